@@ -1,0 +1,3 @@
+find_package(benchmark REQUIRED)
+
+amble_add_subfolders()

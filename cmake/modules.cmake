@@ -1,0 +1,71 @@
+# How a folder of src/, tests/ or bench/ becomes a target.
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+
+function(amble_warnings target)
+    target_compile_options(${target} PRIVATE
+        -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wnon-virtual-dtor -Wimplicit-fallthrough
+        # Designated initializers leave members out on purpose.
+        -Wno-missing-field-initializers
+        # g++ 12 reports these two from inside std::string and std::optional.
+        $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized>
+        $<$<BOOL:${AMBLE_WERROR}>:-Werror>)
+endfunction()
+
+# Links `target` with libraries by their pkg-config names.
+function(amble_link_packages target)
+    foreach(package IN LISTS ARGN)
+        string(MAKE_C_IDENTIFIER "${package}" name)
+        pkg_check_modules(${name} REQUIRED QUIET IMPORTED_TARGET ${package})
+        target_link_libraries(${target} PRIVATE PkgConfig::${name})
+    endforeach()
+endfunction()
+
+# amble_module(NAME [USES module...] [PACKAGES pkg-config-name...])
+# Builds the current folder as the static library amble_NAME.
+function(amble_module name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;PACKAGES")
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+    add_library(amble_${name} STATIC ${sources})
+    target_include_directories(amble_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
+    list(TRANSFORM arg_USES PREPEND amble_)
+    target_link_libraries(amble_${name} PUBLIC ${arg_USES})
+    amble_link_packages(amble_${name} ${arg_PACKAGES})
+    amble_warnings(amble_${name})
+endfunction()
+
+# amble_tests(NAME [USES module...] [PACKAGES pkg-config-name...])
+# Builds the current folder as the test program NAME_tests.
+function(amble_tests name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;PACKAGES")
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+    add_executable(${name}_tests ${sources})
+    list(TRANSFORM arg_USES PREPEND amble_)
+    target_link_libraries(${name}_tests PRIVATE ${arg_USES} amble_test_support)
+    # Optimising test code doubles its build time and gains nothing.
+    target_compile_options(${name}_tests PRIVATE -O0)
+    amble_link_packages(${name}_tests ${arg_PACKAGES})
+    amble_warnings(${name}_tests)
+    gtest_discover_tests(${name}_tests TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST
+        DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 180)
+endfunction()
+
+# amble_benchmark(NAME USES module...)
+# Builds NAME_bench.cpp, a Google Benchmark program.
+function(amble_benchmark name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES")
+    add_executable(${name}_bench ${name}_bench.cpp)
+    list(TRANSFORM arg_USES PREPEND amble_)
+    target_link_libraries(${name}_bench PRIVATE ${arg_USES} benchmark::benchmark_main)
+    amble_warnings(${name}_bench)
+endfunction()
+
+# Adds every subfolder that has a CMakeLists.txt.
+function(amble_add_subfolders)
+    file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+    foreach(list IN LISTS lists)
+        cmake_path(GET list PARENT_PATH folder)
+        add_subdirectory(${folder})
+    endforeach()
+endfunction()

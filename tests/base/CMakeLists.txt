@@ -1,0 +1,1 @@
+amble_tests(base PACKAGES libbrotlienc libzstd zlib)

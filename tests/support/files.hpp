@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/file.hpp"
+
+namespace amble::test {
+
+/// A folder that is deleted with this object.
+class TempDir {
+public:
+    TempDir();
+    TempDir(const TempDir&) = delete;
+    TempDir& operator=(const TempDir&) = delete;
+    ~TempDir();
+
+    const Path& path() const { return path_; }
+    /// Writes a file, and any folders above it.
+    Path write(const Path& name, std::string_view contents) const;
+
+private:
+    Path path_;
+};
+
+/// A path in the public test suites, if AMBLE_CORPUS names their folder (see CONTRIBUTING.md).
+std::optional<Path> corpus(const Path& name);
+
+/// Made with zlib, so that amble's own gzip code is checked against another implementation.
+std::string gzip(std::string_view data);
+/// Every member of a gzip file. Throws unless all of it is well formed.
+std::string gunzip(std::string_view data);
+
+}  // namespace amble::test
