@@ -1,0 +1,1 @@
+amble_module(url USES base PACKAGES icu-uc libpsl)
