@@ -1,0 +1,1 @@
+amble_module(archive USES base net PACKAGES libcrypto libisal)

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/time.hpp"
+#include "net/http.hpp"
+
+// WARC 1.1 records, each a gzip member of its own. These functions may run on any thread.
+namespace amble::warc {
+
+/// The earlier response whose body a 304 stands for.
+struct Original {
+    std::string url;
+    Time date;
+    std::string payload_digest;
+};
+
+struct Capture {
+    const Url& url;
+    Time date;
+    std::optional<IpAddress> address;
+    const HttpResponse& response;
+    /// Makes it a `revisit` record.
+    const Original* revisit_of = nullptr;
+};
+
+struct CaptureRecords {
+    /// The response or revisit record, then the request record.
+    std::string members;
+    Bytes response_size;
+    std::string payload_digest;
+};
+
+/// For a request that was answered.
+CaptureRecords capture_records(const Capture& capture);
+
+std::string warcinfo_record(std::string_view file_name, Time date,
+                            const std::vector<Header>& fields);
+
+}  // namespace amble::warc

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "base/decompress.hpp"
+#include "net/response_head.hpp"
+
+namespace amble {
+
+/// The value of our Accept-Encoding header.
+constexpr std::string_view accepted_encodings = "gzip, deflate, br, zstd";
+
+/// Undoes a response's Content-Encoding, giving at most `cap` bytes. Nothing if the body is to be
+/// read as it is: it has no encoding, an unknown one, or is labelled gzip and is not.
+std::optional<Decompressed> decode_body(const ResponseHead& head, std::string_view body, Bytes cap);
+
+}  // namespace amble

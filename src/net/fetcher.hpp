@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+#include <unordered_map>
+#include <vector>
+
+#include "net/cookie_jars.hpp"
+#include "net/event_loop.hpp"
+#include "net/http.hpp"
+
+namespace amble {
+
+class Transfer;
+
+/// Hears how one request goes. It must live until `on_done`.
+class FetchListener {
+public:
+    virtual ~FetchListener() = default;
+
+    /// Returns whether the body is wanted. It runs inside libcurl, so it must not throw or fetch.
+    virtual bool on_head(const ResponseHead& head) = 0;
+    virtual void on_done(HttpResponse response) = 0;
+};
+
+/// Sends each request exactly once, over HTTP/1.1 or 2. It follows no redirect and decodes no body.
+class Fetcher {
+public:
+    /// Keeps within the process's limit on open files.
+    explicit Fetcher(EventLoop& loop);
+    ~Fetcher();
+
+    bool has_room() const { return open_.size() < most_open_; }
+    void start(HttpRequest request, FetchListener& listener);
+    /// Ends every open request with `FetchError::Kind::stopped`.
+    void stop_all();
+
+private:
+    class Pool;
+
+    struct Open {
+        std::unique_ptr<Transfer> transfer;
+        Pool* pool;
+    };
+
+    Pool& pool_for(std::string_view host);
+    void finish(Transfer& transfer, int curl_code, bool stopped = false);
+
+    EventLoop& loop_;
+    std::size_t most_open_ = 0;
+    CookieJars cookies_;
+    std::vector<std::unique_ptr<Pool>> pools_;
+    std::vector<std::unique_ptr<Transfer>> idle_;
+    std::unordered_map<Transfer*, Open> open_;
+};
+
+}  // namespace amble

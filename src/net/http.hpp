@@ -1,0 +1,67 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/bytes.hpp"
+#include "net/ip_address.hpp"
+#include "net/response_head.hpp"
+#include "url/url.hpp"
+
+namespace amble {
+
+struct Header {
+    std::string name;
+    std::string value;
+};
+
+/// Whether `value` can stand in a header without ending it.
+bool is_safe_header_value(std::string_view value);
+/// Reads "Name: value". The error does not repeat the value, which may be a secret.
+Result<Header> parse_header(std::string_view line);
+/// The Authorization header for "USER:PASSWORD".
+Header basic_authorization(std::string_view credentials);
+
+struct HttpRequest {
+    Url url;
+    std::string method = "GET";
+    std::vector<Header> headers;
+    /// Sent, but left out of `HttpResponse::request_head`.
+    std::vector<Header> secret_headers;
+    std::string body;
+    /// Where to connect. Required unless there is a proxy.
+    std::optional<IpAddress> address;
+    std::string proxy;
+    /// Trusted instead of the system's authorities, if given.
+    std::string ca_file;
+    Duration timeout = 20s;
+    Bytes max_body = Bytes::unlimited();
+    /// Whether the next request will come soon enough for the connection to be worth keeping.
+    bool keep_alive = true;
+};
+
+/// Why a body is not all there.
+enum class Cut { none, length, time, disconnect, unwanted };
+
+struct FetchError {
+    enum class Kind { dns, connect, tls, timeout, broken, stopped };
+
+    Kind kind;
+    std::string cause;
+};
+
+struct HttpResponse {
+    /// The request line and headers that were sent, as HTTP/1.1 has them.
+    std::string request_head;
+    /// Has no status if there was no answer.
+    ResponseHead head;
+    /// Without chunk framing, and still content-encoded.
+    std::string body;
+    Cut cut = Cut::none;
+    std::optional<FetchError> error;
+    /// Head and body as received, with any that was then thrown away.
+    Bytes received;
+};
+
+}  // namespace amble

@@ -1,0 +1,115 @@
+#include "net/response_head.hpp"
+
+#include <curl/curl.h>
+
+#include <algorithm>
+
+#include "base/quantity.hpp"
+#include "base/text.hpp"
+
+namespace amble {
+namespace {
+
+constexpr Duration longest_retry_after = 24h * 365;
+
+std::optional<int> read_status(std::string_view status_line) {
+    const std::string_view code = trim(split_once(status_line, ' ').second).substr(0, 3);
+    const auto number = parse_unsigned(code);
+    if (!status_line.starts_with("HTTP/") || !number) {
+        return std::nullopt;
+    }
+    return static_cast<int>(*number);
+}
+
+std::optional<Duration> read_wait(std::string_view value, Time servers_now) {
+    if (const auto seconds = parse_decimal(value)) {
+        const std::chrono::duration<double> wait(
+            std::min(*seconds, to_seconds(longest_retry_after)));
+        return std::chrono::ceil<Duration>(wait);
+    }
+    const auto date = parse_http_date(value);
+    if (!date || *date < servers_now) {
+        return std::nullopt;
+    }
+    return std::min(*date - servers_now, longest_retry_after);
+}
+
+}  // namespace
+
+ResponseHead::ResponseHead(std::string raw) : raw_(std::move(raw)) {
+    std::string_view rest = raw_;
+    status_ = read_status(take_line(rest));
+    places_.reserve(16);
+    while (!rest.empty()) {
+        const std::size_t start = raw_.size() - rest.size();
+        const std::string_view line = take_line(rest);
+        const std::size_t colon = line.find(':');
+        if (!line.empty() && is_space(line.front()) && !places_.empty()) {
+            places_.back().end = start + line.size();  // An obsolete folded line.
+        } else if (colon != std::string_view::npos) {
+            places_.push_back({start, start + colon, start + line.size()});
+        }
+    }
+}
+
+std::string_view ResponseHead::protocol() const {
+    return split_once(raw_, ' ').first;
+}
+
+ResponseHead::Field ResponseHead::field_at(const Place& place) const {
+    const std::string_view raw = raw_;
+    return {trim(raw.substr(place.start, place.colon - place.start)),
+            trim(raw.substr(place.colon + 1, place.end - place.colon - 1))};
+}
+
+std::optional<std::string_view> ResponseHead::find(std::string_view name) const {
+    for (const Place& place : places_) {
+        if (place.colon - place.start < name.size()) {
+            continue;
+        }
+        if (const Field field = field_at(place); equals_ignoring_case(field.name, name)) {
+            return field.value;
+        }
+    }
+    return std::nullopt;
+}
+
+std::vector<std::string_view> ResponseHead::find_all(std::string_view name) const {
+    std::vector<std::string_view> values;
+    for (const Place& place : places_) {
+        if (const Field field = field_at(place); equals_ignoring_case(field.name, name)) {
+            values.push_back(field.value);
+        }
+    }
+    return values;
+}
+
+std::vector<ResponseHead::Field> ResponseHead::fields() const {
+    std::vector<Field> all;
+    all.reserve(places_.size());
+    for (const Place& place : places_) {
+        all.push_back(field_at(place));
+    }
+    return all;
+}
+
+std::optional<Time> parse_http_date(std::string_view text) {
+    const time_t seconds = curl_getdate(std::string(text).c_str(), nullptr);
+    constexpr time_t year_10000 = 253'402'300'800;
+    if (seconds < 0) {
+        return std::nullopt;
+    }
+    return Time(std::chrono::seconds(std::min(seconds, year_10000)));
+}
+
+std::optional<Duration> retry_after(const ResponseHead& head, Time now) {
+    // A date is on the server's clock, which may be wrong, so it counts from the server's Date.
+    const Time servers_now = parse_http_date(head.find("Date").value_or("")).value_or(now);
+    std::optional<Duration> longest;
+    for (const std::string_view value : head.find_all("Retry-After")) {
+        longest = std::max(longest, read_wait(value, servers_now));
+    }
+    return longest;
+}
+
+}  // namespace amble

@@ -1,0 +1,280 @@
+#include "net/transfer.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <system_error>
+
+#include "base/text.hpp"
+
+namespace amble {
+namespace {
+
+constexpr Bytes largest_head = kibibytes(256);
+constexpr long receive_buffer_size = 100'000;
+/// A Content-Length is only a claim, so no more than this is set aside on its word.
+constexpr Bytes most_reserved = mebibytes(4);
+
+const char* system_ca_file() {
+    return curl_version_info(CURLVERSION_NOW)->cainfo;
+}
+
+FetchError::Kind kind_of(CURLcode result) {
+    switch (result) {
+        case CURLE_OPERATION_TIMEDOUT:
+            return FetchError::Kind::timeout;
+        case CURLE_COULDNT_CONNECT:
+        case CURLE_COULDNT_RESOLVE_PROXY:
+        case CURLE_PROXY:
+            return FetchError::Kind::connect;
+        case CURLE_PEER_FAILED_VERIFICATION:
+        case CURLE_SSL_CONNECT_ERROR:
+        case CURLE_SSL_CACERT_BADFILE:
+            return FetchError::Kind::tls;
+        default:
+            return FetchError::Kind::broken;
+    }
+}
+
+}  // namespace
+
+Transfer::Transfer() : easy_(curl_easy_init()) {
+    if (!easy_) {
+        throw Failure(cannot_do("cannot set up libcurl"));
+    }
+    set(CURLOPT_PRIVATE, this);
+    set(CURLOPT_ERRORBUFFER, error_text_.data());
+    set(CURLOPT_PREREQFUNCTION, on_send);
+    set(CURLOPT_PREREQDATA, this);
+    set(CURLOPT_HEADERFUNCTION, on_header);
+    set(CURLOPT_HEADERDATA, this);
+    set(CURLOPT_WRITEFUNCTION, on_body);
+    set(CURLOPT_WRITEDATA, this);
+    set(CURLOPT_DEBUGFUNCTION, on_trace);
+    set(CURLOPT_DEBUGDATA, this);
+
+    set(CURLOPT_NOSIGNAL, 1L);
+    set(CURLOPT_PROTOCOLS_STR, "http,https");
+    set(CURLOPT_PATH_AS_IS, 1L);
+    set(CURLOPT_BUFFERSIZE, receive_buffer_size);
+    set(CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
+    // The archive keeps the bytes as they were sent.
+    set(CURLOPT_HTTP_CONTENT_DECODING, 0L);
+    // The environment's no_proxy must not take requests round --proxy.
+    set(CURLOPT_NOPROXY, "");
+    // Debian's default folder of certificates defeats libcurl's cache of them.
+    set(CURLOPT_CAPATH, static_cast<const char*>(nullptr));
+    // An empty name turns cookies on and reads no file.
+    set(CURLOPT_COOKIEFILE, "");
+}
+
+void Transfer::prepare(HttpRequest request, FetchListener& listener, const CookieJars& jars) {
+    Cookies cookies = jars.for_host(request.url.host());
+    run_.emplace(std::move(request), &listener, std::move(cookies));
+    error_text_[0] = '\0';
+    const auto timeout = std::chrono::ceil<std::chrono::milliseconds>(run_->request.timeout);
+    set(CURLOPT_URL, run_->request.url.href().c_str());
+    set(CURLOPT_TIMEOUT_MS, std::min<long>(timeout.count(), INT_MAX));
+    set(CURLOPT_FORBID_REUSE, run_->request.keep_alive ? 0L : 1L);
+    set_method();
+    set_headers();
+    set_route();
+    set_cookies();
+}
+
+void Transfer::set_method() {
+    const HttpRequest& request = run_->request;
+    const bool reads_only = request.method == "GET" || request.method == "HEAD";
+    set(CURLOPT_HTTPGET, 1L);
+    set(CURLOPT_CUSTOMREQUEST, reads_only ? nullptr : request.method.c_str());
+    if (request.method == "HEAD") {
+        set(CURLOPT_NOBODY, 1L);
+    } else if (!reads_only) {
+        set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.body.size()));
+        set(CURLOPT_POSTFIELDS, request.body.data());
+    }
+}
+
+void Transfer::set_headers() {
+    const char* users_cookie = nullptr;
+    for (const auto* headers : {&run_->request.headers, &run_->request.secret_headers}) {
+        for (const auto& [name, value] : *headers) {
+            if (equals_ignoring_case(name, "Cookie")) {
+                users_cookie = value.c_str();  // libcurl joins it with the jar's in one header.
+            } else if (is_safe_header_value(value)) {
+                // "Name;" is libcurl's way to write an empty value.
+                append(run_->header_list,
+                       value.empty() ? name + ";" : fmt::format("{}: {}", name, value));
+            }
+        }
+    }
+    set(CURLOPT_COOKIE, users_cookie);
+    set(CURLOPT_HTTPHEADER, run_->header_list.get());
+}
+
+void Transfer::set_route() {
+    const HttpRequest& request = run_->request;
+    // Set even when empty, or libcurl would obey http_proxy from the environment.
+    set(CURLOPT_PROXY, request.proxy.c_str());
+    if (request.proxy.empty()) {
+        // The address that the guard and the gate saw. CURLOPT_RESOLVE would fill the DNS cache.
+        append(run_->connect_to, fmt::format("::{}:", request.address.value().to_host()));
+    }
+    set(CURLOPT_CONNECT_TO, run_->connect_to.get());
+    set(CURLOPT_DNS_CACHE_TIMEOUT, request.proxy.empty() ? 0L : 60L);
+    // Waiting to learn whether a connection multiplexes pays only where it can: over TLS.
+    set(CURLOPT_PIPEWAIT, request.url.is_https() ? 1L : 0L);
+    if (request.ca_file != ca_file_) {
+        ca_file_ = request.ca_file;
+        set(CURLOPT_CAINFO, ca_file_.empty() ? system_ca_file() : ca_file_.c_str());
+    }
+}
+
+void Transfer::set_cookies() {
+    set(CURLOPT_COOKIELIST, "ALL");
+    for (const std::string& line : run_->cookies) {
+        set(CURLOPT_COOKIELIST, line.c_str());
+    }
+    // Only the trace tells which cookies libcurl chose to send, and tracing is slow. Cookies that
+    // came with credentials are as secret as those.
+    set(CURLOPT_VERBOSE, !run_->cookies.empty() && run_->request.secret_headers.empty() ? 1L : 0L);
+}
+
+/// libcurl sends a request again by itself when a reused connection dies. That would go round the
+/// gate, so it fails here, and the gate decides on another try.
+int Transfer::on_send(void* self, char* /*peer*/, char* /*local*/, int /*port*/, int /*from*/) {
+    Run& run = *static_cast<Transfer*>(self)->run_;
+    if (std::exchange(run.was_sent, true)) {
+        run.stopped_for = {FetchError::Kind::broken, "the server closed the connection"};
+        return CURL_PREREQFUNC_ABORT;
+    }
+    return CURL_PREREQFUNC_OK;
+}
+
+int Transfer::on_trace(CURL* /*easy*/, curl_infotype type, char* data, std::size_t size,
+                       void* self) {
+    auto& run = static_cast<Transfer*>(self)->run_;
+    std::string_view sent(data, type == CURLINFO_HEADER_OUT && run ? size : 0);
+    while (!sent.empty()) {
+        if (const auto line = take_line(sent); starts_with_ignoring_case(line, "Cookie:")) {
+            run->cookie_line = fmt::format("{}\r\n", line);
+        }
+    }
+    return 0;
+}
+
+std::size_t Transfer::on_header(char* data, std::size_t /*one*/, std::size_t size, void* self) {
+    return static_cast<Transfer*>(self)->take_header_line({data, size}) ? size : 0;
+}
+
+std::size_t Transfer::on_body(char* data, std::size_t /*one*/, std::size_t size, void* self) {
+    return static_cast<Transfer*>(self)->take_body({data, size}) ? size : 0;
+}
+
+bool Transfer::take_header_line(std::string_view line) {
+    HttpResponse& response = run_->response;
+    response.received += size_of(line);
+    if (response.received - size_of(response.body) > largest_head) {
+        run_->stopped_for = {FetchError::Kind::broken, "the headers are larger than 256 KiB"};
+        return false;
+    }
+    if (response.head.status()) {
+        return true;  // A trailer.
+    }
+    run_->raw_head += line;
+    if (line != "\r\n" && line != "\n") {
+        return true;
+    }
+    ResponseHead head(std::exchange(run_->raw_head, {}));
+    if (head.status() >= 200) {  // Not an interim response.
+        response.head = std::move(head);
+        run_->wants_body = listener().on_head(response.head);
+    }
+    return true;
+}
+
+bool Transfer::take_body(std::string_view piece) {
+    HttpResponse& response = run_->response;
+    response.received += size_of(piece);
+    if (!run_->wants_body) {
+        response.cut = Cut::unwanted;
+        // If this is all of it, the connection can be kept.
+        return announced_length() == piece.size();
+    }
+    const Bytes room = run_->request.max_body - size_of(response.body);
+    if (response.body.empty()) {
+        response.body.reserve(
+            std::min({announced_length().value_or(0), room.count, most_reserved.count}));
+    }
+    response.body += piece.substr(0, room.count);
+    if (size_of(piece) > room) {
+        response.cut = Cut::length;
+    }
+    return response.cut == Cut::none;
+}
+
+std::optional<std::uint64_t> Transfer::announced_length() const {
+    curl_off_t length = -1;
+    curl_easy_getinfo(handle(), CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &length);
+    return length < 0 ? std::nullopt : std::optional(static_cast<std::uint64_t>(length));
+}
+
+HttpResponse Transfer::finish(CURLcode result, CookieJars& jars) {
+    HttpResponse response = std::move(run_->response);
+    response.request_head = request_head();
+    if (result != CURLE_OK && response.cut == Cut::none) {
+        response.error = run_->stopped_for.value_or(describe(result));
+        if (response.head.status()) {
+            response.cut = result == CURLE_OPERATION_TIMEDOUT ? Cut::time : Cut::disconnect;
+        }
+    } else if (!response.head.status()) {
+        response.error = {FetchError::Kind::broken, "the reply ended inside its headers"};
+    }
+    if (response.head.find("Set-Cookie")) {
+        jars.update(run_->request.url.host(), run_->cookies, cookies_held());
+    }
+    run_.reset();
+    return response;
+}
+
+std::string Transfer::request_head() const {
+    const HttpRequest& request = run_->request;
+    std::string head =
+        fmt::format("{} {} HTTP/1.1\r\nHost: {}\r\n{}", request.method, request.url.target(),
+                    request.url.authority(), run_->cookie_line);
+    for (const auto& [name, value] : request.headers) {
+        if (is_safe_header_value(value)) {
+            head.append(name).append(": ").append(value).append("\r\n");
+        }
+    }
+    return head.append("\r\n");
+}
+
+FetchError Transfer::describe(CURLcode result) const {
+    const FetchError::Kind kind = kind_of(result);
+    if (kind == FetchError::Kind::timeout) {
+        return {kind, fmt::format("timed out after {}", format_duration(run_->request.timeout))};
+    }
+    long error_number = 0;
+    curl_easy_getinfo(handle(), CURLINFO_OS_ERRNO, &error_number);
+    if (result == CURLE_COULDNT_CONNECT && error_number != 0) {
+        return {kind, fmt::format("cannot connect{}: {}",
+                                  run_->request.proxy.empty() ? "" : " to the proxy",
+                                  std::generic_category().message(static_cast<int>(error_number)))};
+    }
+    return {kind,
+            printable(error_text_[0] != '\0' ? error_text_.data() : curl_easy_strerror(result))};
+}
+
+Cookies Transfer::cookies_held() const {
+    curl_slist* first = nullptr;
+    curl_easy_getinfo(handle(), CURLINFO_COOKIELIST, &first);
+    const StringList list(first);
+    Cookies cookies;
+    for (const curl_slist* item = list.get(); item; item = item->next) {
+        cookies.emplace_back(item->data);
+    }
+    return cookies;
+}
+
+}  // namespace amble
