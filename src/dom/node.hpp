@@ -1,0 +1,198 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <iterator>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace amble::dom {
+
+struct Attribute {
+    /// In lower case, SVG's too, and with any prefix: "viewbox", "xlink:href".
+    std::string_view name;
+    std::string_view value;
+};
+
+enum class NodeKind : std::uint8_t { text, html, svg, mathml };
+
+/// An element's place among some of its parent's elements, counted from 1.
+struct Rank {
+    std::uint32_t from_start = 1;
+    std::uint32_t from_end = 1;
+};
+
+/// How a document stores a node. Records lie in one array in document order, so a subtree is a run
+/// of records, and no traversal needs a stack.
+struct NodeRecord {
+    /// An element's tag name, or a text node's characters.
+    std::string_view data;
+    std::span<const Attribute> attributes;
+    std::uint32_t index = 0;
+    /// How many records back the parent and the previous sibling are; 0 if there is none.
+    std::uint32_t to_parent = 0;
+    std::uint32_t to_previous = 0;
+    /// Of the subtree, this node included.
+    std::uint32_t size = 1;
+    std::uint32_t line = 0;
+    Rank among_elements;
+    Rank among_type;
+    std::uint16_t depth = 0;
+    NodeKind kind = NodeKind::text;
+    bool is_implied = false;
+};
+
+class NodeRange;
+
+/// A view of an element or a piece of text, or null. It is one pointer, and is valid for as long
+/// as its document's tree lives, even if the `Document` is moved.
+class Node {
+public:
+    Node() = default;
+    explicit Node(const NodeRecord* record) : record_(record) {}
+
+    explicit operator bool() const { return record_ != nullptr; }
+    bool operator==(const Node&) const = default;
+
+    NodeKind kind() const { return record_->kind; }
+    bool is_text() const { return kind() == NodeKind::text; }
+    bool is_element() const { return !is_text(); }
+    /// Whether this is the HTML element named `name`. SVG's `title` and `a` are not.
+    bool is(std::string_view name) const {
+        return kind() == NodeKind::html && record_->data == name;
+    }
+    /// In lower case; empty for text.
+    std::string_view tag() const { return is_text() ? std::string_view() : record_->data; }
+
+    std::span<const Attribute> attributes() const { return record_->attributes; }
+    /// `name` is in lower case.
+    std::optional<std::string_view> attribute(std::string_view name) const;
+    bool has_attribute(std::string_view name) const { return attribute(name).has_value(); }
+    /// The attribute's value, or nothing if it is absent.
+    std::string_view value_of(std::string_view name) const { return attribute(name).value_or(""); }
+
+    /// A text node's characters; empty for an element.
+    std::string_view data() const { return is_text() ? record_->data : std::string_view(); }
+    /// All the text inside, as written, hidden or not: the DOM's `textContent`.
+    std::string text() const;
+
+    /// Where it starts in the source, from 1.
+    std::uint32_t line() const { return record_->line; }
+    /// Whether the parser supplied this element, as it does a missing `body` or `tbody`.
+    bool is_implied() const { return record_->is_implied; }
+    /// Its place in document order, below `Document::size()`: an index for tables of one's own.
+    std::uint32_t index() const { return record_->index; }
+    /// The `html` element has depth 0.
+    std::uint32_t depth() const { return record_->depth; }
+    /// How many nodes its subtree has, itself included.
+    std::uint32_t size() const { return record_->size; }
+    Rank rank_among_elements() const { return record_->among_elements; }
+    Rank rank_among_type() const { return record_->among_type; }
+
+    Node parent() const { return back(record_->to_parent); }
+    Node first_child() const { return size() > 1 ? Node(record_ + 1) : Node(); }
+    Node previous_sibling() const { return back(record_->to_previous); }
+    Node next_sibling() const;
+    Node previous_element() const;
+    Node next_element() const;
+    /// The nearest of itself and its ancestors that `is(name)`, or null.
+    Node closest(std::string_view name) const;
+    /// Whether `other`, of the same document, is this node or inside it.
+    bool contains(Node other) const {
+        return other.index() >= index() && other.index() < index() + size();
+    }
+
+    NodeRange children() const;
+    /// Itself and everything inside it, in document order.
+    NodeRange subtree() const;
+    /// The node of the same document whose `index()` is `wanted`.
+    Node at_index(std::uint32_t wanted) const { return Node(record_ - index() + wanted); }
+
+private:
+    Node back(std::uint32_t count) const { return count == 0 ? Node() : Node(record_ - count); }
+
+    const NodeRecord* record_ = nullptr;
+};
+
+class NodeRange {
+public:
+    enum class Stride { node, sibling };
+
+    class Iterator {
+    public:
+        using value_type = Node;
+        using difference_type = std::ptrdiff_t;
+
+        Iterator() = default;
+        Iterator(const NodeRecord* at, Stride stride) : at_(at), stride_(stride) {}
+
+        Node operator*() const { return Node(at_); }
+        Iterator& operator++() {
+            at_ += stride_ == Stride::sibling ? at_->size : 1;
+            return *this;
+        }
+        Iterator operator++(int) {
+            const Iterator before = *this;
+            ++*this;
+            return before;
+        }
+        bool operator==(const Iterator&) const = default;
+
+    private:
+        const NodeRecord* at_ = nullptr;
+        Stride stride_ = Stride::node;
+    };
+
+    NodeRange(const NodeRecord* first, const NodeRecord* end, Stride stride)
+        : begin_(first, stride), end_(end, stride) {}
+
+    Iterator begin() const { return begin_; }
+    Iterator end() const { return end_; }
+
+private:
+    Iterator begin_;
+    Iterator end_;
+};
+
+static_assert(std::forward_iterator<NodeRange::Iterator>);
+
+inline NodeRange Node::children() const {
+    return {record_ + 1, record_ + size(), NodeRange::Stride::sibling};
+}
+
+inline NodeRange Node::subtree() const {
+    return {record_, record_ + size(), NodeRange::Stride::node};
+}
+
+/// Visits a subtree in document order, without recursion. If `enter(node)` returns true, the node's
+/// children are visited and then `leave(node)` is called; otherwise neither.
+template <class Enter, class Leave>
+void walk(Node root, Enter enter, Leave leave) {
+    Node node = root;
+    while (true) {
+        if (enter(node)) {
+            if (const Node child = node.first_child()) {
+                node = child;
+                continue;
+            }
+            leave(node);
+        }
+        while (node != root && !node.next_sibling()) {
+            node = node.parent();
+            leave(node);
+        }
+        if (node == root) {
+            return;
+        }
+        node = node.next_sibling();
+    }
+}
+
+template <class Enter>
+void walk(Node root, Enter enter) {
+    walk(root, enter, [](Node) {});
+}
+
+}  // namespace amble::dom
