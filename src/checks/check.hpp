@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "base/error.hpp"
+#include "base/id.hpp"
+
+namespace amble::audit {
+
+/// In rising order of gravity.
+enum class Severity : std::uint8_t { notice, warning, error };
+
+std::string_view name_of(Severity severity);
+Result<Severity> parse_severity(std::string_view text);
+
+/// An index into `all_checks()`. It may change between versions: store `Check::id` instead.
+using CheckId = Id<struct CheckTag, std::uint16_t>;
+
+/// What a check says of itself, in words fit for the site's owner.
+struct Check {
+    /// Such as "title-missing".
+    std::string_view id;
+    /// Such as "Titles and descriptions".
+    std::string_view family;
+    /// The default.
+    Severity severity = Severity::notice;
+    std::string_view title;
+    std::string_view why;
+    std::string_view fix;
+};
+
+/// Family by family.
+std::span<const Check> all_checks();
+const Check& check(CheckId id);
+std::optional<CheckId> find_check(std::string_view id);
+
+/// The text of docs/checks.md.
+std::string checks_as_markdown();
+
+}  // namespace amble::audit
