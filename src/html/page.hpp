@@ -5,9 +5,18 @@
 #include <string_view>
 #include <vector>
 
+#include "html/scan.hpp"
 #include "url/url.hpp"
 
 namespace amble::html {
+
+// What goes past these limits is dropped. Lengths are in bytes.
+constexpr std::size_t longest_title = 1000;
+constexpr std::size_t longest_link_text = 200;
+constexpr std::size_t longest_rel = 200;
+constexpr std::size_t longest_meta = 4000;
+constexpr std::size_t most_links = 200'000;
+constexpr std::size_t most_metas = 2000;
 
 /// Workspaces store these numbers.
 enum class LinkKind : std::uint8_t {
@@ -38,8 +47,10 @@ struct Meta {
 struct Page {
     /// The Encoding Standard's name, such as "UTF-8" or "windows-1252".
     std::string charset;
+    /// With white space collapsed.
     std::string title;
-    /// What the links point to, as browsers resolve them. Each spelling is parsed and listed once.
+    /// What the links point to, as browsers resolve them. Each spelling is parsed and listed once,
+    /// so `a` and `./a` give two equal entries.
     std::vector<Url> targets;
     /// In document order.
     std::vector<Link> links;
@@ -47,7 +58,9 @@ struct Page {
 };
 
 struct ReadOptions {
+    /// Whether to list links of kind `embed`.
     bool with_embeds = false;
+    Scanner scanner = fastest_scanner();
 };
 
 /// Reads `bytes` in linear time. `content_type` is the header's value, which may name a charset.
