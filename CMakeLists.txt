@@ -10,6 +10,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/modules.cmake)
+include(cmake/embed.cmake)
 add_subdirectory(src)
 
 if(AMBLE_TESTS)

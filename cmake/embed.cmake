@@ -1,0 +1,42 @@
+# Builds real files into the binary.
+#
+# amble_embed(TARGET FILE...)
+# Each FILE is a path under web/, or an absolute path. For changes/page.js, the target's sources can
+#     #include "embedded/changes_page_js.hpp"
+# which defines the string_view amble::embedded::changes_page_js. A file outside web/ is named by
+# its file name alone. Editing a file rebuilds what includes it.
+
+if(CMAKE_SCRIPT_MODE_FILE)
+    file(READ ${INPUT} hex HEX)
+    string(LENGTH "${hex}" digits)
+    math(EXPR size "${digits} / 2")
+    string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${hex}")
+    file(WRITE ${OUTPUT}
+        "#pragma once\n#include <string_view>\nnamespace amble::embedded {\n"
+        "inline constexpr std::string_view ${NAME}{\"${escaped}\", ${size}};\n}\n")
+    return()
+endif()
+
+function(amble_embed target)
+    set(web ${PROJECT_SOURCE_DIR}/web)
+    set(folder ${PROJECT_BINARY_DIR}/generated/${target})
+    foreach(file IN LISTS ARGN)
+        cmake_path(ABSOLUTE_PATH file BASE_DIRECTORY ${web} NORMALIZE)
+        cmake_path(IS_PREFIX web ${file} in_web)
+        if(in_web)
+            cmake_path(RELATIVE_PATH file BASE_DIRECTORY ${web} OUTPUT_VARIABLE name)
+        else()
+            cmake_path(GET file FILENAME name)
+        endif()
+        string(MAKE_C_IDENTIFIER ${name} name)
+        set(header ${folder}/embedded/${name}.hpp)
+        add_custom_command(OUTPUT ${header}
+            COMMAND ${CMAKE_COMMAND} -DINPUT=${file} -DOUTPUT=${header} -DNAME=${name}
+                -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
+            DEPENDS ${file} ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
+            COMMENT "Embedding ${name}"
+            VERBATIM)
+        target_sources(${target} PRIVATE ${header})
+    endforeach()
+    target_include_directories(${target} SYSTEM PRIVATE ${folder})
+endfunction()
