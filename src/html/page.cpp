@@ -137,8 +137,7 @@ private:
         }
         add_link(spellings_.add_attribute(href->value), LinkKind::anchor);
         read_rel(token);
-        // HTML ignores the slash of `<a/>`.
-        if (!token.self_closing || space == Namespace::html) {
+        if (!tokens_.is_empty_element(token)) {
             anchor_ = page_.links.size() - 1;
         }
     }

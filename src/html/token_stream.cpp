@@ -102,7 +102,7 @@ void TokenStream::on_start_tag(const Token& token) {
 
 inline void TokenStream::on_html_start_tag(const Token& token) {
     namespace_ = Namespace::html;
-    if (xhtml_ && token.self_closing) {
+    if (is_empty_element(token)) {
         return;
     }
     if (!open_.empty() && !is_void(token.tag)) {
@@ -139,9 +139,9 @@ void TokenStream::on_end_tag(const Token& token) {
 }
 
 void TokenStream::open(const Token& token) {
-    const bool is_html = namespace_ == Namespace::html;
-    if ((is_html || !token.self_closing) && open_.size() < most_open_elements) {
-        const bool holds_html = is_html || is_integration_point(token, namespace_);
+    if (!is_empty_element(token) && open_.size() < most_open_elements) {
+        const bool holds_html =
+            namespace_ == Namespace::html || is_integration_point(token, namespace_);
         open_.push_back({token.data, token.tag, namespace_, holds_html});
         keep_open(open_.size());
     }

@@ -58,6 +58,10 @@ public:
 
     /// That of the latest start tag.
     Namespace element_namespace() const { return namespace_; }
+    /// Whether the latest start tag closes itself. HTML ignores the slash of `<a/>`.
+    bool is_empty_element(const Token& token) const {
+        return token.self_closing && (xhtml_ || namespace_ != Namespace::html);
+    }
     /// The element that the latest text is in, if that holds raw text or is in SVG or MathML.
     Tag text_parent() const { return open_.empty() ? raw_text_element_ : open_.back().tag; }
     /// Whether the stream is in a `template`, whose content is no part of the page.

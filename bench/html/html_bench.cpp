@@ -1,0 +1,96 @@
+// Reads the Python and PostgreSQL manuals (Debian's python3.11-doc and postgresql-doc-15) with each
+// scanner that this processor has. They hold a tag for every 25 bytes, which makes them a hard
+// case.
+
+#include <benchmark/benchmark.h>
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "base/file.hpp"
+#include "html/page.hpp"
+#include "html/token_stream.hpp"
+
+namespace amble::html {
+namespace {
+
+struct Document {
+    Url url;
+    std::string bytes;
+};
+
+std::vector<Document> load_manuals() {
+    const Path root = "/usr/share/doc";
+    std::vector<Document> documents;
+    for (const char* manual : {"python3.11/html", "postgresql-doc-15/html"}) {
+        std::error_code missing;
+        for (const auto& entry :
+             std::filesystem::recursive_directory_iterator(root / manual, missing)) {
+            const Path& path = entry.path();
+            if (path.extension() == ".html") {
+                const std::string url =
+                    "http://docs.test/" + path.lexically_relative(root).string();
+                documents.push_back({Url::parse(url).value(), or_throw(read_file(path))});
+            }
+        }
+    }
+    return documents;
+}
+
+template <class Read>
+void over_manuals(benchmark::State& state, Read read) {
+    static const std::vector<Document> documents = load_manuals();
+    if (documents.empty()) {
+        state.SkipWithError("no pages; install python3.11-doc and postgresql-doc-15");
+        return;
+    }
+    std::size_t bytes = 0;
+    while (state.KeepRunning()) {
+        for (const Document& document : documents) {
+            benchmark::DoNotOptimize(read(document));
+            bytes += document.bytes.size();
+        }
+    }
+    state.SetBytesProcessed(static_cast<std::int64_t>(bytes));
+    state.SetItemsProcessed(state.iterations() * std::ssize(documents));
+}
+
+Scanner scanner_of(benchmark::State& state) {
+    const auto scanner = static_cast<Scanner>(state.range());
+    state.SetLabel(std::string(name_of(scanner)));
+    return scanner;
+}
+
+void read_pages(benchmark::State& state, bool with_embeds) {
+    const ReadOptions options{with_embeds, scanner_of(state)};
+    over_manuals(state, [&](const Document& document) {
+        return read_page(document.bytes, "text/html", document.url, options).links.size();
+    });
+}
+
+void tokenize(benchmark::State& state) {
+    const StreamOptions options{.scanner = scanner_of(state)};
+    over_manuals(state, [&](const Document& document) {
+        TokenStream tokens(document.bytes, options);
+        std::size_t count = 0;
+        while (tokens.next() != nullptr) {
+            ++count;
+        }
+        return count;
+    });
+}
+
+void for_each_scanner(benchmark::internal::Benchmark* benchmark) {
+    benchmark->Unit(benchmark::kMillisecond)->ArgName("scanner");
+    for (const Scanner scanner : available_scanners()) {
+        benchmark->Arg(static_cast<int>(scanner));
+    }
+}
+
+BENCHMARK_CAPTURE(read_pages, links, false)->Apply(for_each_scanner);
+BENCHMARK_CAPTURE(read_pages, embeds, true)->Apply(for_each_scanner);
+BENCHMARK(tokenize)->Apply(for_each_scanner);
+
+}  // namespace
+}  // namespace amble::html

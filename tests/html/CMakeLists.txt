@@ -1,0 +1,1 @@
+amble_tests(html USES html PACKAGES icu-uc)
