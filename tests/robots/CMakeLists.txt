@@ -1,0 +1,1 @@
+amble_tests(robots USES robots PACKAGES libcrypto)
