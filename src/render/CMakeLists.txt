@@ -1,0 +1,1 @@
+amble_module(render USES base net url PACKAGES libcrypto)

@@ -1,0 +1,1 @@
+amble_tests(render USES browser_support render)
