@@ -17,7 +17,7 @@ class Zone {
 public:
     /// UTC.
     Zone();
-    /// Such as "Australia/Sydney", in any case.
+    /// Such as "Australia/Sydney", in any case; or an offset from UTC, such as "+10:00" or "Z".
     static Result<Zone> named(std::string_view name);
     /// The zone of TZ, else of /etc/localtime, else UTC.
     static Zone local();
