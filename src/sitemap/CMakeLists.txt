@@ -1,0 +1,1 @@
+amble_module(sitemap USES base url PACKAGES expat icu-uc)

@@ -1,0 +1,60 @@
+#include "sitemap/tally.hpp"
+
+#include <utility>
+
+#include "base/text.hpp"
+#include "sitemap/date.hpp"
+
+namespace amble::sitemap {
+
+void Tally::deliver(Entry&& entry) {
+    entry.time = parse_date(entry.date);
+    ++summary_.entries;
+    sink_(std::move(entry));
+}
+
+void Tally::reject_address(std::uint64_t line, std::string_view text) {
+    if (summary_.problems.size() == most_problems) {
+        ++summary_.bad_entries;
+    } else if (text.empty()) {
+        reject(line, "the entry has no address");
+    } else if (size_of(text) > longest_value) {
+        reject(line, "the address is over 8 KiB long");
+    } else {
+        reject(line, in_quotes(text) + " is not a full http or https address");
+    }
+}
+
+void Tally::reject(std::uint64_t line, std::string reason) {
+    ++summary_.bad_entries;
+    if (summary_.problems.size() < most_problems) {
+        summary_.problems.push_back({line, std::move(reason)});
+    }
+}
+
+void Tally::doubt(std::string cause, std::string remedy) {
+    if (!summary_.error) {
+        summary_.error = bad_input(std::move(cause), std::move(remedy)).error();
+    }
+}
+
+void Tally::stop(std::string cause, std::string remedy) {
+    doubt(std::move(cause), std::move(remedy));
+    has_stopped_ = true;
+}
+
+void Tally::note_too_large() {
+    summary_.too_large = true;
+    summary_.error.reset();
+    doubt("the sitemap is too large: over 50 MiB when decoded",
+          "split it, and list the parts in a sitemap index");
+}
+
+Summary Tally::summary() && {
+    if (summary_.entries == 0 && summary_.bad_entries > 0) {
+        doubt("no entry holds a usable address");
+    }
+    return std::move(summary_);
+}
+
+}  // namespace amble::sitemap

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string_view>
+
+namespace amble::sitemap {
+
+/// The attributes of one start tag.
+class Attributes {
+public:
+    /// Names and values by turns, then a null.
+    explicit Attributes(const char* const* pairs) : pairs_(pairs) {}
+
+    /// Empty if there is none. Case does not matter.
+    std::string_view operator[](std::string_view name) const;
+
+private:
+    const char* const* pairs_;
+};
+
+/// expat, with a cap on its memory, and safe for handlers that throw.
+class XmlParser {
+public:
+    class Handler {
+    public:
+        virtual ~Handler() = default;
+        virtual void on_start(std::string_view name, Attributes attributes) = 0;
+        virtual void on_text(std::string_view text) = 0;
+        virtual void on_end() = 0;
+    };
+
+    /// Where and why parsing ended.
+    struct Halt {
+        /// Counted from the last restart.
+        std::uint64_t offset = 0;
+        std::string_view reason;
+        bool is_out_of_memory = false;
+    };
+
+    explicit XmlParser(Handler& handler);
+    ~XmlParser();
+
+    /// Begins a new document. Needed before the first, and after a halt.
+    void restart();
+    /// `text` is UTF-8, and ends in no unfinished tag.
+    std::optional<Halt> parse(std::string_view text);
+
+    /// For handlers: ends parsing at the present tag. `reason` must outlive the parser.
+    void halt(std::string_view reason);
+    /// For handlers: counted from 0 at the last restart.
+    std::uint64_t line() const;
+
+private:
+    struct State;
+
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace amble::sitemap
