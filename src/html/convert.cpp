@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <numeric>
 
 #include "base/error.hpp"
 #include "base/handle.hpp"
@@ -87,15 +86,19 @@ void write_escaped_reference(const void* /*context*/, UConverterFromUnicodeArgs*
     ucnv_cbFromUWriteUChars(args, &source, escaped.data() + escaped.size(), 0, status);
 }
 
+std::u32string characters_from(char32_t first, std::size_t count) {
+    std::u32string characters(count, first);
+    std::ranges::generate(characters, [&] { return first++; });
+    return characters;
+}
+
 /// The bytes from 0x80 up of the two encodings that ICU's data leaves out. Empty for the others.
 std::u32string upper_half_of(const Encoding& encoding) {
     std::u32string upper;
     if (encoding.name == "x-user-defined") {
-        upper.resize(128);
-        std::iota(upper.begin(), upper.end(), U'\uf780');
+        upper = characters_from(U'\uf780', 128);
     } else if (encoding.name == "ISO-8859-16") {
-        upper.resize(32);
-        std::iota(upper.begin(), upper.end(), U'\x80');
+        upper = characters_from(U'\x80', 32);
         upper +=
             U"\u00a0ĄąŁ€„Š§š©Ș«Ź\u00adźŻ°±ČłŽ”¶·žčș»ŒœŸż"
             U"ÀÁÂĂÄĆÆÇÈÉÊËÌÍÎÏĐŃÒÓÔŐÖŚŰÙÚÛÜĘȚßàáâăäćæçèéêëìíîïđńòóôőöśűùúûüęțÿ";

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "base/hash.hpp"
 #include "base/text.hpp"
 
 namespace amble::html {
@@ -69,15 +70,14 @@ constexpr auto encodings = std::to_array<Encoding>({
     {"x-user-defined", "x-user-defined"},
 });
 
-bool has_label(const Encoding& encoding, std::string_view label) {
-    for (std::string_view labels = encoding.labels; !labels.empty();) {
-        const auto [first, rest] = split_once(labels, ' ');
-        if (equals_ignoring_case(first, label)) {
-            return true;
+StringMap<const Encoding*> index_labels() {
+    StringMap<const Encoding*> index;
+    for (const Encoding& encoding : encodings) {
+        for (const std::string_view label : split(encoding.labels, " ")) {
+            index.emplace(label, &encoding);
         }
-        labels = rest;
     }
-    return false;
+    return index;
 }
 
 }  // namespace
@@ -95,13 +95,9 @@ const Encoding& windows_1252() {
 }
 
 const Encoding* encoding_labelled(std::string_view label) {
-    label = trim(label);
-    for (const Encoding& encoding : encodings) {
-        if (has_label(encoding, label)) {
-            return &encoding;
-        }
-    }
-    return nullptr;
+    static const StringMap<const Encoding*> index = index_labels();
+    const auto found = index.find(lowercase(trim(label)));
+    return found != index.end() ? found->second : nullptr;
 }
 
 }  // namespace amble::html

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <span>
@@ -61,9 +62,12 @@ public:
     }
 
 private:
+    static constexpr std::size_t prefetch_distance = 1024;
+
     void move_to(std::size_t at) {
         start_ = at;
         if (text_.size() - at >= block_size) [[likely]] {
+            __builtin_prefetch(text_.data() + std::min(at + prefetch_distance, text_.size()));
             classify_(text_.data() + at, masks_);
         } else {
             classify_tail();

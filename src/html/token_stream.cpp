@@ -30,7 +30,8 @@ State state_inside(Tag tag) {
 
 bool breaks_out(const Token& token) {
     if (token.tag == Tag::font) {
-        return token.find("color") || token.find("face") || token.find("size");
+        return token.find("color") != nullptr || token.find("face") != nullptr ||
+               token.find("size") != nullptr;
     }
     return leaves_foreign_content(token.tag);
 }
@@ -120,10 +121,11 @@ void TokenStream::on_end_tag(const Token& token) {
     if (token.tag == Tag::p || token.tag == Tag::br) {
         leave_foreign_content();
     }
-    const auto match = std::find_if(open_.rbegin(), open_.rend(), [&](const OpenElement& element) {
-        return element.tag == token.tag &&
-               (token.tag != Tag::other || equals_ignoring_case(element.name, token.data));
-    });
+    const auto match =
+        std::ranges::find_if(open_.rbegin(), open_.rend(), [&](const OpenElement& element) {
+            return element.tag == token.tag &&
+                   (token.tag != Tag::other || equals_ignoring_case(element.name, token.data));
+        });
     const bool matched = match != open_.rend();
     const bool ends_template = token.tag == Tag::template_element && templates_ > 0 &&
                                (!matched || match->space == Namespace::html);

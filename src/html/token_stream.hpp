@@ -22,8 +22,8 @@ struct StreamOptions {
 ///     while (const Token* token = tokens.next()) { ... }
 ///
 /// It stands in for the tree builder, which switches the tokenizer's state, but keeps open elements
-/// only inside SVG and MathML. So it differs from a browser in one guess: when these are left open,
-/// the end tag of a common HTML element is taken to close an ancestor, even if none has that name.
+/// only inside SVG and MathML. So when one of those is left open it has to guess: the end tag of a
+/// common HTML element is taken to close an ancestor, even if none has that name.
 class TokenStream {
 public:
     /// `input` must outlive the stream.

@@ -114,7 +114,7 @@ inline bool Tokenizer::end_tag_open() {
     return up_to_greater_than(TokenKind::comment, start);
 }
 
-bool Tokenizer::tag_name(TokenKind kind, std::size_t start) {
+[[gnu::flatten]] bool Tokenizer::tag_name(TokenKind kind, std::size_t start) {
     std::size_t at = window_.find(start, tag_name_end);
     const std::string_view name = between(start, at);
     attributes_.clear();

@@ -75,10 +75,12 @@ TEST(Charset, DamagedUtf8IsStillUtf8) {
 }
 
 TEST(Charset, GuessesFromTheText) {
-    const auto russian = "Робот читает правила сайта и ждёт своей очереди перед каждым запросом.";
-    const auto japanese = "このページは文字コードを宣言していないので、内容から推測します。";
-    const auto chinese = "这个网页没有声明字符编码，所以我们只能根据它的内容来进行判断。";
-    const auto korean = "이 페이지는 문자 인코딩을 선언하지 않으므로 내용을 보고 추측해야 합니다.";
+    const std::string russian =
+        "Робот читает правила сайта и ждёт своей очереди перед каждым запросом.";
+    const std::string japanese = "このページは文字コードを宣言していないので、内容から推測します。";
+    const std::string chinese = "这个网页没有声明字符编码，所以我们只能根据它的内容来进行判断。";
+    const std::string korean =
+        "이 페이지는 문자 인코딩을 선언하지 않으므로 내용을 보고 추측해야 합니다.";
     const std::vector<std::pair<std::string, const char*>> samples{
         {russian, "windows-1251"},
         {russian, "KOI8-R"},

@@ -196,7 +196,7 @@ TEST(Page, KeepsRelAndMetas) {
 }
 
 TEST(Page, ReadsXhtmlsEmptyElements) {
-    const auto html = "<title/><script src='a'/><a href='b'/>c<a href='d'>e</a>";
+    const std::string html = "<title/><script src='a'/><a href='b'/>c<a href='d'>e</a>";
     const Page page = read_page(html, "application/xhtml+xml", page_url());
     EXPECT_EQ(targets(page), "b d");
     EXPECT_EQ(page.links.at(0).text, "");

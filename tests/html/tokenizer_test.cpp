@@ -246,8 +246,7 @@ TEST(Skipping, FindsWhatReadingEveryTokenFinds) {
 }
 
 TEST(Skipping, PassesOverPlainMarkupInOneStep) {
-    const std::string markup =
-        repeated("<p class=\"a'b\" id='c' x=y>it's \"d\" > e</p>", 9) + "<a>";
+    const std::string markup = repeated(R"(<p class="a'b" id='c' x=y>it's "d" > e</p>)", 9) + "<a>";
     TokenStream tokens(markup);
     tokens.skip(TokenStream::filter_for({Tag::a}));
     EXPECT_EQ(tokens.next()->source, "<a>");
