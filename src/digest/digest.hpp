@@ -27,8 +27,8 @@ enum class ChangeKind {
 };
 
 /// In the order in which digests list them.
-constexpr std::array change_kinds{ChangeKind::changed, ChangeKind::added, ChangeKind::moved,
-                                  ChangeKind::gone, ChangeKind::removed};
+inline constexpr std::array change_kinds{ChangeKind::changed, ChangeKind::added, ChangeKind::moved,
+                                         ChangeKind::gone, ChangeKind::removed};
 
 /// The enumerator's own name, as exports have it.
 std::string_view name_of(ChangeKind kind);

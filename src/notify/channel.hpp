@@ -50,7 +50,7 @@ using Channel = std::variant<WebhookChannel, MailChannel, ExecChannel>;
 /// Finds what is wrong with the settings before a visit starts. The error holds no secret.
 Result<> check_channel(const Channel& channel);
 
-/// Names a channel in the outbox and holds no secret: "webhook/slack/1f0c9a7be2d4".
+/// Names a channel in the outbox and holds no secret: "webhook/slack/1f0c9a7b".
 std::string channel_key(const Channel& channel);
 /// For people, with no secret: "the webhook at hooks.slack.com".
 std::string describe(const Channel& channel);

@@ -1,0 +1,88 @@
+#include <nlohmann/json.hpp>
+
+#include "digest/render.hpp"
+#include "digest/wording.hpp"
+
+namespace amble {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// Goes up when a field is removed or changes its meaning, not when one is added.
+constexpr int schema = 1;
+
+std::string dump(const Json& value) {
+    return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+Json text_or_null(const std::string& text) {
+    return text.empty() ? Json() : Json(text);
+}
+
+Json row_for(VisitId visit, const PageChange& change) {
+    return {
+        {"visit", visit.value},
+        {"url", change.url},
+        {"kind", name_of(change.kind)},
+        {"diff", change.diff},
+        {"detected_at", format_time(change.detected_at)},
+        {"previous_at", change.previous_at ? Json(format_time(*change.previous_at)) : Json()},
+        {"title", text_or_null(change.title)},
+        {"moved_to", text_or_null(change.moved_to)},
+    };
+}
+
+Json counts_of(const Digest& digest) {
+    Json counts = {
+        {"listed", digest.counts.listed},
+        {"fetched", digest.counts.fetched},
+        {"unchanged", digest.counts.unchanged},
+    };
+    for (const ChangeKind kind : change_kinds) {
+        counts[std::string(name_of(kind))] = digest.change_count(kind);
+    }
+    return counts;
+}
+
+Json problems_of(const Digest& digest) {
+    Json problems = Json::array();
+    for (const WatchProblem& problem : digest.problems) {
+        problems.push_back({
+            {"site", problem.site},
+            {"kind", name_of(problem.kind)},
+            {"count", problem.count},
+            {"summary", wording::problem(problem)},
+            {"examples", problem.examples},
+            {"detail", problem.detail},
+        });
+    }
+    return problems;
+}
+
+}  // namespace
+
+std::string digest_as_json(const Digest& digest) {
+    std::string json = dump({
+        {"schema", schema},
+        {"visit", digest.visit.value},
+        {"summary", headline(digest)},
+        {"started_at", format_time(digest.started_at)},
+        {"ended_at", format_time(digest.ended_at)},
+        {"sites", digest.sites},
+        {"baseline", digest.baseline},
+        {"counts", counts_of(digest)},
+        {"problems", problems_of(digest)},
+        {"changes", Json::array()},
+    });
+    // The rows go in one at a time, since a tree of them all takes several times their size.
+    constexpr std::string_view ending = "]}";
+    json.resize(json.size() - ending.size());
+    for (const PageChange& change : digest.changes) {
+        json += json.ends_with('[') ? "" : ",";
+        json += dump(row_for(digest.visit, change));
+    }
+    json += ending;
+    return json;
+}
+
+}  // namespace amble

@@ -1,0 +1,1 @@
+amble_module(notify USES base digest markup net url PACKAGES libcrypto libcurl)

@@ -1,0 +1,191 @@
+// The visits, newest first, and what each one found.
+
+/** @type {Record<Kind, {label: string, tone: string, meaning: string}>} */
+const kinds = {
+    changed: { label: "Changed", tone: "tone-info", meaning: "It differs, with no text to show." },
+    added: { label: "Added", tone: "tone-good", meaning: "New in the sitemaps." },
+    moved: { label: "Moved", tone: "tone-note", meaning: "Redirects permanently." },
+    gone: { label: "Gone", tone: "tone-bad", meaning: "Answers 404 or 410." },
+    removed: { label: "Removed", tone: "tone-plain", meaning: "No longer in the sitemaps." },
+    problem: { label: "Problems", tone: "tone-warn", meaning: "" },
+};
+
+/** How many diffs of the topmost visit start open. */
+const openAtFirst = 3;
+
+/** @param {Visit} visit */
+function changeTotal(visit) {
+    return Object.values(visit.totals).reduce((sum, count) => sum + count, 0);
+}
+
+/**
+ * @param {string} tone
+ * @param {string} label
+ * @param {Child[]} content
+ * @param {Diff} [diff]
+ */
+function entrySummary(tone, label, content, diff) {
+    return element("summary", "",
+        element("span", "kind", element("span", `badge ${tone}`, label)),
+        element("span", "what", ...content),
+        diff && diffSize(diff));
+}
+
+/** @param {Child[]} content */
+function remark(...content) {
+    return element("p", "remark", ...content);
+}
+
+/**
+ * @param {Diff} diff
+ * @param {string | undefined} before When the older version was read.
+ * @param {Visit} visit
+ */
+function diffBody(diff, before, visit) {
+    const labels = [before ? `Before · ${formatTime(before)}` : "Before",
+        `After · ${formatTime(visit.started_at)}`];
+    return [
+        diff.rows.length > 0 && diffTable(diff, labels[0], labels[1]),
+        diff.cut && remark("This file has no room for the whole diff. ",
+            element("code", "", "amble diff URL"), " prints it."),
+    ];
+}
+
+/**
+ * @param {Change} change
+ * @param {Visit} visit
+ * @param {boolean} open
+ */
+function changeEntry(change, visit, open) {
+    const { label, tone, meaning } = kinds[change.kind];
+    const address = change.moved_to ? `${change.url} → ${change.moved_to}` : change.url;
+    const summary = entrySummary(tone, label, [
+        element("span", "title foreign", change.title || address),
+        change.title && element("span", "address foreign", address),
+    ], change.diff);
+    return disclosure(summary, () => [
+        remark(pageLink(change.url),
+            change.moved_to && " → ", change.moved_to && pageLink(change.moved_to)),
+        ...(change.diff ? diffBody(change.diff, change.previous_at, visit) : [remark(meaning)]),
+        change.shares && remark(
+            `Also has ${counted(change.shares.length, "edit")} shared with other pages.`),
+    ], open && change.diff !== undefined);
+}
+
+/**
+ * @param {Matches["shared"][number]} group
+ * @param {Visit} visit
+ * @param {boolean} open
+ */
+function sharedEntry({ edit, pages }, visit, open) {
+    const lines = editedLines(edit.diff);
+    const summary = entrySummary(kinds.changed.tone, "Shared", [
+        element("span", "title", `The same edit on ${counted(edit.pages, "page")}`),
+        element("span", "address excerpt foreign", lines[lines.length - 1]),
+    ], edit.diff);
+    const entry = disclosure(summary, () => [
+        ...diffBody(edit.diff, undefined, visit),
+        appendInBatches(element("div", "pages"), pages,
+            page => element("div", "", pageLink(page.url)), { first: 3, then: 200 }),
+    ], open);
+    entry.classList.add("shared");
+    return entry;
+}
+
+/** @param {Problem} problem */
+function problemNotice(problem) {
+    return element("div", "problem notice tone-warn",
+        element("strong", "foreign", problem.site), `: ${problem.summary}`,
+        problem.detail && element("div", "foreign small", problem.detail),
+        ...problem.examples.map(url => element("div", "small", pageLink(url))));
+}
+
+/** @param {Visit} visit */
+function visitHeader(visit) {
+    const time = element("a", "", formatTime(visit.started_at));
+    time.href = `#visit-${visit.number}`;
+    const badges = Object.entries(kinds).map(([kind, { tone }]) => {
+        const count = kind === "problem"
+            ? visit.problem_total
+            : visit.totals[/** @type {ChangeKind} */ (kind)];
+        const label = kind === "problem" ? counted(count, kind) : `${formatCount(count)} ${kind}`;
+        return count > 0 && element("span", `badge ${tone}`, label);
+    });
+    const { listed, fetched } = visit.counts;
+    return element("header", "row",
+        element("h2", "", time),
+        visit.baseline && element("span", "badge", "Baseline"),
+        ...badges,
+        element("span", "facts small muted", `Visit ${visit.number} · ${counted(listed, "page")} `
+            + `listed · ${formatCount(fetched)} fetched · ${visit.took}`));
+}
+
+/** @param {Visit} visit */
+function capNotice(visit) {
+    const shortfalls = [
+        { held: visit.changes.length, total: changeTotal(visit), noun: "change" },
+        { held: visit.problems.length, total: visit.problem_total, noun: "problem" },
+    ].filter(({ held, total }) => held < total);
+    const held = shortfalls.map(s => `${formatCount(s.held)} of the ${counted(s.total, s.noun)}`);
+    return held.length > 0 && element("p", "capped notice small",
+        `This file holds ${held.join(" and ")} of this visit, and the filters see only those. `,
+        element("code", "", "amble export changes --all"), " prints every change.");
+}
+
+/**
+ * @param {Matches} selection
+ * @param {boolean} topmost
+ */
+function visitSection({ visit, changes, shared, problems }, topmost) {
+    /** @type {((open: boolean) => HTMLElement)[]} */
+    const entries = [
+        ...shared.map(group => (/** @type {boolean} */ open) => sharedEntry(group, visit, open)),
+        ...changes.map(change => (/** @type {boolean} */ open) => changeEntry(change, visit, open)),
+    ];
+    const section = element("section", "visit",
+        visitHeader(visit),
+        visit.baseline && element("p", "muted", "Later visits are compared with this one."),
+        problems.length > 0 && appendInBatches(element("div", "problems"), problems, problemNotice,
+            { first: 3, then: 50 }),
+        capNotice(visit),
+        entries.length > 0 && appendInBatches(element("div", "entries card"), entries,
+            (build, i) => build(topmost && i < openAtFirst), { first: 25, then: 200 }));
+    section.id = `visit-${visit.number}`;
+    return section;
+}
+
+/** @param {Visit[]} visits In a row, and all without news. */
+function quietSection(visits) {
+    const [newest, oldest] = [visits[0], visits[visits.length - 1]];
+    const when = visits.length === 1
+        ? formatTime(newest.started_at)
+        : `${formatTime(oldest.started_at)} to ${formatTime(newest.started_at)}`;
+    return element("section", "visit uneventful muted",
+        element("strong", "", "No changes"), ` in ${counted(visits.length, "visit")} · ${when}`);
+}
+
+/**
+ * The rows of the timeline: a visit with something to show, or a run of visits without.
+ * @param {Matches[]} selections
+ * @param {boolean} filtering
+ */
+function timelineRows(selections, filtering) {
+    /** @type {(Matches | Visit[])[]} */
+    const rows = [];
+    for (const selection of selections) {
+        const { visit } = selection;
+        const last = rows[rows.length - 1];
+        if (filtering) {
+            if (selection.matches + selection.problems.length > 0) {
+                rows.push(selection);
+            }
+        } else if (visit.baseline || changeTotal(visit) + visit.problem_total > 0) {
+            rows.push(selection);
+        } else if (Array.isArray(last)) {
+            last.push(visit);
+        } else {
+            rows.push([visit]);
+        }
+    }
+    return rows;
+}

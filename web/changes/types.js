@@ -1,0 +1,61 @@
+// The data that src/digest/changes_page.cpp writes. The scripts of this folder are joined into one
+// module, so they share their top-level names.
+
+/** @typedef {"changed" | "added" | "moved" | "gone" | "removed"} ChangeKind */
+/** @typedef {ChangeKind | "problem"} Kind */
+
+/**
+ * A line of one version. The parts at odd indexes are the words that changed.
+ * @typedef {{line: number, parts: string[]}} Side
+ */
+
+/**
+ * A row with neither side stands for lines left out. An unchanged row has one text for both.
+ * @typedef {{left?: Side, right?: Side, same?: string, lines?: [number, number]}} Row
+ */
+
+/**
+ * @typedef {object} Diff
+ * @property {Row[]} rows
+ * @property {number} added Lines, whether or not they are among the rows.
+ * @property {number} removed
+ * @property {boolean} cut Whether rows were left out for lack of room.
+ */
+
+/**
+ * @typedef {object} Change
+ * @property {string} url
+ * @property {string} site
+ * @property {ChangeKind} kind
+ * @property {string} title
+ * @property {string} [moved_to]
+ * @property {string} [previous_at]
+ * @property {Diff} [diff] Without the edits that it shares.
+ * @property {number[]} [shares] Indexes into its visit's shared edits.
+ */
+
+/** @typedef {{diff: Diff, pages: number}} SharedEdit */
+
+/**
+ * @typedef {object} Problem
+ * @property {string} site
+ * @property {string} summary
+ * @property {string} detail
+ * @property {string[]} examples
+ */
+
+/**
+ * @typedef {object} Visit
+ * @property {number} number
+ * @property {string} started_at
+ * @property {string} took
+ * @property {boolean} baseline
+ * @property {{listed: number, fetched: number}} counts
+ * @property {Record<ChangeKind, number>} totals With the changes that this file has no room for.
+ * @property {Change[]} changes
+ * @property {SharedEdit[]} shared
+ * @property {Problem[]} problems
+ * @property {number} problem_total
+ */
+
+/** @typedef {{heading: string, visits: Visit[], earlier_visits: number}} Timeline */
