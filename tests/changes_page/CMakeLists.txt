@@ -1,0 +1,1 @@
+amble_tests(changes_page USES browser_support digest)
