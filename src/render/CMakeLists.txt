@@ -1,1 +1,4 @@
 amble_module(render USES base net url PACKAGES libcrypto)
+
+file(GLOB scripts CONFIGURE_DEPENDS *.js)
+amble_embed(amble_render ${scripts})

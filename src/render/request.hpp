@@ -19,6 +19,7 @@ using PageId = Id<struct PageTag, std::uint64_t>;
 
 enum class ResourceType {
     frame,
+    form,  ///< A form submitted into a frame.
     stylesheet,
     script,
     image,
@@ -28,7 +29,8 @@ enum class ResourceType {
     stream,  ///< WebSocket, WebTransport and EventSource.
     beacon,  ///< `sendBeacon`, pings and violation reports.
     prefetch,
-    other,  ///< What the browser wants for itself: icons, manifests.
+    icon,   ///< What the browser wants for itself: icons and manifests.
+    other,  ///< Workers' scripts and embedded objects.
 };
 
 /// What became of a request.
@@ -74,6 +76,7 @@ struct BrowserResponse {
 
 /// The way back to a waiting request. Call `answer`, `fail` or `refuse` once, at once or later, on
 /// the event loop's thread. Every call is harmless after the page or the renderer has gone.
+/// Dropping a reply unanswered refuses it.
 class Reply {
 public:
     Reply() = default;

@@ -1,0 +1,64 @@
+/**
+ * Whether the page scrolls sideways on the phone that is being emulated, and what makes it.
+ * @param {number} phoneWidth
+ * @returns {Promise<{content: number, viewport: number, element: string} | null>}
+ */
+async function findOverflow(phoneWidth) {
+  const MOST_EXAMINED = 20000;
+  const { documentElement: root, body } = document;
+  if (!root || !body) {
+    return null;
+  }
+
+  /** @type {(element: Element) => boolean} */
+  const spills = (element) => getComputedStyle(element).overflowX === 'visible';
+  /** @type {(element: Element) => boolean} */
+  const clips = (element) => ['hidden', 'clip'].includes(getComputedStyle(element).overflowX);
+
+  // A page without a viewport tag is laid out wide and shrunk to fit. That is another fault.
+  const viewport = document.querySelector('meta[name=viewport i]') ? phoneWidth : root.clientWidth;
+  /** @returns {number} */
+  const contentWidth = () => (document.scrollingElement || root).scrollWidth;
+  /** @returns {boolean} One pixel is allowed for rounding. */
+  const overflows = () => contentWidth() > viewport + 1 && !clips(root) && !clips(body);
+
+  /** @returns {string} */
+  function farthestElement() {
+    let farthest = { right: viewport + 1, name: '' };
+    const elements = [...body.children];
+    for (let i = 0; i < Math.min(elements.length, MOST_EXAMINED); ++i) {
+      const element = elements[i];
+      const box = element.getBoundingClientRect();
+      const isOpen = spills(element);
+      // A long word sticks out of a box that itself fits.
+      const reach = isOpen && element.childElementCount === 0 ? element.scrollWidth : 0;
+      const right = Math.max(box.right, box.left + reach);
+      if (right > farthest.right) {
+        const id = element.getAttribute('id');
+        const classes = [...element.classList].slice(0, 2).map((name) => `.${name}`);
+        farthest = { right, name: element.localName + (id ? `#${id}` : '') + classes.join('') };
+      }
+      if (isOpen) {
+        for (const child of element.children) {
+          elements.push(child);
+        }
+      }
+    }
+    return farthest.name;
+  }
+
+  if (!overflows()) {
+    return null;
+  }
+  // The width has only just changed: the page's scripts get their turn to adapt, and its
+  // transitions end. No frame comes where scripts are forbidden.
+  if (matchMedia('(scripting: enabled)').matches) {
+    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve, 100)));
+  }
+  for (const animation of document.getAnimations()) {
+    if (animation instanceof CSSTransition) {
+      animation.finish();
+    }
+  }
+  return overflows() ? { content: contentWidth(), viewport, element: farthestElement() } : null;
+}

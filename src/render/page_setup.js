@@ -1,0 +1,200 @@
+// Runs in each frame before the page's own scripts. It keeps the page in its tab and tells amble
+// when it is quiet. A page can undo any of it, and gains only its own timeout: what keeps the
+// browser off the network is outside its reach.
+(() => {
+  'use strict';
+
+  const SHORT_TIMER_MS = 2000;
+  const QUIET_MS = 100;
+  const MOST_DIALOGS = 100;
+  const MOST_CONSOLE_ERRORS = 500;
+
+  /** @type {any} The window, for replacing what its type declares read-only. */
+  const page = window;
+  const { setTimeout, requestAnimationFrame, MutationObserver, __ambleLeave: reportLeaving } = page;
+  const now = performance.now.bind(performance);
+
+  /** @type {Set<unknown>} Short timers that have yet to fire, and workers yet to speak. */
+  const awaited = new Set();
+  let loaded = false;
+  let lastStirred = 0;
+  let framesOwed = 0;
+
+  /** @returns {void} */
+  function countFrame() {
+    if (--framesOwed > 0) {
+      requestAnimationFrame(countFrame);
+    }
+  }
+
+  /**
+   * Something happened. Observers of size and visibility hear of it only with the next frame.
+   * @returns {void}
+   */
+  function stir() {
+    lastStirred = now();
+    if (!loaded) {
+      return;
+    }
+    if (framesOwed === 0) {
+      requestAnimationFrame(countFrame);
+    }
+    framesOwed = 2;
+  }
+
+  /** @returns {'loading' | 'busy' | 'quiet'} */
+  function state() {
+    if (document.readyState !== 'complete') {
+      return 'loading';
+    }
+    if (!loaded) {
+      loaded = true;
+      const changes = { subtree: true, childList: true, characterData: true };
+      new MutationObserver(stir).observe(document, changes);
+      stir();
+    }
+    return awaited.size > 0 || framesOwed > 0 || now() - lastStirred < QUIET_MS ? 'busy' : 'quiet';
+  }
+
+  /** @type {(thing: unknown) => void} */
+  function release(thing) {
+    if (awaited.delete(thing)) {
+      stir();
+    }
+  }
+
+  /** @returns {void} */
+  function watchTimersAndWorkers() {
+    for (const kind of ['Timeout', 'Interval']) {
+      const set = page[`set${kind}`];
+      const clear = page[`clear${kind}`];
+      /** @type {(handler: TimerHandler, delay?: number, ...rest: unknown[]) => number} */
+      page[`set${kind}`] = (handler, delay, ...rest) => {
+        const id = set(handler, delay, ...rest);
+        if (!(Number(delay) > SHORT_TIMER_MS)) {
+          awaited.add(id);
+          // Timers with one delay fire in order, so this one comes just after the page's.
+          setTimeout(release, delay, id);
+        }
+        return id;
+      };
+      /** @type {(id?: number) => void} */
+      page[`clear${kind}`] = (id) => {
+        awaited.delete(id);
+        clear(id);
+      };
+    }
+    page.Worker = class extends Worker {
+      /** @param {ConstructorParameters<typeof Worker>} parameters */
+      constructor(...parameters) {
+        super(...parameters);
+        awaited.add(this);
+        this.addEventListener('message', () => release(this));
+      }
+    };
+  }
+
+  /**
+   * However long the page is, all of it counts as near the viewport.
+   * @returns {void}
+   */
+  function revealLazyContent() {
+    page.IntersectionObserver = new Proxy(IntersectionObserver, {
+      construct(target, [callback, options], newTarget) {
+        const widened = { ...options, rootMargin: '1000000px 0px' };
+        return Reflect.construct(target, [callback, widened.root ? options : widened], newTarget);
+      },
+    });
+  }
+
+  /**
+   * A navigation that begins stops the parser, even if it then fails, so one that comes early is
+   * cancelled here. So are those that make no request for amble to refuse.
+   * @returns {void}
+   */
+  function stayOnThePage() {
+    page.navigation.addEventListener('navigate', (/** @type {any} */ event) => {
+      const { url, sameDocument } = event.destination;
+      const source = event.sourceElement || {};
+      const isForm = event.formData || source.form || source instanceof HTMLFormElement;
+      if (event.downloadRequest !== null) {
+        event.preventDefault();
+      } else if (window === top && !sameDocument && !isForm &&
+          (document.readyState !== 'complete' || !url.startsWith('http'))) {
+        event.preventDefault();
+        reportLeaving(url);
+      }
+    });
+    for (const name of ['back', 'forward', 'go']) {
+      page.History.prototype[name] = () => {};
+    }
+    page.open = () => null;
+    page.close = () => {};
+    page.print = () => {};
+    // A service worker would answer for later pages. Search engines run none either.
+    if (page.ServiceWorkerContainer) {
+      page.ServiceWorkerContainer.prototype.register = () => new Promise(() => {});
+    }
+  }
+
+  /** @returns {void} */
+  function dismissDialogs() {
+    let count = 0;
+    const answers = { alert: undefined, confirm: false, prompt: null };
+    for (const [name, answer] of Object.entries(answers)) {
+      page[name] = () => {
+        if (++count > MOST_DIALOGS) {
+          throw new Error('amble dismissed too many dialogs');
+        }
+        return answer;
+      };
+    }
+  }
+
+  /**
+   * Each line would cross the pipe to amble, which wants only errors.
+   * @returns {void}
+   */
+  function hushConsole() {
+    for (const name of ['log', 'info', 'debug', 'warn', 'trace', 'dir', 'table', 'group',
+      'groupCollapsed', 'groupEnd', 'count', 'clear']) {
+      page.console[name] = () => {};
+    }
+    const { error } = console;
+    let count = 0;
+    console.error = (/** @type {unknown[]} */ ...values) => {
+      if (++count <= MOST_CONSOLE_ERRORS) {
+        error(...values);
+      }
+    };
+  }
+
+  /**
+   * These two belong to the tab, so clearing the site's data leaves them.
+   * @returns {void}
+   */
+  function forgetTheLastPage() {
+    page.name = '';
+    try {
+      sessionStorage.clear();
+    } catch {
+      // A sandboxed page has no storage.
+    }
+  }
+
+  if (window === top && location.protocol === 'about:') {
+    return;
+  }
+  delete page.__ambleLeave;
+  // The page's requests are answered, whatever the browser thinks of its own network.
+  Object.defineProperty(Navigator.prototype, 'onLine', { get: () => true });
+  stayOnThePage();
+  dismissDialogs();
+  hushConsole();
+  if (window === top) {
+    forgetTheLastPage();
+    watchTimersAndWorkers();
+    revealLazyContent();
+    Object.defineProperty(window, '__ambleState', { value: state });
+  }
+})();
