@@ -1,4 +1,4 @@
-amble_module(dom USES base)
+amble_module(dom USES base html)
 
 # gumbo is linked statically so that the linker can send two of its calls to guarded_parser.cpp.
 find_library(GUMBO_ARCHIVE libgumbo.a REQUIRED)

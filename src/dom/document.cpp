@@ -1,13 +1,11 @@
 #include "dom/document.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <utility>
 
 #include "base/text.hpp"
 #include "dom/guarded_parser.hpp"
-#include "dom/limits.hpp"
+#include "dom/screen.hpp"
 #include "dom/tree.hpp"
 
 namespace amble::dom {
@@ -21,10 +19,11 @@ Node first_named(const NodeRange& nodes, std::string_view tag) {
 }  // namespace
 
 Result<Document> Document::parse(std::string_view utf8) {
-    if (size_of(utf8) > largest_document) {
-        return refusal(fmt::format("is larger than {}", format_bytes(largest_document)));
+    const Result<std::string> source = screen(utf8);
+    if (!source) {
+        return std::unexpected(source.error());
     }
-    GuardedParser parser(utf8);
+    GuardedParser parser(*source);
     const Result<const GumboInternalNode*> root = parser.parse();
     if (!root) {
         return std::unexpected(root.error());

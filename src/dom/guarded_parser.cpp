@@ -31,7 +31,7 @@ Bytes memory_allowed(Bytes source) {
     return std::min(mebibytes(64) + source * 100, mebibytes(512));
 }
 
-/// Several times what the densest markup takes. It is CPU time, so load does not shorten it.
+/// Over ten times what real pages take. It is CPU time, so load does not shorten it.
 Duration time_allowed(Bytes source) {
     return 2s + 1s * static_cast<std::int64_t>(source.count / megabytes(1).count);
 }

@@ -23,6 +23,10 @@ enum class Layout : std::uint8_t {
 Layout layout_of(NodeKind kind, std::string_view tag, std::span<const Attribute> attributes);
 Layout layout_of(Node node);
 
+constexpr bool is_heading(std::string_view tag) {
+    return tag.size() == 2 && tag[0] == 'h' && tag[1] >= '1' && tag[1] <= '6';
+}
+
 constexpr bool is_inline(Layout layout) {
     return layout == Layout::flow || layout == Layout::box;
 }

@@ -169,6 +169,7 @@ inline NodeRange Node::subtree() const {
 /// Visits a subtree in document order, without recursion. If `enter(node)` returns true, the node's
 /// children are visited and then `leave(node)` is called; otherwise neither.
 template <class Enter, class Leave>
+// NOLINTNEXTLINE(misc-no-recursion): the selector matcher walks from inside a walk, to a limit
 void walk(Node root, Enter enter, Leave leave) {
     Node node = root;
     while (true) {

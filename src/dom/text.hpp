@@ -15,7 +15,7 @@ struct TextFilter {
     /// If there are any, just the elements that match one, each starting a line.
     std::vector<Selector> only{};
     /// Just the article, without the menus, sidebars and comments around it. Where no article
-    /// stands out, this changes nothing.
+    /// stands out, the `main` element, or failing that everything.
     bool main = false;
 };
 

@@ -3,6 +3,7 @@
 #include <gumbo.h>
 
 #include <algorithm>
+#include <iterator>
 #include <string>
 #include <unordered_map>
 
@@ -52,11 +53,27 @@ std::string_view prefix_of(const GumboAttribute& attribute) {
     }
 }
 
+/// At least as many as the copy will have.
+std::size_t count_nodes(const GumboNode& root) {
+    std::size_t count = 1;
+    std::vector<const GumboNode*> waiting{&root};
+    while (!waiting.empty()) {
+        const auto children = items_of<GumboNode>(waiting.back()->v.element.children);
+        waiting.pop_back();
+        count += children.size();
+        std::ranges::copy_if(children, std::back_inserter(waiting), [](const GumboNode* child) {
+            return child->type == GUMBO_NODE_ELEMENT;
+        });
+    }
+    return count;
+}
+
 class TreeCopier {
 public:
     explicit TreeCopier(Tree& tree) : records_(tree.records), storage_(&tree.storage) {}
 
     Result<> copy(const GumboNode& root) {
+        records_.reserve(count_nodes(root));
         open(root);
         while (!open_.empty()) {
             if (open_.size() > deepest_nesting) {

@@ -16,7 +16,7 @@ namespace {
 
 /// An attempt that finds this much text is believed.
 constexpr std::uint32_t convincing_length = 500;
-/// With less than this the page has no article.
+/// With no more than this the page has no article.
 constexpr std::uint32_t shortest_article = 140;
 constexpr std::uint32_t longest_byline = 100;
 constexpr std::uint32_t longest_headline = 300;
@@ -47,7 +47,6 @@ bool is_in_table_or_code(Node node) {
     return false;
 }
 
-/// Sites name a section after its heading, so there "comments" or "cookies" may be the subject.
 bool may_be_furniture(Node element) {
     return element.depth() > 1 && !element.is("a") && !element.is("main") &&
            !is_in_table_or_code(element);
@@ -121,7 +120,7 @@ bool is_clutter(Node element, const Measure& measure, int weight) {
     }
     const bool is_mostly_list = measure.share(measure.in_lists) > 0.9;
     const bool is_paragraph = measure.paragraphs == 1 && measure.blocks == 1;
-    return !is_mostly_list && !is_paragraph && measure.link_density() > 0.2;
+    return !is_mostly_list && measure.link_density() > (is_paragraph ? 0.9 : 0.2);
 }
 
 bool is_container(Node element) {
@@ -158,6 +157,18 @@ Attempt attempt(Excerpt page, std::string_view title, const Rules& rules) {
     return {std::move(page), length};
 }
 
+/// For a page with too little prose to vote: its `main` element if it has one, or else all of it.
+Excerpt declared_main(Excerpt page) {
+    const Measures measures(page);
+    for (const Node node : page.root().subtree()) {
+        if ((node.is("main") || node.value_of("role") == "main") && measures[node].length > 0) {
+            page.keep_only(std::array{node});
+            break;
+        }
+    }
+    return page;
+}
+
 }  // namespace
 }  // namespace article
 
@@ -172,7 +183,8 @@ Excerpt find_article(const Excerpt& page, std::string_view title) {
             break;
         }
     }
-    return std::move(best.article);
+    const bool stands_out = best.length > article::shortest_article;
+    return stands_out ? std::move(best.article) : article::declared_main(page);
 }
 
 }  // namespace amble::dom

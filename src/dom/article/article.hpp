@@ -6,7 +6,7 @@
 
 namespace amble::dom {
 
-/// Narrows a whole page to its article, or returns it as it is if none stands out.
+/// Narrows a whole page to its article, or if none stands out to its `main` element, if any.
 ///
 /// The method is that of Arc90's and Mozilla's Readability: take out what calls itself furniture,
 /// let each paragraph vote for its ancestors, take the winner with the siblings that look like more

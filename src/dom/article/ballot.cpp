@@ -25,7 +25,7 @@ double head_start(Node element) {
     }
     const bool is_list_part = is_list(element) || element.is("li") || element.is("dl") ||
                               element.is("dd") || element.is("dt");
-    const bool is_unlikely = is_heading(element) || element.is("th") || element.is("form");
+    const bool is_unlikely = is_heading(element.tag()) || element.is("th") || element.is("form");
     return is_list_part || is_unlikely ? -3 : 0;
 }
 
@@ -58,7 +58,7 @@ Ballot::Ballot(const Excerpt& page, const Measures& measures, bool trusts_names)
 }
 
 void Ballot::collect_votes(Node element) {
-    const bool is_subheading = is_heading(element) && !element.is("h1");
+    const bool is_subheading = is_heading(element.tag()) && !element.is("h1");
     if (element.is("p") || element.is("pre") || is_subheading) {
         const Node parent = element.parent();
         vote(measures_[element], parent.is("div") && is_wrapper(parent) ? parent.parent() : parent);

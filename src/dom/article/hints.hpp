@@ -14,7 +14,6 @@ bool is_declared_furniture(Node element);
 bool is_named_as_byline(Node element);
 bool is_named_as_sharing(Node element);
 
-bool is_heading(Node node);
 bool is_list(Node node);
 
 }  // namespace amble::dom::article

@@ -71,7 +71,7 @@ void count_element(Node element, Layout layout, Measure& measure) {
         ++measure.fields;
     } else if (is_list(element)) {
         measure.in_lists = measure.length;
-    } else if (is_heading(element)) {
+    } else if (is_heading(element.tag())) {
         measure.in_headings = measure.length;
     } else {
         count_table_part(element, measure);

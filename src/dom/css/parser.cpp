@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
 #include <utility>
 
 #include "base/text.hpp"
 #include "dom/css/scanner.hpp"
+#include "dom/word_set.hpp"
 
 namespace amble::dom::css {
 namespace {
@@ -55,11 +55,10 @@ Operator take_operator(Scanner& in) {
 
 /// The attributes in use today whose values HTML tells selectors to compare in any case.
 bool has_caseless_value(std::string_view name) {
-    static const std::vector<std::string_view> names = split(
+    static const WordSet names(
         "accept accept-charset align charset checked dir disabled enctype hreflang http-equiv lang "
-        "media method multiple readonly rel rev scope selected shape target type valign",
-        " ");
-    return std::ranges::find(names, name) != names.end();
+        "media method multiple readonly rel rev scope selected shape target type valign");
+    return names.has(name);
 }
 
 AttributeTest take_attribute_test(Scanner& in) {
