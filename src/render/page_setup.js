@@ -14,7 +14,7 @@
   const { setTimeout, requestAnimationFrame, MutationObserver, __ambleLeave: reportLeaving } = page;
   const now = performance.now.bind(performance);
 
-  /** @type {Set<unknown>} Short timers that have yet to fire, and workers yet to speak. */
+  /** @type {Set<unknown>} Short timers that have yet to fire, and other work that is under way. */
   const awaited = new Set();
   let loaded = false;
   let lastStirred = 0;
@@ -64,7 +64,7 @@
   }
 
   /** @returns {void} */
-  function watchTimersAndWorkers() {
+  function watchTimers() {
     for (const kind of ['Timeout', 'Interval']) {
       const set = page[`set${kind}`];
       const clear = page[`clear${kind}`];
@@ -83,6 +83,34 @@
         awaited.delete(id);
         clear(id);
       };
+    }
+  }
+
+  /**
+   * Apps often show nothing until a worker, a database or WebAssembly is ready.
+   * @returns {void}
+   */
+  function watchBackgroundWork() {
+    /** @type {(owner: any, name: string) => void} */
+    const watch = (owner, name) => {
+      owner[name] = new Proxy(owner[name], {
+        apply(target, self, parameters) {
+          const work = Reflect.apply(target, self, parameters);
+          const end = () => release(work);
+          awaited.add(work);
+          if (work instanceof IDBRequest) {
+            work.addEventListener('success', end);
+            work.addEventListener('error', end);
+            return work;
+          }
+          return work.finally(end);
+        },
+      });
+    };
+    watch(IDBFactory.prototype, 'open');
+    watch(IDBFactory.prototype, 'databases');
+    for (const name of ['compile', 'compileStreaming', 'instantiate', 'instantiateStreaming']) {
+      watch(page.WebAssembly, name);
     }
     page.Worker = class extends Worker {
       /** @param {ConstructorParameters<typeof Worker>} parameters */
@@ -193,7 +221,8 @@
   hushConsole();
   if (window === top) {
     forgetTheLastPage();
-    watchTimersAndWorkers();
+    watchTimers();
+    watchBackgroundWork();
     revealLazyContent();
     Object.defineProperty(window, '__ambleState', { value: state });
   }

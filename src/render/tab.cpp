@@ -11,7 +11,7 @@ namespace {
 
 /// Includes the browser's own start, on a slow and busy machine.
 constexpr Duration longest_opening = 60s;
-/// A page can hang in its `unload` handler.
+/// A page can still hang after it has been read.
 constexpr Duration longest_cleaning = 5s;
 /// A tab's process grows with use.
 constexpr int most_pages = 100;
@@ -82,11 +82,7 @@ void Tab::prepare() {
     emulate(session_, screen_for(context_.options), Viewport::tall);
     session_.call("Runtime.addBinding", {{"name", "__ambleLeave"}});
     step("Page.addScriptToEvaluateOnNewDocument", {{"source", embedded::page_setup_js}},
-         [this](const Json&) {
-             if (state_ == State::opening) {
-                 enter(State::free);
-             }
-         });
+         [this](const Json&) { enable_scripts(); });
 }
 
 void Tab::handle(const DevTools::Event& event) {
@@ -99,6 +95,9 @@ void Tab::handle(const DevTools::Event& event) {
         visit_->handle(event);
     } else if (event.method == "Fetch.requestPaused") {
         session_.call("Fetch.failRequest", rejection(text_at(event.params, "requestId")));
+    } else if (state_ == State::leaving && event.method == "Page.frameNavigated" &&
+               text_at(member(event.params, "frame"), "id") == session_.main_frame) {
+        clean();
     }
 }
 
@@ -114,32 +113,41 @@ std::optional<Rendering> Tab::take_rendering() {
         return std::nullopt;
     }
     Rendering rendering = visit_->take_rendering();
-    const bool is_reusable = visit_->ended_well() && !crashed_ && pages_ < most_pages;
+    const bool is_reusable = visit_->ended_well() && !broken_ && pages_ < most_pages;
     visit_.reset();
     if (is_reusable) {
-        clean();
+        leave_page();
     } else {
         enter(State::spent);
     }
     return rendering;
 }
 
-/// The blank page comes first: whatever the old one does as it goes is then done, and undone.
+/// The old page runs no script as it goes, so it cannot send or store a parting word.
+void Tab::leave_page() {
+    state_ = State::leaving;
+    watchdog_.set(context_.loop.now() + longest_cleaning);
+    step("Emulation.setScriptExecutionDisabled", {{"value", true}},
+         [this](const Json&) { session_.call("Page.navigate", {{"url", "about:blank"}}); });
+}
+
 void Tab::clean() {
     state_ = State::cleaning;
-    watchdog_.set(context_.loop.now() + longest_cleaning);
-    step("Page.navigate", {{"url", "about:blank"}}, [this](const Json&) {
-        emulate(session_, screen_for(context_.options), Viewport::tall);
-        session_.call("Page.resetNavigationHistory", {});
-        session_.call("Network.clearBrowserCookies", {});
-        step("Storage.clearDataForOrigin",
-             {{"origin", origin_},
-              {"storageTypes", "local_storage,indexeddb,cache_storage,file_systems"}},
-             [this](const Json&) {
-                 if (state_ == State::cleaning) {
-                     enter(State::free);
-                 }
-             });
+    session_.call("Page.resetNavigationHistory", {});
+    session_.call("Network.clearBrowserCookies", {});
+    emulate(session_, screen_for(context_.options), Viewport::tall);
+    step("Storage.clearDataForOrigin",
+         {{"origin", origin_},
+          {"storageTypes", "local_storage,indexeddb,cache_storage,file_systems"}},
+         [this](const Json&) { enable_scripts(); });
+}
+
+/// The last step of opening or cleaning. The tab's process has then done all the others.
+void Tab::enable_scripts() {
+    step("Emulation.setScriptExecutionDisabled", {{"value", false}}, [this](const Json&) {
+        if (!broken_) {
+            enter(State::free);
+        }
     });
 }
 
@@ -150,7 +158,7 @@ void Tab::enter(State state) {
 }
 
 void Tab::break_down() {
-    crashed_ = true;
+    broken_ = true;
     if (visit_) {
         visit_->give_up(Ending::crashed);
     } else {

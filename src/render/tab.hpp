@@ -16,6 +16,7 @@ public:
         opening,
         free,
         busy,
+        leaving,
         cleaning,
         spent,     ///< Crashed, hung or long in use. To be closed.
         unopened,  ///< The browser would not open it, so the browser is of no more use.
@@ -41,7 +42,9 @@ private:
     void create_target();
     void attach();
     void prepare();
+    void leave_page();
     void clean();
+    void enable_scripts();
     /// Makes a call that the tab cannot do without. `next` gets its result, unless it failed.
     void step(std::string_view method, const Json& params, std::function<void(const Json&)> next);
     void enter(State state);
@@ -56,7 +59,7 @@ private:
     std::optional<Visit> visit_;
     std::string origin_;
     int pages_ = 0;
-    bool crashed_ = false;
+    bool broken_ = false;
 };
 
 }  // namespace amble::render
