@@ -10,8 +10,9 @@ namespace amble {
 /// What went wrong, and what the user can do about it. Both start in lower case, with no full stop.
 struct Error {
     enum class Kind {
-        bad_input,  ///< Exit status 2.
-        cannot_do,  ///< Exit status 3.
+        bad_input,    ///< Exit status 2.
+        cannot_do,    ///< Exit status 3.
+        interrupted,  ///< Exit status 130.
     };
 
     Kind kind = Kind::bad_input;

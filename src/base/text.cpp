@@ -107,6 +107,20 @@ std::string in_quotes(std::string_view text) {
     return fmt::format("\"{}\"", printable(shortened(text, 120)));
 }
 
+std::string for_shell(std::string_view word) {
+    const auto is_plain = [](char c) {
+        return is_alnum(c) || std::string_view("./_-:@").contains(c);
+    };
+    if (!word.empty() && std::ranges::all_of(word, is_plain)) {
+        return std::string(word);
+    }
+    std::string quoted = "'";
+    for (const char c : word) {
+        quoted += c == '\'' ? R"('\'')" : std::string(1, c);
+    }
+    return quoted + "'";
+}
+
 std::string format_count(std::uint64_t count) {
     std::string digits = std::to_string(count);
     for (std::size_t at = digits.size(); at > 3; at -= 3) {

@@ -59,6 +59,9 @@ std::string shortened(std::string_view text, std::size_t most);
 /// For an error message: printable, shortened, and in double quotes.
 std::string in_quotes(std::string_view text);
 
+/// `word` as it must be typed in a shell.
+std::string for_shell(std::string_view word);
+
 /// "1,234,567"
 std::string format_count(std::uint64_t count);
 /// "1 page", "1,200 pages"

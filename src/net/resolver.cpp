@@ -17,8 +17,6 @@ constexpr int most_open_lookups = 64;
 constexpr Duration shortest_lifetime = 1min;
 constexpr Duration longest_lifetime = 1h;
 constexpr Duration missing_host_lifetime = 5min;
-/// Without an answer, a further try of the request asks again.
-constexpr Duration no_answer_lifetime = 0s;
 
 IpAddress address_of(const ares_addrinfo_node& node) {
     if (node.ai_family == AF_INET) {
@@ -126,7 +124,7 @@ private:
                     missing_host_lifetime};
         }
         const std::string cause = fmt::format("no DNS answer ({})", ares_strerror(status));
-        return {host, std::unexpected(LookupFailure{false, cause}), no_answer_lifetime};
+        return {host, std::unexpected(LookupFailure{false, cause}), shortest_lifetime};
     }
 
     void process(ares_socket_t fd, Readiness ready) {
@@ -199,13 +197,15 @@ void Resolver::start_lookups() {
 
 void Resolver::answer(const std::string& host, Lookup lookup, Duration lifetime) {
     Entry& entry = cache_.at(host);
+    const bool was_known = entry.lookup && !entry.lookup->empty();
     if (lookup) {
         put_in_order(*lookup);
+    }
+    if (was_known && lookup) {
         // The address in use stays first, so that one that was demoted does not come back.
-        if (entry.lookup && !entry.lookup->empty()) {
-            const auto in_use = std::ranges::find(*lookup, entry.lookup->front());
-            std::ranges::rotate(*lookup, in_use);
-        }
+        std::ranges::rotate(*lookup, std::ranges::find(*lookup, entry.lookup->front()));
+    } else if (was_known && !lookup.error().no_such_host) {
+        lookup = entry.lookup;  // A hiccup of the resolver must not end a site's crawl.
     }
     entry.lookup = lookup;
     entry.expires = loop_.now() + lifetime;

@@ -4,7 +4,6 @@
 #include <zlib.h>
 
 #include <array>
-#include <cerrno>
 #include <cstdlib>
 #include <fstream>
 
@@ -38,21 +37,8 @@ void pump(z_stream& stream, int (*step)(z_streamp, int), int flush, std::string&
 
 }  // namespace
 
-TempDir::TempDir() {
-    std::string name = std::filesystem::temp_directory_path() / "amble-test-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr) {
-        throw Failure(system_error("make a temporary folder", errno));
-    }
-    path_ = name;
-}
-
-TempDir::~TempDir() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
-}
-
 Path TempDir::write(const Path& name, std::string_view contents) const {
-    Path file = path_ / name;
+    Path file = path() / name;
     std::filesystem::create_directories(file.parent_path());
     std::ofstream(file, std::ios::binary) << contents;
     return file;

@@ -4,24 +4,14 @@
 #include <string>
 #include <string_view>
 
-#include "base/file.hpp"
+#include "base/temp_folder.hpp"
 
 namespace amble::test {
 
-/// A folder that is deleted with this object.
-class TempDir {
+class TempDir : public TempFolder {
 public:
-    TempDir();
-    TempDir(const TempDir&) = delete;
-    TempDir& operator=(const TempDir&) = delete;
-    ~TempDir();
-
-    const Path& path() const { return path_; }
     /// Writes a file, and any folders above it.
     Path write(const Path& name, std::string_view contents) const;
-
-private:
-    Path path_;
 };
 
 /// A path in the public test suites, if AMBLE_CORPUS names their folder (see CONTRIBUTING.md).

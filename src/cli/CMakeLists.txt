@@ -1,0 +1,1 @@
+amble_module(cli USES crawl report sitemap PACKAGES CLI11)

@@ -1,0 +1,23 @@
+#include "cli/command.hpp"
+
+#include <fmt/core.h>
+
+namespace amble::cli {
+
+const std::vector<Command>& commands() {
+    static const std::vector<Command> all{
+        crawl_command(), export_command(), robots_command(), sitemap_command(), inspect_command(),
+    };
+    return all;
+}
+
+const std::string& only_argument(const Invocation& invocation, std::string_view what) {
+    if (invocation.arguments.size() != 1) {
+        throw Failure(bad_input(fmt::format("this command takes one argument, {}, and got {}", what,
+                                            invocation.arguments.size()),
+                                "see its --help"));
+    }
+    return invocation.arguments.front();
+}
+
+}  // namespace amble::cli

@@ -1,0 +1,50 @@
+#include "crawl/crawl.hpp"
+
+#include "cli/command.hpp"
+#include "cli/display.hpp"
+#include "cli/interrupt.hpp"
+#include "cli/job_setup.hpp"
+#include "cli/output.hpp"
+
+namespace amble::cli {
+namespace {
+
+crawl::Summary run_crawl(const JobSetup& setup, const crawl::CrawlSettings& settings) {
+    const std::atomic<bool>& interrupt = catch_interrupts();
+    const auto workspace = Workspace::open_for_job(setup.folder, "crawl");
+    Display display(setup.quiet);
+    Engine engine(setup.settings, *workspace, display);
+    crawl::Crawl job(engine, settings);
+    return job.summary(engine.run(job, interrupt));
+}
+
+Exit run(const Invocation& invocation) {
+    const Config config = load_config(invocation, crawl::options());
+    const crawl::CrawlSettings settings = crawl::read_crawl_settings(config);
+    const JobSetup setup = set_up_job(config, "crawl", crawl::profiles());
+    const crawl::Summary summary = run_crawl(setup, settings);
+    setup.json ? print(to_json(summary) + "\n") : tell(to_text(summary));
+    if (!summary.failure.empty()) {
+        throw Failure(cannot_do(summary.failure));
+    }
+    return summary.run.ending == Ending::interrupted ? Exit::interrupted : Exit::done;
+}
+
+}  // namespace
+
+Command crawl_command() {
+    return {"crawl",
+            "URL...",
+            "Follow a site's links and archive its pages; run it again to resume",
+            R"(  amble crawl example.com --contact you@example.org
+  amble crawl http://127.0.0.1:8080/ --profile own --assets
+  amble crawl --seeds sites.txt --delay 5s --max-time 3h
+
+--profile is `site` (one request at a time, 1 s apart) or `own` (16 at once, no gap).
+D is a duration, like 250ms, 1.5s, 5m, 3h or 7d. SIZE is like 5MB or 512KiB.
+)",
+            crawl::options(),
+            run};
+}
+
+}  // namespace amble::cli

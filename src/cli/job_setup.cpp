@@ -1,0 +1,121 @@
+#include "cli/job_setup.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "cli/output.hpp"
+#include "settings/common_options.hpp"
+#include "settings/config_file.hpp"
+#include "store/start_rows.hpp"
+#include "store/workspace.hpp"
+
+namespace amble::cli {
+namespace {
+
+OptionGroups every_option() {
+    OptionGroups all;
+    for (const Command& command : commands()) {
+        if (find_option(command.options, option::start.name)) {
+            all.insert(all.end(), command.options.begin(), command.options.end());
+        }
+    }
+    return all;
+}
+
+std::vector<std::string> workspaces_here(std::string_view suffix) {
+    std::vector<std::string> names;
+    std::error_code unreadable;
+    for (const auto& entry : std::filesystem::directory_iterator(".", unreadable)) {
+        if (const std::string name = entry.path().filename();
+            name.ends_with(suffix) && Workspace::exists_at(name)) {
+            names.push_back(name);
+        }
+    }
+    std::ranges::sort(names);
+    return names;
+}
+
+Path given_folder(const Value& dir) {
+    if (dir.text.empty()) {
+        dir.refuse("it is empty", "name a folder");
+    }
+    return dir.text;
+}
+
+Path default_folder(const Values& values, std::string_view job, const std::vector<Start>& starts) {
+    if (const Value* dir = values.find(option::dir)) {
+        return given_folder(*dir);
+    }
+    const std::string suffix = fmt::format(".{}.amble", job);
+    if (starts.empty()) {
+        const std::vector<std::string> here = workspaces_here(suffix);
+        return here.size() == 1 ? here.front() : "";
+    }
+    std::string name(starts.front().url.host());
+    if (!starts.front().is_named) {
+        const Path file = values.find(option::seeds)->text;
+        name = file == "-" ? "stdin" : file.filename();
+    }
+    // An IPv6 address's brackets and colons trouble shells and other systems' disks.
+    std::erase_if(name, [](char c) { return c == '[' || c == ']'; });
+    std::ranges::replace(name, ':', '-');
+    return name.substr(0, 200) + suffix;
+}
+
+}  // namespace
+
+Config load_config(const Invocation& invocation, const OptionGroups& options) {
+    std::vector<Layer> layers{{invocation.flags}};
+    if (find_option(options, option::start.name)) {
+        for (const std::string& argument : invocation.arguments) {
+            layers.front().general[&option::start].push_back({argument, "start URL"});
+        }
+    }
+    if (const Value* file = invocation.values().find(option::config)) {
+        layers.push_back(read_config_file(file->text, options, every_option()));
+    }
+    if (const auto file = user_config_file()) {
+        layers.push_back(read_config_file(*file, options, every_option()));
+    }
+    return Config(std::move(layers));
+}
+
+JobSetup set_up_job(const Config& config, std::string_view job,
+                    const std::vector<Profile>& profiles) {
+    const Values values = config.general();
+    std::vector<std::string> warnings;
+    std::vector<Start> starts = read_starts(values, warnings);
+    const Path folder = default_folder(values, job, starts);
+    if (starts.empty() && !folder.empty() && Workspace::exists_at(folder)) {
+        starts = load_starts(Workspace::open_to_read(folder)->database());
+    }
+    if (starts.empty()) {
+        throw Failure(bad_input(fmt::format("there is nothing to {}", job),
+                                fmt::format("name a site, as in `amble {} example.com`", job)));
+    }
+    JobSetup setup{read_settings(config, profiles, std::move(starts)), folder,
+                   values.is_on(option::json), values.is_on(option::quiet)};
+    std::ranges::for_each(warnings, tell_warning);
+    return setup;
+}
+
+Path workspace_folder(const Values& values) {
+    if (const Value* dir = values.find(option::dir)) {
+        return given_folder(*dir);
+    }
+    const std::vector<std::string> here = workspaces_here(".amble");
+    if (here.empty()) {
+        throw Failure(
+            bad_input("there is no workspace (*.amble) in this folder", "name one with --dir"));
+    }
+    if (here.size() > 1) {
+        throw Failure(
+            bad_input(fmt::format("there are several workspaces here: {}", fmt::join(here, ", ")),
+                      "choose one with --dir"));
+    }
+    return here.front();
+}
+
+}  // namespace amble::cli

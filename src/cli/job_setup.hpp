@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string_view>
+
+#include "cli/command.hpp"
+#include "settings/settings.hpp"
+
+// What the commands that run a job have in common.
+namespace amble::cli {
+
+/// The flags, then `--config`, then the user's own file. Arguments become `option::start`.
+Config load_config(const Invocation& invocation, const OptionGroups& options);
+
+/// All checked, with nothing yet created.
+struct JobSetup {
+    Settings settings;
+    Path folder;
+    bool json = false;
+    bool quiet = false;
+};
+
+/// Without start URLs, a job takes those of the workspace.
+JobSetup set_up_job(const Config& config, std::string_view job,
+                    const std::vector<Profile>& profiles);
+
+/// `--dir`, or else the only workspace in the current folder.
+Path workspace_folder(const Values& values);
+
+}  // namespace amble::cli

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string_view>
+
+namespace amble::cli {
+
+/// Writes a result to stdout. Throws `Failure` if it cannot.
+void print(std::string_view text);
+/// Throws `Failure` if some of what was printed could not be written.
+void finish_printing();
+
+/// Writes to stderr, where everything but results goes.
+void tell(std::string_view text);
+/// One line, made safe to print.
+void tell_warning(std::string_view message);
+void tell_error(std::string_view message);
+
+/// Whether `fd` is a terminal that can move its cursor.
+bool is_terminal(int fd);
+/// The same, and the user has not set NO_COLOR.
+bool has_colour(int fd);
+
+}  // namespace amble::cli

@@ -1,0 +1,1 @@
+amble_module(crawl USES engine PACKAGES nlohmann_json)

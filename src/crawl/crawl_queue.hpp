@@ -1,0 +1,56 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "crawl/reading.hpp"
+#include "engine/engine.hpp"
+#include "settings/host_scope.hpp"
+#include "store/frontier.hpp"
+
+namespace amble::crawl {
+
+/// The frontier, and the rules for what may enter it. It keeps each site's count of queued URLs,
+/// and tells the engine which sites have work.
+class CrawlQueue {
+public:
+    explicit CrawlQueue(Engine& engine);
+
+    Frontier& frontier() { return frontier_; }
+    const Frontier& frontier() const { return frontier_; }
+
+    /// Queues the starts that are new to the workspace. True if there were any.
+    bool add_starts();
+    /// Brings a host that a start URL led to into the scope.
+    void add_landing(std::string_view host);
+    /// Queues what the page at `referrer` leads to.
+    void add_leads(std::span<const Lead> leads, const std::string& referrer, int depth);
+    /// Queues the URL, whatever the rules say and even if it was fetched before.
+    void add(const Url& url, const Provenance& provenance);
+
+    /// Nothing if the lead belongs to the crawl.
+    std::optional<Skip> judge(const Lead& lead) const;
+    /// The same for where a start URL redirects, which may be anywhere that is not excluded.
+    std::optional<Skip> judge_start_hop(const Lead& lead) const;
+    void skip(const Lead& lead, Skip reason);
+
+    /// Call it for each site after `Frontier::load`.
+    void restore_count(SiteId site);
+    /// A taken URL is no longer queued, because it was fetched or will not be.
+    void count_out(SiteId site);
+    std::uint64_t queued() const { return queued_; }
+
+private:
+    void add_to_site(SiteId site, const Provenance& provenance,
+                     std::span<const std::string_view> urls);
+    void add_by_site(std::vector<std::pair<SiteId, std::string_view>> urls,
+                     const Provenance& provenance);
+
+    Engine& engine_;
+    sql::Database& database_;
+    Frontier frontier_;
+    HostScope scope_;
+    std::uint64_t queued_ = 0;
+};
+
+}  // namespace amble::crawl

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "settings/settings.hpp"
+
+namespace amble::crawl {
+
+struct CrawlSettings {
+    bool with_assets = false;
+    bool retry_failed = false;
+    std::optional<std::uint64_t> max_pages;
+    /// From the sites' own tables.
+    PerSite<std::optional<std::uint64_t>> site_max_pages;
+    /// Changes whenever the choice of URLs does.
+    std::string selection;
+};
+
+OptionGroups options();
+std::vector<Profile> profiles();
+CrawlSettings read_crawl_settings(const Config& config);
+
+}  // namespace amble::crawl

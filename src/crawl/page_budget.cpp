@@ -1,0 +1,75 @@
+#include "crawl/page_budget.hpp"
+
+namespace amble::crawl {
+
+PageBudget::PageBudget(const CrawlSettings& settings, Sites& sites)
+    : settings_(settings), sites_(sites) {
+    for (SiteId site; site.value < sites.size(); ++site.value) {
+        pages_ += sites.row(site).pages;
+    }
+}
+
+bool PageBudget::has_room_overall() const {
+    return !settings_.max_pages || pages_ + reserved_ < *settings_.max_pages;
+}
+
+bool PageBudget::has_room(SiteId site) const {
+    const SiteRow& row = sites_.row(site);
+    const auto own_limit = settings_.site_max_pages.of(row.name);
+    const auto reserved = reserved_by_site_.find(site);
+    const std::uint64_t claimed =
+        row.pages + (reserved == reserved_by_site_.end() ? 0 : reserved->second);
+    return has_room_overall() && (!own_limit || claimed < *own_limit);
+}
+
+void PageBudget::reserve(SiteId site) {
+    ++reserved_;
+    ++reserved_by_site_[site];
+}
+
+void PageBudget::spend(SiteId site) {
+    release(site);
+    ++pages_;
+    ++sites_.edit(site).pages;
+}
+
+void PageBudget::release(SiteId site) {
+    --reserved_;
+    if (--reserved_by_site_.at(site) == 0) {
+        reserved_by_site_.erase(site);
+    }
+}
+
+void PageBudget::set_unfinished(UrlKey key, bool unfinished) {
+    if (unfinished) {
+        unfinished_.insert(key);
+    } else {
+        unfinished_.erase(key);
+    }
+}
+
+void PageBudget::turn_away(SiteId site) {
+    // A site at its own limit gains nothing from another's release.
+    if (!has_room_overall() && in_line_.insert(site).second) {
+        line_.push_back(site);
+    }
+}
+
+std::optional<SiteId> PageBudget::next_in_line() {
+    if (line_.empty() || !has_room_overall()) {
+        return std::nullopt;
+    }
+    const SiteId site = line_.front();
+    line_.pop_front();
+    in_line_.erase(site);
+    return site;
+}
+
+std::optional<std::uint64_t> PageBudget::pages_left() const {
+    if (!settings_.max_pages) {
+        return std::nullopt;
+    }
+    return *settings_.max_pages - std::min(pages_, *settings_.max_pages);
+}
+
+}  // namespace amble::crawl

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "crawl/crawl_settings.hpp"
+#include "engine/sites.hpp"
+#include "store/page_rows.hpp"
+
+namespace amble::crawl {
+
+/// Keeps the rows of `pages` within `--max-pages`. A URL reserves its row before it goes to the
+/// gate, so that neither the limit is overshot nor a site disturbed for a page that cannot count.
+class PageBudget {
+public:
+    PageBudget(const CrawlSettings& settings, Sites& sites);
+
+    bool has_room(SiteId site) const;
+    void reserve(SiteId site);
+    /// Turns a reservation into a row.
+    void spend(SiteId site);
+    void release(SiteId site);
+
+    /// A URL that has its row, and is to be requested again, needs no room.
+    void set_unfinished(UrlKey key, bool unfinished);
+    bool is_unfinished(UrlKey key) const { return unfinished_.contains(key); }
+    bool any_is_unfinished() const { return !unfinished_.empty(); }
+
+    /// Sites that were turned away wait in line for a reservation to be released.
+    void turn_away(SiteId site);
+    std::optional<SiteId> next_in_line();
+
+    std::uint64_t pages() const { return pages_; }
+    /// Nothing if there is no limit.
+    std::optional<std::uint64_t> pages_left() const;
+
+private:
+    bool has_room_overall() const;
+
+    const CrawlSettings& settings_;
+    Sites& sites_;
+    std::uint64_t pages_ = 0;
+    std::uint64_t reserved_ = 0;
+    std::unordered_map<SiteId, std::uint64_t> reserved_by_site_;
+    std::unordered_set<UrlKey> unfinished_;
+    std::deque<SiteId> line_;
+    std::unordered_set<SiteId> in_line_;
+};
+
+}  // namespace amble::crawl

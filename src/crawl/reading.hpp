@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "crawl/skip.hpp"
+#include "net/response_head.hpp"
+#include "store/page_rows.hpp"
+#include "url/url.hpp"
+
+namespace amble::crawl {
+
+/// A URL that a page leads to, in its normal form.
+struct Lead {
+    Url url;
+    UrlKey key;
+    bool is_asset = false;
+    /// As far as the page alone tells.
+    std::optional<Skip> skip;
+};
+
+/// What a crawl takes from a page or a style sheet.
+struct Reading {
+    std::string title;
+    bool nofollow = false;
+    /// Empty if there are none.
+    std::string packed_links;
+    std::vector<Lead> leads;
+};
+
+struct ReadingRules {
+    /// The robots.txt token, which meta tags and headers may name too.
+    std::string_view token;
+    bool with_assets = false;
+};
+
+// These may run on any thread.
+
+Lead lead_to(Url url, bool is_asset);
+Reading read_html(const Url& url, const ResponseHead& head, std::string_view content,
+                  const ReadingRules& rules);
+Reading read_css(const Url& url, std::string_view content);
+
+}  // namespace amble::crawl

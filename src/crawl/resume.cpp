@@ -1,0 +1,90 @@
+#include "crawl/resume.hpp"
+
+#include "html/media_type.hpp"
+
+namespace amble::crawl {
+namespace {
+
+/// A page that failed while its site was failing says little about the page.
+bool deserves_second_chance(const PageRow& page, const SiteRow& site,
+                            const CrawlSettings& settings) {
+    const bool failed =
+        is_failure(page.status) || page.bot_check || (page.truncated && !page.error.empty());
+    return failed && (settings.retry_failed || page.depth == 0 || !site.reason.empty());
+}
+
+void queue_again(const PageRow& page, sql::Database& database, CrawlQueue& queue,
+                 PageBudget& budget) {
+    const auto url = Url::parse(page.url);
+    if (!url) {
+        return;
+    }
+    Provenance provenance{.kind = QueuedAs::second_chance, .depth = page.depth};
+    if (page.is_asset) {
+        provenance.kind = QueuedAs::asset;
+    } else if (page.depth == 0) {
+        provenance = {.from_start = true};
+    }
+    mark_unfinished(database, key_of(page.url));
+    budget.set_unfinished(key_of(page.url), true);
+    queue.add(*url, provenance);
+}
+
+/// Reads an archived page again, for the links that an earlier run passed over.
+void reconsider(const PageRow& page, Engine& engine, const CrawlSettings& settings,
+                CrawlQueue& queue) {
+    const auto url = Url::parse(page.url);
+    if (const auto target = Url::parse(page.redirect_to); target && page.error.empty()) {
+        // As a link from one level up, the target keeps the depth of the URL that redirected.
+        queue.add_leads(std::array{lead_to(*target, page.is_asset)}, "",
+                        page.depth - (page.is_asset ? 0 : 1));
+    }
+    const bool is_page =
+        !page.is_asset && (page.content_type.empty() || html::is_html_type(page.content_type));
+    if (!url || !is_page || !page.place || page.status >= 300 || page.bot_check) {
+        return;
+    }
+    if (const auto stored = engine.workspace().archives().read(*page.place)) {
+        const ReadingRules rules{engine.settings().sites.of(url->host()).identity.name,
+                                 settings.with_assets};
+        queue.add_leads(read_html(*url, stored->head, stored->content, rules).leads, page.url,
+                        page.depth);
+    }
+}
+
+}  // namespace
+
+void resume(Engine& engine, const CrawlSettings& settings, CrawlQueue& queue, PageBudget& budget,
+            SiteFates& fates) {
+    Workspace& workspace = engine.workspace();
+    Sites& sites = engine.sites();
+    std::vector<PageRow> second_chances;
+    each_page(workspace.database(), [&](const PageRow& page) {
+        fates.note_page(page, false);
+        if (page.unfinished) {
+            budget.set_unfinished(key_of(page.url), true);
+            return;
+        }
+        queue.frontier().mark_done(key_of(page.url));
+        if (deserves_second_chance(page, sites.row(page.site), settings)) {
+            second_chances.push_back(page);
+        }
+    });
+    queue.frontier().load();
+    for (SiteId site; site.value < sites.size(); ++site.value) {
+        queue.restore_count(site);
+        if (!sites.row(site).reason.empty()) {
+            sites.edit(site).reason.clear();
+        }
+    }
+    for (const PageRow& page : second_chances) {
+        queue_again(page, workspace.database(), queue, budget);
+    }
+    if (queue.add_starts() || workspace.fact<std::string>("selection") != settings.selection) {
+        each_page(workspace.database(),
+                  [&](const PageRow& page) { reconsider(page, engine, settings, queue); });
+        workspace.set_fact("selection", settings.selection);
+    }
+}
+
+}  // namespace amble::crawl

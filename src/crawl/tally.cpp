@@ -1,0 +1,51 @@
+#include "crawl/tally.hpp"
+
+#include <fmt/core.h>
+
+namespace amble::crawl {
+namespace {
+
+/// libcurl's own words hold figures, which would make each failure a cause of its own.
+std::string cause_of(const PageRow& page, const Reply& reply) {
+    if (!reply.http.error) {
+        return page.error.empty() ? fmt::format("status {}", page.status.value_or(0)) : page.error;
+    }
+    switch (reply.http.error->kind) {
+        case FetchError::Kind::timeout:
+            return "timed out";
+        case FetchError::Kind::connect:
+            return "no connection";
+        case FetchError::Kind::tls:
+            return "TLS failed";
+        default:
+            return "a broken reply";
+    }
+}
+
+}  // namespace
+
+void Tally::add(const PageRow& page, const Reply& reply) {
+    if (!page.error.empty() || (!reply.is_success() && !reply.redirect)) {
+        ++failures[cause_of(page, reply)];
+    } else if (reply.redirect) {
+        ++redirects;
+    } else if (page.is_asset) {
+        ++assets;
+    } else if (reply.http.cut == Cut::unwanted) {
+        ++not_pages;
+    } else {
+        ++archived;
+        archived_size += size_of(reply.content());
+        truncated += page.truncated ? 1 : 0;
+    }
+}
+
+std::uint64_t Tally::failed() const {
+    std::uint64_t sum = 0;
+    for (const auto& [cause, count] : failures) {
+        sum += count;
+    }
+    return sum;
+}
+
+}  // namespace amble::crawl

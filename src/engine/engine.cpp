@@ -1,0 +1,211 @@
+#include "engine/engine.hpp"
+
+#include <fmt/core.h>
+
+#include <random>
+
+#include "base/text.hpp"
+#include "base/version.hpp"
+#include "engine/explain.hpp"
+#include "engine/flight.hpp"
+#include "engine/outgoing.hpp"
+
+namespace amble {
+namespace {
+
+/// Leaves a margin for the commit itself, so that one ends every second.
+constexpr Duration commit_interval = 750ms;
+/// Also bounds how long an interrupt can go unnoticed.
+constexpr Duration report_interval = 200ms;
+/// How long open requests may take to end by themselves when the run must stop.
+constexpr Duration grace = 1s;
+/// So that a long run of refusals does not hold up replies, commits and Ctrl-C.
+constexpr int most_decisions_a_turn = 2000;
+
+}  // namespace
+
+Engine::Engine(const Settings& settings, Workspace& workspace, Observer& observer)
+    : settings_(settings),
+      workspace_(workspace),
+      observer_(observer),
+      started_at_(loop_.now()),
+      log_(workspace.folder(), observer),
+      requests_(workspace, settings.description, started_at_),
+      gate_(std::random_device()(), requests_.quiet_since()),
+      sites_(settings, gate_, workspace.database(), requests_, started_at_),
+      robots_(*this),
+      resolver_(loop_, settings.fixed_answers),
+      fetcher_(loop_),
+      workers_(loop_) {
+    const Identity& identity = settings.sites.general.identity;
+    workspace.archives().describe(warcinfo_fields(identity), settings.warc_size);
+    log_.info(fmt::format("amble {} starts to {} as \"{}\"", version(), workspace.job(),
+                          identity.user_agent));
+    for (const std::string& warning : workspace.warnings()) {
+        log_.warn(warning);
+    }
+}
+
+Engine::~Engine() = default;
+
+RunTotals Engine::run(Job& job, const std::atomic<bool>& interrupt) {
+    job_ = &job;
+    // Before any request, so that a crash from here on is known to be one.
+    commit();
+    const Time deadline = settings_.max_time ? started_at_ + *settings_.max_time : Time::max();
+    while (!interrupt && loop_.now() < deadline) {
+        act_on_decisions();
+        if (is_done()) {
+            break;
+        }
+        const Time gates_turn = has_room() ? gate_.wake_at() : Time::max();
+        turn(std::min(deadline, refusals_.empty() ? gates_turn : Time::min()));
+    }
+    if (!is_done()) {
+        totals_.ending = interrupt ? Ending::interrupted : Ending::out_of_time;
+        wind_down();
+    }
+    totals_.elapsed = loop_.now() - started_at_;
+    requests_.end_run(loop_.now());
+    log_.info(fmt::format("the run ends after {} and {}", format_duration(totals_.elapsed),
+                          counted(totals_.requests, "request")));
+    commit();
+    return totals_;
+}
+
+bool Engine::has_room() const {
+    return fetcher_.has_room() && workers_.has_room();
+}
+
+bool Engine::is_done() const {
+    return flights_.empty() && gate_.wake_at() > loop_.now() && workers_.is_idle() &&
+           !job_->is_busy();
+}
+
+void Engine::act_on_decisions() {
+    for (int count = 0; count < most_decisions_a_turn; ++count) {
+        if (!refusals_.empty()) {
+            deliver_refusal();
+        } else if (const auto decision = has_room() ? gate_.next(loop_.now()) : std::nullopt) {
+            std::visit([this](const auto& kind) { act(kind); }, *decision);
+        } else {
+            return;
+        }
+    }
+}
+
+void Engine::turn(Time deadline) {
+    workers_.start_added();
+    loop_.run_once(std::min({deadline, commit_at_, report_at_}));
+    workers_.start_added();
+    const Time now = loop_.now();
+    if (now >= commit_at_) {
+        commit();
+    }
+    if (now >= report_at_) {
+        report_at_ = now + report_interval;
+        report_progress();
+    }
+}
+
+void Engine::wind_down() {
+    const Time deadline = loop_.now() + grace;
+    while (open_ > 0 && loop_.now() < deadline) {
+        turn(deadline);
+    }
+    fetcher_.stop_all();
+    while (!workers_.is_idle()) {
+        turn(Time::max());
+    }
+}
+
+void Engine::commit() {
+    commit_at_ = loop_.now() + commit_interval;
+    sites_.save();
+    if (workspace_.database().rows_written() != rows_committed_) {
+        workspace_.commit();
+        rows_committed_ = workspace_.database().rows_written();
+    }
+    log_.flush();
+}
+
+void Engine::report_progress() {
+    const Time now = loop_.now();
+    Progress progress{.elapsed = now - started_at_, .received = totals_.received, .open = open_};
+    if (settings_.max_time) {
+        progress.most_left = std::max<Duration>(*settings_.max_time - progress.elapsed, 0s);
+    }
+    // Among very many sites, a sample tells as much as all of them.
+    std::optional<SiteId> soonest;
+    int sampled = 0;
+    for (auto flight = flights_.begin(); open_ == 0 && flight != flights_.end() && ++sampled <= 200;
+         ++flight) {
+        const SiteId site = flight->second->site;
+        if (!resolving_.contains(site) &&
+            (!soonest || pace(site).ready_at() < pace(*soonest).ready_at())) {
+            soonest = site;
+        }
+    }
+    if (soonest) {
+        progress.waiting_for = explain_wait(sites_.row(*soonest).name, pace(*soonest), now);
+        progress.least_left = std::max<Duration>(pace(*soonest).ready_at() - now, 0s);
+    } else if (open_ == 0 && !resolving_.empty()) {
+        progress.waiting_for = "DNS";
+    }
+    job_->count(progress);
+    observer_.progress(progress);
+}
+
+void Engine::act(const Gate::Refill& refill) {
+    if (const auto busy = resolving_.find(refill.site); busy != resolving_.end()) {
+        busy->second.owes_refill = true;
+    } else {
+        job_->refill(refill.site);
+    }
+}
+
+void Engine::act(const Gate::ReadRobots& read) {
+    robots_.refresh(read.origin);
+}
+
+void Engine::act(const Gate::Leave& leave) {
+    SiteRow& site = sites_.edit(leave.site);
+    site.reason =
+        explain_leaving(leave.why, pace(leave.site), last_words_[leave.site], loop_.now());
+    last_words_.erase(leave.site);
+    log_.warn(fmt::format("leaving {} for this run: {}", site.name, site.reason));
+}
+
+void Engine::take_rules(SiteId site, const std::string& origin, robots::Rules rules) {
+    const Duration gap_before = pace(site).least_gap();
+    gate_.robots_read(site, origin, std::move(rules), loop_.now());
+    sites_.edit(site);
+    if (pace(site).least_gap() > gap_before) {
+        log_.info(fmt::format("{} asks for a Crawl-delay: the gap is now {}", origin,
+                              format_duration(pace(site).least_gap())));
+        commit_at_ = Time::min();  // It must hold after a crash too.
+    }
+}
+
+void Engine::locate(const Start& start, Located callback) {
+    try_candidate(start.candidates(), std::move(callback));
+}
+
+/// Only silence leads to the next candidate. Any answer, a refusal too, is the site's answer.
+void Engine::try_candidate(std::vector<Url> candidates, Located callback) {
+    const Url url = candidates.front();
+    candidates.erase(candidates.begin());
+    const bool is_guess = !candidates.empty();
+    sites_.treat_as_named(url.host());
+    robots_.read(url.origin(), is_guess,
+                 [this, url, rest = std::move(candidates),
+                  callback = std::move(callback)](const RobotsReading& robots) {
+                     if (robots.was_answered || rest.empty()) {
+                         callback(url, robots);
+                     } else {
+                         try_candidate(rest, callback);
+                     }
+                 });
+}
+
+}  // namespace amble

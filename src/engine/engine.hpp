@@ -1,0 +1,127 @@
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <expected>
+#include <memory>
+#include <unordered_map>
+
+#include "engine/job.hpp"
+#include "engine/log.hpp"
+#include "engine/robots_reader.hpp"
+#include "engine/run_totals.hpp"
+#include "engine/sites.hpp"
+#include "engine/workers.hpp"
+#include "net/fetcher.hpp"
+#include "net/resolver.hpp"
+#include "store/workspace.hpp"
+
+namespace amble {
+
+struct Flight;
+
+/// Carries a job's tasks through the gate, and commits what comes of them. It owns the only
+/// fetcher, and starts a request nowhere but on the gate's `Send`.
+class Engine {
+public:
+    /// The arguments must outlive it. A failed write throws `Failure`, here or in `run`.
+    Engine(const Settings& settings, Workspace& workspace, Observer& observer);
+    ~Engine();
+
+    /// Until the job has nothing left, the time is up, or `interrupt` is set. Call it once.
+    RunTotals run(Job& job, const std::atomic<bool>& interrupt);
+    /// `run` does this at least once a second, and at its end.
+    void commit();
+
+    /// Asks for one `Job::refill` when the site has room.
+    void want(SiteId site) { gate_.want(site); }
+    /// The task is never called back from within this call.
+    void submit(std::unique_ptr<Task> task) { launch(std::move(task), false); }
+
+    /// Reads a start's robots.txt, and so finds which of a bare name's URLs is real.
+    using Located = std::function<void(const Url& url, const RobotsReading& robots)>;
+    void locate(const Start& start, Located callback);
+    /// Null unless the origin's rules are in force.
+    const robots::Rules* rules_for(const Url& url) const { return gate_.robots_for(url.origin()); }
+    const RobotsReading* robots_reading(const Url& url) const {
+        return robots_.latest(url.origin());
+    }
+
+    const Settings& settings() const { return settings_; }
+    Workspace& workspace() { return workspace_; }
+    EventLoop& loop() { return loop_; }
+    /// For a job's own slow work. The run does not end while there is any.
+    Workers& workers() { return workers_; }
+    Log& log() { return log_; }
+    Sites& sites() { return sites_; }
+    const Pace& pace(SiteId site) const { return gate_.pace(site); }
+    bool has_left(SiteId site) const { return gate_.has_left(site); }
+
+private:
+    friend class RobotsReader;
+
+    // The run: engine.cpp.
+    void act_on_decisions();
+    bool has_room() const;
+    bool is_done() const;
+    void turn(Time deadline);
+    void wind_down();
+    void report_progress();
+    void act(const Gate::Refill& refill);
+    void act(const Gate::ReadRobots& read);
+    void act(const Gate::Leave& leave);
+    void take_rules(SiteId site, const std::string& origin, robots::Rules rules);
+    void try_candidate(std::vector<Url> candidates, Located callback);
+
+    // The life of one request: engine_flights.cpp.
+    void launch(std::unique_ptr<Task> task, bool reads_robots);
+    void find_address(Flight& flight);
+    std::expected<std::optional<IpAddress>, Refusal> choose_address(std::string_view host,
+                                                                    const Lookup& lookup) const;
+    void queue_at_gate(Flight& flight, const Lookup& lookup);
+    void act(const Gate::Send& send);
+    void act(const Gate::Refuse& refuse);
+    void land(Flight& flight);
+    void complete(Flight& flight);
+    void keep(Flight& flight, const Outcome& outcome);
+    void deliver_refusal();
+    void warn_if_anonymous(const Flight& flight);
+
+    /// A site's lookups that are under way. It is refilled only after them.
+    struct Resolving {
+        int lookups = 0;
+        bool owes_refill = false;
+    };
+
+    const Settings& settings_;
+    Workspace& workspace_;
+    Observer& observer_;
+    EventLoop loop_;
+    Time started_at_;
+    Log log_;
+    RequestLog requests_;
+    Gate gate_;
+    Sites sites_;
+    RobotsReader robots_;
+    Job* job_ = nullptr;
+
+    std::unordered_map<Ticket, std::unique_ptr<Flight>> flights_;
+    std::unordered_map<SiteId, Resolving> resolving_;
+    std::unordered_map<SiteId, std::string> last_words_;
+    std::deque<std::pair<Ticket, Refusal>> refusals_;
+    Ticket last_ticket_;
+    /// Sent, and not yet complete.
+    std::size_t open_ = 0;
+    RunTotals totals_;
+    Time commit_at_;
+    Time report_at_;
+    std::int64_t rows_committed_ = 0;
+    bool has_warned_anonymous_ = false;
+
+    // Last, so that they stop before the flights that they point to are destroyed.
+    Resolver resolver_;
+    Fetcher fetcher_;
+    Workers workers_;
+};
+
+}  // namespace amble

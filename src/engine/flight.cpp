@@ -1,0 +1,103 @@
+#include "engine/flight.hpp"
+
+#include "base/utf8.hpp"
+#include "engine/bot_check.hpp"
+#include "html/media_type.hpp"
+#include "net/content_encoding.hpp"
+#include "url/percent.hpp"
+
+namespace amble {
+namespace {
+
+std::optional<Url> redirect_target(const Url& from, const ResponseHead& head) {
+    const int status = head.status().value_or(0);
+    const bool redirects =
+        status == 301 || status == 302 || status == 303 || status == 307 || status == 308;
+    const auto location = redirects ? head.find("Location") : std::nullopt;
+    if (!location || location->empty()) {
+        return std::nullopt;
+    }
+    // Browsers keep the bytes of a Location that is not UTF-8. Escaping them first does the same.
+    std::string reference;
+    if (is_valid_utf8(*location)) {
+        reference = *location;
+    } else {
+        append_percent_encoded(reference, *location, encode_set::c0_control);
+    }
+    const auto target = from.resolve(reference);
+    return target ? std::optional(target->normalized()) : std::nullopt;
+}
+
+}  // namespace
+
+bool Flight::on_head(const ResponseHead& head) {
+    gate->hear(ticket, head.status().value_or(0));
+    return task->wants_body(head);
+}
+
+void Flight::on_done(HttpResponse response) {
+    reply.http = std::move(response);
+    landed();
+}
+
+void Flight::process(const Policy& policy) {
+    const Request& request = task->request();
+    const HttpResponse& http = reply.http;
+    if (reply.status()) {
+        const Bytes cap = request.max_decoded.value_or(policy.max_body * most_expansion);
+        reply.decoded = decode_body(http.head, http.body, cap);
+        reply.media_type = html::media_type(reply.content_type());
+        reply.is_bot_check = is_bot_check(http.head, reply.content());
+        reply.redirect =
+            reply.is_bot_check ? std::nullopt : redirect_target(request.url, http.head);
+        const bool is_revisit = reply.status() == 304 && request.stored;
+        records = warc::capture_records({request.url, reply.started_at, reply.address, http,
+                                         is_revisit ? &*request.stored : nullptr});
+        reply.payload_digest = records.payload_digest;
+    }
+    task->examine(reply);
+}
+
+Outcome Flight::outcome() const {
+    const std::optional<int> status = reply.status();
+    // Half a robots.txt may lack the very rule that matters.
+    const bool broke_off = reads_robots ? reply.is_success() && !reply.error().empty()
+                                        : reply.http.cut == Cut::disconnect && !is_failure(status);
+    return {
+        .started_at = reply.started_at,
+        .ended_at = reply.ended_at,
+        .status = broke_off ? std::nullopt : status,
+        .retry_after =
+            is_overload(status) ? retry_after(reply.http.head, reply.ended_at) : std::nullopt,
+        .bot_check = reply.is_bot_check,
+        .bytes = reply.http.received,
+    };
+}
+
+bool Flight::was_stopped() const {
+    return reply.http.error && reply.http.error->kind == FetchError::Kind::stopped;
+}
+
+void Flight::log_to(RequestLog& requests, const Outcome& judged) const {
+    const Request& request = task->request();
+    const std::string address = reply.address ? reply.address->to_string() : "";
+    const std::string error = reply.error();
+    requests.add({
+        .id = reply.request,
+        .site = site,
+        .purpose = request.purpose,
+        .method = request.method,
+        .url = request.url.href(),
+        .referrer = request.referrer,
+        .address = address,
+        .started_at = reply.started_at,
+        .ended_at = reply.ended_at,
+        .status = reply.status(),
+        .error = error,
+        .retry_after = judged.retry_after,
+        .bytes = reply.http.received,
+        .place = reply.place,
+    });
+}
+
+}  // namespace amble

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "engine/task.hpp"
+#include "net/fetcher.hpp"
+#include "polite/gate.hpp"
+
+namespace amble {
+
+/// A task on its way through DNS, the gate, the fetcher and a worker thread.
+struct Flight final : FetchListener {
+    std::unique_ptr<Task> task;
+    Ticket ticket;
+    SiteId site;
+    bool reads_robots = false;
+    int earlier_tries = 0;
+
+    /// Of the try that is under way.
+    Reply reply;
+    warc::CaptureRecords records;
+
+    Gate* gate = nullptr;
+    std::function<void()> landed;
+
+    bool on_head(const ResponseHead& head) override;
+    void on_done(HttpResponse response) override;
+
+    /// Decodes the reply, makes its archive records and has the task examine it. For a worker.
+    void process(const Policy& policy);
+
+    Outcome outcome() const;
+    bool was_stopped() const;
+    /// `reply.place` must be set first.
+    void log_to(RequestLog& requests, const Outcome& judged) const;
+};
+
+}  // namespace amble

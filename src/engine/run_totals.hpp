@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+
+#include "base/bytes.hpp"
+#include "base/time.hpp"
+
+namespace amble {
+
+enum class Ending { finished, out_of_time, interrupted };
+
+/// What one run did, whatever its job.
+struct RunTotals {
+    Ending ending = Ending::finished;
+    Duration elapsed{};
+    std::uint64_t requests = 0;
+    Bytes received;
+};
+
+}  // namespace amble

@@ -1,0 +1,39 @@
+#include <utility>
+
+#include "cli/command_line.hpp"
+#include "cli/output.hpp"
+
+namespace {
+
+using amble::cli::Exit;
+
+Exit exit_for(const amble::Error& error) {
+    switch (error.kind) {
+        case amble::Error::Kind::bad_input:
+            return Exit::bad_usage;
+        case amble::Error::Kind::interrupted:
+            return Exit::interrupted;
+        default:
+            return Exit::not_done;
+    }
+}
+
+Exit run(int argc, char** argv) {
+    try {
+        const Exit status = amble::cli::run_command_line({argv + 1, argv + argc});
+        amble::cli::finish_printing();
+        return status;
+    } catch (const amble::Failure& failure) {
+        amble::cli::tell_error(failure.what());
+        return exit_for(failure.error());
+    } catch (const std::exception& error) {
+        amble::cli::tell_error(error.what());
+        return Exit::not_done;
+    }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    return std::to_underlying(run(argc, argv));
+}

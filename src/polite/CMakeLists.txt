@@ -1,0 +1,1 @@
+amble_module(polite USES base robots url)

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <queue>
+#include <vector>
+
+#include "base/time.hpp"
+
+namespace amble {
+
+/// Which of many things to look at next: the earliest first, and in order of asking among equals.
+template <class Key>
+class Agenda {
+public:
+    /// Does nothing if `key` is already due by then.
+    void look_at(Key key, Time when = Time::min()) {
+        if (key.value >= due_.size()) {
+            due_.resize(key.value + 1, Time::max());
+        }
+        if (when < due_[key.value]) {
+            due_[key.value] = when;
+            heap_.push({when, asked_++, key});
+        }
+    }
+
+    std::optional<Key> take_due(Time now) {
+        while (!heap_.empty() && heap_.top().when <= now) {
+            const Entry entry = heap_.top();
+            heap_.pop();
+            // An entry is void if an earlier one for its key came first.
+            if (due_[entry.key.value] == entry.when) {
+                due_[entry.key.value] = Time::max();
+                return entry.key;
+            }
+        }
+        return std::nullopt;
+    }
+
+    Time earliest() const { return heap_.empty() ? Time::max() : heap_.top().when; }
+
+private:
+    struct Entry {
+        Time when;
+        std::uint64_t order;
+        Key key;
+
+        bool operator>(const Entry& other) const {
+            return when != other.when ? when > other.when : order > other.order;
+        }
+    };
+
+    std::priority_queue<Entry, std::vector<Entry>, std::greater<>> heap_;
+    std::vector<Time> due_;
+    std::uint64_t asked_ = 0;
+};
+
+}  // namespace amble

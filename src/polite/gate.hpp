@@ -1,0 +1,190 @@
+#pragma once
+
+// The gate alone decides whether and when a request is sent. It does no I/O and reads no clock.
+//
+// It keeps these promises, whatever it is asked and in whatever order:
+//
+//  1. A request is sent only if its origin's robots.txt was read within its lifetime and allows
+//     it. Only the reading of robots.txt, with its redirects, is exempt.
+//  2. While a site has a gap, it has one request open at most, and the next starts no sooner than
+//     the gap after that one ended. Without a gap it has at most `Policy::at_once` open.
+//  3. From the first sight of a 429 or 503, nothing is sent to the site until its Retry-After and
+//     the doubled gap have passed.
+//  4. Sites on one address share its lanes, first come, first served, so none is starved.
+//  5. Nothing more is sent to a site that was left.
+//
+// A site that has work is always in one of four places: on the agenda, for the end of its gap; in
+// the line at an address; waiting for one of its own requests to end; or waiting for a robots.txt.
+// Whatever ends such a wait puts it back on the agenda. A decision thus costs O(log sites).
+
+#include <cstdint>
+#include <deque>
+#include <list>
+#include <optional>
+#include <random>
+#include <string>
+#include <unordered_map>
+#include <unordered_set>
+#include <variant>
+#include <vector>
+
+#include "base/hash.hpp"
+#include "base/id.hpp"
+#include "polite/agenda.hpp"
+#include "polite/lanes.hpp"
+#include "polite/pace.hpp"
+#include "robots/rules.hpp"
+#include "url/url.hpp"
+
+namespace amble {
+
+/// The caller's name for a request.
+using Ticket = Id<struct TicketTag, std::uint64_t>;
+/// Equal for requests that go to the same IP address.
+using AddressKey = Id<struct AddressKeyTag, std::uint64_t>;
+
+class Gate {
+public:
+    struct Request {
+        Ticket ticket;
+        SiteId site;
+        Url url;
+        AddressKey address;
+        /// For a robots.txt, or a hop of its redirects.
+        bool reads_robots = false;
+        /// Goes before the site's other requests.
+        bool urgent = false;
+        int earlier_tries = 0;
+    };
+
+    enum class Refusal { disallowed, robots_unreachable, site_left };
+
+    /// The site has room: submit its next request, and `want` again if there are more.
+    struct Refill {
+        SiteId site;
+    };
+    /// Read this origin's robots.txt, and report it with `robots_read` or `robots_unreachable`.
+    struct ReadRobots {
+        SiteId site;
+        std::string origin;
+    };
+    /// Send it now, and `finish` it later.
+    struct Send {
+        Ticket ticket;
+    };
+    struct Refuse {
+        Ticket ticket;
+        Refusal why;
+        /// For `disallowed`, the line of robots.txt.
+        std::string rule;
+    };
+    struct Leave {
+        SiteId site;
+        LeaveReason why;
+    };
+    using Decision = std::variant<Refill, ReadRobots, Send, Refuse, Leave>;
+
+    /// No earlier run had a request open after `quiet_since`.
+    Gate(std::uint64_t seed, Time quiet_since);
+
+    /// Sites are numbered from 0, in the order added.
+    SiteId add_site(Pace pace);
+    void set_policy(SiteId site, const Policy& policy);
+    const Pace& pace(SiteId site) const { return sites_[site.value].pace; }
+    bool has_left(SiteId site) const { return sites_[site.value].left; }
+
+    /// Asks for one `Refill` when the site has room. Queues can so stay on disk until then.
+    void want(SiteId site);
+    /// Every request comes back as one `Send` or one `Refuse`.
+    void submit(Request request);
+
+    /// Call it until it returns nothing, acting on each decision before the next call.
+    std::optional<Decision> next(Time now);
+    /// When `next` may have something to say, if nothing else happens first.
+    Time wake_at() const;
+
+    /// The status of an open request, as soon as it is known.
+    void hear(Ticket ticket, int status);
+    /// Ends an open request. True if it deserves another try, which is the caller's to submit.
+    bool finish(Ticket ticket, const Outcome& outcome);
+
+    void robots_read(SiteId site, const std::string& origin, robots::Rules rules, Time read_at);
+    void robots_unreachable(SiteId site, const std::string& origin, Time now);
+    /// The rules in force for an origin, if they were read.
+    const robots::Rules* robots_for(const std::string& origin) const;
+
+private:
+    using AddressId = Id<struct AddressTag>;
+
+    struct Origin {
+        enum class State { unread, reading, read, unreachable };
+
+        State state = State::unread;
+        /// Lets one request through after each reading, should a gap outlast the rules' lifetime.
+        bool used = false;
+        Time read_at;
+        robots::Rules rules;
+        /// Where its domain was last counted.
+        std::optional<AddressId> address;
+    };
+
+    struct Queued {
+        Request request;
+        Origin* origin;
+        AddressId address;
+    };
+
+    struct Site {
+        Pace pace;
+        std::list<Queued> queue;
+        /// Waiting for a robots.txt.
+        std::list<Queued> parked;
+        /// Those of its origins that have a Crawl-delay.
+        std::vector<const Origin*> delayers;
+        int open = 0;
+        /// Open requests whose status was 429 or 503.
+        int overloaded = 0;
+        bool wanted = false;
+        bool in_line = false;
+        bool left = false;
+    };
+
+    struct Address {
+        Lanes lanes;
+        std::list<SiteId> line;
+    };
+
+    struct Open {
+        SiteId site;
+        AddressId address;
+        bool reads_robots;
+        int tries;
+        bool overloaded = false;
+    };
+
+    AddressId address_of(const Request& request, Origin& origin);
+    void review(SiteId id, Time now);
+    bool clear_first_request(SiteId id, Time now);
+    void serve(AddressId id, Time now);
+    void send_first_request(SiteId id);
+    void refuse_first_request(Site& site, Refusal why, std::string_view rule = {});
+    void leave(SiteId id, LeaveReason why);
+    void release_parked(SiteId id);
+    static bool has_room(const Site& site);
+    static bool needs_robots(const Queued& queued, const Policy& policy, Time now);
+
+    std::deque<Site> sites_;
+    std::deque<Address> addresses_;
+    std::unordered_map<AddressKey, AddressId> address_ids_;
+    /// A hash of each pair of address and registrable domain that was counted.
+    std::unordered_set<std::uint64_t> counted_domains_;
+    StringMap<Origin> origins_;
+    std::unordered_map<Ticket, Open> open_;
+    Agenda<SiteId> site_agenda_;
+    Agenda<AddressId> address_agenda_;
+    std::deque<Decision> decided_;
+    std::mt19937_64 random_;
+    Time quiet_since_;
+};
+
+}  // namespace amble

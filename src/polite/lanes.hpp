@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "polite/pace.hpp"
+
+namespace amble {
+
+/// The turns of one IP address, which all the sites on it share. A lane carries as many requests
+/// at once as one site gets, and rests for the address gap after each.
+class Lanes {
+public:
+    void add_domain() { ++domains_; }
+
+    /// When a site of this pace may use a lane. Nothing until an open request ends.
+    /// `quiet_since` stands for the requests of earlier runs.
+    std::optional<Time> free_at(const Pace& site, Time quiet_since) const;
+
+    void open() { ++open_; }
+    void close(Time ended_at, const Policy& policy);
+
+private:
+    int count(const Policy& policy) const;
+
+    /// The latest ends, newest first.
+    std::vector<Time> ends_;
+    int domains_ = 0;
+    int open_ = 0;
+};
+
+}  // namespace amble

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstdint>
+#include <list>
+#include <optional>
+
+#include "polite/outcome.hpp"
+#include "polite/policy.hpp"
+
+namespace amble {
+
+/// What must outlive a run for a site's gaps to hold in the next.
+struct PaceMemory {
+    Time last_end;
+    /// The end of a Retry-After.
+    Time not_before;
+    Duration crawl_delay{};
+    /// The doubled gap, or 0.
+    Duration back_off{};
+
+    bool operator==(const PaceMemory&) const = default;
+};
+
+enum class LeaveReason { failures, bot_checks, long_wait };
+
+enum class WaitReason { gap, crawl_delay, back_off, retry_after, byte_cap };
+
+/// One site's gap, back-off and run of failures.
+class Pace {
+public:
+    /// `policy` must outlive this.
+    Pace(const Policy& policy, const PaceMemory& memory, Time now);
+
+    const Policy& policy() const { return *policy_; }
+    void set_policy(const Policy& policy) { policy_ = &policy; }
+    void set_crawl_delay(Duration delay);
+    PaceMemory memory() const;
+
+    /// `chance`, from 0 to 1, sets the length of a random gap.
+    void record(const Outcome& outcome, double chance);
+    /// Counts a response towards the hourly cap. They must come oldest first.
+    void count_bytes(Time at, Bytes bytes);
+
+    /// The longest of the policy's gap, the Crawl-delay and the back-off.
+    Duration least_gap() const;
+    /// How many requests may be open now.
+    int at_once() const;
+    /// When the next request may start, once `at_once()` allows it.
+    Time ready_at() const;
+    /// Which rule sets `ready_at()`.
+    WaitReason wait_reason() const;
+
+    /// Whether the site itself has asked for more patience than the policy has.
+    bool asks_too_long(Time now) const;
+    std::optional<LeaveReason> has_failed() const;
+
+private:
+    struct Spent {
+        Time at;
+        Bytes bytes;
+    };
+
+    Duration gap() const;
+    void slow_down(const Outcome& outcome);
+    void recover();
+
+    const Policy* policy_;
+    PaceMemory state_;
+    /// When the gap last doubled.
+    Time slowed_at_ = Time::min();
+    /// The responses that still count towards the hourly cap, and their sum.
+    std::list<Spent> spent_;
+    Bytes spent_sum_;
+    Time under_cap_at_;
+    float chance_ = 0.5F;
+    int successes_ = 0;
+    int failures_ = 0;
+    int bot_checks_ = 0;
+};
+
+}  // namespace amble

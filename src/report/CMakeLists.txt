@@ -1,0 +1,1 @@
+amble_module(report USES dom store PACKAGES nlohmann_json)

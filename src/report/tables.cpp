@@ -1,0 +1,118 @@
+#include "report/tables.hpp"
+
+#include <array>
+#include <utility>
+
+#include "dom/text.hpp"
+#include "html/charset.hpp"
+#include "html/media_type.hpp"
+#include "store/packed_links.hpp"
+#include "store/request_log.hpp"
+#include "store/site_rows.hpp"
+
+namespace amble {
+namespace {
+
+std::optional<std::string> stored_text(Workspace& workspace, const PageRow& page) {
+    if (!page.place || !(page.content_type.empty() || html::is_html_type(page.content_type))) {
+        return std::nullopt;
+    }
+    const warc::StoredResponse stored = or_throw(workspace.archives().read(*page.place));
+    if (page.content_type.empty() && !html::looks_like_html(stored.content)) {
+        return std::nullopt;
+    }
+    const std::string_view content_type = stored.head.find("Content-Type").value_or("");
+    const std::string source = html::decode_document(stored.content, content_type).text;
+    const auto document = dom::Document::parse(source);
+    return document ? dom::visible_text(*document) : dom::text_without_tree(source);
+}
+
+std::string_view state_of(const SiteRow& site) {
+    if (!site.reason.empty()) {
+        return "left";
+    }
+    return site.queued > 0 ? "queued" : "done";
+}
+
+}  // namespace
+
+void export_pages(Workspace& workspace, const ExportOptions& options, RowWriter& writer,
+                  const MorePageColumns& more) {
+    std::vector<std::string_view> columns{"url",          "status", "error",
+                                          "content_type", "title",  "truncated",
+                                          "fetched_at",   "depth",  "redirect_to"};
+    columns.insert(columns.end(), more.names.begin(), more.names.end());
+    if (options.with_text) {
+        columns.emplace_back("text");
+    }
+    writer.begin(columns);
+    each_page(workspace.database(), [&](const PageRow& page) {
+        if (page.is_asset) {
+            return;
+        }
+        std::vector<Cell> row{page.url,
+                              number(page.status),
+                              text_or_null(page.error),
+                              text_or_null(page.content_type),
+                              text_or_null(page.title),
+                              page.truncated,
+                              page.fetched_at,
+                              number(page.depth),
+                              text_or_null(page.redirect_to)};
+        if (more.fill) {
+            more.fill(page, row);
+        }
+        const auto text = options.with_text ? stored_text(workspace, page) : std::nullopt;
+        if (options.with_text) {
+            row.push_back(text ? Cell(*text) : Cell(nullptr));
+        }
+        writer.write(row);
+    });
+}
+
+void export_assets(Workspace& workspace, RowWriter& writer) {
+    writer.begin(
+        {"url", "status", "error", "content_type", "truncated", "fetched_at", "redirect_to"});
+    each_page(workspace.database(), [&](const PageRow& file) {
+        if (file.is_asset) {
+            writer.write({file.url, number(file.status), text_or_null(file.error),
+                          text_or_null(file.content_type), file.truncated, file.fetched_at,
+                          text_or_null(file.redirect_to)});
+        }
+    });
+}
+
+void export_links(Workspace& workspace, RowWriter& writer) {
+    constexpr auto kinds = std::to_array<std::string_view>({"anchor", "frame", "refresh"});
+    writer.begin({"from", "to", "text", "rel", "kind"});
+    each_page(workspace.database(), [&](const PageRow& page) {
+        const UnpackedLinks found = unpack_links(load_links(workspace.database(), page.id));
+        for (const html::Link& link : found.links) {
+            if (link.kind != html::LinkKind::embed) {
+                writer.write({page.url, found.targets[link.target], link.text, link.rel,
+                              kinds.at(std::to_underlying(link.kind))});
+            }
+        }
+    });
+}
+
+void export_sites(Workspace& workspace, RowWriter& writer) {
+    writer.begin({"site", "state", "reason", "pages", "queued", "bytes", "gap_seconds"});
+    for (const SiteRow& site : load_sites(workspace.database())) {
+        writer.write({site.name, state_of(site), text_or_null(site.reason), number(site.pages),
+                      number(site.queued), number(site.bytes.count), to_seconds(site.gap)});
+    }
+}
+
+void export_requests(Workspace& workspace, RowWriter& writer) {
+    writer.begin({"url", "method", "status", "address", "started_at", "ended_at", "bytes", "error",
+                  "purpose", "referrer"});
+    each_request(workspace.database(), [&](const RequestRow& request) {
+        writer.write({request.url, request.method, number(request.status),
+                      text_or_null(request.address), request.started_at, request.ended_at,
+                      number(request.bytes.count), text_or_null(request.error), request.purpose,
+                      text_or_null(request.referrer)});
+    });
+}
+
+}  // namespace amble

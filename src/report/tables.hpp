@@ -1,0 +1,31 @@
+#pragma once
+
+#include "report/row_writer.hpp"
+#include "store/page_rows.hpp"
+#include "store/workspace.hpp"
+
+// The tables of `amble export` that every job has. Their fields are part of the interface.
+namespace amble {
+
+struct ExportOptions {
+    /// For `pages`: add each page's visible text, read from the archives.
+    bool with_text = false;
+    /// For `changes`: every visit's, not only the latest's.
+    bool all = false;
+};
+
+/// Further columns of `pages`, from a job that knows more about them.
+struct MorePageColumns {
+    std::vector<std::string_view> names;
+    /// Adds a cell for each name. Its text must last until the next call.
+    std::function<void(const PageRow&, std::vector<Cell>&)> fill;
+};
+
+void export_pages(Workspace& workspace, const ExportOptions& options, RowWriter& writer,
+                  const MorePageColumns& more = {});
+void export_assets(Workspace& workspace, RowWriter& writer);
+void export_links(Workspace& workspace, RowWriter& writer);
+void export_sites(Workspace& workspace, RowWriter& writer);
+void export_requests(Workspace& workspace, RowWriter& writer);
+
+}  // namespace amble

@@ -1,0 +1,163 @@
+#include "settings/config_file.hpp"
+
+#include <fmt/core.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "base/utf8.hpp"
+#include "settings/common_options.hpp"
+#include "settings/parsers.hpp"
+#include "url/domain.hpp"
+#include "url/url.hpp"
+
+namespace amble {
+namespace {
+
+class ConfigReader {
+public:
+    ConfigReader(Path path, const OptionGroups& options, const OptionGroups& other_jobs)
+        : path_(std::move(path)), options_(options), other_jobs_(other_jobs) {}
+
+    Layer read() {
+        const std::string text = decode_text_file(or_throw(read_file(path_, megabytes(16))));
+        toml::table document;
+        try {
+            document = toml::parse(text);
+        } catch (const toml::parse_error& error) {
+            refuse(error.source(), printable(error.description()),
+                   R"(write TOML, with text in quotes, like: delay = "5s")");
+        }
+        for (const auto& [key, node] : document) {
+            if (equals_ignoring_case(key.str(), "site") && node.is_table()) {
+                read_sites(*node.as_table());
+            } else {
+                read_key(key, node, layer_.general);
+            }
+        }
+        return layer_;
+    }
+
+private:
+    [[noreturn]] void refuse(const toml::source_region& where, std::string cause,
+                             std::string remedy) const {
+        const std::string place = fmt::format("{}:{}", path_.string(), where.begin.line);
+        throw Failure(bad_input(std::move(cause), std::move(remedy)).error().at(place));
+    }
+
+    void read_sites(const toml::table& sites) {
+        for (const auto& [name, node] : sites) {
+            // People paste a URL or add a port; the table is for its host.
+            const auto url =
+                Url::parse(name.str().contains("://") ? std::string(name.str())
+                                                      : fmt::format("http://{}", name.str()));
+            const auto host = url ? std::string(url->host()) : parse_host(name.str());
+            if (!host || !node.is_table()) {
+                refuse(name.source(),
+                       fmt::format("{} is not a site's table", in_quotes(name.str())),
+                       R"(write it like [site."example.com"])");
+            }
+            Table& table = layer_.sites[*host];
+            for (const auto& [key, value] : *node.as_table()) {
+                if (value.is_table()) {
+                    refuse(key.source(), "a site's table holds another table",
+                           R"(put the host in quotes, like [site."example.com"])");
+                }
+                read_key(key, value, table);
+            }
+        }
+    }
+
+    void read_key(const toml::key& key, const toml::node& node, Table& table) const {
+        std::string name = lowercase(key.str());
+        std::ranges::replace(name, '_', '-');
+        const Option* option = find_option(options_, name);
+        if (!option) {
+            if (!find_option(other_jobs_, name)) {
+                refuse(key.source(), fmt::format("{} is not a setting", in_quotes(key.str())),
+                       remedy_for_unknown(name));
+            }
+            return;
+        }
+        if (&table != &layer_.general && !option->is(Option::per_site)) {
+            refuse(key.source(), fmt::format("{} holds for the whole job, not one site", name),
+                   "move it above the first [site] table");
+        }
+        if (option == &option::config) {
+            refuse(key.source(), "one config file cannot name another",
+                   "copy its keys into this one");
+        }
+        if (table.contains(option)) {
+            refuse(key.source(), fmt::format("{} is set twice", name), "remove one");
+        }
+        std::vector<Value>& values = table[option];
+        if (node.is_array() && option->is(Option::repeatable)) {
+            for (const toml::node& item : *node.as_array()) {
+                values.push_back(value_of(*option, item));
+            }
+        } else {
+            values.push_back(value_of(*option, node));
+        }
+    }
+
+    std::string remedy_for_unknown(std::string_view name) const {
+        const std::string_view meant = likely_meant(name, option_names(options_));
+        return meant.empty() ? "the keys are the flags that --help lists, without their dashes"
+                             : fmt::format("did you mean {}?", meant);
+    }
+
+    Value value_of(const Option& option, const toml::node& node) const {
+        std::string text;
+        if (node.is_string()) {
+            text = node.as_string()->get();
+        } else if (node.is_integer()) {
+            text = std::to_string(node.as_integer()->get());
+        } else if (node.is_floating_point()) {
+            text = fmt::format("{}", node.as_floating_point()->get());
+        } else if (node.is_boolean()) {
+            text = node.as_boolean()->get() ? "true" : "false";
+        } else {
+            refuse(node.source(), fmt::format("{} cannot take this kind of value", option.name),
+                   "give it one value, in quotes");
+        }
+        if (option.is(Option::path) && text != "-") {
+            text = path_.parent_path() / text;
+        }
+        return make_value(
+            option, std::move(text),
+            fmt::format("{}:{}: {}", path_.string(), node.source().begin.line, option.name));
+    }
+
+    Path path_;
+    const OptionGroups& options_;
+    const OptionGroups& other_jobs_;
+    Layer layer_;
+};
+
+/// The XDG specification says to ignore a relative path.
+std::optional<Path> folder_in(const char* variable) {
+    const char* value = secure_getenv(variable);
+    return value && Path(value).is_absolute() ? std::optional<Path>(value) : std::nullopt;
+}
+
+}  // namespace
+
+Layer read_config_file(const Path& path, const OptionGroups& options,
+                       const OptionGroups& other_jobs) {
+    return ConfigReader(path, options, other_jobs).read();
+}
+
+std::optional<Path> user_config_file() {
+    auto folder = folder_in("XDG_CONFIG_HOME");
+    if (const auto home = folder_in("HOME"); !folder && home) {
+        folder = *home / ".config";
+    }
+    std::error_code unreadable;
+    if (!folder || !std::filesystem::exists(*folder / "amble/config.toml", unreadable)) {
+        return std::nullopt;
+    }
+    return *folder / "amble/config.toml";
+}
+
+}  // namespace amble

@@ -1,0 +1,156 @@
+#include "settings/settings.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "settings/common_options.hpp"
+#include "settings/parsers.hpp"
+#include "settings/secrets.hpp"
+#include "settings/seed_file.hpp"
+
+namespace amble {
+namespace {
+
+const Profile& read_profile(const Values& values, const std::vector<Profile>& profiles) {
+    const Value* chosen = values.find(option::profile);
+    std::vector<std::string_view> names;
+    for (const Profile& profile : profiles) {
+        if (!chosen || equals_ignoring_case(trim(chosen->text), profile.name)) {
+            return profile;
+        }
+        names.push_back(profile.name);
+    }
+    throw Failure(not_a_choice(chosen->text, names).error().at(chosen->place));
+}
+
+void read_gaps(const Values& values, Policy& policy) {
+    values.read(option::delay, policy.gap, parse_duration);
+    values.read_limit(option::mean_delay, policy.mean_gap, parse_duration);
+    if (values.outranks(option::delay, option::mean_delay)) {
+        policy.mean_gap = std::nullopt;
+    }
+}
+
+void check_mean_gap(const Values& values, const Policy& policy) {
+    const Value* mean = values.find(option::mean_delay);
+    if (mean && policy.mean_gap.value_or(policy.gap) < policy.gap) {
+        mean->refuse(
+            fmt::format("the mean is below the least gap, {}", format_duration(policy.gap)),
+            "raise it, or lower --delay");
+    }
+}
+
+Policy read_policy(const Values& values, Policy policy) {
+    read_gaps(values, policy);
+    values.read(option::per_host, policy.at_once, parse_positive_count);
+    values.read(option::per_address, policy.most_lanes, parse_positive_count);
+    values.read_limit(option::site_bytes, policy.bytes_an_hour, parse_positive_bytes);
+    values.read_limit(option::max_wait, policy.max_wait, parse_duration);
+
+    std::optional timeout = policy.timeout;
+    values.read_limit(option::timeout, timeout, parse_positive_duration);
+    policy.timeout = timeout.value_or(24h * 365);
+    std::optional max_body = policy.max_body;
+    values.read_limit(option::max_body, max_body, parse_positive_bytes);
+    policy.max_body = max_body.value_or(Bytes::unlimited());
+    return policy;
+}
+
+/// The error does not repeat the text, which may hold a password.
+Result<std::string> parse_proxy(std::string_view text) {
+    const std::size_t mark = text.find("://");
+    const bool has_scheme = mark != std::string_view::npos;
+    const std::string scheme = has_scheme ? lowercase(text.substr(0, mark)) : "http";
+    const std::string_view rest = text.substr(has_scheme ? mark + 3 : 0);
+    const bool is_known =
+        scheme == "http" || scheme == "https" || scheme == "socks5" || scheme == "socks5h";
+    if (!is_known || !parse_line(text) || !Url::parse(fmt::format("http://{}", rest))) {
+        return bad_input("this is not a proxy's address",
+                         "write one like http://proxy.example:3128 or socks5h://127.0.0.1:1080");
+    }
+    return fmt::format("{}://{}", scheme, rest);
+}
+
+Result<std::string> parse_ca_file(std::string_view path) {
+    const auto contents = read_file(path, megabytes(16));
+    if (!contents) {
+        return contents;
+    }
+    if (!contents->contains("CERTIFICATE-----")) {
+        return bad_input(fmt::format("{} holds no certificate", path), "give a file in PEM format");
+    }
+    return std::string(path);
+}
+
+Result<Scope> parse_scope(std::string_view text) {
+    return parse_choice<Scope>(
+        text, {{"host", Scope::host}, {"domain", Scope::domain}, {"any", Scope::any}});
+}
+
+SiteSettings read_site(const Values& values, const std::vector<Profile>& profiles) {
+    const Profile& profile = read_profile(values, profiles);
+    SiteSettings site{
+        .named_policy = read_policy(values, profile.named),
+        .others_policy = read_policy(values, profile.others),
+        .identity = read_identity(values),
+        .filter = {values.list(option::include_url, Pattern::parse),
+                   values.list(option::exclude_url, Pattern::parse)},
+    };
+    check_mean_gap(values, site.named_policy);
+    values.read_limit(option::max_depth, site.max_depth, parse_small_count);
+    values.read(option::proxy, site.proxy, parse_proxy);
+    values.read(option::ca_file, site.ca_file, parse_ca_file);
+    return site;
+}
+
+AddressGuard read_guard(const Config& config, const std::vector<Start>& starts) {
+    AddressGuard guard{config.general().list(option::allow_net, Network::parse)};
+    for (const std::string& host : config.hosts()) {
+        guard.named_hosts.insert(host);
+    }
+    for (const Start& start : starts) {
+        if (start.is_named) {
+            guard.named_hosts.emplace(start.url.host());
+        }
+    }
+    return guard;
+}
+
+}  // namespace
+
+std::vector<Start> read_starts(const Values& values, std::vector<std::string>& warnings) {
+    std::vector<Start> starts = values.list(option::start, Start::parse);
+    for (Start& start : starts) {
+        start.is_named = true;
+    }
+    if (const Value* file = values.find(option::seeds)) {
+        const std::string bytes =
+            file->parse([](std::string_view path) { return read_file(path); });
+        Seeds seeds = or_throw(parse_seeds(bytes, file->text == "-" ? "stdin" : file->text));
+        std::ranges::move(seeds.starts, std::back_inserter(starts));
+        std::ranges::move(seeds.warnings, std::back_inserter(warnings));
+    }
+    return starts;
+}
+
+Settings read_settings(const Config& config, const std::vector<Profile>& profiles,
+                       std::vector<Start> starts) {
+    const Values values = config.general();
+    Settings settings{
+        .sites = config.per_site([&](const Values& site) { return read_site(site, profiles); }),
+        .secrets = read_secrets(config, starts),
+        .guard = read_guard(config, starts),
+        .fixed_answers = values.list(option::resolve, FixedAnswer::parse),
+        .description = config.describe(),
+    };
+    settings.starts = std::move(starts);
+    values.read(option::scope, settings.scope, parse_scope);
+    values.read_limit(option::max_time, settings.max_time, parse_duration);
+    std::optional warc_size = settings.warc_size;
+    values.read_limit(option::warc_size, warc_size, parse_positive_bytes);
+    settings.warc_size = warc_size.value_or(Bytes::unlimited());
+    return settings;
+}
+
+}  // namespace amble

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/file.hpp"
+#include "net/address_guard.hpp"
+#include "net/fixed_answer.hpp"
+#include "net/http.hpp"
+#include "polite/policy.hpp"
+#include "settings/config.hpp"
+#include "settings/identity.hpp"
+#include "settings/pattern.hpp"
+#include "settings/start.hpp"
+
+namespace amble {
+
+/// A choice of `--profile`.
+struct Profile {
+    std::string_view name;
+    /// For the hosts that the user named, and those that a start URL redirects to.
+    Policy named;
+    /// For any other host.
+    Policy others;
+};
+
+enum class Scope { host, domain, any };
+
+struct SiteSettings {
+    Policy named_policy;
+    Policy others_policy;
+    Identity identity;
+    UrlFilter filter;
+    std::optional<int> max_depth;
+    std::string proxy;
+    std::string ca_file;
+};
+
+/// `--header` and `--basic-auth`, for one host.
+struct Secrets {
+    std::vector<Header> headers;
+    /// The user gave no http URL for the host, so a link must not get them sent in the clear.
+    bool needs_https = false;
+};
+
+/// What all jobs have in common, checked and typed.
+struct Settings {
+    std::vector<Start> starts;
+    PerSite<SiteSettings> sites;
+    StringMap<Secrets> secrets;
+    Scope scope = Scope::host;
+    std::optional<Duration> max_time;
+    Bytes warc_size = megabytes(1000);
+    AddressGuard guard;
+    std::vector<FixedAnswer> fixed_answers;
+    /// For the run's record.
+    std::string description;
+};
+
+/// The start URLs that were named, then those of the seed file. Skipped lines go to `warnings`.
+std::vector<Start> read_starts(const Values& values, std::vector<std::string>& warnings);
+
+/// The first of `profiles` is the default. Throws `Failure` for a bad value.
+Settings read_settings(const Config& config, const std::vector<Profile>& profiles,
+                       std::vector<Start> starts);
+
+}  // namespace amble

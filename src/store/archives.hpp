@@ -1,0 +1,73 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "archive/archive_file.hpp"
+#include "archive/reader.hpp"
+#include "net/http.hpp"
+#include "store/sqlite.hpp"
+
+namespace amble {
+
+using ArchiveId = Id<struct ArchiveTag, std::int64_t>;
+
+/// Where a record's gzip member lies.
+struct ArchivePlace {
+    ArchiveId archive;
+    Bytes offset;
+    Bytes size;
+};
+
+/// A workspace's WARC files. The database holds the committed length of each, and a file is on
+/// disk up to that length before the database says so: whatever lies past it can be cut off.
+class Archives {
+public:
+    Archives(Path workspace, sql::Database& database)
+        : workspace_(std::move(workspace)), database_(database) {}
+
+    /// Cuts every file back to its committed length. Returns what the user should be told.
+    std::vector<std::string> repair();
+
+    /// What each new file says about itself, and the size at which the next begins.
+    void describe(std::vector<Header> warcinfo, Bytes rotate_at);
+
+    bool needs_new_file() const { return !file_ || file_->size() >= rotate_at_; }
+    /// A file is named in the database, and that is committed, before it is made. A crash thus
+    /// leaves no file that `repair` does not know.
+    void name_new_file(Time now);
+    void open_new_file(Time now);
+
+    ArchivePlace append(std::string_view members);
+    /// Syncs the open file and writes its length into the open transaction.
+    void prepare_commit();
+    void close() { file_.reset(); }
+
+    Result<warc::StoredResponse> read(const ArchivePlace& place) const;
+    Path path_of(ArchiveId archive) const;
+    /// Of all files, as committed.
+    Bytes total_size() const;
+
+private:
+    Path workspace_;
+    sql::Database& database_;
+    std::vector<Header> warcinfo_;
+    Bytes rotate_at_ = Bytes::unlimited();
+    ArchiveId current_;
+    std::optional<warc::ArchiveFile> file_;
+};
+
+/// A place as the columns `archive, offset, size`, which are NULL together.
+struct PlaceColumns {
+    explicit PlaceColumns(const std::optional<ArchivePlace>& place);
+
+    std::optional<ArchiveId> archive;
+    std::optional<Bytes> offset;
+    std::optional<Bytes> size;
+};
+
+/// Reads the columns `archive, offset, size`, starting at `column`.
+std::optional<ArchivePlace> archive_place_at(const sql::Query& row, int column);
+
+}  // namespace amble

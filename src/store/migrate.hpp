@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "store/sqlite.hpp"
+
+namespace amble {
+
+/// The scripts that build a workspace's database. Its format version is how many have been run.
+/// A script that was released never changes: a new format is a new script.
+std::span<const std::string_view> migrations();
+
+/// Runs the scripts that the database has not had, all or none. Refuses a newer format, and a
+/// file that is not amble's.
+void migrate(sql::Database& database, std::span<const std::string_view> scripts = migrations());
+
+}  // namespace amble

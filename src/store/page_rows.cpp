@@ -1,0 +1,73 @@
+#include "store/page_rows.hpp"
+
+#include "base/hash.hpp"
+
+// A macro, since SQL must be a literal.
+#define PAGE_COLUMNS                                                                   \
+    "site, url, is_asset, status, error, content_type, title, truncated, fetched_at, " \
+    "depth, redirect_to, bot_check, nofollow, unfinished, archive, offset, size"
+
+namespace amble {
+namespace {
+
+void read_page_row(const sql::Query& row, PageRow& page) {
+    row.read(page.id, page.site, page.url, page.is_asset, page.status, page.error,
+             page.content_type, page.title, page.truncated, page.fetched_at, page.depth,
+             page.redirect_to, page.bot_check, page.nofollow, page.unfinished);
+    page.place = archive_place_at(row, 15);
+}
+
+}  // namespace
+
+UrlKey key_of(std::string_view url) {
+    return {hash64(url)};
+}
+
+PageId save_page(sql::Database& database, const PageRow& page) {
+    const UrlKey key = key_of(page.url);
+    const auto id =
+        database.value<std::optional<PageId>>("SELECT id FROM pages WHERE key = ?", key);
+    if (id) {
+        database.run("DELETE FROM pages WHERE id = ?", id);
+        database.run("DELETE FROM links WHERE page = ?", id);
+    }
+    const PlaceColumns place(page.place);
+    database.run("INSERT INTO pages (id, key, " PAGE_COLUMNS
+                 ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                 id, key, page.site, page.url, page.is_asset, page.status, sql::or_null(page.error),
+                 sql::or_null(page.content_type), sql::or_null(page.title), page.truncated,
+                 page.fetched_at, page.depth, sql::or_null(page.redirect_to), page.bot_check,
+                 page.nofollow, page.unfinished, place.archive, place.offset, place.size);
+    return {database.last_row_id()};
+}
+
+void mark_unfinished(sql::Database& database, UrlKey key) {
+    database.run("UPDATE pages SET unfinished = 1 WHERE key = ?", key);
+}
+
+std::optional<PageRow> find_page(sql::Database& database, UrlKey key) {
+    std::optional<PageRow> page;
+    if (auto row = database.query("SELECT id, " PAGE_COLUMNS " FROM pages WHERE key = ?", key);
+        row.next()) {
+        read_page_row(row, page.emplace());
+    }
+    return page;
+}
+
+void each_page(sql::Database& database, const std::function<void(const PageRow&)>& visit) {
+    auto rows = database.query("SELECT id, " PAGE_COLUMNS " FROM pages ORDER BY id");
+    for (PageRow page; rows.next();) {
+        read_page_row(rows, page);
+        visit(page);
+    }
+}
+
+void save_links(sql::Database& database, PageId page, std::string_view packed) {
+    database.run("INSERT OR REPLACE INTO links VALUES (?, ?)", page, sql::Blob{packed});
+}
+
+std::string load_links(sql::Database& database, PageId page) {
+    return database.value<std::string>("SELECT packed FROM links WHERE page = ?", page);
+}
+
+}  // namespace amble

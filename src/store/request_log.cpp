@@ -1,0 +1,63 @@
+#include "store/request_log.hpp"
+
+#include <algorithm>
+
+#include "base/version.hpp"
+
+namespace amble {
+
+RequestLog::RequestLog(Workspace& workspace, std::string_view settings, Time now)
+    : database_(workspace.database()),
+      last_id_(database_.value<RequestId>("SELECT max(id) FROM requests")) {
+    if (database_.value<bool>("SELECT ended_at IS NULL FROM runs ORDER BY id DESC LIMIT 1")) {
+        workspace.set_fact("crash_noticed_at", now);
+    }
+    crash_noticed_at_ = workspace.fact<Time>("crash_noticed_at");
+    const auto last_end =
+        database_.value<Time>("SELECT ended_at FROM runs ORDER BY id DESC LIMIT 1");
+    quiet_since_ = std::min(std::max(crash_noticed_at_, last_end), now);
+    database_.run("INSERT INTO runs (version, settings, started_at) VALUES (?, ?, ?)", version(),
+                  settings, now);
+    run_ = {database_.last_row_id()};
+}
+
+void RequestLog::add(const RequestRow& request) {
+    const PlaceColumns place(request.place);
+    database_.run("INSERT INTO requests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                  request.id, run_, request.site, request.purpose, request.method, request.url,
+                  sql::or_null(request.referrer), sql::or_null(request.address), request.started_at,
+                  request.ended_at, request.status, sql::or_null(request.error),
+                  request.retry_after, request.bytes, place.archive, place.offset, place.size);
+}
+
+void RequestLog::add_robots(std::string_view origin, Time read_at, std::optional<RequestId> request,
+                            std::string_view failure) {
+    database_.run("INSERT INTO robots VALUES (?, ?, ?, ?)", origin, read_at, request,
+                  sql::or_null(failure));
+}
+
+void RequestLog::end_run(Time now) {
+    database_.run("UPDATE runs SET ended_at = ? WHERE id = ?", now, run_);
+}
+
+void RequestLog::each_recent(Time since, const std::function<void(SiteId, Time, Bytes)>& visit) {
+    auto rows = database_.query(
+        "SELECT site, ended_at, bytes FROM requests WHERE ended_at > ? ORDER BY ended_at", since);
+    while (rows.next()) {
+        visit(rows.get<SiteId>(0), rows.get<Time>(1), rows.get<Bytes>(2));
+    }
+}
+
+void each_request(sql::Database& database, const std::function<void(const RequestRow&)>& visit) {
+    auto rows = database.query(
+        "SELECT id, site, purpose, method, url, referrer, address, started_at, ended_at, status, "
+        "error, retry_after, bytes, archive, offset, size FROM requests ORDER BY id");
+    for (RequestRow row; rows.next();) {
+        rows.read(row.id, row.site, row.purpose, row.method, row.url, row.referrer, row.address,
+                  row.started_at, row.ended_at, row.status, row.error, row.retry_after, row.bytes);
+        row.place = archive_place_at(rows, 13);
+        visit(row);
+    }
+}
+
+}  // namespace amble

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "store/archives.hpp"
+#include "store/sqlite.hpp"
+
+namespace amble {
+
+/// The folder of one job: a database and its archives. Methods throw `Failure`.
+class Workspace {
+public:
+    /// Makes the workspace if need be, takes its lock, and repairs what a crash left. From then
+    /// on a transaction is always open, and whatever is not committed is undone at the end.
+    static std::unique_ptr<Workspace> open_for_job(const Path& folder, std::string_view job);
+    /// One steady view of the workspace, even while its job runs.
+    static std::unique_ptr<Workspace> open_to_read(const Path& folder);
+    static bool exists_at(const Path& folder);
+
+    Workspace(const Workspace&) = delete;
+    Workspace& operator=(const Workspace&) = delete;
+    ~Workspace();
+
+    const Path& folder() const { return folder_; }
+    /// "crawl", "watch" or "audit".
+    std::string job() { return fact<std::string>("job"); }
+    sql::Database& database() { return database_; }
+    Archives& archives() { return archives_; }
+    /// What was found amiss on opening.
+    const std::vector<std::string>& warnings() const { return warnings_; }
+
+    /// T{} if it was never set.
+    template <class T>
+    T fact(std::string_view name) {
+        return database_.value<T>("SELECT value FROM facts WHERE name = ?", name);
+    }
+    template <class T>
+    void set_fact(std::string_view name, const T& value) {
+        database_.run("INSERT OR REPLACE INTO facts VALUES (?, ?)", name, value);
+    }
+
+    /// This commits, so call it only between whole steps.
+    void begin_new_archive(Time now);
+    /// Makes the archives durable, and then the rows that point into them.
+    void commit();
+
+private:
+    Workspace(const Path& folder, Descriptor lock, sql::Database::Access access);
+
+    Path folder_;
+    Descriptor lock_;
+    sql::Database database_;
+    Archives archives_;
+    std::vector<std::string> warnings_;
+    bool is_writing_ = false;
+};
+
+}  // namespace amble
