@@ -34,6 +34,8 @@ struct Config {
     std::optional<std::vector<std::string>> generic_link_texts;
     /// Each is `name=CSS`, `name=CSS@attribute` or `name=re:PATTERN`.
     std::vector<std::string> extractions;
+    /// Directives count if they address every robot, Googlebot, or this name.
+    std::string token = "Amble";
 };
 
 /// What holds for one URL.
@@ -71,9 +73,12 @@ public:
     /// In the order of `PageFacts::extracted`.
     std::vector<std::string> extraction_names() const;
     const std::vector<Extractor>& extractors() const;
+    const std::string& token() const;
 
 private:
     struct Contents;
+
+    explicit Settings(std::shared_ptr<const Contents> contents) : contents_(std::move(contents)) {}
 
     std::shared_ptr<const Contents> contents_;
 };

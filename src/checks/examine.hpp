@@ -35,16 +35,19 @@ struct Rendered {
 
     /// The DOM, serialised as UTF-8. Empty if rendering failed; the raw HTML is then judged.
     std::string html;
-    /// Where a script sent the browser during the load.
+    /// What relative links in `html` start from, if a script changed that.
+    std::optional<Url> location;
+    /// Where a script tried to send the browser during the load.
     std::optional<Url> navigated_to;
     /// Uncaught exceptions and console errors, without those that a blocked request caused.
     std::vector<std::string> errors;
     /// What the page asked for and amble did not block as a visit counter. Those that robots.txt
     /// forbade belong here too.
     std::vector<Load> loads;
-    /// In CSS pixels, if the page was laid out for a phone; else 0.
+    /// In CSS pixels, at a phone's width. They may be left 0 if the content fits.
     int phone_width = 0;
     int content_width = 0;
+    std::string widest_element;
 };
 
 /// One request's last try. Each hop of a redirect is one of these.
@@ -100,7 +103,8 @@ struct Examined {
     Answer answer;
     /// Normalised, each once, tracking parameters and all.
     std::vector<Url> targets;
-    /// In document order, without exact repeats. Those of the raw and the rendered page together.
+    /// By kind and then in document order, without exact repeats. Those of the raw and the rendered
+    /// page together.
     std::vector<FoundReference> references;
     std::vector<FoundFault> faults;
 };
@@ -110,7 +114,7 @@ Examined examine(const Fetched& fetched, const SiteScope& scope, const Settings&
 
 struct Wanted {
     Url url;
-    /// `page`, `file` or `outside`.
+    /// `probe` only for where a probe redirects to.
     Purpose purpose = Purpose::page;
     ReferenceKind kind = ReferenceKind::link;
 };

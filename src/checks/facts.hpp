@@ -88,6 +88,9 @@ struct Snapshot {
 /// A MinHash of a text's pairs of words.
 using Sketch = std::array<std::uint16_t, 128>;
 
+/// How `PageFacts::anchors` keeps an id.
+std::uint32_t anchor_hash(std::string_view name);
+
 struct PageFacts {
     Snapshot raw;
     std::optional<Snapshot> rendered;

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <ranges>
+#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -38,9 +39,13 @@ struct Fault {
 /// A URL that was requested.
 struct Visit {
     Answer answer;
+    /// By kind and then in document order.
     std::vector<Reference> references;
     std::vector<Fault> faults;
 
+    std::span<const Reference> of(ReferenceKind kind) const;
+    /// Those that `is_resource`.
+    std::span<const Reference> resources() const;
     /// The target of the first reference of that kind.
     std::optional<UrlId> first(ReferenceKind kind) const;
 };
@@ -82,6 +87,8 @@ struct SitemapFile {
     bool capped = false;
     /// Pages or child sitemaps.
     std::uint64_t entries = 0;
+    /// RSS or Atom, whose dates need not be in the sitemap protocol's form.
+    bool is_feed = false;
 };
 
 /// One page's entry in one sitemap.
@@ -125,8 +132,6 @@ struct Circumstances {
     bool list_only = false;
     bool external = false;
     bool rendered = false;
-    /// Pages were laid out for a phone.
-    bool mobile = false;
     /// The body of /.well-known/tdmrep.json, if it was read.
     std::string tdmrep;
 };
@@ -151,6 +156,8 @@ public:
     /// Returns the index for `add_listing`.
     std::uint32_t add_sitemap(SitemapFile file);
     void add_listing(std::uint32_t sitemap, const Url& url, std::string_view lastmod);
+    /// A sitemap gives `alternate` as another language of `url`, which counts as pointing back.
+    void add_alternate(const Url& url, const Url& alternate);
     void set_tls(std::string_view host, TlsFacts facts);
     /// From the previous audit's `memos_of`.
     void set_memo(const Url& url, Memo memo);
@@ -177,6 +184,7 @@ public:
     const std::vector<SitemapFile>& sitemaps() const { return sitemaps_; }
     const std::deque<Listing>& listings() const { return listings_; }
     const std::vector<std::pair<std::string, TlsFacts>>& tls() const { return tls_; }
+    const std::deque<std::pair<UrlId, UrlId>>& alternates() const { return alternates_; }
     bool has_memos() const { return !memos_.empty(); }
 
 private:
@@ -191,6 +199,7 @@ private:
     std::vector<RobotsFile> robots_;
     std::vector<SitemapFile> sitemaps_;
     std::deque<Listing> listings_;
+    std::deque<std::pair<UrlId, UrlId>> alternates_;
     std::vector<std::pair<std::string, TlsFacts>> tls_;
     std::unordered_map<UrlId, Memo> memos_;
 };

@@ -55,7 +55,7 @@ struct Standing {
     /// PageRank over followed internal links, on a logarithmic scale: 100 for the strongest page,
     /// 0 for one that nothing links to.
     std::uint8_t link_score = 0;
-    /// On one of the site's hosts, asset hosts included.
+    /// On one of the site's hosts, or a file on an asset host.
     bool internal = false;
     bool in_sitemap = false;
 

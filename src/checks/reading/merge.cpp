@@ -1,0 +1,100 @@
+#include "checks/reading/merge.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "base/hash.hpp"
+
+namespace amble::audit {
+namespace {
+
+/// Of one kind such as hreflang, which rules compare pair by pair.
+constexpr std::size_t most_relations = 500;
+
+bool is_relation(ReferenceKind kind) {
+    return kind >= ReferenceKind::canonical && kind <= ReferenceKind::prev;
+}
+
+}  // namespace
+
+void merge_mentions(const View& raw, const View* rendered, const View& seen, Response& response) {
+    std::unordered_set<std::string_view> served_links;
+    for (const Mention& mention : raw.mentions) {
+        if (mention.kind == ReferenceKind::link && rendered) {
+            served_links.insert(mention.address());
+        }
+        if (!is_relation(mention.kind) || &seen == &raw) {
+            response.mentions.push_back(mention);
+        }
+    }
+    if (!rendered) {
+        return;
+    }
+    std::unordered_set<std::string_view> served;
+    for (const Mention& mention : raw.mentions) {
+        served.insert(mention.address());
+    }
+    for (const Mention& mention : rendered->mentions) {
+        const auto& earlier = mention.kind == ReferenceKind::link ? served_links : served;
+        response.mentions.push_back(mention);
+        response.mentions.back().traits.rendered_only = !earlier.contains(mention.address());
+    }
+}
+
+void add_browser_mentions(const Rendered& rendered, Response& response) {
+    if (rendered.navigated_to) {
+        response.mentions.push_back({.kind = ReferenceKind::script_redirect,
+                                     .url = rendered.navigated_to->normalized(),
+                                     .traits = {.rendered_only = true}});
+    }
+    StringSet known;
+    for (const Mention& mention : response.mentions) {
+        if (is_resource(mention.kind) && !mention.traits.optional) {
+            known.emplace(mention.address());
+        }
+    }
+    for (const Rendered::Load& load : rendered.loads) {
+        const Url url = load.url.normalized();
+        // A browser tries /favicon.ico unasked.
+        if (url != response.url && url.target() != "/favicon.ico" &&
+            known.insert(url.href()).second) {
+            response.mentions.push_back(
+                {.kind = is_resource(load.kind) ? load.kind : ReferenceKind::data,
+                 .url = url,
+                 .traits = {.rendered_only = true}});
+        }
+    }
+}
+
+void keep_references(Mentions& mentions, Examined& examined) {
+    std::ranges::stable_sort(mentions, {}, &Mention::kind);
+    std::unordered_map<std::string_view, std::uint32_t> numbers;
+    std::unordered_set<std::uint64_t> kept;
+    std::unordered_map<ReferenceKind, std::size_t> counts;
+    for (const Mention& mention : mentions) {
+        const std::size_t most =
+            is_relation(mention.kind) ? most_relations : Examined::most_references;
+        if (!mention.url || mention.url->href().size() > longest_url ||
+            counts[mention.kind] >= most) {
+            continue;
+        }
+        const auto [entry, is_new] = numbers.try_emplace(
+            mention.url->href(), static_cast<std::uint32_t>(examined.targets.size()));
+        if (is_new) {
+            examined.targets.push_back(*mention.url);
+        }
+        const std::string key =
+            fmt::format("{} {} {} {}\n{}\n{}", entry->second, static_cast<int>(mention.kind),
+                        bool{mention.traits.optional}, mention.text, mention.rel, mention.fragment);
+        if (kept.insert(hash64(key)).second) {
+            ++counts[mention.kind];
+            examined.references.push_back({entry->second, mention.kind, mention.traits,
+                                           mention.text, mention.rel, mention.fragment});
+        }
+    }
+}
+
+}  // namespace amble::audit

@@ -1,0 +1,66 @@
+#include "checks/reading/not_found.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "checks/reading/words.hpp"
+
+namespace amble::audit {
+namespace {
+
+/// Whether `phrase`, in lower case, says that a page is missing and says nothing else.
+bool says_not_found(std::string_view phrase) {
+    constexpr std::string_view fillers =
+        "404 410 a an are available be been can cannot can't cant content could couldn't doesn't "
+        "does error exist exists file find for found has http is it it's like longer looking looks "
+        "missing no not nothing oh oops ooops page product requested resource seem sorry such that "
+        "the this to uh unfortunately url was we we're were whoops you you're";
+    const std::vector<std::string_view> words = split(phrase, " .,!?()[]\"");
+    const std::string plain = fmt::format("{}", fmt::join(words, " "));
+    for (const std::string_view other :
+         split("seite nicht gefunden,page introuvable,page non trouvée,página no encontrada,"
+               "pagina non trovata,página não encontrada,pagina niet gevonden,nie znaleziono "
+               "strony,Страница не найдена,页面未找到,页面不存在,ページが見つかりません",
+               ",")) {
+        if (plain == other) {
+            return true;
+        }
+    }
+    const auto has = [&](std::string_view word) { return std::ranges::count(words, word) > 0; };
+    const bool denies = has("not") || has("no") || has("nothing") || has("cannot") ||
+                        plain.contains("n't") || has("cant");
+    const bool is_about_finding =
+        has("found") || has("find") || has("exist") || has("exists") || has("such");
+    return (has("404") || (denies && is_about_finding)) &&
+           std::ranges::all_of(words,
+                               [&](std::string_view word) { return is_one_of(word, fillers); });
+}
+
+}  // namespace
+
+bool reads_as_not_found(std::string_view text) {
+    std::string plain = lowercase(text.substr(0, 200));
+    for (const auto& [from, to] : {std::pair<std::string_view, std::string_view>{"’", "'"},
+                                   {" - ", "|"},
+                                   {"–", "|"},
+                                   {"—", "|"},
+                                   {"·", "|"},
+                                   {"»", "|"}}) {
+        for (auto at = plain.find(from); at != std::string::npos; at = plain.find(from, at)) {
+            plain.replace(at, from.size(), to);
+        }
+    }
+    const std::vector<std::string_view> parts = split(plain, "|");
+    return std::ranges::any_of(parts, [](std::string_view part) {
+        return std::ranges::all_of(split(part, ":"),
+                                   [](std::string_view piece) {
+                                       return says_not_found(piece) ||
+                                              is_one_of(piece, "error oops sorry");
+                                   }) &&
+               std::ranges::any_of(split(part, ":"), says_not_found);
+    });
+}
+
+}  // namespace amble::audit
