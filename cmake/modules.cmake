@@ -35,12 +35,15 @@ function(amble_module name)
     amble_warnings(amble_${name})
 endfunction()
 
-# amble_tests(NAME [USES module...] [PACKAGES pkg-config-name...])
-# Builds the current folder as the test program NAME_tests.
+# amble_tests(NAME [RUNS_AMBLE] [USES module...] [PACKAGES pkg-config-name...])
+# Builds the current folder as the test program NAME_tests; with RUNS_AMBLE, the binary too.
 function(amble_tests name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;PACKAGES")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "RUNS_AMBLE" "" "USES;PACKAGES")
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
     add_executable(${name}_tests ${sources})
+    if(arg_RUNS_AMBLE)
+        add_dependencies(${name}_tests amble)
+    endif()
     list(TRANSFORM arg_USES PREPEND amble_)
     target_link_libraries(${name}_tests PRIVATE ${arg_USES} amble_test_support)
     # Optimising test code doubles its build time and gains nothing.
