@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <initializer_list>
+#include <ranges>
 
 #include "base/text.hpp"
 #include "checks/reading/words.hpp"
@@ -69,6 +70,9 @@ std::string uncrawlable_anchor(dom::Node anchor) {
     if (is_script) {
         return fmt::format("has the href {}", in_quotes(href));
     }
+    if (href == "#" && has_any(handler, {"('/", "(\"/", "('http", "(\"http"})) {
+        return fmt::format("has its address only in the script {}", in_quotes(handler));
+    }
     for (const std::string_view name : {"onclick", "routerlink", "data-href", "ng-href", "to"}) {
         if (!anchor.has_attribute("href") && !trim(anchor.value_of(name)).empty()) {
             return fmt::format("has {}={} and no href", name, in_quotes(anchor.value_of(name)));
@@ -97,6 +101,9 @@ std::string_view malformation_of(const Mention& link) {
             return "has a misspelt scheme";
         }
     }
+    if (!scheme.empty() && !link.is_absolute()) {
+        return "lacks the two slashes after its scheme";
+    }
     return is_one_of(link.url->host(), "http https") ? "has its scheme twice" : "";
 }
 
@@ -115,6 +122,13 @@ std::string uncrawlable_navigation(dom::Node element) {
     if (!href.empty() && !href.starts_with('#') &&
         is_one_of(element.tag(), "span div li button p td tr img")) {
         return fmt::format("has the href {}, but is no anchor", in_quotes(href));
+    }
+    // A row or card that is clickable as a whole usually has a real link in it too.
+    const bool acts_as_link =
+        element.value_of("role") == "link" || element.has_attribute("routerlink");
+    if (acts_as_link && std::ranges::none_of(element.subtree() | std::views::take(100),
+                                             [](dom::Node node) { return node.is("a"); })) {
+        return "acts as a link, but is no anchor";
     }
     return {};
 }

@@ -14,7 +14,8 @@ namespace {
 bool says_not_found(std::string_view phrase) {
     constexpr std::string_view fillers =
         "404 410 a an are available be been can cannot can't cant content could couldn't doesn't "
-        "does error exist exists file find for found has http is it it's like longer looking looks "
+        "asked does error exist exists file find for found has here http is it it's like longer "
+        "looking looks "
         "missing no not nothing oh oops ooops page product requested resource seem sorry such that "
         "the this to uh unfortunately url was we we're were whoops you you're";
     const std::vector<std::string_view> words = split(phrase, " .,!?()[]\"");
@@ -38,6 +39,30 @@ bool says_not_found(std::string_view phrase) {
                                [&](std::string_view word) { return is_one_of(word, fillers); });
 }
 
+/// Whether `part` goes on to explain the error, as an article does.
+bool explains(std::string_view part) {
+    return part.contains("what it") || part.contains("what to") ||
+           std::ranges::any_of(split(part, " .,:!?()"), [](std::string_view word) {
+               return is_one_of(word,
+                                "causes design designs errors examples explained fix fixing guide "
+                                "handling how meaning means pages templates tips why");
+           });
+}
+
+/// "Sorry, page not found: try the search" does. "Make: file not found" does not.
+bool opens_with_not_found(std::string_view part) {
+    std::vector<std::string_view> clauses = split(part, ":.,!");
+    std::erase_if(clauses, [](std::string_view clause) {
+        return is_one_of(clause, "error oops sorry whoops");
+    });
+    const bool has_usual_words = part.contains("404 not found") || part.contains("page not found");
+    const bool has_prefix = clauses.size() == 2 && has_usual_words && says_not_found(clauses[1]);
+    return !clauses.empty() && !explains(part) &&
+           (says_not_found(clauses[0]) || has_prefix || clauses[0].starts_with("page not found ") ||
+            clauses[0].starts_with("404 not found ") ||
+            clauses[0].starts_with("404 page not found "));
+}
+
 }  // namespace
 
 bool reads_as_not_found(std::string_view text) {
@@ -52,15 +77,7 @@ bool reads_as_not_found(std::string_view text) {
             plain.replace(at, from.size(), to);
         }
     }
-    const std::vector<std::string_view> parts = split(plain, "|");
-    return std::ranges::any_of(parts, [](std::string_view part) {
-        return std::ranges::all_of(split(part, ":"),
-                                   [](std::string_view piece) {
-                                       return says_not_found(piece) ||
-                                              is_one_of(piece, "error oops sorry");
-                                   }) &&
-               std::ranges::any_of(split(part, ":"), says_not_found);
-    });
+    return std::ranges::any_of(split(plain, "|"), opens_with_not_found);
 }
 
 }  // namespace amble::audit

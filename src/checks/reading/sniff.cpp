@@ -110,6 +110,9 @@ bool contradicts_extension(std::string_view declared, std::string_view extension
     if (is_one_of(extension, "html htm")) {
         return !html::is_html_type(declared);
     }
+    if (extension == "json") {
+        return declared == "text/html" || declared.starts_with("image/");
+    }
     return is_one_of(extension, "pdf woff woff2 zip mp3 mp4") && declared.starts_with("text/");
 }
 

@@ -21,11 +21,11 @@ constexpr Rule pagination_target_broken{
     .on_visit =
         [](const Site& site, UrlId id, Notes& notes) {
             for (const ReferenceKind kind : {next, prev}) {
-                for (const Reference& each : site.visit(id).of(kind)) {
-                    if (site.is_broken(each.target) || site.trail(each.target).hops > 0) {
+                for (const UrlId target : site.neighbours(id, kind)) {
+                    if (site.is_broken(target) || site.trail(target).hops > 0) {
                         notes.add(fmt::format("The rel={} page {} {}.", name_of(kind),
-                                              site.href(each.target), site.outcome(each.target)),
-                                  site.href(each.target));
+                                              site.href(target), site.outcome(target)),
+                                  site.href(target));
                     }
                 }
             }

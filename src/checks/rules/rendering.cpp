@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "checks/reading/response.hpp"
 #include "checks/rules/rule.hpp"
 
@@ -126,9 +128,13 @@ constexpr Rule render_redirect{
     .on_response =
         [](const Response& response, Notes& notes) {
             for (const Mention* target : response.all(ReferenceKind::script_redirect)) {
-                notes.add(
-                    fmt::format("While loading, it sends the browser to {}.", target->address()),
-                    target->address());
+                // A browser also leaves for a refresh, which has its own check.
+                if (std::ranges::count(response.all(ReferenceKind::refresh), target->url,
+                                       &Mention::url) == 0) {
+                    notes.add(fmt::format("While loading, it sends the browser to {}.",
+                                          target->address()),
+                              target->address());
+                }
             }
         },
 };

@@ -179,6 +179,12 @@ constexpr Rule nofollow_page{
                       Notes& notes) { note_directive(response, notes, "nofollow"); },
 };
 
+/// Within one place, a word for one robot is a deliberate exception to the word for all.
+bool address_the_same(const Directive& a, const Directive& b) {
+    return a.audience == b.audience ||
+           (a.in_header != b.in_header && (a.audience == "robots" || b.audience == "robots"));
+}
+
 constexpr Rule directives_conflict{
     .id = "directives-conflict",
     .severity = Severity::warning,
@@ -191,7 +197,7 @@ constexpr Rule directives_conflict{
             const std::vector<Directive>& all = response.served_directives.all();
             for (const Directive& yes : all) {
                 const auto no = std::ranges::find_if(all, [&](const Directive& each) {
-                    return each.audience == yes.audience && each.word == "no" + yes.word;
+                    return each.word == "no" + yes.word && address_the_same(each, yes);
                 });
                 if (no != all.end()) {
                     const std::string detail =

@@ -1,7 +1,10 @@
 #include "checks/rules/rule.hpp"
 
+#include <algorithm>
+
 #include "base/hash.hpp"
 #include "checks/site/site.hpp"
+#include "url/suffix.hpp"
 
 namespace amble::audit {
 namespace {
@@ -16,6 +19,15 @@ std::string bounded_cause(std::string_view cause) {
         return printable(cause);
     }
     return fmt::format("{} {:016x}", printable(shortened(cause, longest_cause)), hash64(cause));
+}
+
+/// A list that has the start page, and every page that is linked, shows the whole graph.
+bool leaves_pages_unread(const Site& site) {
+    return std::ranges::any_of(site.model().ids(), [&](UrlId id) {
+        return (id == site.home() || site.usage(id).linked) && site.is_internal(id) &&
+               site.indexability(id) == Indexability::not_fetched &&
+               !has_non_page_suffix(site.model().url(id));
+    });
 }
 
 }  // namespace
@@ -44,7 +56,9 @@ std::string_view graph_is_partial(const Site& site) {
     if (site.circumstances().capped) {
         return "the audit reached its cap before it had seen every link; raise --max-pages";
     }
-    return site.circumstances().list_only ? "only the listed URLs were read" : "";
+    return site.circumstances().list_only && leaves_pages_unread(site)
+               ? "only the listed URLs were read, and they link to others"
+               : "";
 }
 
 std::string_view outside_is_unchecked(const Site& site) {

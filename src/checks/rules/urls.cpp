@@ -168,6 +168,14 @@ constexpr Rule url_tracking_parameter{
         },
 };
 
+bool holds_a_search(std::string_view path, std::string_view parameter) {
+    return is_one_of(parameter,
+                     "q s query search keyword keywords search_query searchterm search_term "
+                     "searchword") ||
+           (lowercase(path).contains("search") &&
+            is_one_of(parameter, "term terms text k key keys"));
+}
+
 constexpr Rule url_search_indexable{
     .id = "url-search-indexable",
     .severity = Severity::notice,
@@ -180,9 +188,7 @@ constexpr Rule url_search_indexable{
             const Url& url = page.response.url;
             for (const std::string_view parameter : split(url.query().value_or(""), "&")) {
                 const auto [name, value] = split_once(parameter, '=');
-                if (!value.empty() && is_one_of(lowercase(name),
-                                                "q s query search keyword keywords search_query "
-                                                "searchterm search_term searchword")) {
+                if (!value.empty() && holds_a_search(url.path(), lowercase(name))) {
                     notes.add(fmt::format("The parameter {} holds a search.", in_quotes(name)),
                               url.path());
                 }

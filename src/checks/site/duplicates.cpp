@@ -43,12 +43,11 @@ std::vector<bool> find_continuations(const Site& site, std::string Snapshot::* f
                site.page(a)->seen().*field == site.page(b)->seen().*field;
     };
     for (const UrlId id : site.judged()) {
-        for (const Reference& next : site.visit(id).of(ReferenceKind::next)) {
-            continues[next.target.value] =
-                continues[next.target.value] || are_alike(id, next.target);
+        for (const UrlId next : site.neighbours(id, ReferenceKind::next)) {
+            continues[next.value] = continues[next.value] || are_alike(id, next);
         }
-        for (const Reference& prev : site.visit(id).of(ReferenceKind::prev)) {
-            continues[id.value] = continues[id.value] || are_alike(id, prev.target);
+        for (const UrlId prev : site.neighbours(id, ReferenceKind::prev)) {
+            continues[id.value] = continues[id.value] || are_alike(id, prev);
         }
     }
     return continues;

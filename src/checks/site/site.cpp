@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "checks/reading/words.hpp"
 #include "checks/site/graph.hpp"
 #include "url/suffix.hpp"
 
@@ -60,6 +61,17 @@ UrlId Site::canonical(UrlId id) const {
         }
     }
     return id;
+}
+
+std::vector<UrlId> Site::neighbours(UrlId id, ReferenceKind direction) const {
+    std::vector<UrlId> found;
+    for (const Reference& each : visit(id).references) {
+        if (each.kind == direction ||
+            (each.rel != 0 && has_word(model_->rel(each), name_of(direction)))) {
+            found.push_back(each.target);
+        }
+    }
+    return found;
 }
 
 void Site::follow_redirects() {

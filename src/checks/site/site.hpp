@@ -61,6 +61,10 @@ public:
     /// The URL that it names as canonical, or else itself.
     UrlId canonical(UrlId id) const;
 
+    /// Where its `link` elements, headers and anchors say that its series goes on. `direction` is
+    /// `next` or `prev`.
+    std::vector<UrlId> neighbours(UrlId id, ReferenceKind direction) const;
+
     /// Whether this very request failed. A bot check did not, and on another site only 404, 410,
     /// 5xx and an unknown host count, since sites refuse robots in many ways.
     bool has_failed(UrlId id) const;
