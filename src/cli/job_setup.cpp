@@ -44,7 +44,20 @@ Path given_folder(const Value& dir) {
     return dir.text;
 }
 
-Path default_folder(const Values& values, std::string_view job, const std::vector<Start>& starts) {
+void add_implied(std::vector<Start>& starts, const std::vector<Start>& implied) {
+    StringSet hosts;
+    for (const Start& start : starts) {
+        hosts.emplace(start.url.host());
+    }
+    for (const Start& start : implied) {
+        if (hosts.emplace(start.url.host()).second) {
+            starts.push_back(start);
+        }
+    }
+}
+
+Path default_folder(const Values& values, std::string_view job, const std::vector<Start>& starts,
+                    const Path& list_file) {
     if (const Value* dir = values.find(option::dir)) {
         return given_folder(*dir);
     }
@@ -55,7 +68,8 @@ Path default_folder(const Values& values, std::string_view job, const std::vecto
     }
     std::string name(starts.front().url.host());
     if (!starts.front().is_named) {
-        const Path file = values.find(option::seeds)->text;
+        const Value* seeds = values.find(option::seeds);
+        const Path file = seeds ? Path(seeds->text) : list_file;
         name = file == "-" ? "stdin" : file.filename();
     }
     // An IPv6 address's brackets and colons trouble shells and other systems' disks.
@@ -83,11 +97,12 @@ Config load_config(const Invocation& invocation, const OptionGroups& options) {
 }
 
 JobSetup set_up_job(const Config& config, std::string_view job,
-                    const std::vector<Profile>& profiles) {
+                    const std::vector<Profile>& profiles, const ImpliedStarts& implied) {
     const Values values = config.general();
     std::vector<std::string> warnings;
     std::vector<Start> starts = read_starts(values, warnings);
-    const Path folder = default_folder(values, job, starts);
+    add_implied(starts, implied.starts);
+    const Path folder = default_folder(values, job, starts, implied.file);
     if (starts.empty() && !folder.empty() && Workspace::exists_at(folder)) {
         starts = load_starts(Workspace::open_to_read(folder)->database());
     }

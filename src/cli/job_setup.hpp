@@ -19,9 +19,17 @@ struct JobSetup {
     bool quiet = false;
 };
 
-/// Without start URLs, a job takes those of the workspace.
+/// Starts that follow from a job's own flags, such as the hosts of `--urls`.
+struct ImpliedStarts {
+    std::vector<Start> starts;
+    /// The file that they came from, if any, which then names the workspace.
+    Path file;
+};
+
+/// An implied start counts unless its host is a start's already. With no starts at all, a job
+/// takes those of the workspace.
 JobSetup set_up_job(const Config& config, std::string_view job,
-                    const std::vector<Profile>& profiles);
+                    const std::vector<Profile>& profiles, const ImpliedStarts& implied = {});
 
 /// `--dir`, or else the only workspace in the current folder.
 Path workspace_folder(const Values& values);
