@@ -1,10 +1,15 @@
 amble_module(digest USES base diff markup url)
 amble_embed(amble_digest
     mail.html
+    shared/controls.css
+    shared/diff_table.css
+    shared/diff_table.js
+    shared/elements.js
+    shared/keys.js
+    shared/theme.js
     changes/body.html
     changes/page.css
     changes/diff.js
-    changes/elements.js
     changes/filter.js
     changes/main.js
     changes/overview.js

@@ -13,12 +13,17 @@
 #include "digest/wording.hpp"
 #include "embedded/changes_body_html.hpp"
 #include "embedded/changes_diff_js.hpp"
-#include "embedded/changes_elements_js.hpp"
 #include "embedded/changes_filter_js.hpp"
 #include "embedded/changes_main_js.hpp"
 #include "embedded/changes_overview_js.hpp"
 #include "embedded/changes_page_css.hpp"
 #include "embedded/changes_timeline_js.hpp"
+#include "embedded/shared_controls_css.hpp"
+#include "embedded/shared_diff_table_css.hpp"
+#include "embedded/shared_diff_table_js.hpp"
+#include "embedded/shared_elements_js.hpp"
+#include "embedded/shared_keys_js.hpp"
+#include "embedded/shared_theme_js.hpp"
 #include "markup/page.hpp"
 #include "url/url.hpp"
 
@@ -217,13 +222,17 @@ std::string render_changes_page(const VisitHistory& history) {
     for (std::size_t i = 0; i < shown; ++i) {
         timeline["visits"].push_back(writer.visit_for(history.visits[i]));
     }
-    const std::string script =
-        fmt::format("{}{}{}{}{}{}", embedded::changes_elements_js, embedded::changes_diff_js,
-                    embedded::changes_filter_js, embedded::changes_timeline_js,
-                    embedded::changes_overview_js, embedded::changes_main_js);
+    const std::string script = fmt::format(
+        "{}{}{}{}{}{}{}{}{}", embedded::shared_elements_js, embedded::shared_diff_table_js,
+        embedded::shared_keys_js, embedded::shared_theme_js, embedded::changes_diff_js,
+        embedded::changes_filter_js, embedded::changes_timeline_js, embedded::changes_overview_js,
+        embedded::changes_main_js);
+    const std::string style =
+        fmt::format("{}{}{}", embedded::shared_controls_css, embedded::shared_diff_table_css,
+                    embedded::changes_page_css);
     return render_page({.title = title,
                         .body = embedded::changes_body_html,
-                        .style = embedded::changes_page_css,
+                        .style = style,
                         .script = script,
                         .json = dump(timeline)});
 }

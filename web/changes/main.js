@@ -108,46 +108,18 @@ function setUpFilters() {
     });
 }
 
-function setUpTheme() {
-    const menu = byId("theme", HTMLSelectElement);
-    const apply = () => document.documentElement.setAttribute("data-theme", menu.value);
-    menu.addEventListener("change", apply);
-    try {
-        menu.value = localStorage.getItem("amble-theme") || "";
-        menu.addEventListener("change", () => localStorage.setItem("amble-theme", menu.value));
-    } catch (refused) {
-        // A browser may give a local file no storage. The choice then lasts until it is closed.
-    }
-    apply();
-}
-
-/** @param {1 | -1} step */
-function focusEntry(step) {
-    const summaries = [...timelineBox.querySelectorAll("summary")];
-    const focused = document.activeElement || document.body;
-    const side = step > 0 ? Node.DOCUMENT_POSITION_FOLLOWING : Node.DOCUMENT_POSITION_PRECEDING;
-    const next = (step > 0 ? summaries : summaries.reverse())
-        .find(summary => focused.compareDocumentPosition(summary) & side);
-    if (next) {
-        next.focus();
-    }
-}
-
 /** @param {KeyboardEvent} event */
 function onKey(event) {
-    /** @type {Record<string, (() => void) | undefined>} */
-    const actions = event.target === searchBox
-        ? { "Enter": () => focusEntry(1) }
-        : { "/": () => searchBox.focus(), "j": () => focusEntry(1), "k": () => focusEntry(-1) };
+    /** @param {1 | -1} step */
+    const move = step => () => focusNext(timelineBox.querySelectorAll("summary"), step);
+    /** @type {Shortcuts} */
+    const shortcuts = event.target === searchBox
+        ? { "Enter": move(1) }
+        : { "/": () => searchBox.focus(), "j": move(1), "k": move(-1) };
     if (isFiltering(currentFilter())) {
-        actions.Escape = () => clearFilters();
+        shortcuts.Escape = () => clearFilters();
     }
-    const action = actions[event.key];
-    const modified = event.ctrlKey || event.metaKey || event.altKey || event.isComposing;
-    if (action && !modified && !(event.target instanceof HTMLSelectElement)) {
-        event.preventDefault();
-        action();
-    }
+    runShortcut(event, shortcuts);
 }
 
 setUpTheme();

@@ -1,18 +1,13 @@
 // The data that src/digest/changes_page.cpp writes. The scripts of this folder are joined into one
 // module, so they share their top-level names.
 
+/// <reference path="../shared/diff_table.js" />
+/// <reference path="../shared/elements.js" />
+/// <reference path="../shared/keys.js" />
+/// <reference path="../shared/theme.js" />
+
 /** @typedef {"changed" | "added" | "moved" | "gone" | "removed"} ChangeKind */
 /** @typedef {ChangeKind | "problem"} Kind */
-
-/**
- * A line of one version. The parts at odd indexes are the words that changed.
- * @typedef {{line: number, parts: string[]}} Side
- */
-
-/**
- * A row with neither side stands for lines left out. An unchanged row has one text for both.
- * @typedef {{left?: Side, right?: Side, same?: string, lines?: [number, number]}} Row
- */
 
 /**
  * @typedef {object} Diff

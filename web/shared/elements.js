@@ -59,9 +59,11 @@ function button(classes, label, onClick) {
     return made;
 }
 
+const countFormat = new Intl.NumberFormat("en");
+
 /** @param {number} count */
 function formatCount(count) {
-    return count.toLocaleString("en");
+    return countFormat.format(count);
 }
 
 /**
@@ -92,10 +94,11 @@ function formatTime(time) {
  * @param {Item[]} items
  * @param {(item: Item, index: number) => HTMLElement} build
  * @param {{first: number, then: number}} batch
+ * @param {HTMLElement} buttonParent For a `parent` that cannot hold a button, as a table cannot.
  */
-function appendInBatches(parent, items, build, batch) {
+function appendInBatches(parent, items, build, batch, buttonParent = parent) {
     let shown = 0;
-    const more = button("more quiet no-print", "", () => {
+    const more = button("more quiet", "", () => {
         const first = show(batch.then);
         const target = first.querySelector("summary, a") || first;
         if (target instanceof HTMLElement) {
@@ -108,10 +111,12 @@ function appendInBatches(parent, items, build, batch) {
         const made = items.slice(shown, shown + count).map((item, i) => build(item, shown + i));
         shown += made.length;
         const left = items.length - shown;
-        parent.append(...made, more);
+        parent.append(...made);
+        buttonParent.append(more);
         more.textContent = left > batch.then
             ? `Show ${batch.then} more of ${formatCount(left)}`
             : `Show ${left} more`;
+        more.dataset.left = formatCount(left);
         if (left === 0) {
             more.remove();
         }
