@@ -1,0 +1,25 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include <string>
+
+// Only for the sources of this folder: the library is slow to compile.
+namespace amble::audit {
+
+using Json = nlohmann::json;
+
+/// Bad UTF-8 becomes U+FFFD.
+inline std::string dump(const Json& value) {
+    return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+/// Leaves out an empty text, a zero and false, which most rows would repeat.
+template <class Value>
+void set_if_any(Json& object, const char* key, const Value& value) {
+    if (value != Value{}) {
+        object[key] = value;
+    }
+}
+
+}  // namespace amble::audit

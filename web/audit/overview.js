@@ -1,0 +1,147 @@
+// The first view: how the site stands, and what to fix first.
+
+const firstIssuesShown = 5;
+
+function noticeBoxes() {
+    return audit.notices.map(({ warning, text }) =>
+        element("p", `notice foreign ${warning ? "tone-warn" : "tone-info"}`, text));
+}
+
+function healthTile() {
+    const total = site.pages.length;
+    const sound = site.pages.filter(page => page.error === 0).length;
+    if (total === 0) {
+        return element("div", "card tile health", element("strong", "", "No page was read"));
+    }
+    return element("div", "card tile health", ring(sound, total), element("span", "",
+        element("strong", "", "Pages free of errors"),
+        remark(`${formatCount(sound)} of ${counted(total, "page")}`)));
+}
+
+/**
+ * @param {Severity} severity
+ * @param {string} advice
+ */
+function severityTile(severity, advice) {
+    const issues = site.issues.filter(issue => issue.severity === severity);
+    const affected = site.addresses.filter(address => address[severity] > 0);
+    const { label, tone } = severities[severity];
+    return routeLink(routeTo("findings", { severity }),
+        `card tile ${issues.length > 0 ? tone : "tone-plain"}`,
+        element("span", "figure", formatCount(issues.length)),
+        element("strong", "", issues.length === 1 ? label : `${label}s`),
+        remark(issues.length > 0 ? `${advice}, on ${countAddresses(affected)}` : "None found"));
+}
+
+function progressLine() {
+    return audit.previous && element("p", "card progress",
+        `Since the audit of ${formatTime(audit.previous.at)}: `,
+        badge("tone-good", `${counted(countFixed(site.fixes), "finding")} fixed`), " ",
+        badge("tone-note", `${formatCount(countFindings(newIssues()))} new`), " ",
+        routeLink(routeTo("changes"), "no-print", "See what changed"));
+}
+
+/** @param {Issue} issue */
+function priorityItem(issue) {
+    const { check, severity, causes } = issue;
+    const title = routeLink(routeTo("findings", { open: check.id }), "stop", check.title);
+    const [first] = causes;
+    const affected = [...new Set(first.map(hit => hit.at))];
+    const others = causes.length > 1 ? `, and ${counted(causes.length - 1, "other case")}` : "";
+    return element("li", severities[severity].tone,
+        element("div", "row", element("h3", "", title), severityBadge(severity),
+            element("span", "reach", reachOf(issue))),
+        element("p", "", element("span", "muted", check.why), " ", check.fix),
+        element("p", "example", evidence(first[0].detail), " ", element("span", "muted",
+            "On ", affected.length > 1 ? countAddresses(affected) : addressLink(affected[0]),
+            others, ".")));
+}
+
+function priorities() {
+    const all = routeLink(routeTo("findings"), "no-print",
+        `All ${counted(site.issues.length, "issue")}`);
+    const items = site.issues.slice(0, firstIssuesShown).map(priorityItem);
+    return items.length > 0
+        ? section("Fix these first", site.issues.length > items.length && all,
+            element("ol", "card entries priorities", ...items))
+        : section("Fix these first", undefined,
+            element("p", "notice", "The checks that ran found nothing to fix."));
+}
+
+/**
+ * @param {string} family
+ * @param {Check[]} checks
+ */
+function areaItem(family, checks) {
+    const issues = site.issues.filter(issue => issue.check.family === family);
+    if (issues.length > 0) {
+        return element("li", "", routeLink(routeTo("findings", { family }), "", family),
+            issueCounts(countBySeverity(issues)));
+    }
+    return element("li", "", family, checks.every(check => check.not_measured)
+        ? badge("tone-plain", "Not measured")
+        : badge("tone-good", "Nothing found"));
+}
+
+function areas() {
+    const items = [...groupBy(audit.checks, check => check.family)]
+        .map(([family, checks]) => areaItem(family, checks));
+    const unmeasured = audit.checks.filter(check => check.not_measured).length;
+    const ran = `${audit.checks.length - unmeasured} checks ran`;
+    const aside = routeLink(routeTo("checks"), "",
+        unmeasured > 0 ? `${ran}, ${unmeasured} not measured` : ran);
+    return section("Issues by area", aside, element("ul", "card areas", ...items));
+}
+
+function sitemapList() {
+    return audit.sitemaps.length === 0 ? "None read" : appendInBatches(element("div", ""),
+        audit.sitemaps,
+        ({ url, entries, fault }) => element("div", "", pageLink(url), " ",
+            element("span", "muted", fault || `lists ${counted(entries, "URL")}`)),
+        { first: 3, then: 100 });
+}
+
+function method() {
+    /** @param {Address["kind"]} kind */
+    const count = kind => site.addresses.filter(address => address.kind === kind).length;
+    const screen = audit.mobile ? "as on a phone" : "as on a desktop";
+    return section("About this audit", undefined, factList("card facts", [
+        ["Start page", pageLink(site.addresses[audit.start].url)],
+        ["Date", `${formatTime(audit.started_at)}; it took ${audit.took}`],
+        ["Read", `${counted(site.pages.length, "page")} and ${counted(count("file"), "file")}`],
+        ["Found but not read", count("unfetched") > 0 && routeLink(
+            routeTo("pages", { kind: "unfetched" }), "", counted(count("unfetched"), "URL"))],
+        ["Scripts", audit.rendered ? `Run in a browser, ${screen}` : "Not run"],
+        ["Links to other sites", audit.external ? "Checked" : "Not checked"],
+        ["Sitemaps", sitemapList()],
+        ["User agent", audit.user_agent],
+    ]));
+}
+
+/** @returns {View} */
+function overviewView() {
+    return {
+        title: "Overview",
+        content: [
+            ...noticeBoxes(),
+            element("div", "tiles", healthTile(), severityTile("error", "To fix now"),
+                severityTile("warning", "To fix soon"), severityTile("notice", "To consider")),
+            progressLine(),
+            priorities(),
+            site.pages.length > 0 && section("The pages at a glance", undefined, pageCharts()),
+            areas(),
+            method(),
+        ],
+        printed: wholeReport,
+    };
+}
+
+/** What follows the overview on paper, where there is no other way to reach it. */
+function wholeReport() {
+    return [
+        site.pages.length > 0 && section("Structure", undefined, structurePicture(clickTree())),
+        site.issues.length > 0 && section("Findings", undefined, printedIssues(site.issues)),
+        site.fixes.length > 0 && fixedSection(true),
+        unmeasuredSection(),
+    ];
+}
