@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "base/text.hpp"
-#include "checks/limits.hpp"
 #include "checks/rules/rule.hpp"
 
 namespace amble::audit {
@@ -26,8 +25,8 @@ Registry gather() {
           performance_rules(), markup_rules(), structured_data_rules(), rendering_rules()}) {
         for (const Rule* rule : family.rules) {
             all.rules.push_back(rule);
-            all.checks.push_back(
-                {rule->id, family.name, rule->severity, rule->title, rule->why, rule->fix});
+            all.checks.push_back({rule->id, family.name, rule->severity, rule->title, rule->when,
+                                  rule->why, rule->fix});
         }
     }
     return all;
@@ -36,37 +35,6 @@ Registry gather() {
 const Registry& registry() {
     static const Registry all = gather();
     return all;
-}
-
-constexpr std::string_view introduction = R"(# Audit checks
-
-`amble audit` runs the {} checks below. This page is generated from the code: to renew it, run
-`AMBLE_WRITE_DOCS=1 checks_tests --gtest_filter='Docs.*'`.
-
-- An **error** is broken, or stops indexing by accident. A **warning** is probably wrong. A
-  **notice** is advice, or often deliberate.
-- A page is **indexable** if it answers 200, is allowed by robots.txt, has no noindex, and names no
-  other page as its canonical. Titles, descriptions, headings and content are judged on indexable
-  pages only. Directives count if they address every robot, Googlebot or amble.
-- A rendered page is judged as the browser left it. Faults in the order of tags, and tags for social
-  networks, are judged in the HTML as it was served.
-- A check that lacks what it needs is listed as **not measured**: the whole link graph after a capped
-  or stopped audit, outside links without `--external`, a browser, or an earlier audit.
-- A bot-check page gets `bot-challenge` and nothing else.
-- One check gives one URL at most 100 errors, or 20 lesser findings. The last says how many more
-  there are.
-)";
-
-/// Keeps a tag's name from being read as markup.
-std::string as_cell(std::string_view text) {
-    std::string cell;
-    for (const char c : text) {
-        if (c == '<' || c == '|' || c == '*' || c == '_') {
-            cell += '\\';
-        }
-        cell += c;
-    }
-    return cell;
 }
 
 }  // namespace
@@ -109,24 +77,20 @@ std::optional<CheckId> find_check(std::string_view id) {
     return CheckId{static_cast<std::uint16_t>(found - checks.begin())};
 }
 
-std::string checks_as_markdown() {
-    std::string page = fmt::format(introduction, all_checks().size());
-    std::string_view family;
-    for (const Check& each : all_checks()) {
-        if (std::exchange(family, each.family) != each.family) {
-            page += fmt::format("\n## {}\n\n", family);
-            page += "| check | severity | finding | why it matters | how to fix it |\n";
-            page += "|---|---|---|---|---|\n";
+Result<std::vector<CheckId>> find_checks(std::string_view name) {
+    const bool is_prefix = name.ends_with('*');
+    const std::string_view start = name.substr(0, name.size() - (is_prefix ? 1 : 0));
+    std::vector<CheckId> found;
+    for (CheckId id; id.value < all_checks().size(); ++id.value) {
+        if (is_prefix ? check(id).id.starts_with(start) : check(id).id == name) {
+            found.push_back(id);
         }
-        page += fmt::format("| `{}` | {} | {} | {} | {} |\n", each.id, name_of(each.severity),
-                            as_cell(each.title), as_cell(each.why), as_cell(each.fix));
     }
-    page += "\n## Thresholds\n\n| name | check | default | meaning |\n|---|---|---|---|\n";
-    for (const LimitInfo& limit : all_limits()) {
-        page += fmt::format("| `{}` | `{}` | {} | {} |\n", limit.name, limit.check,
-                            limit.format(limit.value), limit.meaning);
+    if (found.empty()) {
+        return bad_input(fmt::format("there is no check {}", in_quotes(name)),
+                         "`amble checks` lists them");
     }
-    return page;
+    return found;
 }
 
 }  // namespace amble::audit

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/error.hpp"
 #include "base/id.hpp"
@@ -29,6 +30,8 @@ struct Check {
     /// The default.
     Severity severity = Severity::notice;
     std::string_view title;
+    /// What exactly triggers it. Its figures are in `all_limits()`.
+    std::string_view when;
     std::string_view why;
     std::string_view fix;
 };
@@ -37,8 +40,7 @@ struct Check {
 std::span<const Check> all_checks();
 const Check& check(CheckId id);
 std::optional<CheckId> find_check(std::string_view id);
-
-/// The text of docs/checks.md.
-std::string checks_as_markdown();
+/// The checks that an id names, or a prefix followed by "*". Fails if there are none.
+Result<std::vector<CheckId>> find_checks(std::string_view name);
 
 }  // namespace amble::audit

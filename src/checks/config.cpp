@@ -36,10 +36,6 @@ struct CompiledTuning {
     std::vector<LimitChange> limits;
 };
 
-bool names_check(std::string_view name, std::string_view id) {
-    return name.ends_with('*') ? id.starts_with(name.substr(0, name.size() - 1)) : id == name;
-}
-
 Result<> add_check_changes(const Setting& setting, std::vector<CheckChange>& changes) {
     CheckChange change{.enabled = setting.value != "off"};
     if (setting.value != "off" && setting.value != "on") {
@@ -51,16 +47,13 @@ Result<> add_check_changes(const Setting& setting, std::vector<CheckChange>& cha
         }
         change.severity = *severity;
     }
-    const std::size_t before = changes.size();
-    for (const Check& each : all_checks()) {
-        if (names_check(setting.name, each.id)) {
-            changes.push_back(change);
-        }
-        ++change.check;
+    const Result<std::vector<CheckId>> named = find_checks(setting.name);
+    if (!named) {
+        return std::unexpected(named.error());
     }
-    if (changes.size() == before) {
-        return bad_input(fmt::format("there is no check {}", in_quotes(setting.name)),
-                         "docs/checks.md lists them");
+    for (const CheckId id : *named) {
+        change.check = id.value;
+        changes.push_back(change);
     }
     return {};
 }
@@ -76,7 +69,7 @@ Result<LimitChange> limit_change(const Setting& setting) {
     }
     if (names.empty()) {
         return bad_input(fmt::format("there is no threshold {}", in_quotes(setting.name)),
-                         "docs/checks.md lists them");
+                         "`amble checks CHECK` shows a check's thresholds");
     }
     if (names.size() > 1) {
         return bad_input(fmt::format("{} has several thresholds", setting.name),

@@ -136,11 +136,25 @@ void judge(const Response& response, const Page* page, Examined& examined) {
     }
 }
 
-void describe_content(const View& seen, std::string_view main_text, PageFacts& facts) {
-    const dom::Node root = seen.outline->document().root();
-    facts.language =
-        shortened(trim(root.attribute("lang").value_or(root.value_of("xml:lang"))), 100);
-    facts.content_hash = hash64(seen.text.empty() ? seen.source : seen.text);
+/// The pages of a gallery may differ in nothing but their pictures.
+std::uint64_t hash_content(const View& seen) {
+    std::string content = seen.text.empty() ? seen.source : seen.text;
+    for (const dom::Node image : seen.outline->all("img")) {
+        content.append("\n").append(image.value_of("src"));
+    }
+    return hash64(content);
+}
+
+/// `xml:lang` has no effect in a page that is sent as HTML.
+std::string_view language_of(dom::Node root, const Answer& answer) {
+    const bool is_xml = answer.media_type.ends_with("+xml");
+    return trim(root.attribute("lang").value_or(is_xml ? root.value_of("xml:lang") : ""));
+}
+
+void describe_content(const View& seen, std::string_view main_text, Answer& answer) {
+    PageFacts& facts = *answer.page;
+    facts.language = shortened(language_of(seen.outline->document().root(), answer), 100);
+    facts.content_hash = hash_content(seen);
     facts.main_text_hash = hash64(main_text);
     facts.sketch = sketch_of(main_text);
 }
@@ -188,7 +202,7 @@ void examine_page(Response& response, Examined& examined) {
         return;
     }
     const std::string main_text = dom::main_text(seen.outline->document());
-    describe_content(seen, main_text, facts);
+    describe_content(seen, main_text, examined.answer);
     facts.anchors = anchors_in(raw, seen);
     const Page page{response,
                     facts,

@@ -124,7 +124,7 @@ struct Wanted {
 std::vector<Wanted> wanted_by(const Examined& examined, const SiteScope& scope);
 
 /// The home page under the other scheme and the www twin, for the job to probe. None for a
-/// loopback host, an IP address or a port that is not the default.
+/// loopback host or an IP address, and only the twin for a port that is not the default.
 std::vector<Url> home_variants(const Url& start);
 
 }  // namespace amble::audit

@@ -66,7 +66,7 @@ std::vector<Wanted> wanted_by(const Examined& examined, const SiteScope& scope) 
 
 std::vector<Url> home_variants(const Url& start) {
     const std::string_view host = start.host();
-    if (is_loopback_host(host) || is_ip_address(host) || start.authority() != host) {
+    if (is_loopback_host(host) || is_ip_address(host)) {
         return {};
     }
     std::vector<std::string> hosts{std::string(host)};
@@ -75,11 +75,14 @@ std::vector<Url> home_variants(const Url& start) {
     } else if (registrable_domain(host) == host) {
         hosts.push_back(fmt::format("www.{}", host));
     }
+    const std::string port(start.authority().substr(host.size()));
     std::vector<Url> variants;
     for (const std::string& each : hosts) {
         for (const std::string_view scheme : {"https", "http"}) {
-            const auto variant = Url::parse(fmt::format("{}://{}/", scheme, each));
-            if (variant && variant->origin() != start.origin()) {
+            const auto variant = Url::parse(fmt::format("{}://{}{}/", scheme, each, port));
+            // One port speaks one scheme.
+            if (variant && variant->origin() != start.origin() &&
+                (port.empty() || variant->is_https() == start.is_https())) {
                 variants.push_back(*variant);
             }
         }

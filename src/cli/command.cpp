@@ -6,7 +6,8 @@ namespace amble::cli {
 
 const std::vector<Command>& commands() {
     static const std::vector<Command> all{
-        crawl_command(), export_command(), robots_command(), sitemap_command(), inspect_command(),
+        crawl_command(),   export_command(),  robots_command(),
+        sitemap_command(), inspect_command(), checks_command(),
     };
     return all;
 }

@@ -31,6 +31,7 @@ struct Command {
 };
 
 // A file each.
+Command checks_command();
 Command crawl_command();
 Command export_command();
 Command inspect_command();

@@ -77,7 +77,12 @@ bool reads_as_not_found(std::string_view text) {
             plain.replace(at, from.size(), to);
         }
     }
-    return std::ranges::any_of(split(plain, "|"), opens_with_not_found);
+    std::vector<std::string_view> parts = split(plain, "|");
+    // "Error 404 - what it means" is an article, though "Page not found - Design tips" is not.
+    if (std::ranges::any_of(parts, explains)) {
+        std::erase_if(parts, [](std::string_view part) { return part.contains("404"); });
+    }
+    return std::ranges::any_of(parts, opens_with_not_found);
 }
 
 }  // namespace amble::audit

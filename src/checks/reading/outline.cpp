@@ -32,11 +32,7 @@ std::string_view stand_in(dom::Node node) {
 }
 
 std::string tidied(std::string text) {
-    for (std::size_t at = text.find("\u00a0"); at != std::string::npos;
-         at = text.find("\u00a0", at)) {
-        text.replace(at, 2, "  ");
-    }
-    return shortened(collapse_spaces(text), longest_name);
+    return shortened(with_plain_spaces(std::move(text)), longest_name);
 }
 
 /// The text inside, with images as their `alt`.
@@ -134,6 +130,14 @@ std::string Outline::name_of(dom::Node node) const {
         name = tidied(shortened(node.at_index(node.index() + i).value_of("title"), longest_name));
     }
     return name;
+}
+
+std::string with_plain_spaces(std::string text) {
+    for (std::size_t at = text.find("\u00a0"); at != std::string::npos;
+         at = text.find("\u00a0", at)) {
+        text.replace(at, 2, "  ");
+    }
+    return collapse_spaces(text);
 }
 
 std::string describe(dom::Node element) {

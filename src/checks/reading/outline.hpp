@@ -62,6 +62,9 @@ private:
     std::vector<Heading> headings_;
 };
 
+/// Trimmed, with each run of spaces made one. No-break spaces count as spaces.
+std::string with_plain_spaces(std::string text);
+
 /// An element's start tag with the attribute that best tells it apart: `<input name="q">`.
 std::string describe(dom::Node element);
 

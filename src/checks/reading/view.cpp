@@ -30,11 +30,12 @@ void read_tree(View& view, const Url& url, const html::Encoding& encoding) {
             if (!name.empty() && name != previous &&
                 (attribute == "name" || name != "description")) {
                 previous = name;
-                view.metas.push_back({std::move(name), collapse_spaces(meta.value_of("content"))});
+                view.metas.push_back(
+                    {std::move(name), with_plain_spaces(std::string(meta.value_of("content")))});
             }
         }
     }
-    view.title = outline.document().title();
+    view.title = with_plain_spaces(std::string(outline.document().title()));
     view.mentions = mentions_in_tree(outline, resolver);
     view.text = dom::visible_text(outline.document());
 }

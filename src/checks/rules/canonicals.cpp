@@ -12,6 +12,7 @@ constexpr Rule canonical_missing{
     .id = "canonical-missing",
     .severity = Severity::notice,
     .title = "No canonical address",
+    .when = "An indexable page has no canonical link, in its HTML or in a Link header.",
     .why =
         "Search engines must guess which address to list when parameters make copies of the page.",
     .fix = "Add <link rel=\"canonical\"> with the page's own full address.",
@@ -40,6 +41,7 @@ constexpr Rule canonical_elsewhere{
     .id = "canonical-elsewhere",
     .severity = Severity::notice,
     .title = "Canonical names another URL",
+    .when = "The canonical is not the page's own address.",
     .why = "Search engines will list the other address in place of this one.",
     .fix = "If this page should be listed itself, make its canonical its own address.",
     .on_visit =
@@ -53,6 +55,7 @@ constexpr Rule canonical_conflict{
     .id = "canonical-conflict",
     .severity = Severity::error,
     .title = "Canonicals disagree",
+    .when = "A page's tags and headers name more than one canonical address.",
     .why = "Given two different canonicals, search engines ignore both.",
     .fix = "Keep one. A theme and a plug-in often each add their own.",
     .on_visit =
@@ -71,6 +74,7 @@ constexpr Rule canonical_relative{
     .id = "canonical-relative",
     .severity = Severity::notice,
     .title = "Canonical is not a full address",
+    .when = "The canonical does not start with http:// or https://.",
     .why =
         "On a mirror, a staging host or plain HTTP, it names that copy instead of the real page.",
     .fix = "Write the canonical with its scheme and host.",
@@ -105,6 +109,9 @@ constexpr Rule canonical_invalid{
     .id = "canonical-invalid",
     .severity = Severity::error,
     .title = "Canonical is not valid",
+    .when =
+        "The canonical is no URL, has a fragment, or has an hreflang, lang, media or type "
+        "attribute.",
     .why = "Search engines ignore it, and choose an address by themselves.",
     .fix = "Give a plain address with no fragment, in a link that has only rel and href.",
     .on_response =
@@ -123,6 +130,7 @@ constexpr Rule canonical_target_broken{
     .id = "canonical-target-broken",
     .severity = Severity::error,
     .title = "Canonical points to a broken URL",
+    .when = "The canonical ends in 4xx, 5xx, a loop or no answer.",
     .why = "The page asks to be replaced by one that does not work, so neither may be listed.",
     .fix = "Point the canonical at a page that answers 200.",
     .on_visit =
@@ -137,6 +145,7 @@ constexpr Rule canonical_target_redirects{
     .id = "canonical-target-redirects",
     .severity = Severity::warning,
     .title = "Canonical points to a redirect",
+    .when = "The canonical answers with a redirect.",
     .why = "The canonical and the redirect each name a different address as the right one.",
     .fix = "Point the canonical at the address where the redirect ends.",
     .on_visit =
@@ -151,6 +160,7 @@ constexpr Rule canonical_target_blocked{
     .id = "canonical-target-blocked",
     .severity = Severity::error,
     .title = "Canonical points to a page kept out of search",
+    .when = "The canonical is marked noindex, or robots.txt disallows it.",
     .why = "This page gives way to one that cannot be listed, so both may vanish from search.",
     .fix = "Let the target be indexed, or name another canonical.",
     .on_visit =
@@ -171,6 +181,7 @@ constexpr Rule canonical_chain{
     .id = "canonical-chain",
     .severity = Severity::warning,
     .title = "Canonicals form a chain or loop",
+    .when = "The canonical names a further page, or this one, as its own canonical.",
     .why = "Search engines may stop part of the way, or ignore the canonicals.",
     .fix = "Point every copy straight at the one page that should be listed.",
     .on_visit =
@@ -189,6 +200,7 @@ constexpr Rule canonical_target_unlinked{
     .id = "canonical-target-unlinked",
     .severity = Severity::notice,
     .title = "Nothing links to the canonical",
+    .when = "The canonical is another page of the site, and no page links to it.",
     .why = "The site's links favour the copy, so search engines may overrule the canonical.",
     .fix = "Link to the canonical address in place of its copies.",
     .unless = graph_is_partial,

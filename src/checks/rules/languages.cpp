@@ -44,6 +44,7 @@ constexpr Rule lang_missing{
     .id = "lang-missing",
     .severity = Severity::warning,
     .title = "Page does not state its language",
+    .when = "The html element has no lang, or an empty one.",
     .why = "Screen readers may pronounce it wrongly, and browsers may not offer to translate it.",
     .fix = "Add lang to the html element, as in <html lang=\"en\">.",
     .on_page =
@@ -58,6 +59,7 @@ constexpr Rule lang_invalid{
     .id = "lang-invalid",
     .severity = Severity::warning,
     .title = "Language is not a valid tag",
+    .when = "The lang does not have the form of a language tag.",
     .why = "Programs ignore a language that they cannot read.",
     .fix = "Use a code such as en or pt-BR, with a hyphen.",
     .on_page =
@@ -73,6 +75,7 @@ constexpr Rule hreflang_code_invalid{
     .id = "hreflang-code-invalid",
     .severity = Severity::error,
     .title = "hreflang code is unknown",
+    .when = "An hreflang is not x-default, and its language or region is no ISO code.",
     .why = "Search engines ignore the entry, and may show people the wrong language.",
     .fix = "Use a language code and, if need be, a region: en-GB and ja, not en-UK and jp.",
     .on_response =
@@ -90,6 +93,7 @@ constexpr Rule hreflang_no_return{
     .id = "hreflang-no-return",
     .severity = Severity::error,
     .title = "Alternate does not point back",
+    .when = "An alternate does not name this page, in its own links or in a sitemap.",
     .why = "Search engines heed hreflang only between pages that both name each other.",
     .fix = "Put the same full set of hreflang links on every language's page.",
     .on_site =
@@ -113,6 +117,7 @@ constexpr Rule hreflang_no_self{
     .id = "hreflang-no-self",
     .severity = Severity::warning,
     .title = "hreflang set leaves out the page itself",
+    .when = "A page has hreflang links, and none to itself.",
     .why = "Search engines are not told which language and region this page is for.",
     .fix = "Add an hreflang link with the page's own address.",
     .on_visit =
@@ -128,6 +133,7 @@ constexpr Rule hreflang_no_default{
     .id = "hreflang-no-default",
     .severity = Severity::notice,
     .title = "hreflang set has no default",
+    .when = "A page has hreflang links, and none is x-default.",
     .why = "Search engines must guess what to show people whose language is not in the set.",
     .fix = "Add an hreflang=\"x-default\" link.",
     .on_visit =
@@ -146,6 +152,7 @@ constexpr Rule hreflang_target_not_200{
     .id = "hreflang-target-not-200",
     .severity = Severity::error,
     .title = "Alternate redirects or is broken",
+    .when = "An alternate is broken or redirects. Only x-default may redirect.",
     .why = "Search engines ignore an alternate that is not a working page.",
     .fix = "Point the hreflang link at the page's final address.",
     .on_visit =
@@ -165,6 +172,7 @@ constexpr Rule hreflang_target_not_indexable{
     .id = "hreflang-target-not-indexable",
     .severity = Severity::error,
     .title = "Alternate cannot be indexed",
+    .when = "An alternate is marked noindex, is disallowed, or has another canonical.",
     .why = "Search engines cannot show that language's page, so the entry does nothing.",
     .fix = "Name the canonical, indexable page of each language.",
     .on_visit =
@@ -220,6 +228,7 @@ constexpr Rule hreflang_conflict{
     .id = "hreflang-conflict",
     .severity = Severity::error,
     .title = "hreflang entries contradict each other",
+    .when = "A page uses one code for two URLs, or gives a URL another code than other pages do.",
     .why = "Search engines cannot tell which page is for which language, and may ignore the set.",
     .fix = "Give each code one address, the same on every page of the set.",
     .on_site =
@@ -246,6 +255,7 @@ constexpr Rule hreflang_lang_mismatch{
     .id = "hreflang-lang-mismatch",
     .severity = Severity::warning,
     .title = "hreflang and lang disagree",
+    .when = "The page's hreflang for itself names another language than its lang does.",
     .why = "One of them is wrong, so either searchers or screen readers get the wrong language.",
     .fix = "Make the html element's lang and the page's own hreflang name the same language.",
     .on_visit =
@@ -268,6 +278,7 @@ constexpr Rule hreflang_relative{
     .id = "hreflang-relative",
     .severity = Severity::warning,
     .title = "Alternate is not a full address",
+    .when = "An alternate does not start with http:// or https://.",
     .why = "Search engines ask for full addresses in hreflang, and may ignore others.",
     .fix = "Write each alternate with its scheme and host.",
     .on_response =

@@ -31,6 +31,7 @@ constexpr Rule link_internal_broken{
     .id = "link-internal-broken",
     .severity = Severity::error,
     .title = "Broken link within the site",
+    .when = "A link to a URL of the site ends in 4xx, 5xx, a loop or no answer.",
     .why = "Visitors who follow it meet an error.",
     .fix = "Correct or remove the link, or restore its target.",
     .on_visit =
@@ -45,6 +46,7 @@ constexpr Rule link_internal_redirect{
     .id = "link-internal-redirect",
     .severity = Severity::notice,
     .title = "Link goes through a redirect",
+    .when = "A link to a URL of the site works only through a redirect.",
     .why = "Each click takes an extra round trip, and the link breaks if the redirect is removed.",
     .fix = "Link to the final address.",
     .on_visit =
@@ -60,6 +62,9 @@ constexpr Rule link_external_broken{
     .id = "link-external-broken",
     .severity = Severity::warning,
     .title = "Broken link to another site",
+    .when =
+        "A link to another site ends in 404, 410, 5xx or an unknown host. Refusals such as 403 are "
+        "not judged.",
     .why = "Visitors who follow it meet an error, and the page looks neglected.",
     .fix = "Link to the page's new address or an archived copy, or remove the link.",
     .unless = outside_is_unchecked,
@@ -76,6 +81,7 @@ constexpr Rule link_external_redirect{
     .id = "link-external-redirect",
     .severity = Severity::notice,
     .title = "Linked page on another site has moved",
+    .when = "A link to another site answers 301 or 308.",
     .why = "The link works only for as long as that site keeps its redirect.",
     .fix = "Check that the new page is still the right one, and link to it.",
     .unless = outside_is_unchecked,
@@ -93,6 +99,9 @@ constexpr Rule link_fragment_missing{
     .id = "link-fragment-missing",
     .severity = Severity::warning,
     .title = "Link points to a missing section",
+    .when =
+        "No id or anchor name matches a link's fragment. #top and routes such as #/cart are not "
+        "judged.",
     .why = "Visitors land at the top of the page instead of the part that was meant.",
     .fix = "Correct what follows the #, or give the section that id.",
     .on_visit =
@@ -123,6 +132,7 @@ constexpr Rule link_malformed{
     .id = "link-malformed",
     .severity = Severity::warning,
     .title = "Link is not a valid address",
+    .when = "An href cannot be parsed, or has a slip in its scheme.",
     .why = "It leads nowhere, or somewhere that was not meant.",
     .fix = "Correct the href. Look for typing slips in https:// and for stray spaces.",
     .on_page =
@@ -140,6 +150,8 @@ constexpr Rule link_to_localhost{
     .id = "link-to-localhost",
     .severity = Severity::error,
     .title = "Link points to localhost",
+    .when =
+        "A public page refers to localhost or a loopback address. That address is never requested.",
     .why = "The address works only on the computer where the site was made.",
     .fix = "Replace it with the public address, and check the site's base URL setting.",
     .unless = host_is_loopback,
@@ -160,6 +172,9 @@ constexpr Rule link_uncrawlable{
     .id = "link-uncrawlable",
     .severity = Severity::warning,
     .title = "Link that crawlers cannot follow",
+    .when =
+        "An element navigates by script, or acts as a link without being an anchor with an "
+        "address.",
     .why = "Search engines do not click, so they miss whatever only a script leads to.",
     .fix = "Use <a href> with a real address for navigation, and <button> for actions.",
     .on_page =
@@ -187,6 +202,7 @@ constexpr Rule link_text_empty{
     .id = "link-text-empty",
     .severity = Severity::warning,
     .title = "Link has no text",
+    .when = "A link that is shown has no text, aria-label, title or image with alt text.",
     .why =
         "Screen readers can only read out its address, and search engines learn nothing from it.",
     .fix = "Give the link text, an aria-label, or an image with alt text.",
@@ -220,6 +236,9 @@ constexpr Rule link_text_generic{
     .id = "link-text-generic",
     .severity = Severity::notice,
     .title = "Link text says nothing",
+    .when =
+        "A link's whole text is a phrase such as \"click here\" or \"read more\". The list can be "
+        "replaced.",
     .why =
         "Out of context, as screen readers and search engines meet it, it does not say where it "
         "leads.",
@@ -243,6 +262,7 @@ constexpr Rule link_internal_nofollow{
     .id = "link-internal-nofollow",
     .severity = Severity::notice,
     .title = "Link within the site is nofollow",
+    .when = "A link to another URL of the site has rel=nofollow.",
     .why = "It tells search engines not to trust one of your own pages.",
     .fix = "Remove rel=nofollow. To keep the target out of search, mark that page noindex.",
     .on_page =
@@ -261,6 +281,7 @@ constexpr Rule links_too_many{
     .id = "links-too-many",
     .severity = Severity::notice,
     .title = "Page has very many links",
+    .when = "A page has too many links to other URLs of the site.",
     .why = "Each link then carries little weight, and visitors cannot find the one they want.",
     .fix = "Split the list over several pages, or trim the menus.",
     .on_page =

@@ -11,6 +11,7 @@ constexpr Rule head_closed_early{
     .id = "head-closed-early",
     .severity = Severity::warning,
     .title = "Something ends the head too early",
+    .when = "Text, or an element that belongs in the body, stands in the head.",
     .why = "All that follows counts as part of the body, where search engines ignore metadata.",
     .fix = "Move it into the body. The head takes only title, meta, link, script, style and base.",
     .on_page =
@@ -26,6 +27,9 @@ constexpr Rule metadata_outside_head{
     .id = "metadata-outside-head",
     .severity = Severity::error,
     .title = "Metadata is outside the head",
+    .when =
+        "The parser puts the title, description, canonical, robots tag or an hreflang link in the "
+        "body.",
     .why = "Search engines may ignore it there.",
     .fix = "Move it into the head, before anything that ends the head early.",
     .on_page =
@@ -40,6 +44,7 @@ constexpr Rule document_structure{
     .id = "document-structure",
     .severity = Severity::warning,
     .title = "Head or body is repeated or out of order",
+    .when = "There is a second head or body tag, or the head comes after the body.",
     .why = "Browsers and crawlers each repair the page in their own way.",
     .fix = "Have one head, then one body. Look for a whole page included within another.",
     .on_page =
@@ -54,6 +59,7 @@ constexpr Rule id_duplicate{
     .id = "id-duplicate",
     .severity = Severity::notice,
     .title = "Elements share an id",
+    .when = "Two or more elements of a page have one id.",
     .why = "Links, labels and scripts find only the first of them.",
     .fix = "Give each its own id, or use a class.",
     .on_page =
@@ -72,6 +78,7 @@ constexpr Rule viewport_missing{
     .id = "viewport-missing",
     .severity = Severity::warning,
     .title = "Page has no viewport tag",
+    .when = "There is no viewport meta tag, or an empty one.",
     .why = "Phones show it as a shrunken desktop page.",
     .fix = "Add <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">.",
     .on_page =
@@ -107,6 +114,9 @@ constexpr Rule control_unlabelled{
     .id = "control-unlabelled",
     .severity = Severity::warning,
     .title = "Field or button has no name",
+    .when =
+        "A field or button that is shown gets no name from a label, its text, ARIA, a title or a "
+        "placeholder.",
     .why = "People who use a screen reader or voice control cannot tell what it is for.",
     .fix = "Give a field a <label>, and a button text or an aria-label.",
     .on_page =
@@ -132,6 +142,7 @@ constexpr Rule main_landmark_missing{
     .id = "main-landmark-missing",
     .severity = Severity::notice,
     .title = "Main content is not marked",
+    .when = "There is no main element, and no element with role=main.",
     .why = "Screen readers and reading modes cannot skip straight to it.",
     .fix = "Put it inside <main>.",
     .on_page =

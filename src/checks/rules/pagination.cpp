@@ -16,6 +16,7 @@ constexpr Rule pagination_target_broken{
     .id = "pagination-target-broken",
     .severity = Severity::warning,
     .title = "Next or previous page redirects or is broken",
+    .when = "The target of rel=next or rel=prev is broken or redirects.",
     .why = "Crawlers and browsers that follow the series lose their way.",
     .fix = "Point rel=next and rel=prev at pages that answer 200, and omit them at the ends.",
     .on_visit =
@@ -36,6 +37,7 @@ constexpr Rule pagination_not_linked{
     .id = "pagination-not-linked",
     .severity = Severity::warning,
     .title = "Next or previous page has no link",
+    .when = "A link element or header names a next or previous page that no anchor leads to.",
     .why = "Search engines follow ordinary links, so the rest of the series may go unseen.",
     .fix = "Add <a href> links to the next and previous pages.",
     .on_visit =
@@ -104,6 +106,9 @@ constexpr Rule pagination_inconsistent{
     .id = "pagination-inconsistent",
     .severity = Severity::warning,
     .title = "Series of pages does not hold together",
+    .when =
+        "The next or previous page does not point back, there are two of them, or the series "
+        "loops.",
     .why = "Whatever follows rel=next and rel=prev skips pages or goes round in circles.",
     .fix = "Give each page one next and one prev, so that each pair points at each other.",
     .on_site =

@@ -12,6 +12,9 @@ constexpr Rule response_slow{
     .id = "response-slow",
     .severity = Severity::warning,
     .title = "Server is slow to answer",
+    .when =
+        "The first byte comes too long after the request was sent. Waiting for its turn does not "
+        "count.",
     .why = "Nothing can be shown until the first byte comes, and crawlers visit slow sites less.",
     .fix = "Cache the page, or find what the server waits for, such as a database query.",
     .on_visit =
@@ -29,6 +32,7 @@ constexpr Rule html_large{
     .id = "html-large",
     .severity = Severity::warning,
     .title = "HTML is very large",
+    .when = "A page's HTML has too many bytes once decompressed.",
     .why = "It is slow to load, and search engines read only the first part of a large page.",
     .fix = "Move inline scripts, styles and data into files, or split the page.",
     .on_response =
@@ -73,6 +77,7 @@ constexpr Rule page_heavy{
     .id = "page-heavy",
     .severity = Severity::notice,
     .title = "Page is heavy with its files",
+    .when = "A page and the files that it is sure to load take too many bytes or requests.",
     .why = "It is slow and costly on a mobile connection.",
     .fix = "Shrink images, load those below the fold lazily, and drop unused scripts.",
     .on_visit =
@@ -98,6 +103,8 @@ constexpr Rule text_uncompressed{
     .id = "text-uncompressed",
     .severity = Severity::warning,
     .title = "Text is sent uncompressed",
+    .when =
+        "A text file that is not tiny comes with no Content-Encoding, though amble offered some.",
     .why = "Compressed, it would be about a quarter of the size, and arrive sooner.",
     .fix = "Turn on gzip or Brotli for this type in the server or CDN.",
     .on_response =
@@ -149,6 +156,8 @@ constexpr Rule asset_cache_short{
     .id = "asset-cache-short",
     .severity = Severity::notice,
     .title = "File is not cached for long",
+    .when =
+        "An image, font, script, style sheet or media file has a short cache lifetime, or none.",
     .why = "Returning visitors ask for it again although it has not changed.",
     .fix = "Send Cache-Control with a long max-age, and change the file's name when it changes.",
     .on_response =
@@ -173,6 +182,9 @@ constexpr Rule revalidation_unsupported{
     .id = "revalidation-unsupported",
     .severity = Severity::notice,
     .title = "Unchanged content is sent again in full",
+    .when =
+        "A page or briefly cached file has no ETag or Last-Modified, or an unchanged page did not "
+        "answer 304.",
     .why = "Browsers and crawlers cannot ask whether it changed, so they download it every time.",
     .fix = "Send ETag or Last-Modified, and answer 304 when they match.",
     .on_response =
@@ -203,6 +215,7 @@ constexpr Rule dom_large{
     .id = "dom-large",
     .severity = Severity::notice,
     .title = "Page has very many or deeply nested elements",
+    .when = "A page has too many elements, or too many levels of them.",
     .why = "Layout and scripts get slow, most of all on a phone.",
     .fix = "Remove wrappers, close every element, and split long lists over several pages.",
     .on_response =

@@ -32,6 +32,8 @@ constexpr Rule resource_broken{
     .id = "resource-broken",
     .severity = Severity::error,
     .title = "Image, script, style or other file does not load",
+    .when =
+        "A file or frame that a page or style sheet loads ends in 4xx, 5xx, a loop or no answer.",
     .why = "The page shows a gap, loses its look, or stops working.",
     .fix = "Restore the file, or correct or remove the reference to it.",
     .on_visit =
@@ -50,6 +52,9 @@ constexpr Rule image_alt_missing{
     .id = "image-alt-missing",
     .severity = Severity::warning,
     .title = "Image has no alt text",
+    .when =
+        "An image that is shown has no alt attribute and no ARIA label. An empty alt marks "
+        "decoration.",
     .why = "People who cannot see it, and search engines, are not told what it shows.",
     .fix = "Describe it in an alt attribute, or write alt=\"\" if it is only decoration.",
     .on_page =
@@ -69,6 +74,7 @@ constexpr Rule image_alt_long{
     .id = "image-alt-long",
     .severity = Severity::notice,
     .title = "Alt text is long",
+    .when = "An alt has too many characters.",
     .why = "Screen readers read all of it, with no way to skim.",
     .fix = "Keep it to a phrase, and put the rest in a caption.",
     .on_page =
@@ -89,6 +95,7 @@ constexpr Rule image_heavy{
     .id = "image-heavy",
     .severity = Severity::notice,
     .title = "Image is heavy",
+    .when = "A page or style sheet uses an image of too many bytes.",
     .why = "It slows the page, most of all on a phone.",
     .fix = "Scale it to the size that is shown, and save it as WebP or AVIF.",
     .on_visit =
@@ -126,6 +133,7 @@ constexpr Rule image_size_undeclared{
     .id = "image-size-undeclared",
     .severity = Severity::notice,
     .title = "Image does not state its size",
+    .when = "An image that is shown lacks a width or a height, as an attribute or an inline style.",
     .why = "The browser cannot keep room for it, so the page jumps as it loads.",
     .fix = "Give the <img> its width and height.",
     .on_page =
@@ -143,14 +151,15 @@ constexpr Rule picture_without_img{
     .id = "picture-without-img",
     .severity = Severity::warning,
     .title = "Picture has no img",
+    .when = "No child of a picture element is an img.",
     .why = "A <picture> shows nothing by itself.",
     .fix = "Put an <img> directly inside it, after the <source> elements.",
     .on_page =
         [](const Page& page, Notes& notes) {
             for (const dom::Node picture : page.outline.all("picture")) {
-                const auto inside = picture.subtree() | std::views::take(200);
-                if (std::ranges::none_of(inside, [](dom::Node node) { return node.is("img"); })) {
-                    notes.add(fmt::format("{} has no img inside.", describe(picture)),
+                if (std::ranges::none_of(picture.children(),
+                                         [](dom::Node node) { return node.is("img"); })) {
+                    notes.add(fmt::format("{} has no img as a child.", describe(picture)),
                               describe(picture));
                 }
             }

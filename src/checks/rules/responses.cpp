@@ -13,6 +13,8 @@ constexpr Rule fetch_failed{
     .id = "fetch-failed",
     .severity = Severity::error,
     .title = "URL gives no answer",
+    .when =
+        "A URL of the site gives no HTTP answer, because of DNS, the connection, TLS or a timeout.",
     .why = "Visitors and search engines get nothing at all from this address.",
     .fix = "Check the DNS record, the certificate and the server's log for the failed request.",
     .on_visit =
@@ -33,6 +35,7 @@ constexpr Rule status_4xx{
     .id = "status-4xx",
     .severity = Severity::error,
     .title = "URL is missing or refused",
+    .when = "A URL of the site answers 400 to 499, other than 402, 429 or a bot check.",
     .why = "Visitors meet an error page, and search engines drop the address.",
     .fix = "Restore it, redirect it to its replacement, or remove what points to it.",
     .on_visit = [](const Site& site, UrlId id, Notes& notes) { note_status(site, id, notes, 4); },
@@ -42,6 +45,7 @@ constexpr Rule status_5xx{
     .id = "status-5xx",
     .severity = Severity::error,
     .title = "Server error",
+    .when = "A URL of the site answers 500 to 599, and again when asked once more.",
     .why = "The server cannot produce this URL. Search engines slow down, and in time drop it.",
     .fix = "Find the request in the server's error log, and mend what fails there.",
     .on_visit = [](const Site& site, UrlId id, Notes& notes) { note_status(site, id, notes, 5); },
@@ -51,6 +55,7 @@ constexpr Rule soft_404{
     .id = "soft-404",
     .severity = Severity::warning,
     .title = "Not-found page answers 200",
+    .when = "A short page answers 200 while its title or h1 says that it was not found.",
     .why = "Search engines and link checkers take the page for real content, so dead links hide.",
     .fix = "Answer 404 or 410 for missing pages, or redirect to a true replacement.",
     .on_page =
@@ -72,6 +77,7 @@ constexpr Rule bot_challenge{
     .id = "bot-challenge",
     .severity = Severity::warning,
     .title = "A bot check stood in the way",
+    .when = "A URL answers with a bot check, with 402, or with 429 on every try.",
     .why = "The URL could not be audited. Search engines may be turned away in the same manner.",
     .fix = "Let this crawler through the firewall or rate limit, and run the audit again.",
     .on_site =
@@ -103,6 +109,7 @@ constexpr Rule redirect_loop{
     .id = "redirect-loop",
     .severity = Severity::error,
     .title = "Redirects go round in a loop",
+    .when = "A URL's redirects come back to a URL that they have passed.",
     .why = "Browsers give up with an error, and no page is ever shown.",
     .fix = "Find the two rules that undo each other, and point one at the final page.",
     .on_visit =
@@ -117,6 +124,7 @@ constexpr Rule redirect_broken{
     .id = "redirect-broken",
     .severity = Severity::error,
     .title = "Redirect ends in an error",
+    .when = "A URL's redirects end in 4xx, 5xx or no answer, or a redirect has no Location.",
     .why = "Whoever follows the redirect is sent to something that does not work.",
     .fix = "Point the redirect at a page that exists.",
     .on_visit =
@@ -132,6 +140,7 @@ constexpr Rule redirect_chain{
     .id = "redirect-chain",
     .severity = Severity::warning,
     .title = "Redirects form a chain",
+    .when = "A URL takes several hops to reach its final answer.",
     .why = "Each hop costs the visitor a round trip, and crawlers stop following after a few.",
     .fix = "Redirect straight to the final address.",
     .on_visit =
@@ -148,6 +157,7 @@ constexpr Rule redirect_temporary{
     .id = "redirect-temporary",
     .severity = Severity::notice,
     .title = "Temporary redirect",
+    .when = "A URL of the site answers 302, 303 or 307.",
     .why = "Search engines may keep listing the old address, expecting it to return.",
     .fix = "If the move is for good, answer 301 or 308.",
     .on_response =
@@ -166,6 +176,7 @@ constexpr Rule redirect_refresh{
     .id = "redirect-refresh",
     .severity = Severity::warning,
     .title = "Redirect by refresh",
+    .when = "A meta refresh or a Refresh header leads to another URL.",
     .why = "The old page loads first, the Back button suffers, and not every crawler follows.",
     .fix = "Replace the meta refresh or Refresh header with a 301 redirect.",
     .on_response =
@@ -183,6 +194,7 @@ constexpr Rule redirect_to_http{
     .id = "redirect-to-http",
     .severity = Severity::error,
     .title = "HTTPS redirects to HTTP",
+    .when = "An https URL redirects to an http one.",
     .why = "A visitor who asked for a secure page is sent where others can read and alter it.",
     .fix = "Redirect to the https address. Behind a proxy, tell the application the real scheme.",
     .on_response =
@@ -211,6 +223,7 @@ constexpr Rule host_variants_split{
     .id = "host-variants-split",
     .severity = Severity::warning,
     .title = "The site answers at several addresses",
+    .when = "The home page answers 200 with and without www, or over both schemes.",
     .why =
         "With and without www, or over both schemes, every page exists twice and splits its links.",
     .fix = "Choose one address, and redirect the others to it with a 301.",
@@ -248,6 +261,7 @@ constexpr Rule content_type_mismatch{
     .id = "content-type-mismatch",
     .severity = Severity::warning,
     .title = "Content-Type does not fit the file",
+    .when = "The Content-Type contradicts the file's first bytes or its extension.",
     .why = "Browsers refuse styles and scripts of the wrong type, and crawlers misread the rest.",
     .fix = "Send the right Content-Type. If a page came in place of a file, the file is missing.",
     .on_visit =

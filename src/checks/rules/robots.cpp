@@ -23,6 +23,7 @@ constexpr Rule robots_unreachable{
     .id = "robots-unreachable",
     .severity = Severity::error,
     .title = "robots.txt cannot be read",
+    .when = "robots.txt answers 5xx or 429, or gives no answer.",
     .why = "While it fails, well-behaved crawlers stay away from the whole site.",
     .fix = "Make /robots.txt answer 200, or 404 if there are no rules.",
     .on_site =
@@ -48,6 +49,9 @@ constexpr Rule robots_malformed{
     .id = "robots-malformed",
     .severity = Severity::warning,
     .title = "robots.txt has lines that crawlers ignore",
+    .when =
+        "robots.txt has a line that is misspelt, unreadable or outside any group, is HTML, or is "
+        "over 500 KiB.",
     .why = "A rule that is not understood does not apply, and nobody is told.",
     .fix = "Write each line as Name: value, under a User-agent line, in a file below 500 KiB.",
     .on_site =
@@ -83,6 +87,7 @@ constexpr Rule robots_blocks_page{
     .id = "robots-blocks-page",
     .severity = Severity::warning,
     .title = "Linked page is disallowed",
+    .when = "robots.txt disallows the start page, or a URL that the site links to.",
     .why = "Search engines cannot read the page, though they may list its bare address.",
     .fix =
         "If it should be found, remove the rule. To keep it out of search, allow it and use "
@@ -103,6 +108,7 @@ constexpr Rule robots_blocks_resource{
     .id = "robots-blocks-resource",
     .severity = Severity::warning,
     .title = "A file that pages need is disallowed",
+    .when = "robots.txt disallows a script, style sheet, image or font that a page loads.",
     .why = "Search engines draw the page without it, and may judge it broken or empty.",
     .fix = "Allow scripts, style sheets and images in robots.txt.",
     .on_site =
@@ -137,6 +143,7 @@ constexpr Rule noindex{
     .id = "noindex",
     .severity = Severity::notice,
     .title = "Page is marked noindex",
+    .when = "A meta tag or X-Robots-Tag says noindex or none.",
     .why = "Search engines will not list it.",
     .fix = "If it should be found, remove noindex from the meta tag or X-Robots-Tag header.",
     .on_response = [](const Response& response,
@@ -147,6 +154,7 @@ constexpr Rule noindex_sitewide{
     .id = "noindex-sitewide",
     .severity = Severity::error,
     .title = "The site is kept out of search",
+    .when = "The home page is marked noindex, or most pages are.",
     .why = "A noindex left over from staging removes a whole site from search results.",
     .fix = "Switch off the setting, template tag or header that adds noindex.",
     .on_site =
@@ -173,6 +181,7 @@ constexpr Rule nofollow_page{
     .id = "nofollow-page",
     .severity = Severity::notice,
     .title = "Page is marked nofollow",
+    .when = "A meta tag or X-Robots-Tag says nofollow or none.",
     .why = "Search engines follow none of its links, so the pages behind them gain nothing.",
     .fix = "Remove nofollow, and mark single links with rel=nofollow where that is needed.",
     .on_response = [](const Response& response,
@@ -189,6 +198,8 @@ constexpr Rule directives_conflict{
     .id = "directives-conflict",
     .severity = Severity::warning,
     .title = "Robots directives contradict each other",
+    .when =
+        "One tag or header says index or follow, and another tells the same robot the opposite.",
     .why = "The stricter one wins, which may not be the one that was meant.",
     .fix = "Give the directive in one place: the meta tag or the header.",
     .on_response =
@@ -213,6 +224,7 @@ constexpr Rule directives_restrictive{
     .id = "directives-restrictive",
     .severity = Severity::notice,
     .title = "Directive limits how the page is listed",
+    .when = "A meta tag or X-Robots-Tag says nosnippet, noimageindex or unavailable_after.",
     .why = "The page loses its snippet or images in search, or leaves search on a set date.",
     .fix = "Remove nosnippet, noimageindex or unavailable_after unless it is meant.",
     .on_response =
@@ -227,6 +239,9 @@ constexpr Rule ai_signals_conflict{
     .id = "ai-signals-conflict",
     .severity = Severity::notice,
     .title = "Signals on AI use disagree",
+    .when =
+        "Content-Usage, Content-Signal and TDMRep give a page different answers on training or "
+        "search.",
     .why = "Each crawler reads only some of them, so some will act against your wish.",
     .fix = "Say the same in Content-Usage, Content-Signal and the TDM reservation.",
     .on_site = note_conflicting_signals,

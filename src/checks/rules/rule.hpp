@@ -46,6 +46,7 @@ struct Rule {
     std::string_view id;
     Severity severity = Severity::notice;
     std::string_view title;
+    std::string_view when;
     std::string_view why;
     std::string_view fix;
     /// Why this audit cannot tell; empty if it can.

@@ -13,6 +13,7 @@ constexpr Rule page_over_http{
     .id = "page-over-http",
     .severity = Severity::error,
     .title = "Page is served without HTTPS",
+    .when = "A page answers 200 at an http address.",
     .why = "Anyone on the network can read and alter it, and browsers mark it as not secure.",
     .fix = "Serve the site over HTTPS, and redirect every http address there.",
     .unless = host_is_loopback,
@@ -28,6 +29,7 @@ constexpr Rule link_to_http{
     .id = "link-to-http",
     .severity = Severity::warning,
     .title = "Link within the site uses HTTP",
+    .when = "An https page links to an http address of the site.",
     .why = "The click travels unprotected, even if it is then redirected.",
     .fix = "Change the link to https, or leave out the scheme and host.",
     .on_page =
@@ -45,6 +47,8 @@ constexpr Rule mixed_content{
     .id = "mixed-content",
     .severity = Severity::error,
     .title = "Secure page loads a file over HTTP",
+    .when =
+        "An https page or style sheet loads an http address, without upgrade-insecure-requests.",
     .why = "Browsers block the file, or warn that the page is not secure.",
     .fix = "Load it over https.",
     .on_response =
@@ -66,6 +70,7 @@ constexpr Rule form_insecure{
     .id = "form-insecure",
     .severity = Severity::error,
     .title = "Form is not protected by HTTPS",
+    .when = "A form is on an http page, or sends to an http address.",
     .why = "What visitors type can be read or diverted on its way.",
     .fix = "Serve the page over HTTPS, and give the form an https action.",
     .unless = host_is_loopback,

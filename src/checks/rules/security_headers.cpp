@@ -11,6 +11,7 @@ constexpr Rule csp_missing{
     .id = "csp-missing",
     .severity = Severity::notice,
     .title = "No Content-Security-Policy",
+    .when = "A page has no Content-Security-Policy, as a header or a meta tag.",
     .why = "A policy limits the harm when someone manages to put a script into the page.",
     .fix = "Send a Content-Security-Policy that names where scripts may come from.",
     .on_page =
@@ -25,6 +26,7 @@ constexpr Rule nosniff_missing{
     .id = "nosniff-missing",
     .severity = Severity::notice,
     .title = "No X-Content-Type-Options",
+    .when = "A page comes without X-Content-Type-Options: nosniff.",
     .why = "Browsers may guess at a file's type, and run an upload as a script.",
     .fix = "Send X-Content-Type-Options: nosniff.",
     .on_page =
@@ -40,6 +42,8 @@ constexpr Rule framing_unrestricted{
     .id = "framing-unrestricted",
     .severity = Severity::notice,
     .title = "Any site may frame the page",
+    .when =
+        "A page's headers have neither X-Frame-Options DENY or SAMEORIGIN, nor frame-ancestors.",
     .why = "Another site can hide it under its own buttons, and trick visitors into clicking.",
     .fix = "Send Content-Security-Policy: frame-ancestors 'self'.",
     .on_page =
@@ -56,6 +60,7 @@ constexpr Rule referrer_policy_weak{
     .id = "referrer-policy-weak",
     .severity = Severity::notice,
     .title = "Referrer-Policy is missing or lax",
+    .when = "A page sets no referrer policy, or sets unsafe-url or no-referrer-when-downgrade.",
     .why = "Other sites may be told the full address that a visitor came from.",
     .fix = "Send Referrer-Policy: strict-origin-when-cross-origin.",
     .on_page =
@@ -86,6 +91,7 @@ constexpr Rule cookie_flags_missing{
     .id = "cookie-flags-missing",
     .severity = Severity::notice,
     .title = "Cookie lacks protective flags",
+    .when = "A response sets a cookie without all of Secure, HttpOnly and SameSite.",
     .why = "It can travel over HTTP, be read by scripts, or be sent along from other sites.",
     .fix = "Add Secure and SameSite, and HttpOnly unless a script needs the cookie.",
     .on_response =

@@ -9,12 +9,14 @@ constexpr Rule page_dead_end{
     .id = "page-dead-end",
     .severity = Severity::warning,
     .title = "Page links to no other page",
+    .when = "No link or frame leads from the page to another page of the site.",
     .why = "Visitors and crawlers who arrive here have nowhere to go on the site.",
     .fix = "Add the site's navigation, or links to related pages.",
     .on_visit =
         [](const Site& site, UrlId id, Notes& notes) {
             const auto leads_on = [&](const Reference& each) {
                 return is_navigation(each.kind) && each.target != id &&
+                       site.answer(each.target).purpose != Purpose::file &&
                        (site.is_internal(each.target) || each.kind == ReferenceKind::refresh);
             };
             // What is shown only in a frame has the outer page's links round it.
@@ -29,6 +31,7 @@ constexpr Rule page_orphan{
     .id = "page-orphan",
     .severity = Severity::warning,
     .title = "Nothing links to the page",
+    .when = "A page is in a sitemap or the list of URLs, and no other page links to it.",
     .why = "Visitors cannot get to it, and search engines take it to matter little.",
     .fix = "Link to it from a related page, or take it out of the sitemap.",
     .unless = graph_is_partial,
@@ -47,6 +50,7 @@ constexpr Rule page_deep{
     .id = "page-deep",
     .severity = Severity::notice,
     .title = "Page is many clicks from the start",
+    .when = "The shortest way from the start page takes too many clicks. A redirect is no click.",
     .why = "Few visitors get this far, and search engines come less often.",
     .fix = "Link to it from a page nearer the top, such as a category or an index.",
     .unless = graph_is_partial,
@@ -65,6 +69,8 @@ constexpr Rule page_weakly_linked{
     .id = "page-weakly-linked",
     .severity = Severity::warning,
     .title = "Only weak links lead to the page",
+    .when =
+        "All links to an indexable page are nofollow, or stand on pages that are not indexable.",
     .why = "Search engines give little or no weight to such links, and may never find the page.",
     .fix = "Add an ordinary link from a page that is indexed.",
     .unless = graph_is_partial,

@@ -36,6 +36,7 @@ constexpr Rule sitemap_missing{
     .id = "sitemap-missing",
     .severity = Severity::notice,
     .title = "The site has no sitemap",
+    .when = "robots.txt names no sitemap, and none is found at the usual addresses.",
     .why = "Search engines then find new and changed pages only by following links.",
     .fix = "Publish /sitemap.xml, and name it in a Sitemap line of robots.txt.",
     .unless = [](const Site& site) -> std::string_view {
@@ -57,6 +58,7 @@ constexpr Rule sitemap_unreadable{
     .id = "sitemap-unreadable",
     .severity = Severity::error,
     .title = "Sitemap cannot be read",
+    .when = "A sitemap cannot be downloaded, unzipped or parsed to its end.",
     .why = "Search engines learn nothing of the pages that it should list.",
     .fix = "Make it answer 200 with well-formed XML, or stop naming it.",
     .on_site =
@@ -75,6 +77,7 @@ constexpr Rule sitemap_too_large{
     .id = "sitemap-too-large",
     .severity = Severity::error,
     .title = "Sitemap is too large",
+    .when = "One sitemap has too many entries, or too many bytes once unzipped.",
     .why = "Search engines refuse a sitemap beyond the protocol's limits.",
     .fix = "Split it, and list the parts in a sitemap index.",
     .on_site =
@@ -99,6 +102,7 @@ constexpr Rule sitemap_url_not_200{
     .id = "sitemap-url-not-200",
     .severity = Severity::error,
     .title = "Sitemap lists a redirect or a broken URL",
+    .when = "A URL in a sitemap is broken or redirects.",
     .why = "Search engines waste visits on it, and come to trust the sitemap less.",
     .fix = "List only final addresses that answer 200.",
     .on_site =
@@ -115,6 +119,7 @@ constexpr Rule sitemap_url_not_indexable{
     .id = "sitemap-url-not-indexable",
     .severity = Severity::warning,
     .title = "Sitemap lists a page that cannot be indexed",
+    .when = "A URL in a sitemap is marked noindex, is disallowed, or has another canonical.",
     .why = "The sitemap asks for the page to be listed, and the site forbids it.",
     .fix = "Take it out of the sitemap, or let it be indexed.",
     .on_site =
@@ -128,6 +133,8 @@ constexpr Rule sitemap_url_foreign{
     .id = "sitemap-url-foreign",
     .severity = Severity::warning,
     .title = "Sitemap lists another host or scheme",
+    .when =
+        "A URL in a sitemap has another scheme, host or port than both the site and the sitemap.",
     .why = "Search engines ignore such entries. They often come from a wrong base URL.",
     .fix = "List addresses with the site's own scheme and host.",
     .on_site =
@@ -147,6 +154,7 @@ constexpr Rule sitemap_url_repeated{
     .id = "sitemap-url-repeated",
     .severity = Severity::notice,
     .title = "URL is in several sitemaps",
+    .when = "Two or more sitemaps list a URL. Feeds do not count.",
     .why = "It blurs the figures that search engines report for each sitemap.",
     .fix = "List each page once.",
     .on_site =
@@ -169,6 +177,7 @@ constexpr Rule sitemap_omits_page{
     .id = "sitemap-omits-page",
     .severity = Severity::notice,
     .title = "Page is in no sitemap",
+    .when = "The site has sitemaps, and none lists this indexable page.",
     .why = "Search engines may find it, and its changes, later than they could.",
     .fix = "Add it to the sitemap, or mark it noindex if it should not be listed.",
     .unless = [](const Site& site) -> std::string_view {
@@ -197,6 +206,7 @@ constexpr Rule sitemap_lastmod_invalid{
     .id = "sitemap-lastmod-invalid",
     .severity = Severity::warning,
     .title = "Sitemap date is not valid",
+    .when = "A lastmod is no W3C date, or lies in the future.",
     .why = "Search engines ignore it, and so do not learn when the page changed.",
     .fix = "Give the date of the last real change, as in 2024-05-31 or 2024-05-31T09:00:00Z.",
     .on_site =
@@ -210,8 +220,9 @@ constexpr Rule sitemap_lastmod_invalid{
                 if (!time || !(sitemap::is_w3c_date(written) || file_of(site, listing).is_feed)) {
                     return fmt::format("its lastmod {} is no W3C date", in_quotes(written));
                 }
-                // A date without a zone may be up to a day ahead of ours.
-                const bool is_future = *time > site.circumstances().now + 24h;
+                // A date alone has no zone, so it may be a day ahead of ours. Clocks differ too.
+                const auto slack = written.contains(':') ? 1h : 24h;
+                const bool is_future = *time > site.circumstances().now + slack;
                 return is_future
                            ? fmt::format("its lastmod {} lies in the future", in_quotes(written))
                            : "";
@@ -246,6 +257,7 @@ constexpr Rule sitemap_lastmod_untrue{
     .id = "sitemap-lastmod-untrue",
     .severity = Severity::notice,
     .title = "Sitemap date does not follow the page",
+    .when = "Only one of a page's main text and its lastmod has changed since the last audit.",
     .why = "Search engines stop heeding dates that prove unreliable.",
     .fix = "Set lastmod when the content changes, not when the site is built.",
     .unless = [](const Site& site) -> std::string_view {

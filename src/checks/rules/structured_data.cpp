@@ -14,6 +14,7 @@ constexpr Rule structured_data_unparseable{
     .id = "structured-data-unparseable",
     .severity = Severity::error,
     .title = "Structured data is not valid JSON",
+    .when = "A JSON-LD script is empty or cannot be parsed.",
     .why = "Search engines discard the whole block.",
     .fix = "Produce it with a JSON encoder. Look for trailing commas and unescaped quotes.",
     .on_page = [](const Page& page,
@@ -24,6 +25,9 @@ constexpr Rule structured_data_invalid{
     .id = "structured-data-invalid",
     .severity = Severity::warning,
     .title = "Structured data has unknown or missing terms",
+    .when =
+        "JSON-LD lacks @context or @type, or it or microdata uses a name that schema.org does not "
+        "have.",
     .why = "Search engines pass over what they do not recognise.",
     .fix = "Give @context and @type, and spell each name as schema.org does, capitals included.",
     .on_page = [](const Page& page,
@@ -34,6 +38,9 @@ constexpr Rule structured_data_incomplete{
     .id = "structured-data-incomplete",
     .severity = Severity::warning,
     .title = "Structured data lacks a required property",
+    .when =
+        "A JSON-LD item such as a Product, Event or Recipe lacks a property that its rich result "
+        "needs.",
     .why = "Without it the page cannot get a rich result, such as stars, a price or a date.",
     .fix = "Add the property, with a value that the page also shows.",
     .on_page = [](const Page& page,
@@ -44,6 +51,7 @@ constexpr Rule social_tags_missing{
     .id = "social-tags-missing",
     .severity = Severity::notice,
     .title = "Tags for sharing are missing",
+    .when = "An indexable page, as served, lacks og:title, og:image or twitter:card.",
     .why = "A shared link shows without a picture or a proper headline.",
     .fix = "Add og:title, og:image and twitter:card to the HTML as it is served.",
     .only_indexable = true,

@@ -26,6 +26,7 @@ constexpr Rule url_long{
     .id = "url-long",
     .severity = Severity::notice,
     .title = "Address is long",
+    .when = "A page's whole URL has too many characters, once percent-escapes are decoded.",
     .why = "Long addresses are hard to read and share, and get cut short in messages.",
     .fix = "Use shorter names for new pages. Redirect any address that you change.",
     .on_page =
@@ -42,6 +43,7 @@ constexpr Rule url_uppercase{
     .id = "url-uppercase",
     .severity = Severity::notice,
     .title = "Address has capital letters",
+    .when = "A page's path has a letter from A to Z. The digits of percent-escapes do not count.",
     .why = "Paths are case-sensitive, so a retyped address misses the page or makes a copy of it.",
     .fix = "Use lower case for new pages. Redirect any address that you change.",
     .on_page =
@@ -54,6 +56,7 @@ constexpr Rule url_underscore{
     .id = "url-underscore",
     .severity = Severity::notice,
     .title = "Address has underscores",
+    .when = "A page's path has an underscore.",
     .why = "Search engines part words at a hyphen, but may not at an underscore.",
     .fix = "Use hyphens for new pages. Redirect any address that you change.",
     .on_page =
@@ -66,6 +69,7 @@ constexpr Rule url_space{
     .id = "url-space",
     .severity = Severity::warning,
     .title = "Address has spaces",
+    .when = "A page's path has a space, escaped or not.",
     .why = "The address breaks where it is pasted into a message or a document.",
     .fix = "Use hyphens in place of spaces, and redirect the old address.",
     .on_page =
@@ -78,12 +82,13 @@ constexpr Rule url_non_ascii{
     .id = "url-non-ascii",
     .severity = Severity::notice,
     .title = "Address has characters outside ASCII",
+    .when = "A page's path has a character outside ASCII, escaped or not.",
     .why =
         "Some programs show them as long runs of percent signs. In many languages they are fine.",
     .fix = "Make sure that links encode them as UTF-8, or use plain letters.",
     .on_page =
         [](const Page& page, Notes& notes) {
-            note_segment(page, notes, "such a character",
+            note_segment(page, notes, "a character outside ASCII",
                          [](char c) { return static_cast<unsigned char>(c) >= 0x80; });
         },
 };
@@ -92,6 +97,7 @@ constexpr Rule url_double_slash{
     .id = "url-double-slash",
     .severity = Severity::warning,
     .title = "Address has a doubled slash",
+    .when = "A page's path has two slashes in a row.",
     .why = "It is mostly a slip in joining paths, and makes a second copy of the page.",
     .fix = "Correct the links that lead here, and redirect to the address with one slash.",
     .on_page =
@@ -106,6 +112,7 @@ constexpr Rule url_repeated_segment{
     .id = "url-repeated-segment",
     .severity = Severity::warning,
     .title = "Address repeats a segment",
+    .when = "The same segment comes again and again in a page's path.",
     .why = "A relative link that adds to the path each time can make endless copies of a page.",
     .fix = "Start the faulty link with a slash, and answer 404 for such paths.",
     .on_page =
@@ -150,6 +157,9 @@ constexpr Rule url_tracking_parameter{
     .id = "url-tracking-parameter",
     .severity = Severity::warning,
     .title = "Link within the site carries tracking",
+    .when =
+        "A link to a URL of the site has a campaign, click or session parameter, such as "
+        "utm_source.",
     .why =
         "It makes a copy of the target, and overwrites where analytics says the visitor came from.",
     .fix = "Remove campaign and session parameters from internal links.",
@@ -180,6 +190,7 @@ constexpr Rule url_search_indexable{
     .id = "url-search-indexable",
     .severity = Severity::notice,
     .title = "Search results can be indexed",
+    .when = "An indexable page has a search in its URL, such as ?q=tea.",
     .why = "They are endless and thin, and let anyone put words of their choice on your site.",
     .fix = "Mark the site's search result pages noindex.",
     .only_indexable = true,
