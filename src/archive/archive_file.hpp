@@ -15,14 +15,14 @@ public:
 
     /// Adds whole gzip members, and returns where they start.
     Bytes append(std::string_view members);
+    /// Lets readers of the file see all of `size()`.
+    void flush();
     /// Returns once all of `size()` is on disk.
     void sync();
 
     Bytes size() const { return size_; }
 
 private:
-    void flush();
-
     File file_;
     std::string unwritten_;
     Bytes size_;

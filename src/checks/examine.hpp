@@ -18,6 +18,9 @@ struct SiteScope {
     std::vector<std::string> hosts;
     /// Their files count as the site's. Their pages do not.
     std::vector<std::string> asset_hosts;
+    /// A wider scope: every host of these registrable domains, or every host at all.
+    std::vector<std::string> domains;
+    bool is_everywhere = false;
 
     bool has_page_host(std::string_view host) const;
     bool has_asset_host(std::string_view host) const;

@@ -130,6 +130,8 @@ struct Circumstances {
     bool stopped = false;
     /// Only listed URLs were read, and links were not followed.
     bool list_only = false;
+    /// The site has sitemaps that were left unread, through no fault of theirs.
+    bool sitemaps_unread = false;
     bool external = false;
     bool rendered = false;
     /// The body of /.well-known/tdmrep.json, if it was read.

@@ -30,7 +30,11 @@ Purpose purpose_of(const Url& target, ReferenceKind kind, Purpose holder, const 
 }  // namespace
 
 bool SiteScope::has_page_host(std::string_view host) const {
-    return std::ranges::find(hosts, host) != hosts.end();
+    const auto is_its_domain = [host](const std::string& domain) {
+        return host.contains(domain) && registrable_domain(host) == domain;
+    };
+    return is_everywhere || std::ranges::find(hosts, host) != hosts.end() ||
+           std::ranges::any_of(domains, is_its_domain);
 }
 
 bool SiteScope::has_asset_host(std::string_view host) const {

@@ -41,6 +41,14 @@ public:
     /// Reads a start's robots.txt, and so finds which of a bare name's URLs is real.
     using Located = std::function<void(const Url& url, const RobotsReading& robots)>;
     void locate(const Start& start, Located callback);
+    /// The same for an origin that may well not exist: one try, and no warning if it is silent.
+    void try_origin(const Url& url, RobotsReader::Callback callback) {
+        robots_.read(url.origin(), true, std::move(callback));
+    }
+    /// From now on `text` stands for this host's robots.txt.
+    void replace_robots(std::string host, std::string text) {
+        robots_.replace(std::move(host), std::move(text));
+    }
     /// Null unless the origin's rules are in force.
     const robots::Rules* rules_for(const Url& url) const { return gate_.robots_for(url.origin()); }
     const RobotsReading* robots_reading(const Url& url) const {

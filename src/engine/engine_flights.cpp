@@ -113,6 +113,7 @@ void Engine::act(const Gate::Send& send) {
     flight.reply.started_at = loop_.now();
     ++open_;
     warn_if_anonymous(flight);
+    flight.task->sent();
     fetcher_.start(std::move(http), flight);
 }
 

@@ -62,9 +62,10 @@ HttpRequest outgoing(const Request& request, const Settings& settings, const Pac
         .timeout = pace.policy().timeout,
         .max_body = request.max_body.value_or(pace.policy().max_body),
         .keep_alive = pace.least_gap() < longest_useful_idle,
+        .wants_tls_details = request.wants_tls_details,
     };
     const auto secrets = settings.secrets.find(request.url.host());
-    if (secrets != settings.secrets.end() &&
+    if (secrets != settings.secrets.end() && !request.anonymous &&
         (request.url.is_https() || !secrets->second.needs_https)) {
         http.secret_headers = secrets->second.headers;
         for (const Header& secret : http.secret_headers) {

@@ -132,6 +132,23 @@ const RobotsReading* RobotsReader::latest(const std::string& origin) const {
     return found != origins_.end() && found->second.latest ? &*found->second.latest : nullptr;
 }
 
+void RobotsReader::replace(std::string host, std::string text) {
+    const auto replaced = replacements_.insert_or_assign(std::move(host), std::move(text)).first;
+    for (const auto& [origin, known] : origins_) {
+        const Url url = Url::parse(origin).value();
+        if (url.host() == replaced->first && known.latest && !known.is_being_read) {
+            take_replacement(url);
+        }
+    }
+}
+
+void RobotsReader::take_replacement(const Url& url) {
+    const std::string& token = engine_.settings().sites.of(url.host()).identity.name;
+    const std::string& text = replacements_.find(url.host())->second;
+    engine_.take_rules(engine_.sites().id_of(url.host()), url.origin(),
+                       robots::Rules::parse(text, token, name_match_of(url)));
+}
+
 void RobotsReader::conclude(const Url& url, const RobotsReading& reading, robots::Rules rules,
                             std::optional<RequestId> request) {
     const std::string origin = url.origin();
@@ -143,7 +160,9 @@ void RobotsReader::conclude(const Url& url, const RobotsReading& reading, robots
     const bool was_a_wrong_guess = std::exchange(known.is_guess, false) && !reading.was_answered;
     engine_.requests_.add_robots(origin, now, request,
                                  reading.failure ? reading.failure->detail : "");
-    if (!reading.failure) {
+    if (replacements_.contains(url.host())) {
+        take_replacement(url);
+    } else if (!reading.failure) {
         engine_.take_rules(site, origin, std::move(rules));
     } else {
         engine_.gate_.robots_unreachable(site, origin, now);

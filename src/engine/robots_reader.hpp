@@ -41,6 +41,9 @@ public:
     /// Null if it has not been read in this run.
     const RobotsReading* latest(const std::string& origin) const;
 
+    /// The host's own file is still asked for, but `text` gives the rules.
+    void replace(std::string host, std::string text);
+
 private:
     class Hop;
 
@@ -52,12 +55,15 @@ private:
     };
 
     robots::NameMatch name_match_of(const Url& url);
+    void take_replacement(const Url& url);
     void report(const Refusal& failure, const Policy& policy, bool was_a_wrong_guess);
     void conclude(const Url& url, const RobotsReading& reading, robots::Rules rules,
                   std::optional<RequestId> request);
 
     Engine& engine_;
     StringMap<Origin> origins_;
+    /// By host.
+    StringMap<std::string> replacements_;
 };
 
 }  // namespace amble

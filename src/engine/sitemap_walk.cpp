@@ -43,6 +43,7 @@ public:
     void answered(Reply& reply) override {
         SitemapFile& file = walk_.current_;
         file.status = reply.status();
+        file.is_bot_check = reply.is_bot_check;
         if (reply.will_retry) {
             return;
         }

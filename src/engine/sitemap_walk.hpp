@@ -27,6 +27,7 @@ struct SitemapFile {
     std::string root_host;
     /// Of the last reply.
     std::optional<int> status;
+    bool is_bot_check = false;
     std::optional<Refusal> refusal;
     sitemap::Summary summary;
     /// Why it may list more than was delivered, or empty.
@@ -68,6 +69,9 @@ public:
     void discover(const Url& site);
     /// Reads these files. An index may list files on its own site, and on `site`.
     void read(const Url& site, const std::vector<Url>& files);
+
+    /// Leaves the files that have not been begun unread. True if there were any.
+    bool cut_short() { return !std::exchange(waiting_, {}).empty(); }
 
     bool is_guessing() const { return is_guessing_; }
 

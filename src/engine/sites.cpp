@@ -68,6 +68,11 @@ void Sites::treat_as_named(std::string_view host) {
     }
 }
 
+void Sites::treat_as_other(SiteId id) {
+    named_.erase(row(id).name);
+    gate_.set_policy(id, policy_of(row(id).name));
+}
+
 SiteRow& Sites::edit(SiteId id) {
     if (!is_edited_[id.value]) {
         is_edited_[id.value] = true;

@@ -21,6 +21,9 @@ public:
     SiteId id_of(std::string_view host);
     /// Gives the host the pace of those that the user named.
     void treat_as_named(std::string_view host);
+    bool is_named(SiteId id) const { return named_.contains(row(id).name); }
+    /// Takes that pace away again.
+    void treat_as_other(SiteId id);
 
     std::size_t size() const { return rows_.size(); }
     const SiteRow& row(SiteId id) const { return rows_[id.value]; }

@@ -36,6 +36,9 @@ struct Request {
     std::optional<warc::Original> stored;
     /// Goes before the site's other requests.
     bool urgent = false;
+    /// Goes without the user's secrets.
+    bool anonymous = false;
+    bool wants_tls_details = false;
 };
 
 /// How one try of a request went.
@@ -106,6 +109,8 @@ public:
 
     const Request& request() const { return request_; }
 
+    /// A try has left the gate. It must not call the engine.
+    virtual void sent() {}
     /// False drops the body after its headers.
     virtual bool wants_body(const ResponseHead& /*head*/) const { return true; }
     /// For the slow work, such as parsing. It runs on a worker thread, so it may change nothing

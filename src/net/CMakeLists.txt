@@ -1,1 +1,1 @@
-amble_module(net USES base url PACKAGES libcares libcrypto libcurl)
+amble_module(net USES base url PACKAGES libcares libcrypto libcurl libssl)

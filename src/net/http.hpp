@@ -7,6 +7,7 @@
 #include "base/bytes.hpp"
 #include "net/ip_address.hpp"
 #include "net/response_head.hpp"
+#include "net/tls_details.hpp"
 #include "url/url.hpp"
 
 namespace amble {
@@ -39,6 +40,7 @@ struct HttpRequest {
     Bytes max_body = Bytes::unlimited();
     /// Whether the next request will come soon enough for the connection to be worth keeping.
     bool keep_alive = true;
+    bool wants_tls_details = false;
 };
 
 /// Why a body is not all there.
@@ -62,6 +64,10 @@ struct HttpResponse {
     std::optional<FetchError> error;
     /// Head and body as received, with any that was then thrown away.
     Bytes received;
+    /// From sending the request, so without the time that connecting took.
+    std::optional<Duration> first_byte;
+    /// If they were asked for.
+    std::optional<TlsDetails> tls;
 };
 
 }  // namespace amble

@@ -188,6 +188,8 @@ bool Transfer::take_header_line(std::string_view line) {
     ResponseHead head(std::exchange(run_->raw_head, {}));
     if (head.status() >= 200) {  // Not an interim response.
         response.head = std::move(head);
+        response.first_byte = time_to_first_byte();
+        response.tls = run_->request.wants_tls_details ? tls_details() : std::nullopt;
         run_->wants_body = listener().on_head(response.head);
     }
     return true;
@@ -217,6 +219,24 @@ std::optional<std::uint64_t> Transfer::announced_length() const {
     curl_off_t length = -1;
     curl_easy_getinfo(handle(), CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &length);
     return length < 0 ? std::nullopt : std::optional(static_cast<std::uint64_t>(length));
+}
+
+/// libcurl gives the connection only while the transfer is under way.
+std::optional<TlsDetails> Transfer::tls_details() const {
+    curl_tlssessioninfo* session = nullptr;
+    curl_easy_getinfo(handle(), CURLINFO_TLS_SSL_PTR, &session);
+    if (!session || session->backend != CURLSSLBACKEND_OPENSSL || !session->internals) {
+        return std::nullopt;
+    }
+    return details_of(*static_cast<const ssl_st*>(session->internals));
+}
+
+Duration Transfer::time_to_first_byte() const {
+    curl_off_t sent = 0;
+    curl_off_t heard = 0;
+    curl_easy_getinfo(handle(), CURLINFO_PRETRANSFER_TIME_T, &sent);
+    curl_easy_getinfo(handle(), CURLINFO_STARTTRANSFER_TIME_T, &heard);
+    return Duration(std::max<curl_off_t>(heard - sent, 0));
 }
 
 HttpResponse Transfer::finish(CURLcode result, CookieJars& jars) {

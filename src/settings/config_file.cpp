@@ -96,8 +96,32 @@ private:
             for (const toml::node& item : *node.as_array()) {
                 values.push_back(value_of(*option, item));
             }
+        } else if (node.is_table() && option->is(Option::pairs)) {
+            read_pairs(*option, *node.as_table(), values);
         } else {
             values.push_back(value_of(*option, node));
+        }
+    }
+
+    void read_pairs(const Option& option, const toml::table& pairs,
+                    std::vector<Value>& values) const {
+        std::multimap<toml::source_position, Value> in_order;
+        const auto add = [&](const toml::key& key, const toml::node& node, std::string_view end) {
+            Value value = value_of(option, node);
+            value.text = fmt::format("{}={}{}", key.str(), value.text, end);
+            in_order.emplace(key.source().begin, std::move(value));
+        };
+        for (const auto& [key, node] : pairs) {
+            if (!node.is_table()) {
+                add(key, node, "");
+                continue;
+            }
+            for (const auto& [inner_key, inner_node] : *node.as_table()) {
+                add(inner_key, inner_node, fmt::format("@{}", key.str()));
+            }
+        }
+        for (auto& [position, value] : in_order) {
+            values.push_back(std::move(value));
         }
     }
 

@@ -15,6 +15,9 @@ struct Option {
         secret = 4,
         /// In a config file, it is relative to that file.
         path = 8,
+        /// Its values are NAME=VALUE, which a config file may write as a table. A table within that
+        /// one, named RE, gives NAME=VALUE@RE.
+        pairs = 16,
     };
 
     std::string_view name;

@@ -79,7 +79,10 @@ void Archives::prepare_commit() {
     }
 }
 
-Result<warc::StoredResponse> Archives::read(const ArchivePlace& place) const {
+Result<warc::StoredResponse> Archives::read(const ArchivePlace& place) {
+    if (file_ && place.archive == current_) {
+        file_->flush();
+    }
     return warc::read_response(path_of(place.archive), place.offset, place.size);
 }
 

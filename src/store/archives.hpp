@@ -44,7 +44,7 @@ public:
     void prepare_commit();
     void close() { file_.reset(); }
 
-    Result<warc::StoredResponse> read(const ArchivePlace& place) const;
+    Result<warc::StoredResponse> read(const ArchivePlace& place);
     Path path_of(ArchiveId archive) const;
     /// Of all files, as committed.
     Bytes total_size() const;

@@ -41,8 +41,8 @@ constexpr Rule sitemap_missing{
     .fix = "Publish /sitemap.xml, and name it in a Sitemap line of robots.txt.",
     .unless = [](const Site& site) -> std::string_view {
         const Circumstances& audit = site.circumstances();
-        const bool was_sought =
-            !site.model().sitemaps().empty() || !(audit.stopped || audit.list_only);
+        const bool was_sought = !site.model().sitemaps().empty() ||
+                                !(audit.stopped || audit.list_only || audit.sitemaps_unread);
         return was_sought ? "" : "no sitemap was looked for";
     },
     .on_site =
@@ -188,7 +188,7 @@ constexpr Rule sitemap_omits_page{
             std::ranges::any_of(site.model().sitemaps(), [](const SitemapFile& file) {
                 return file.capped || (file.named && !file.fault.empty());
             });
-        if (is_partial) {
+        if (is_partial || site.circumstances().sitemaps_unread) {
             return "a sitemap could not be read to its end";
         }
         return has_sitemap(site) ? "" : "the site has no sitemap";
