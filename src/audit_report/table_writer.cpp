@@ -29,6 +29,7 @@ void TableWriter::add(std::string_view json) {
 
 void TableWriter::finish() {
     write_element();
+    sink_("<template id=\"end\"></template>\n");
 }
 
 void TableWriter::write_element() {

@@ -20,6 +20,7 @@ public:
     /// Ends the table before. `name` must outlive this one.
     void begin(std::string_view name);
     void add(std::string_view json);
+    /// Ends the last table, with a mark by which the reader knows that the file is whole.
     void finish();
 
 private:

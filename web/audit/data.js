@@ -177,6 +177,9 @@ function issuesFrom(rows) {
 }
 
 async function loadSite() {
+    if (!document.getElementById("end")) {
+        throw new Error("the file is cut short");
+    }
     /** @type {[UrlRow[], (IssueRow | CauseRow)[], Fix[]]} */
     const [urls, findings, fixes] =
         await Promise.all([readTable("urls"), readTable("findings"), readTable("fixed")]);

@@ -142,8 +142,8 @@ function showMasthead() {
 /** @param {unknown} failure */
 function showFailure(failure) {
     mainBox.hidden = false;
-    mainBox.replaceChildren(element("p", "notice tone-bad", "This report could not be read. The "
-        + `file may be cut short, or the browser may be older than 2023. (${failure})`));
+    mainBox.replaceChildren(element("p", "notice tone-bad", "This report could not be read. It "
+        + `needs the whole file, and a browser of 2023 or later. (${failure})`));
 }
 
 async function openReport() {

@@ -1,0 +1,1 @@
+amble_tests(audit_report USES audit_report browser_support)
