@@ -1,0 +1,1 @@
+amble_benchmark(checks USES checks)
