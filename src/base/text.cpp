@@ -19,7 +19,7 @@ bool steers_a_terminal(char32_t c) {
 
 std::string lowercase(std::string_view text) {
     std::string lower(text);
-    std::ranges::transform(lower, lower.begin(), to_lower);
+    std::ranges::transform(lower, lower.begin(), [](char c) { return to_lower(c); });
     return lower;
 }
 

@@ -114,6 +114,11 @@ void append_utf8(std::string& text, char32_t code_point) {
 }
 
 char32_t take_code_point(std::string_view& text) {
+    // ASCII skips the optional, whose return through memory costs more than the decoding.
+    if (const auto first = static_cast<unsigned char>(text.front()); first < 0x80) {
+        text.remove_prefix(1);
+        return first;
+    }
     return take_well_formed(text).value_or(replacement_character);
 }
 

@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::string_view generic_phrases =
     "click,click here,click this,here,this,this link,this page,link,more,read more,learn more,"
-    "see more,more info,more information,find out more,details,go,right here,continue reading,"
+    "see more,more info,more information,find out more,right here,continue reading,"
     "hier,hier klicken,mehr,weiterlesen,ici,cliquez ici,en savoir plus,lire la suite,aquí,"
     "haz clic aquí,leer más,clicca qui,leggi di più,clique aqui,saiba mais,klik hier,lees meer";
 

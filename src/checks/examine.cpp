@@ -9,11 +9,11 @@
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "checks/extractor.hpp"
+#include "checks/reading/main_text.hpp"
 #include "checks/reading/merge.hpp"
 #include "checks/reading/sniff.hpp"
 #include "checks/reading/words.hpp"
 #include "checks/rules/rule.hpp"
-#include "dom/text.hpp"
 #include "html/charset.hpp"
 #include "html/media_type.hpp"
 
@@ -201,7 +201,7 @@ void examine_page(Response& response, Examined& examined) {
         judge(response, nullptr, examined);
         return;
     }
-    const std::string main_text = dom::main_text(seen.outline->document());
+    const std::string main_text = main_text_of(*seen.outline);
     describe_content(seen, main_text, examined.answer);
     facts.anchors = anchors_in(raw, seen);
     const Page page{response,

@@ -121,6 +121,14 @@ void add_text(Cases& c) {
     c.quiet({with_text("/a", text), with_text("/b", text)});
     const std::string footer = "</main><footer>" + prose(3000) + "</footer>";
     c.quiet({Reply{.body = footer}, Reply{.at = "/b", .body = footer}});
+    for (const std::string opening :
+         {"<div role=main>", "<div role=main aria-hidden=true>", "<div>"}) {
+        const auto index = [&](const char* at) {
+            const std::string links = "<a href=/>" + prose(30, at) + "</a></div>";
+            return Reply{.at = at, .source = opening + links + "<div class=footer><p>" + text};
+        };
+        c.quiet({index("/a"), index("/b")});
+    }
 
     // The heading and the link home are a word each.
     c.check("content-thin");
@@ -138,6 +146,9 @@ void add_text(Cases& c) {
         "interdependent administrative responsibilities. ",
         25);
     c.fires("/a", "under 30", {Reply{.lang = "en-GB", .text = jargon}});
+    c.quiet({Reply{.text = repeated("<li>Utilities for the manipulation of internationalised "
+                                    "electronic communication addresses",
+                                    25)}});
     c.quiet({Reply{.lang = "de", .text = jargon},
              Reply{.at = "/b",
                    .text = repeated("We went down to the river and sat on the grass. ", 25)}});

@@ -117,7 +117,10 @@ void add_anchors(Cases& c) {
         .body = "<a href=/><img alt=Up></a><a href=/ aria-label=Up></a><a href=/ title=Up></a>"
                 "<a href=/><svg><title>Up</title></svg></a><a id=x></a><a href=/ hidden></a>"}});
 
+    c.quiet({Reply{.body = "<a href=/><em><a href=/>Nested</a></em></a>"}});
+
     c.check("link-text-generic");
+    c.quiet({Reply{.body = "<a href=/#details>Details</a> of <a href=/>Go</a>"}});
     c.fires("/a", "Read more", {Reply{.body = "<a href=/>Read more »</a>"}});
     c.fires("/a", "Tea",
             {linking_to("/"), configured({.generic_link_texts = std::vector<std::string>{"TEA"}})});

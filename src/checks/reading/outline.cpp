@@ -132,6 +132,10 @@ std::string Outline::name_of(dom::Node node) const {
     return name;
 }
 
+bool is_main_landmark(dom::Node element) {
+    return element.is("main") || has_word(element.value_of("role"), "main");
+}
+
 std::string with_plain_spaces(std::string text) {
     for (std::size_t at = text.find("\u00a0"); at != std::string::npos;
          at = text.find("\u00a0", at)) {

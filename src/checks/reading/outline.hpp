@@ -62,6 +62,8 @@ private:
     std::vector<Heading> headings_;
 };
 
+bool is_main_landmark(dom::Node element);
+
 /// Trimmed, with each run of spaces made one. No-break spaces count as spaces.
 std::string with_plain_spaces(std::string text);
 

@@ -81,7 +81,8 @@ constexpr auto multipliers = [] {
 }();
 
 bool is_vowel(char c) {
-    return std::string_view("aeiouy").contains(to_lower(c));
+    c = to_lower(c);
+    return c == 'a' || c == 'e' || c == 'i' || c == 'o' || c == 'u' || c == 'y';
 }
 
 int count_syllables(std::string_view word) {
@@ -126,8 +127,9 @@ Prose measure_line(std::string_view line) {
         is_in_sentence = !ends_sentence;
     }
     prose.sentences += is_in_sentence ? 1 : 0;
-    const bool is_prose =
-        prose.words >= 8 && prose.words >= 0.7 * static_cast<double>(tokens.size());
+    // A short line that ends no sentence is a heading or an item of a list.
+    const bool is_prose = prose.words >= (is_in_sentence && prose.sentences == 1 ? 25 : 8) &&
+                          prose.words >= 0.7 * static_cast<double>(tokens.size());
     return is_prose ? prose : Prose{};
 }
 
@@ -190,12 +192,13 @@ std::optional<double> reading_ease(std::string_view text) {
 }
 
 bool is_one_of(std::string_view word, std::string_view list) {
-    while (!list.empty()) {
-        const auto [first, rest] = split_once(list, ' ');
-        if (first == word) {
-            return true;
+    // Searching for the word is quicker than splitting the list, since most words are not in it.
+    for (auto at = list.find(word); !word.empty() && at != std::string_view::npos;
+         at = list.find(word, at + 1)) {
+        const std::size_t end = at + word.size();
+        if ((at == 0 || list[at - 1] == ' ') && (end == list.size() || list[end] == ' ')) {
+            return !word.contains(' ');
         }
-        list = rest;
     }
     return false;
 }

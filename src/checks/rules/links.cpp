@@ -198,6 +198,15 @@ std::vector<const Mention*> shown_links(const Page& page) {
     return links;
 }
 
+/// Links cannot nest, so a parser leaves the outer of two empty. If both lead to one place, the
+/// visitor loses nothing.
+bool is_left_by_nesting(const Mention& outer, const Mention& next) {
+    const dom::Node inside = outer.element.first_child();
+    const dom::Node reopened = outer.element.next_sibling();
+    return outer.written == next.written && inside && reopened && inside.is_element() &&
+           inside.tag() == reopened.tag() && reopened.contains(next.element);
+}
+
 constexpr Rule link_text_empty{
     .id = "link-text-empty",
     .severity = Severity::warning,
@@ -208,13 +217,16 @@ constexpr Rule link_text_empty{
     .fix = "Give the link text, an aria-label, or an image with alt text.",
     .on_page =
         [](const Page& page, Notes& notes) {
-            for (const Mention* each : shown_links(page)) {
-                if (each->text.empty()) {
+            const std::vector<const Mention*> links = shown_links(page);
+            for (std::size_t i = 0; i < links.size(); ++i) {
+                const Mention& each = *links[i];
+                if (each.text.empty() &&
+                    (i + 1 == links.size() || !is_left_by_nesting(each, *links[i + 1]))) {
                     const std::string_view target =
-                        each->url == page.response.url ? each->written : each->address();
-                    notes.add(
-                        fmt::format("The link to {} has no text, label or alt.", in_quotes(target)),
-                        target);
+                        each.url == page.response.url ? each.written : each.address();
+                    notes.add(fmt::format("The link to {} has no text, label or alt.",
+                                          target.empty() ? "this page" : in_quotes(target)),
+                              target);
                 }
             }
         },

@@ -147,9 +147,7 @@ constexpr Rule main_landmark_missing{
     .fix = "Put it inside <main>.",
     .on_page =
         [](const Page& page, Notes& notes) {
-            if (std::ranges::none_of(page.outline.elements(), [](dom::Node element) {
-                    return element.is("main") || has_word(element.value_of("role"), "main");
-                })) {
+            if (std::ranges::none_of(page.outline.elements(), is_main_landmark)) {
                 notes.add("There is no main element, and none with role=main.");
             }
         },
