@@ -43,7 +43,8 @@ void Engine::launch(std::unique_ptr<Task> task, bool reads_robots) {
 void Engine::find_address(Flight& flight) {
     const std::string_view host = flight.task->request().url.host();
     // The point of socks5h is that no name is looked up here.
-    if (settings_.sites.of(host).proxy.starts_with("socks5h:") && !IpAddress::parse(host)) {
+    if (settings_.sites.of(host).proxy.starts_with("socks5h:") && !IpAddress::parse(host) &&
+        !is_localhost(host)) {
         queue_at_gate(flight, std::unexpected(LookupFailure{}));
         return;
     }
@@ -109,6 +110,7 @@ void Engine::act(const Gate::Send& send) {
     Flight& flight = *flights_.at(send.ticket);
     HttpRequest http = outgoing(flight.task->request(), settings_, pace(flight.site));
     http.address = flight.reply.address;
+    http.needs_new_connection = flight.lost_a_connection;
     flight.reply.request = requests_.next_id();
     flight.reply.started_at = loop_.now();
     ++open_;
@@ -181,6 +183,7 @@ void Engine::complete(Flight& flight) {
     }
     if (reply.will_retry && !flight.was_stopped()) {
         ++flight.earlier_tries;
+        flight.lost_a_connection = !reply.status();
         find_address(flight);
     } else {
         flights_.erase(Ticket(flight.ticket));

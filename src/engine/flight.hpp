@@ -16,6 +16,7 @@ struct Flight final : FetchListener {
     SiteId site;
     bool reads_robots = false;
     int earlier_tries = 0;
+    bool lost_a_connection = false;
 
     /// Of the try that is under way.
     Reply reply;

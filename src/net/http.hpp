@@ -41,6 +41,8 @@ struct HttpRequest {
     /// Whether the next request will come soon enough for the connection to be worth keeping.
     bool keep_alive = true;
     bool wants_tls_details = false;
+    /// For a try after a connection died: the others that lie idle may be dead too.
+    bool needs_new_connection = false;
 };
 
 /// Why a body is not all there.

@@ -42,6 +42,11 @@ void put_in_order(std::vector<IpAddress>& addresses) {
 
 }  // namespace
 
+bool is_localhost(std::string_view host) {
+    host.remove_suffix(host.ends_with('.') ? 1 : 0);
+    return host == "localhost" || host.ends_with(".localhost");
+}
+
 /// Joins c-ares to the event loop.
 class Resolver::Channel {
 public:
@@ -162,6 +167,11 @@ void Resolver::resolve(std::string_view host, Callback callback) {
         return;
     }
     Entry& entry = cache_[std::string(host)];
+    if (entry.expires == Time() && is_localhost(host)) {
+        // In the cache, so that a server that listens on only one of the two is found.
+        entry.lookup = {IpAddress::parse("127.0.0.1").value(), IpAddress::parse("::1").value()};
+        entry.expires = Time::max();
+    }
     if (loop_.now() < entry.expires) {
         callback(entry.lookup);
         return;

@@ -22,6 +22,9 @@ struct LookupFailure {
 /// A host's addresses, the one to try first at the front. Never empty.
 using Lookup = std::expected<std::vector<IpAddress>, LookupFailure>;
 
+/// "localhost" and every name under it, which mean this machine (RFC 6761 section 6.3).
+bool is_localhost(std::string_view host);
+
 /// DNS through c-ares, with a cache. The gate must know an address before the request is made,
 /// so libcurl never looks a site up.
 class Resolver {

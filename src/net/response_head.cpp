@@ -27,6 +27,9 @@ std::optional<Duration> read_wait(std::string_view value, Time servers_now) {
             std::min(*seconds, to_seconds(longest_retry_after)));
         return std::chrono::ceil<Duration>(wait);
     }
+    if (const auto with_unit = parse_duration(value)) {
+        return std::min(*with_unit, longest_retry_after);
+    }
     const auto date = parse_http_date(value);
     if (!date || *date < servers_now) {
         return std::nullopt;
@@ -108,6 +111,12 @@ std::optional<Duration> retry_after(const ResponseHead& head, Time now) {
     std::optional<Duration> longest;
     for (const std::string_view value : head.find_all("Retry-After")) {
         longest = std::max(longest, read_wait(value, servers_now));
+        // A proxy may have joined several fields with commas. No piece of a date is a number.
+        for (const std::string_view piece : split(value, ",")) {
+            if (parse_decimal(piece)) {
+                longest = std::max(longest, read_wait(piece, servers_now));
+            }
+        }
     }
     return longest;
 }

@@ -36,6 +36,24 @@ FetchError::Kind kind_of(CURLcode result) {
     }
 }
 
+std::string in_plain_words(CURLcode result, std::string_view detail) {
+    if (result == CURLE_SSL_CONNECT_ERROR && detail.contains("wrong version number")) {
+        return "the server does not speak TLS; try http://";
+    }
+    if (result == CURLE_PEER_FAILED_VERIFICATION &&
+        (detail.contains("self-signed") || detail.contains("local issuer"))) {
+        return printable(detail) + "; to trust its issuer, use --ca-file";
+    }
+    if (result == CURLE_UNSUPPORTED_PROTOCOL) {
+        return "the reply is not HTTP";
+    }
+    // libcurl would repeat the proxy's password.
+    if (detail.empty() || detail.starts_with("Unsupported proxy")) {
+        return curl_easy_strerror(result);
+    }
+    return printable(detail);
+}
+
 }  // namespace
 
 Transfer::Transfer() : easy_(curl_easy_init()) {
@@ -76,6 +94,7 @@ void Transfer::prepare(HttpRequest request, FetchListener& listener, const Cooki
     set(CURLOPT_URL, run_->request.url.href().c_str());
     set(CURLOPT_TIMEOUT_MS, std::min<long>(timeout.count(), INT_MAX));
     set(CURLOPT_FORBID_REUSE, run_->request.keep_alive ? 0L : 1L);
+    set(CURLOPT_FRESH_CONNECT, run_->request.needs_new_connection ? 1L : 0L);
     set_method();
     set_headers();
     set_route();
@@ -96,19 +115,23 @@ void Transfer::set_method() {
 }
 
 void Transfer::set_headers() {
-    const char* users_cookie = nullptr;
+    std::string users_cookies;
     for (const auto* headers : {&run_->request.headers, &run_->request.secret_headers}) {
         for (const auto& [name, value] : *headers) {
+            if (!is_safe_header_value(value)) {
+                continue;
+            }
             if (equals_ignoring_case(name, "Cookie")) {
-                users_cookie = value.c_str();  // libcurl joins it with the jar's in one header.
-            } else if (is_safe_header_value(value)) {
+                // libcurl joins these with the jar's in one header.
+                users_cookies.append(users_cookies.empty() ? "" : "; ").append(value);
+            } else {
                 // "Name;" is libcurl's way to write an empty value.
                 append(run_->header_list,
                        value.empty() ? name + ";" : fmt::format("{}: {}", name, value));
             }
         }
     }
-    set(CURLOPT_COOKIE, users_cookie);
+    set(CURLOPT_COOKIE, users_cookies.empty() ? nullptr : users_cookies.c_str());
     set(CURLOPT_HTTPHEADER, run_->header_list.get());
 }
 
@@ -282,8 +305,7 @@ FetchError Transfer::describe(CURLcode result) const {
                                   run_->request.proxy.empty() ? "" : " to the proxy",
                                   std::generic_category().message(static_cast<int>(error_number)))};
     }
-    return {kind,
-            printable(error_text_[0] != '\0' ? error_text_.data() : curl_easy_strerror(result))};
+    return {kind, in_plain_words(result, error_text_.data())};
 }
 
 Cookies Transfer::cookies_held() const {
