@@ -1,0 +1,1 @@
+amble_tests(archive USES archive)
