@@ -8,6 +8,8 @@ namespace {
 /// "ambl"
 constexpr std::int64_t application_id = 0x616d626c;
 
+}  // namespace
+
 std::size_t checked_version(sql::Database& database, std::size_t newest) {
     const bool is_empty = database.value<int>("SELECT count(*) FROM sqlite_schema") == 0;
     if (!is_empty && database.value<std::int64_t>("PRAGMA application_id") != application_id) {
@@ -22,8 +24,6 @@ std::size_t checked_version(sql::Database& database, std::size_t newest) {
     }
     return version;
 }
-
-}  // namespace
 
 void migrate(sql::Database& database, std::span<const std::string_view> scripts) {
     if (checked_version(database, scripts.size()) == scripts.size()) {

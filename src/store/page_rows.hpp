@@ -41,7 +41,7 @@ struct PageRow {
 PageId save_page(sql::Database& database, const PageRow& page);
 void mark_unfinished(sql::Database& database, UrlKey key);
 std::optional<PageRow> find_page(sql::Database& database, UrlKey key);
-/// In the order first requested.
+/// In the order first saved.
 void each_page(sql::Database& database, const std::function<void(const PageRow&)>& visit);
 
 /// `packed` comes from `pack_links`.

@@ -48,6 +48,10 @@ void RequestLog::each_recent(Time since, const std::function<void(SiteId, Time, 
     }
 }
 
+std::string latest_settings(sql::Database& database) {
+    return database.value<std::string>("SELECT settings FROM runs ORDER BY id DESC LIMIT 1");
+}
+
 void each_request(sql::Database& database, const std::function<void(const RequestRow&)>& visit) {
     auto rows = database.query(
         "SELECT id, site, purpose, method, url, referrer, address, started_at, ended_at, status, "

@@ -58,6 +58,9 @@ private:
     Time quiet_since_;
 };
 
+/// What the latest run was given, as `Config::describe` put it.
+std::string latest_settings(sql::Database& database);
+
 /// Reads every request, in the order sent.
 void each_request(sql::Database& database, const std::function<void(const RequestRow&)>& visit);
 

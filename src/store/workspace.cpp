@@ -44,6 +44,8 @@ std::unique_ptr<Workspace> Workspace::open_for_job(const Path& folder, std::stri
     std::unique_ptr<Workspace> workspace(
         new Workspace(folder, make_and_lock(folder), sql::Database::Access::create));
     sql::Database& database = workspace->database_;
+    // Before the journal mode is written into a file that may not be ours.
+    checked_version(database);
     database.run_script(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -16000");
     migrate(database);
