@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "base/utf8.hpp"
 #include "report/row_writer.hpp"
 
 namespace amble {
@@ -16,15 +17,19 @@ struct ToJson {
     Json operator()(const auto& plain) const { return plain; }
 };
 
-/// JSON allows DEL and the C1 controls as they are, but a terminal would obey them.
+/// JSON allows these as they are. But a terminal obeys DEL and the C1 controls, and some readers
+/// end a line at U+2028 and U+2029.
+bool needs_escape(char32_t character) {
+    return (character >= 0x7f && character < 0xa0) || character == 0x2028 || character == 0x2029;
+}
+
 void append_escaping_controls(std::string& line, std::string_view json) {
-    for (std::size_t i = 0; i < json.size(); ++i) {
-        const bool is_c1 = json[i] == '\xc2' && static_cast<unsigned char>(json[i + 1]) < 0xa0;
-        if (is_c1 || json[i] == '\x7f') {
-            i += is_c1 ? 1 : 0;
-            line += fmt::format("\\u{:04x}", static_cast<unsigned char>(json[i]));
+    while (!json.empty()) {
+        const std::string_view before = json;
+        if (const char32_t character = take_code_point(json); needs_escape(character)) {
+            line += fmt::format("\\u{:04x}", static_cast<unsigned>(character));
         } else {
-            line += json[i];
+            line += before.substr(0, before.size() - json.size());
         }
     }
 }
