@@ -64,10 +64,8 @@ HttpRequest outgoing(const Request& request, const Settings& settings, const Pac
         .keep_alive = pace.least_gap() < longest_useful_idle,
         .wants_tls_details = request.wants_tls_details,
     };
-    const auto secrets = settings.secrets.find(request.url.host());
-    if (secrets != settings.secrets.end() && !request.anonymous &&
-        (request.url.is_https() || !secrets->second.needs_https)) {
-        http.secret_headers = secrets->second.headers;
+    if (const Secrets* secrets = settings.secrets_for(request.url); secrets && !request.anonymous) {
+        http.secret_headers = secrets->headers;
         for (const Header& secret : http.secret_headers) {
             remove_named(http.headers, secret.name);
         }

@@ -7,9 +7,11 @@ namespace amble::option {
 
 /// The command line's positional arguments.
 inline constexpr Option start{"start", "URL", "Where to start", Option::repeatable};
-inline constexpr Option seeds{"seeds", "FILE", "A file of start URLs, one a line; - is stdin",
-                              Option::path};
-inline constexpr Option config{"config", "FILE", "A TOML file whose keys are these flags"};
+inline constexpr Option seeds{"seeds", "FILE",
+                              "A file of start URLs, one a line; - is stdin; repeatable",
+                              Option::path | Option::repeatable};
+inline constexpr Option config{
+    "config", "FILE", "A TOML file whose keys are these flags; repeatable", Option::repeatable};
 inline constexpr Option dir{"dir", "DIR", "The workspace [./HOST.JOB.amble, or the only one here]",
                             Option::path};
 inline constexpr Option profile{

@@ -15,6 +15,20 @@
 namespace amble {
 namespace {
 
+/// The XDG specification says to ignore a relative path.
+std::optional<Path> folder_in(const char* variable) {
+    const char* value = secure_getenv(variable);
+    return value && Path(value).is_absolute() ? std::optional<Path>(value) : std::nullopt;
+}
+
+/// A path as a config file names it. No shell has expanded its "~".
+Path beside(const Path& config_file, std::string_view path) {
+    if (const auto home = folder_in("HOME"); home && path.starts_with("~/")) {
+        return *home / path.substr(2);
+    }
+    return config_file.parent_path() / path;
+}
+
 class ConfigReader {
 public:
     ConfigReader(Path path, const OptionGroups& options, const OptionGroups& other_jobs)
@@ -58,6 +72,10 @@ private:
                        fmt::format("{} is not a site's table", in_quotes(name.str())),
                        R"(write it like [site."example.com"])");
             }
+            if (host->contains('*')) {
+                refuse(name.source(), "a site's table is for one host, without wildcards",
+                       "give each host a table");
+            }
             Table& table = layer_.sites[*host];
             for (const auto& [key, value] : *node.as_table()) {
                 if (value.is_table()) {
@@ -76,7 +94,7 @@ private:
         if (!option) {
             if (!find_option(other_jobs_, name)) {
                 refuse(key.source(), fmt::format("{} is not a setting", in_quotes(key.str())),
-                       remedy_for_unknown(name));
+                       remedy_for_unknown(name, node));
             }
             return;
         }
@@ -125,8 +143,11 @@ private:
         }
     }
 
-    std::string remedy_for_unknown(std::string_view name) const {
+    std::string remedy_for_unknown(std::string_view name, const toml::node& node) const {
         const std::string_view meant = likely_meant(name, option_names(options_));
+        if (meant.empty() && (node.is_table() || node.is_array_of_tables())) {
+            return R"(keys stand at the top of the file, or in a table like [site."example.com"])";
+        }
         return meant.empty() ? "the keys are the flags that --help lists, without their dashes"
                              : fmt::format("did you mean {}?", meant);
     }
@@ -146,7 +167,7 @@ private:
                    "give it one value, in quotes");
         }
         if (option.is(Option::path) && text != "-") {
-            text = path_.parent_path() / text;
+            text = beside(path_, text);
         }
         return make_value(
             option, std::move(text),
@@ -158,12 +179,6 @@ private:
     const OptionGroups& other_jobs_;
     Layer layer_;
 };
-
-/// The XDG specification says to ignore a relative path.
-std::optional<Path> folder_in(const char* variable) {
-    const char* value = secure_getenv(variable);
-    return value && Path(value).is_absolute() ? std::optional<Path>(value) : std::nullopt;
-}
 
 }  // namespace
 

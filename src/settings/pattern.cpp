@@ -18,6 +18,9 @@ bool any_is_found(const std::vector<Pattern>& patterns, std::string_view text) {
 }  // namespace
 
 Result<Pattern> Pattern::parse(std::string_view text) {
+    if (text.empty()) {
+        return bad_input("an empty pattern would match everything", "leave it out");
+    }
     Pattern pattern;
     pattern.expression_ = std::make_shared<RE2>(text, RE2::Quiet);
     if (!pattern.expression_->ok()) {

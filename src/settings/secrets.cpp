@@ -63,9 +63,11 @@ StringMap<Secrets> read_secrets(const Config& config, const std::vector<Start>& 
             own.needs_https = own.needs_https && start.url.is_https();
         }
     }
+    const bool all_use_https =
+        std::ranges::all_of(starts, [](const Start& start) { return start.url.is_https(); });
     for (const std::string& host : config.hosts()) {
         if (std::vector<Header> headers = headers_in(config.only_site(host)); !headers.empty()) {
-            secrets.try_emplace(host, std::move(headers), false);
+            secrets.try_emplace(host, std::move(headers), all_use_https);
         }
     }
     return secrets;

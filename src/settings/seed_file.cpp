@@ -12,6 +12,8 @@ namespace amble {
 namespace {
 
 constexpr std::size_t most_warnings = 20;
+/// No long list is spotless, so one may have a bad line for each of this many good ones.
+constexpr std::size_t good_lines_for_a_bad_one = 100;
 
 /// Pasted text brings spaces that are not ASCII's, and joined files bring byte order marks.
 std::string with_plain_spaces(std::string_view line) {
@@ -74,17 +76,93 @@ std::string separators_of(std::string_view text) {
     return separators;
 }
 
-/// The first cell that is an address; one with a scheme, if there is any.
-std::optional<Start> start_in(std::string_view line, std::string_view separators) {
-    std::optional<Start> best;
-    for (const std::string& cell : cells_of(line.substr(0, line.find(" #")), separators)) {
-        auto start = Start::parse(cell);
-        if (start && (!best || (best->is_bare && !start->is_bare))) {
-            best = std::move(*start);
+/// A space may stand in a URL's path, but not after its host or a slash, nor before a URL.
+std::string with_tabs_between_words(std::string line) {
+    for (std::size_t at = 1; (at = line.find(' ', at)) != std::string::npos; ++at) {
+        const std::string_view before = trim(std::string_view(line).substr(0, at));
+        const std::string_view after = std::string_view(line).substr(at + 1);
+        const bool ends_a_url = before.contains("://") &&
+                                (before.ends_with('/') || std::ranges::count(before, '/') == 2);
+        if (ends_a_url || starts_with_ignoring_case(after, "http://") ||
+            starts_with_ignoring_case(after, "https://")) {
+            line[at] = '\t';
         }
     }
-    return best;
+    return line;
 }
+
+/// The cells that are addresses; only those with a scheme, if there are any.
+std::vector<Start> starts_in(const std::string& line, std::string_view separators) {
+    std::vector<Start> starts;
+    const std::string row = with_tabs_between_words(line.substr(0, line.find(" #")));
+    for (const std::string& cell : cells_of(row, separators)) {
+        if (auto start = Start::parse(cell)) {
+            starts.push_back(std::move(*start));
+        }
+    }
+    if (!std::ranges::all_of(starts, &Start::is_bare)) {
+        std::erase_if(starts, [](const Start& start) { return start.is_bare; });
+    }
+    return starts;
+}
+
+/// Gathers a file's lines, and decides at the end whether its bad ones can be forgiven.
+class SeedList {
+public:
+    explicit SeedList(std::string_view name) : name_(name) {}
+
+    void add(std::size_t number, std::vector<Start> starts) {
+        if (starts.size() > 1 && !std::exchange(has_met_several_, true)) {
+            seeds_.warnings.push_back(fmt::format(
+                "{}:{}: of several addresses on a line, only the first is read", name_, number));
+        }
+        seeds_.starts.push_back(std::move(starts.front()));
+    }
+
+    void add_bad(std::size_t number, std::string_view line) {
+        // What stands before an "@" may be a password.
+        const std::string complaint =
+            fmt::format("{}:{}: {} is not a web address", name_, number,
+                        in_quotes(trim(line.substr(line.rfind('@') + 1))));
+        const bool is_heading = seeds_.starts.empty() && !line.contains(":/");
+        if (!is_heading && ++mistakes_ == 1) {
+            first_mistake_ = complaint;
+        }
+        if (++skipped_ == 1) {
+            first_skipped_ = complaint;
+        }
+        if (skipped_ <= most_warnings) {
+            seeds_.warnings.push_back(complaint + "; skipped");
+        }
+    }
+
+    Result<Seeds> finish() && {
+        if (mistakes_ * good_lines_for_a_bad_one > seeds_.starts.size()) {
+            return bad_input(first_mistake_,
+                             "write it like https://example.com/, or put a # before it");
+        }
+        if (seeds_.starts.empty()) {
+            return bad_input(
+                skipped_ == 0 ? fmt::format("{} lists nothing", name_) : first_skipped_,
+                "give one address a line, like https://example.com/ or example.com");
+        }
+        if (skipped_ > most_warnings) {
+            seeds_.warnings.push_back(
+                fmt::format("{}: {} skipped in all", name_, counted(skipped_, "line")));
+        }
+        return std::move(seeds_);
+    }
+
+private:
+    std::string_view name_;
+    Seeds seeds_;
+    bool has_met_several_ = false;
+    std::size_t skipped_ = 0;
+    std::string first_skipped_;
+    /// The skipped lines that are no title or header.
+    std::size_t mistakes_ = 0;
+    std::string first_mistake_;
+};
 
 Result<std::string> text_of(std::string_view bytes, std::string_view name) {
     if (bytes.starts_with("PK\x03\x04")) {
@@ -110,35 +188,20 @@ Result<Seeds> parse_seeds(std::string_view bytes, std::string_view name) {
         return std::unexpected(text.error());
     }
     const std::string separators = separators_of(*text);
-    Seeds seeds;
-    std::size_t bad_lines = 0;
+    SeedList list(name);
     std::string_view rest = *text;
     for (std::size_t number = 1; !rest.empty(); ++number) {
         const std::string line = with_plain_spaces(take_line(rest));
         if (is_blank_or_comment(line)) {
             continue;
         }
-        if (auto start = start_in(line, separators)) {
-            seeds.starts.push_back(std::move(*start));
-        } else if (++bad_lines <= most_warnings) {
-            seeds.warnings.push_back(
-                fmt::format("{}:{}: {} is not a web address", name, number,
-                            in_quotes(trim(line.substr(line.rfind('@') + 1)))));
+        if (std::vector<Start> starts = starts_in(line, separators); !starts.empty()) {
+            list.add(number, std::move(starts));
+        } else {
+            list.add_bad(number, line);
         }
     }
-    if (seeds.starts.empty()) {
-        return bad_input(
-            bad_lines == 0 ? fmt::format("{} lists nothing", name) : seeds.warnings.front(),
-            "give one address a line, like https://example.com/ or example.com");
-    }
-    for (std::string& warning : seeds.warnings) {
-        warning += "; skipped";
-    }
-    if (bad_lines > most_warnings) {
-        seeds.warnings.push_back(
-            fmt::format("{}: {} skipped in all", name, counted(bad_lines, "line")));
-    }
-    return seeds;
+    return std::move(list).finish();
 }
 
 }  // namespace amble

@@ -15,8 +15,8 @@ struct Seeds {
 };
 
 /// Reads a list of addresses as people have them: one a line, or in a column of a sheet, in any
-/// text encoding, perhaps gzipped, with comments, blank rows, a title or a header. A file without
-/// one good line is an error. `name` is for messages.
+/// text encoding, perhaps gzipped, with comments, blank rows, a title or a header. Any other line
+/// is an error, except that a long list may have one in a hundred. `name` is for messages.
 Result<Seeds> parse_seeds(std::string_view bytes, std::string_view name);
 
 }  // namespace amble

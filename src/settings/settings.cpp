@@ -65,11 +65,15 @@ Result<std::string> parse_proxy(std::string_view text) {
     const std::string_view rest = text.substr(has_scheme ? mark + 3 : 0);
     const bool is_known =
         scheme == "http" || scheme == "https" || scheme == "socks5" || scheme == "socks5h";
-    if (!is_known || !parse_line(text) || !Url::parse(fmt::format("http://{}", rest))) {
+    const auto url = Url::parse(fmt::format("http://{}", rest));
+    if (!is_known || !parse_line(text) || !url || url->target() != "/") {
         return bad_input("this is not a proxy's address",
                          "write one like http://proxy.example:3128 or socks5h://127.0.0.1:1080");
     }
-    return fmt::format("{}://{}", scheme, rest);
+    // Parsing has escaped what libcurl would refuse in a password, such as a space or an "@".
+    const std::string login =
+        url->username().empty() ? "" : fmt::format("{}:{}@", url->username(), url->password());
+    return fmt::format("{}://{}{}", scheme, login, trim(rest.substr(rest.rfind('@') + 1)));
 }
 
 Result<std::string> parse_ca_file(std::string_view path) {
@@ -119,15 +123,20 @@ AddressGuard read_guard(const Config& config, const std::vector<Start>& starts) 
 
 }  // namespace
 
+const Secrets* Settings::secrets_for(const Url& url) const {
+    const auto found = secrets.find(url.host());
+    const bool may_go = found != secrets.end() && (url.is_https() || !found->second.needs_https);
+    return may_go ? &found->second : nullptr;
+}
+
 std::vector<Start> read_starts(const Values& values, std::vector<std::string>& warnings) {
     std::vector<Start> starts = values.list(option::start, Start::parse);
     for (Start& start : starts) {
         start.is_named = true;
     }
-    if (const Value* file = values.find(option::seeds)) {
-        const std::string bytes =
-            file->parse([](std::string_view path) { return read_file(path); });
-        Seeds seeds = or_throw(parse_seeds(bytes, file->text == "-" ? "stdin" : file->text));
+    for (const Value& file : values.all(option::seeds)) {
+        const std::string bytes = file.parse([](std::string_view path) { return read_file(path); });
+        Seeds seeds = or_throw(parse_seeds(bytes, file.text == "-" ? "stdin" : file.text));
         std::ranges::move(seeds.starts, std::back_inserter(starts));
         std::ranges::move(seeds.warnings, std::back_inserter(warnings));
     }

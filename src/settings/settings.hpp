@@ -56,6 +56,9 @@ struct Settings {
     std::vector<FixedAnswer> fixed_answers;
     /// For the run's record.
     std::string description;
+
+    /// Null if a request for this URL must carry none.
+    const Secrets* secrets_for(const Url& url) const;
 };
 
 /// The start URLs that were named, then those of the seed file. Skipped lines go to `warnings`.

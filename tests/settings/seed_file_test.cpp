@@ -1,0 +1,117 @@
+#include "settings/seed_file.hpp"
+
+#include <gmock/gmock.h>
+
+#include "support/files.hpp"
+
+namespace amble {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::StartsWith;
+using Strings = std::vector<std::string>;
+
+Strings starts_in(std::string_view file) {
+    Strings texts;
+    for (const Start& start : or_throw(parse_seeds(file, "seeds")).starts) {
+        texts.push_back(start.to_string());
+    }
+    return texts;
+}
+
+std::string as_utf16(std::string_view ascii) {
+    std::string wide = "\xff\xfe";
+    for (const char c : ascii) {
+        wide.append({c, '\0'});
+    }
+    return wide;
+}
+
+TEST(Start, ABareNameTriesHttpsThenWwwThenHttp) {
+    const auto candidates = [](std::string_view text) {
+        Strings urls;
+        for (const Url& url : Start::parse(text).value().candidates()) {
+            urls.push_back(url.href());
+        }
+        return urls;
+    };
+    EXPECT_THAT(candidates("A.test/x"),
+                ElementsAre("https://a.test/x", "https://www.a.test/x", "http://a.test/x"));
+    EXPECT_THAT(candidates("localhost:81"),
+                ElementsAre("https://localhost:81/", "http://localhost:81/"));
+    EXPECT_THAT(candidates("[::1]"), ElementsAre("https://[::1]/", "http://[::1]/"));
+    EXPECT_THAT(candidates("http://a.test/%61#b"), ElementsAre("http://a.test/a"));
+}
+
+TEST(Start, AWordOrANumberIsNoSite) {
+    for (const auto* text : {"", "url", "2026", "1.5", "me@a.test", "/a", "./a.html", "a b.test",
+                             "ftp://a.test", "http://", "mailto:me@a.test"}) {
+        EXPECT_FALSE(Start::parse(text)) << text;
+    }
+}
+
+TEST(SeedFile, IsReadAsPeopleSaveIt) {
+    const std::string clean = "http://a.test/x\nb.test\n";
+    for (const std::string& file : Strings{
+             clean,
+             as_utf16(clean),
+             test::gzip(clean),
+             "\xef\xbb\xbf# mine\r\n\r\n  HTTP://A.TEST/x  \r\nb.test # old\r\n\x1a",
+             "http://a.test/x\rb.test",
+             "http://a.test/x\u00a0\n\ufeffb.test",
+             "My sites\n\nurl\nhttp://a.test/x\nb.test",
+             "rank,site,note\n1,http://a.test/x,c.test\n,,\n2,b.test,\"so, so\"\n",
+             "\"http://a.test/x\";1,5\n\"b.test\";2,5\n",
+             "A\thttp://a.test/x\nB\tb.test\n",
+             "| http://a.test/x | A |\n| b.test | B |\n",
+             "- http://a.test/x\nb.test",
+         }) {
+        EXPECT_THAT(starts_in(file), ElementsAre("http://a.test/x", "b.test/")) << file;
+    }
+}
+
+TEST(SeedFile, TellsAUrlsOwnMarksFromSeparators) {
+    EXPECT_THAT(
+        starts_in("http://a.test/1,2\nhttp://a.test/?p=3,4;5\nhttp://a.test/my page"),
+        ElementsAre("http://a.test/1,2", "http://a.test/?p=3,4;5", "http://a.test/my%20page"));
+    EXPECT_THAT(starts_in("http://a.test/ The shop\nhttp://b.test The blog"),
+                ElementsAre("http://a.test/", "http://b.test/"));
+}
+
+TEST(SeedFile, SaysOnceThatItReadsOneAddressALine) {
+    EXPECT_THAT(parse_seeds("http://a.test/x http://b.test/\nhttp://c.test\thttp://d.test", "seeds")
+                    .value()
+                    .warnings,
+                ElementsAre("seeds:1: of several addresses on a line, only the first is read"));
+    EXPECT_THAT(parse_seeds("a.test\nb.test", "seeds").value().warnings, IsEmpty());
+}
+
+TEST(SeedFile, ABadOneIsRefusedWithItsLine) {
+    for (const auto& [file, cause] : std::vector<std::pair<std::string, std::string>>{
+             {"a.test\n\nnot a site\nb.test", "seeds:3: \"not a site\" is not a web address"},
+             {"htp://me:hunter2@a.test\nb.test", "seeds:1: \"a.test\" is not"},
+             {"just words", "seeds:1: "},
+             {"# nothing\n", "seeds lists nothing"},
+             {"PK\x03\x04", "seeds is a workbook"},
+             {test::gzip("a.test").substr(0, 14), "seeds is a damaged gzip file"},
+         }) {
+        const Result<Seeds> seeds = parse_seeds(file, "seeds");
+        ASSERT_FALSE(seeds) << file;
+        EXPECT_THAT(seeds.error().cause, StartsWith(cause));
+    }
+}
+
+TEST(SeedFile, ALongListMayHaveOneBadLineInAHundred) {
+    std::string file;
+    for (int i = 0; i < 100; ++i) {
+        file += "a" + std::to_string(i) + ".test\n";
+    }
+    EXPECT_THAT(parse_seeds(file + "junk\n", "seeds").value().warnings,
+                ElementsAre(HasSubstr("seeds:101: ")));
+    EXPECT_FALSE(parse_seeds(file + "junk\njunk\n", "seeds"));
+}
+
+}  // namespace
+}  // namespace amble
