@@ -128,8 +128,14 @@ void Crawl::answered(Turn& turn, const Url& url, const Reply& reply, const Readi
 void Crawl::land_start(const Url& url, const Reply& reply) {
     queue_.add_landing(url.host());
     if (!reply.is_success()) {
-        const std::string reason =
+        std::string reason =
             fmt::format("the start URL {} gave: {}", url.href(), reply.outcome_text());
+        const Settings& settings = engine_.settings();
+        if (is_failure(reply.status()) && !is_trouble(reply.status()) &&
+            !settings.secrets.empty() && !settings.secrets_for(url)) {
+            reason += fmt::format("; --header and --basic-auth go there only if {} is a start URL",
+                                  url.origin());
+        }
         engine_.log().warn(reason);
         fates_.note_failed_start(reason);
     }
@@ -169,6 +175,9 @@ void Crawl::refused(Turn& turn, const Refusal& refusal) {
         from_start ? engine_.log().warn(reason) : engine_.log().info(reason);
     } else {
         fates_.note_obstacle(turn.site, reason);
+    }
+    if (is_private && !from_start && !tally_.skipped.contains(Skip::private_address)) {
+        engine_.log().warn(reason);
     }
     if (is_disallowed || is_private) {
         ++tally_.skipped[is_private ? Skip::private_address : Skip::disallowed];

@@ -1,5 +1,6 @@
 #include "crawl/resume.hpp"
 
+#include "crawl/tally.hpp"
 #include "html/media_type.hpp"
 
 namespace amble::crawl {
@@ -8,18 +9,17 @@ namespace {
 /// A page that failed while its site was failing says little about the page.
 bool deserves_second_chance(const PageRow& page, const SiteRow& site,
                             const CrawlSettings& settings) {
-    const bool failed =
-        is_failure(page.status) || page.bot_check || (page.truncated && !page.error.empty());
-    return failed && (settings.retry_failed || page.depth == 0 || !site.reason.empty());
+    return may_yet_succeed(page) &&
+           (settings.retry_failed || page.depth == 0 || !site.reason.empty());
 }
 
-void queue_again(const PageRow& page, sql::Database& database, CrawlQueue& queue,
+void queue_again(const PageRow& page, QueuedAs kind, sql::Database& database, CrawlQueue& queue,
                  PageBudget& budget) {
     const auto url = Url::parse(page.url);
     if (!url) {
         return;
     }
-    Provenance provenance{.kind = QueuedAs::second_chance, .depth = page.depth};
+    Provenance provenance{.kind = kind, .depth = page.depth};
     if (page.is_asset) {
         provenance.kind = QueuedAs::asset;
     } else if (page.depth == 0) {
@@ -58,7 +58,7 @@ void resume(Engine& engine, const CrawlSettings& settings, CrawlQueue& queue, Pa
             SiteFates& fates) {
     Workspace& workspace = engine.workspace();
     Sites& sites = engine.sites();
-    std::vector<PageRow> second_chances;
+    std::vector<std::pair<PageRow, QueuedAs>> second_chances;
     each_page(workspace.database(), [&](const PageRow& page) {
         fates.note_page(page, false);
         if (page.unfinished) {
@@ -66,8 +66,12 @@ void resume(Engine& engine, const CrawlSettings& settings, CrawlQueue& queue, Pa
             return;
         }
         queue.frontier().mark_done(key_of(page.url));
-        if (deserves_second_chance(page, sites.row(page.site), settings)) {
-            second_chances.push_back(page);
+        if (const SiteRow& site = sites.row(page.site);
+            deserves_second_chance(page, site, settings)) {
+            // Last in the queue, what the user asked for would wait behind a limit for ever.
+            const bool goes_first = settings.retry_failed && site.reason.empty();
+            second_chances.emplace_back(page,
+                                        goes_first ? QueuedAs::redirect : QueuedAs::second_chance);
         }
     });
     queue.frontier().load();
@@ -77,8 +81,8 @@ void resume(Engine& engine, const CrawlSettings& settings, CrawlQueue& queue, Pa
             sites.edit(site).reason.clear();
         }
     }
-    for (const PageRow& page : second_chances) {
-        queue_again(page, workspace.database(), queue, budget);
+    for (const auto& [page, kind] : second_chances) {
+        queue_again(page, kind, workspace.database(), queue, budget);
     }
     if (queue.add_starts() || workspace.fact<std::string>("selection") != settings.selection) {
         each_page(workspace.database(),

@@ -45,7 +45,9 @@ std::string SiteFates::failure() const {
             return {};
         }
         if (const SiteRow& row = engine_.sites().row(site); is_stuck && first_stuck.empty()) {
-            first_stuck = fmt::format("{} was left: {}", row.name, row.reason);
+            first_stuck = row.reason.starts_with(row.name)
+                              ? row.reason
+                              : fmt::format("{} was left: {}", row.name, row.reason);
         }
     }
     if (!first_stuck.empty()) {

@@ -100,8 +100,8 @@ Lines next_steps(const Summary& summary) {
     } else if (summary.queued > 0) {
         lines.emplace_back("to go on, run the same command again");
     }
-    if (summary.tally.failed() > 0 && summary.failure.empty()) {
-        lines.emplace_back("to ask again for what failed for now, add --retry-failed");
+    if (summary.tally.any_may_yet_succeed && summary.failure.empty()) {
+        lines.emplace_back("to ask again for what failed, add --retry-failed");
     }
     const std::string dir = for_shell(summary.workspace.string());
     lines.push_back(

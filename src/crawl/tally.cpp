@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "polite/outcome.hpp"
+
 namespace amble::crawl {
 namespace {
 
@@ -24,7 +26,12 @@ std::string cause_of(const PageRow& page, const Reply& reply) {
 
 }  // namespace
 
+bool may_yet_succeed(const PageRow& page) {
+    return is_failure(page.status) || page.bot_check || (page.truncated && !page.error.empty());
+}
+
 void Tally::add(const PageRow& page, const Reply& reply) {
+    any_may_yet_succeed = any_may_yet_succeed || may_yet_succeed(page);
     if (!page.error.empty() || (!reply.is_success() && !reply.redirect)) {
         ++failures[cause_of(page, reply)];
     } else if (reply.redirect) {

@@ -9,6 +9,9 @@
 
 namespace amble::crawl {
 
+/// Whether it failed in a way that another run may not meet. A missing page did not.
+bool may_yet_succeed(const PageRow& page);
+
 /// What came of the URLs that this run finished.
 struct Tally {
     std::uint64_t archived = 0;
@@ -21,6 +24,7 @@ struct Tally {
     std::uint64_t assets = 0;
     /// By cause.
     std::map<std::string, std::uint64_t> failures;
+    bool any_may_yet_succeed = false;
     std::map<Skip, std::uint64_t> skipped;
 
     /// `page` is the final row that `reply` gave.

@@ -1,0 +1,1 @@
+amble_tests(crawl RUNS_AMBLE)
