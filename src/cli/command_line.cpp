@@ -22,6 +22,9 @@ const Command& command_named(std::string_view name) {
         }
         names.push_back(command.name);
     }
+    if (name.starts_with('-')) {
+        throw Failure(bad_input("the command comes before its flags", "`amble --help` lists them"));
+    }
     const std::string_view meant = likely_meant(name, names);
     throw Failure(bad_input(
         fmt::format("{} is not a command", in_quotes(name)),
@@ -34,7 +37,7 @@ void declare(CLI::App& app, const Option& option, Table& flags) {
         flags[&option].push_back(make_value(option, text, flag));
     };
     if (option.is_switch()) {
-        app.add_flag_function(flag, [keep](std::int64_t sum) { keep(sum > 0 ? "true" : "false"); });
+        app.add_flag(flag)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)->each(keep);
     } else {
         app.add_option(flag)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)->each(keep);
     }
@@ -67,6 +70,10 @@ Invocation parse(const Command& command, std::vector<std::string> words) {
     try {
         std::ranges::reverse(words);  // As CLI11 wants them.
         app.parse(std::move(words));
+    } catch (const CLI::ArgumentMismatch& error) {
+        const std::string_view flag = split_once(error.what(), ':').first;
+        throw Failure(bad_input(fmt::format("{} needs a value", printable(flag)),
+                                fmt::format("see `amble {} --help`", command.name)));
     } catch (const CLI::ParseError& error) {
         throw Failure(
             bad_input(printable(error.what()), fmt::format("see `amble {} --help`", command.name)));

@@ -40,7 +40,7 @@ Result<WriterMaker> parse_format(std::string_view name) {
 Exit run(const Invocation& invocation) {
     const Values values = invocation.values();
     const Exporter exporter =
-        Value{only_argument(invocation, "the table"), "table"}.parse(parse_table);
+        Value{only_argument(invocation, "a table such as `pages`"), "table"}.parse(parse_table);
     WriterMaker make_writer = json_lines_writer;
     values.read(format, make_writer, parse_format);
     const ExportOptions options{.with_text = values.is_on(with_text)};

@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/text.hpp"
 #include "cli/output.hpp"
 #include "settings/common_options.hpp"
 #include "settings/config_file.hpp"
+#include "store/request_log.hpp"
 #include "store/start_rows.hpp"
 #include "store/workspace.hpp"
 
@@ -68,14 +70,50 @@ Path default_folder(const Values& values, std::string_view job, const std::vecto
     }
     std::string name(starts.front().url.host());
     if (!starts.front().is_named) {
-        const Value* seeds = values.find(option::seeds);
-        const Path file = seeds ? Path(seeds->text) : list_file;
+        const std::vector<Value>& seeds = values.all(option::seeds);
+        const Path file = seeds.empty() ? list_file : Path(seeds.front().text);
         name = file == "-" ? "stdin" : file.filename();
     }
     // An IPv6 address's brackets and colons trouble shells and other systems' disks.
     std::erase_if(name, [](char c) { return c == '[' || c == ']'; });
     std::ranges::replace(name, ':', '-');
     return name.substr(0, 200) + suffix;
+}
+
+/// "sites.txt" is as good a host as any other, so only the file itself shows the slip.
+void refuse_files_as_starts(const Values& values) {
+    for (const Value& start : values.all(option::start)) {
+        if (std::error_code none; std::filesystem::is_regular_file(start.text, none)) {
+            start.refuse(fmt::format("{} is a file", in_quotes(start.text)),
+                         "give a list of sites with --seeds, or a site with its https://");
+        }
+    }
+}
+
+/// A job that is resumed by its workspace alone may have been meant to keep its flags too.
+void note_dropped_flags(std::string_view last_settings, const Values& values,
+                        std::vector<std::string>& warnings) {
+    const OptionGroups options = every_option();
+    std::vector<std::string> dropped;
+    for (const std::string_view line : split(last_settings, "\n")) {
+        const auto [name, text] = split_once(line, '=');
+        const Option* known = find_option(options, name);
+        if (known && !values.find(*known) && !known->is(Option::path) && known != &option::json &&
+            known != &option::quiet) {
+            dropped.push_back(fmt::format("--{}={}", name, for_shell(text)));
+        }
+    }
+    if (!dropped.empty()) {
+        warnings.push_back(fmt::format("flags are not remembered; the last run also had {}",
+                                       fmt::join(dropped, " ")));
+    }
+}
+
+void note_idle_per_host(const Values& values, const Policy& policy,
+                        std::vector<std::string>& warnings) {
+    if (values.find(option::per_host) && policy.at_once > 1 && policy.gap > 0s) {
+        warnings.emplace_back("--per-host applies only while the gap is 0; see --delay");
+    }
 }
 
 }  // namespace
@@ -87,8 +125,8 @@ Config load_config(const Invocation& invocation, const OptionGroups& options) {
             layers.front().general[&option::start].push_back({argument, "start URL"});
         }
     }
-    if (const Value* file = invocation.values().find(option::config)) {
-        layers.push_back(read_config_file(file->text, options, every_option()));
+    for (const Value& file : std::views::reverse(invocation.values().all(option::config))) {
+        layers.push_back(read_config_file(file.text, options, every_option()));
     }
     if (const auto file = user_config_file()) {
         layers.push_back(read_config_file(*file, options, every_option()));
@@ -100,11 +138,14 @@ JobSetup set_up_job(const Config& config, std::string_view job,
                     const std::vector<Profile>& profiles, const ImpliedStarts& implied) {
     const Values values = config.general();
     std::vector<std::string> warnings;
+    refuse_files_as_starts(values);
     std::vector<Start> starts = read_starts(values, warnings);
     add_implied(starts, implied.starts);
     const Path folder = default_folder(values, job, starts, implied.file);
     if (starts.empty() && !folder.empty() && Workspace::exists_at(folder)) {
-        starts = load_starts(Workspace::open_to_read(folder)->database());
+        const auto workspace = Workspace::open_to_read(folder);
+        starts = load_starts(workspace->database());
+        note_dropped_flags(latest_settings(workspace->database()), values, warnings);
     }
     if (starts.empty()) {
         throw Failure(bad_input(fmt::format("there is nothing to {}", job),
@@ -112,6 +153,7 @@ JobSetup set_up_job(const Config& config, std::string_view job,
     }
     JobSetup setup{read_settings(config, profiles, std::move(starts)), folder,
                    values.is_on(option::json), values.is_on(option::quiet)};
+    note_idle_per_host(values, setup.settings.sites.general.named_policy, warnings);
     std::ranges::for_each(warnings, tell_warning);
     return setup;
 }

@@ -1,0 +1,1 @@
+amble_tests(cli RUNS_AMBLE)
