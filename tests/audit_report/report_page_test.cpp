@@ -117,7 +117,7 @@ TEST_F(ReportPage, StartsWithWhatToFixFirstAndShowsACauseOnce) {
     EXPECT_EQ(texts("[data-facet=wait] .number"), "6|0|1|0|1");
 
     follow(".priorities a");
-    EXPECT_EQ(browser.text("[open] .reach"), "1 case on 6 pages");
+    EXPECT_EQ(browser.text("[open] .reach"), "6 pages");
     EXPECT_EQ(count(".cause"), 1);
     EXPECT_THAT(browser.text(".claim"), HasSubstr("https://shop.example/terms"));
     browser.click(".places .more");
@@ -351,7 +351,7 @@ TEST_F(ReportPage, KeepsTheDocumentSmallForALargeSite) {
     SampleAudit large = test::large_shop(5'000);
     open(large.judge());
     EXPECT_GT(count("script[type$=gzip]"), 0);
-    EXPECT_EQ(texts(".priorities .reach"), "1 case on 5,051 pages");
+    EXPECT_EQ(texts(".priorities .reach"), "5,051 pages");
     for (const char* route : every_view) {
         go_to(route);
         EXPECT_LT(count("*"), 3'000) << route;

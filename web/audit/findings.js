@@ -9,9 +9,8 @@ const hitBatches = { first: 3, then: 100 };
  */
 function reachOf({ causes, affected }) {
     const where = countAddresses(affected);
-    return causes.length === affected.length
-        ? where
-        : `${counted(causes.length, "case")} on ${where}`;
+    const isPlain = causes.length === 1 || causes.length === affected.length;
+    return isPlain ? where : `${counted(causes.length, "case")} on ${where}`;
 }
 
 /** @param {Cause} cause */
@@ -21,7 +20,8 @@ function causeItem(cause) {
     const places = appendInBatches(element("div", "places"), cause, hit =>
         element("div", "", addressLink(hit.at), " ",
             hit.fresh && !isAllNew && badge("tone-note", "New"), " ",
-            hit.detail !== shared && element("span", "foreign muted", hit.detail)), hitBatches);
+            hit.detail !== shared && element("span", "foreign muted", `· ${hit.detail}`)),
+    hitBatches);
     const affected = [...new Set(cause.map(hit => hit.at))];
     return element("div", "cause",
         element("div", "claim", evidence(shared), isAllNew && badge("tone-note", "New"),
@@ -44,15 +44,21 @@ function entrySummary(mark, title, ...asides) {
         element("span", "title", title), ...asides);
 }
 
+/** @param {Issue} issue */
+function newsBadge(issue) {
+    const fresh = issue.causes.reduce((sum, cause) => sum + cause.filter(h => h.fresh).length, 0);
+    const text = fresh === countFindings([issue]) ? "New" : `${formatCount(fresh)} new`;
+    return fresh > 0 && badge("tone-note", text);
+}
+
 /**
  * @param {Issue} issue
  * @param {boolean} open
  */
 function issueEntry(issue, open) {
     const { check, severity, causes } = issue;
-    const fresh = causes.some(cause => cause.some(hit => hit.fresh));
-    const summary = entrySummary(severityBadge(severity), check.title,
-        fresh && badge("tone-note", "New"), element("span", "reach", reachOf(issue)));
+    const summary = entrySummary(severityBadge(severity), check.title, newsBadge(issue),
+        element("span", "reach", reachOf(issue)));
     const entry = disclosure(summary, () => [
         advice(check),
         appendInBatches(element("div", "causes"), causes, causeItem, causeBatches),

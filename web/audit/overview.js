@@ -41,20 +41,23 @@ function progressLine() {
         routeLink(routeTo("changes"), "no-print", "See what changed"));
 }
 
+/** @param {Cause} cause */
+function example(cause) {
+    const others = new Set(cause.map(hit => hit.at)).size - 1;
+    return element("p", "example", evidence(cause[0].detail), " ",
+        element("span", "muted", "Found at ", addressLink(cause[0].at),
+            others > 0 && ` and ${counted(others, "other")}`));
+}
+
 /** @param {Issue} issue */
 function priorityItem(issue) {
     const { check, severity, causes } = issue;
     const title = routeLink(routeTo("findings", { open: check.id }), "stop", check.title);
-    const [first] = causes;
-    const affected = [...new Set(first.map(hit => hit.at))];
-    const others = causes.length > 1 ? `, and ${counted(causes.length - 1, "other case")}` : "";
     return element("li", severities[severity].tone,
         element("div", "row", element("h3", "", title), severityBadge(severity),
-            element("span", "reach", reachOf(issue))),
+            newsBadge(issue), element("span", "reach", reachOf(issue))),
         element("p", "", element("span", "muted", check.why), " ", check.fix),
-        element("p", "example", evidence(first[0].detail), " ", element("span", "muted",
-            "On ", affected.length > 1 ? countAddresses(affected) : addressLink(affected[0]),
-            others, ".")));
+        example(causes[0]));
 }
 
 function priorities() {

@@ -1,6 +1,7 @@
 // One URL's own view.
 
 const mostStepsShown = 6;
+const noticesShown = 3;
 
 /** @param {Address} address */
 function wayTo(address) {
@@ -41,7 +42,7 @@ function ownIssueItem({ check, severity, causes }) {
     const lines = appendInBatches(element("div", "places"), causes.flat(), hit =>
         element("div", "", evidence(hit.detail), " ", hit.fresh && badge("tone-note", "New")),
     hitBatches);
-    return element("li", "", element("span", "mark", severityBadge(severity)),
+    return element("article", "", element("span", "mark", severityBadge(severity)),
         element("div", "", element("h3", "", title), lines, remark(check.fix)));
 }
 
@@ -51,8 +52,10 @@ function ownFindings(address) {
     if (issues.length === 0) {
         return address.kind === "page" && section("Findings", undefined, remark("None."));
     }
-    return section("Findings", issueCounts(address),
-        element("ul", "card entries own-issues", ...issues.map(ownIssueItem)));
+    // Notices that every page has would push the page's links out of sight.
+    const first = address.error + address.warning + noticesShown;
+    return section("Findings", issueCounts(address), appendInBatches(
+        element("div", "card entries own-issues"), issues, ownIssueItem, { first, then: 100 }));
 }
 
 /**
@@ -127,9 +130,9 @@ function pageView(query) {
         tab: "pages",
         content: [
             pageHead(address),
-            ownFindings(address),
             seen && element("div", "halves", snippetSection(address, seen),
                 factsSection(address, seen)),
+            ownFindings(address),
             later(Promise.all([renderingSection(address), screenshotSection(address)])),
             later(linkSections(address)),
         ],

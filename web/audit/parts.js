@@ -43,7 +43,8 @@ function routeLink(route, classes, ...children) {
  * @param {Address} address
  */
 function addressLink(address, text = address.label) {
-    return routeLink(routeTo("page", { id: address.id }), "foreign", text);
+    const classes = text === "/" ? "foreign home" : "foreign";
+    return routeLink(routeTo("page", { id: address.id }), classes, text);
 }
 
 /** @param {Address} address */
