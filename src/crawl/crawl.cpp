@@ -13,7 +13,7 @@ Crawl::Crawl(Engine& engine, const CrawlSettings& settings)
       settings_(settings),
       database_(engine.workspace().database()),
       queue_(engine),
-      budget_(settings, engine.sites()),
+      budget_(engine.settings(), engine.sites()),
       fates_(engine) {
     resume(engine, settings, queue_, budget_, fates_);
 }

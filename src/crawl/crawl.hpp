@@ -5,10 +5,10 @@
 
 #include "crawl/crawl_queue.hpp"
 #include "crawl/crawl_settings.hpp"
-#include "crawl/page_budget.hpp"
 #include "crawl/page_task.hpp"
 #include "crawl/site_fates.hpp"
 #include "crawl/summary.hpp"
+#include "engine/page_budget.hpp"
 
 namespace amble::crawl {
 

@@ -4,7 +4,6 @@
 
 #include "polite/profiles.hpp"
 #include "settings/common_options.hpp"
-#include "settings/parsers.hpp"
 
 namespace amble::crawl {
 namespace {
@@ -44,10 +43,8 @@ CrawlSettings read_crawl_settings(const Config& config) {
     CrawlSettings settings{.with_assets = values.is_on(assets),
                            .retry_failed = values.is_on(retry_failed),
                            .selection = selection_in(values)};
-    values.read_limit(option::max_pages, settings.max_pages, parse_count);
+
     for (const std::string& host : config.hosts()) {
-        config.only_site(host).read_limit(option::max_pages, settings.site_max_pages.by_host[host],
-                                          parse_count);
         settings.selection += fmt::format("[{}]\n{}", host, selection_in(config.for_site(host)));
     }
     return settings;

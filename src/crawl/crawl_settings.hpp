@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,9 +10,6 @@ namespace amble::crawl {
 struct CrawlSettings {
     bool with_assets = false;
     bool retry_failed = false;
-    std::optional<std::uint64_t> max_pages;
-    /// From the sites' own tables.
-    PerSite<std::optional<std::uint64_t>> site_max_pages;
     /// Changes whenever the choice of URLs does.
     std::string selection;
 };

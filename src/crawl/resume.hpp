@@ -2,8 +2,8 @@
 
 #include "crawl/crawl_queue.hpp"
 #include "crawl/crawl_settings.hpp"
-#include "crawl/page_budget.hpp"
 #include "crawl/site_fates.hpp"
+#include "engine/page_budget.hpp"
 
 namespace amble::crawl {
 

@@ -14,9 +14,9 @@ namespace {
 
 constexpr auto change_names =
     std::to_array<std::string_view>({"added", "changed", "removed", "gone", "moved"});
-constexpr auto problem_names =
-    std::to_array<std::string_view>({"site_down", "no_sitemap", "sitemap_broken", "disallowed",
-                                     "cut", "failing", "bot_check", "not_reached"});
+constexpr auto problem_names = std::to_array<std::string_view>(
+    {"site_down", "no_sitemap", "sitemap_broken", "disallowed", "cut", "failing", "bot_check",
+     "not_reached", "unmatched", "elsewhere"});
 
 template <class Kind>
 std::optional<Kind> kind_named(const auto& names, std::string_view name) {

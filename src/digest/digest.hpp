@@ -55,6 +55,8 @@ enum class ProblemKind {
     failing,         ///< An error status, or no answer.
     bot_check,
     not_reached,  ///< The visit ended first, or left the site.
+    unmatched,    ///< `--only` finds nothing in them.
+    elsewhere,    ///< Listed, but on another site.
 };
 
 std::string_view name_of(ProblemKind kind);

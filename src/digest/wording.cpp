@@ -67,6 +67,10 @@ std::string problem(const WatchProblem& problem) {
             return pages + " failed to load";
         case ProblemKind::bot_check:
             return pages + " behind a bot check";
+        case ProblemKind::unmatched:
+            return pages + " where --only matches nothing";
+        case ProblemKind::elsewhere:
+            return pages + " listed on other sites, and not read";
         case ProblemKind::not_reached:
             break;
     }

@@ -156,6 +156,11 @@ Settings read_settings(const Config& config, const std::vector<Profile>& profile
     settings.starts = std::move(starts);
     values.read(option::scope, settings.scope, parse_scope);
     values.read_limit(option::max_time, settings.max_time, parse_duration);
+    values.read_limit(option::max_pages, settings.max_pages, parse_count);
+    for (const std::string& host : config.hosts()) {
+        config.only_site(host).read_limit(option::max_pages, settings.site_max_pages.by_host[host],
+                                          parse_count);
+    }
     std::optional warc_size = settings.warc_size;
     values.read_limit(option::warc_size, warc_size, parse_positive_bytes);
     settings.warc_size = warc_size.value_or(Bytes::unlimited());

@@ -51,6 +51,9 @@ struct Settings {
     StringMap<Secrets> secrets;
     Scope scope = Scope::host;
     std::optional<Duration> max_time;
+    std::optional<std::uint64_t> max_pages;
+    /// From the sites' own tables.
+    PerSite<std::optional<std::uint64_t>> site_max_pages;
     Bytes warc_size = megabytes(1000);
     AddressGuard guard;
     std::vector<FixedAnswer> fixed_answers;

@@ -1,8 +1,8 @@
-#include "crawl/page_budget.hpp"
+#include "engine/page_budget.hpp"
 
-namespace amble::crawl {
+namespace amble {
 
-PageBudget::PageBudget(const CrawlSettings& settings, Sites& sites)
+PageBudget::PageBudget(const Settings& settings, Sites& sites)
     : settings_(settings), sites_(sites) {
     for (SiteId site; site.value < sites.size(); ++site.value) {
         pages_ += sites.row(site).pages;
@@ -72,4 +72,4 @@ std::optional<std::uint64_t> PageBudget::pages_left() const {
     return *settings_.max_pages - std::min(pages_, *settings_.max_pages);
 }
 
-}  // namespace amble::crawl
+}  // namespace amble

@@ -5,17 +5,16 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "crawl/crawl_settings.hpp"
 #include "engine/sites.hpp"
 #include "store/page_rows.hpp"
 
-namespace amble::crawl {
+namespace amble {
 
 /// Keeps the rows of `pages` within `--max-pages`. A URL reserves its row before it goes to the
 /// gate, so that neither the limit is overshot nor a site disturbed for a page that cannot count.
 class PageBudget {
 public:
-    PageBudget(const CrawlSettings& settings, Sites& sites);
+    PageBudget(const Settings& settings, Sites& sites);
 
     bool has_room(SiteId site) const;
     void reserve(SiteId site);
@@ -39,7 +38,7 @@ public:
 private:
     bool has_room_overall() const;
 
-    const CrawlSettings& settings_;
+    const Settings& settings_;
     Sites& sites_;
     std::uint64_t pages_ = 0;
     std::uint64_t reserved_ = 0;
@@ -49,4 +48,4 @@ private:
     std::unordered_set<SiteId> in_line_;
 };
 
-}  // namespace amble::crawl
+}  // namespace amble
