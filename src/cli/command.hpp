@@ -33,10 +33,14 @@ struct Command {
 // A file each.
 Command checks_command();
 Command crawl_command();
+Command diff_command();
 Command export_command();
+Command history_command();
 Command inspect_command();
+Command prune_command();
 Command robots_command();
 Command sitemap_command();
+Command watch_command();
 
 /// In the order of `--help`.
 const std::vector<Command>& commands();

@@ -6,12 +6,15 @@
 #include "report/tables.hpp"
 #include "settings/common_options.hpp"
 #include "settings/parsers.hpp"
+#include "watch/page_history.hpp"
 
 namespace amble::cli {
 namespace {
 
 constexpr Option format{"format", "jsonl|csv", "JSON Lines (the default) or CSV"};
 constexpr Option with_text{"with-text", "", "Add each page's visible text to `pages`"};
+
+constexpr Option all{"all", "", "Give every visit's `changes`, not just the latest's"};
 
 using Exporter = void (*)(Workspace&, const ExportOptions&, RowWriter&);
 using WriterMaker = std::unique_ptr<RowWriter> (*)(TextSink);
@@ -25,11 +28,16 @@ void pages(Workspace& workspace, const ExportOptions& options, RowWriter& writer
     export_pages(workspace, options, writer);
 }
 
+void changes(Workspace& workspace, const ExportOptions& options, RowWriter& writer) {
+    watch::export_changes(workspace, options.all, writer);
+}
+
 Result<Exporter> parse_table(std::string_view name) {
     return parse_choice<Exporter>(name, {{"pages", pages},
                                          {"links", without_options<export_links>},
                                          {"sites", without_options<export_sites>},
                                          {"requests", without_options<export_requests>},
+                                         {"changes", changes},
                                          {"assets", without_options<export_assets>}});
 }
 
@@ -43,7 +51,7 @@ Exit run(const Invocation& invocation) {
         Value{only_argument(invocation, "a table such as `pages`"), "table"}.parse(parse_table);
     WriterMaker make_writer = json_lines_writer;
     values.read(format, make_writer, parse_format);
-    const ExportOptions options{.with_text = values.is_on(with_text)};
+    const ExportOptions options{.with_text = values.is_on(with_text), .all = values.is_on(all)};
     exporter(*Workspace::open_to_read(workspace_folder(values)), options, *make_writer(print));
     return Exit::done;
 }
@@ -52,12 +60,12 @@ Exit run(const Invocation& invocation) {
 
 Command export_command() {
     return {"export",
-            "pages|links|sites|requests|assets",
+            "pages|links|sites|requests|changes|assets",
             "Print a table of a workspace, also while its job runs",
             R"(  amble export pages --with-text > pages.jsonl
   amble export links --format csv --dir example.com.crawl.amble
 )",
-            {{"Flags", {&option::dir, &format, &with_text}}},
+            {{"Flags", {&option::dir, &format, &with_text, &all}}},
             run};
 }
 

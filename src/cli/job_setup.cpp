@@ -158,9 +158,12 @@ JobSetup set_up_job(const Config& config, std::string_view job,
     return setup;
 }
 
-Path workspace_folder(const Values& values) {
+Path workspace_folder(const Values& values, std::string_view job) {
     if (const Value* dir = values.find(option::dir)) {
         return given_folder(*dir);
+    }
+    if (const auto own = workspaces_here(fmt::format(".{}.amble", job)); own.size() == 1) {
+        return own.front();
     }
     const std::vector<std::string> here = workspaces_here(".amble");
     if (here.empty()) {

@@ -31,7 +31,7 @@ struct ImpliedStarts {
 JobSetup set_up_job(const Config& config, std::string_view job,
                     const std::vector<Profile>& profiles, const ImpliedStarts& implied = {});
 
-/// `--dir`, or else the only workspace in the current folder.
-Path workspace_folder(const Values& values);
+/// `--dir`, or else the only workspace in the current folder, or the only one of `job`.
+Path workspace_folder(const Values& values, std::string_view job = {});
 
 }  // namespace amble::cli

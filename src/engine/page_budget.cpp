@@ -22,6 +22,15 @@ bool PageBudget::has_room(SiteId site) const {
     return has_room_overall() && (!own_limit || claimed < *own_limit);
 }
 
+bool PageBudget::is_any_site_full() const {
+    for (SiteId site; site.value < sites_.size(); ++site.value) {
+        if (!has_room(site)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void PageBudget::reserve(SiteId site) {
     ++reserved_;
     ++reserved_by_site_[site];

@@ -17,6 +17,8 @@ public:
     PageBudget(const Settings& settings, Sites& sites);
 
     bool has_room(SiteId site) const;
+    /// By its own limit, or by the job's.
+    bool is_any_site_full() const;
     void reserve(SiteId site);
     /// Turns a reservation into a row.
     void spend(SiteId site);

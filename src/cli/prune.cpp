@@ -1,0 +1,49 @@
+#include "watch/prune.hpp"
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "cli/command.hpp"
+#include "cli/job_setup.hpp"
+#include "cli/output.hpp"
+#include "watch/options.hpp"
+#include "watch/page_history.hpp"
+#include "watch/watcher.hpp"
+
+namespace amble::cli {
+namespace {
+
+Exit run(const Invocation& invocation) {
+    const Values values = invocation.values();
+    const Value* keep = values.find(watch::option::keep);
+    if (!keep || !invocation.arguments.empty()) {
+        throw Failure(bad_input("prune takes the time to keep as a flag", "as in --keep 90d"));
+    }
+    const Time cutoff = wall_time() - keep->parse(parse_duration);
+    const Path folder = workspace_folder(values, "watch");
+    watch::require_watch(*Workspace::open_to_read(folder));
+
+    const auto workspace = Workspace::open_for_job(folder, "watch");
+    const watch::Pruned pruned = watch::prune(*workspace, cutoff);
+    watch::write_reports(*workspace);
+    tell(fmt::format("Deleted {} and {}. The archives hold {}, down from {}.\n",
+                     counted(pruned.visits, "visit"), counted(pruned.versions, "old version"),
+                     format_bytes(pruned.archives_after), format_bytes(pruned.archives_before)));
+    return Exit::done;
+}
+
+}  // namespace
+
+Command prune_command() {
+    return {"prune",
+            "",
+            "Delete a watch's old history, keeping whatever a later record refers to",
+            R"(  amble prune --keep 90d
+
+A running daemon holds its workspace: give `amble watch` the same flag instead.
+)",
+            {{"Flags", {&option::dir, &watch::option::keep}}},
+            run};
+}
+
+}  // namespace amble::cli

@@ -1,0 +1,118 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "base/text.hpp"
+#include "cli/command.hpp"
+#include "cli/display.hpp"
+#include "cli/interrupt.hpp"
+#include "cli/job_setup.hpp"
+#include "cli/output.hpp"
+#include "digest/render.hpp"
+#include "watch/problems.hpp"
+#include "watch/watcher.hpp"
+
+namespace amble::cli {
+namespace {
+
+void show(watch::Watcher& watcher, const watch::VisitResult& result, const JobSetup& setup) {
+    if (setup.json) {
+        const auto all = std::numeric_limits<std::size_t>::max();
+        print(digest_as_json(watcher.digest_of(result, all)) + "\n");
+        finish_printing();
+    } else if (result.ending != Ending::interrupted) {
+        tell(digest_for_terminal(
+            watcher.digest_of(result, VisitHistory::most_changes),
+            has_colour(STDERR_FILENO) ? TerminalColor::on : TerminalColor::off));
+        tell(
+            fmt::format("\nHistory: {}\n", printable((setup.folder / changes_page_name).string())));
+    }
+    if (result.visit.state != watch::VisitState::done) {
+        tell(result.visit.state == watch::VisitState::at_page_limit
+                 ? "The workspace is at --max-pages. Raise that to watch the other pages.\n"
+                 : "The visit was cut short. Run the same command to go on with it.\n");
+    }
+}
+
+watch::VisitResult visit_and_show(watch::Watcher& watcher, const JobSetup& setup) {
+    Display display(setup.quiet);
+    watch::VisitResult result = watcher.visit(display);
+    display.clear();
+    show(watcher, result, setup);
+    return result;
+}
+
+Exit visit_once(watch::Watcher& watcher, const JobSetup& setup, watch::FailOn fail_on) {
+    const watch::VisitResult result = visit_and_show(watcher, setup);
+    if (result.ending == Ending::interrupted) {
+        return Exit::interrupted;
+    }
+    const Digest digest = watcher.digest_of(result, 0);
+    if ((fail_on.change && digest.change_count() > 0) ||
+        (fail_on.unreachable && watch::has_unreachable(digest.problems))) {
+        return Exit::answer_is_no;
+    }
+    if (result.has_failed) {
+        const WatchProblem& first = digest.problems.front();
+        throw Failure(cannot_do(digest.sites.size() > 1 ? "none of the sites could be watched"
+                                                        : fmt::format("{} could not be watched: {}",
+                                                                      first.site, first.detail)));
+    }
+    return Exit::done;
+}
+
+void keep_visiting(watch::Watcher& watcher, const JobSetup& setup) {
+    tell(fmt::format("Visiting {}.\n", describe(watcher.schedule())));
+    while (true) {
+        const Time now = wall_time();
+        if (const Time next = watcher.next_visit_at(now); next > now) {
+            tell(fmt::format("The next visit is at {}.\n", Zone::local().format(next)));
+        }
+        if (!watcher.wait_for_next_visit()) {
+            return;
+        }
+        visit_and_show(watcher, setup);
+    }
+}
+
+Exit run(const Invocation& invocation) {
+    const Config config = load_config(invocation, watch::options());
+    const watch::WatchSettings settings = watch::read_watch_settings(config);
+    std::vector<std::string> warnings;
+    const auto lists = watch::GivenLists::read(config.general(), warnings);
+    JobSetup setup = set_up_job(config, "watch", watch::profiles(),
+                                {lists.implied_starts(config.general()), lists.pages_file});
+    const std::vector<watch::Source> sources =
+        watch::plan_sources(config, setup.settings.starts, lists, warnings);
+    for (const Start& sitemap : lists.sitemaps) {
+        setup.settings.guard.named_hosts.emplace(sitemap.url.host());
+    }
+    std::ranges::for_each(warnings, tell_warning);
+
+    const std::atomic<bool>& interrupt = catch_interrupts();
+    watch::Watcher watcher(setup.folder, setup.settings, settings, sources, interrupt);
+    if (!settings.is_daemon) {
+        return visit_once(watcher, setup, settings.fail_on);
+    }
+    keep_visiting(watcher, setup);
+    return interrupt ? Exit::interrupted : Exit::done;
+}
+
+}  // namespace
+
+Command watch_command() {
+    return {"watch",
+            "SITE...",
+            "Read a site's sitemaps, and report which pages really changed since the last visit",
+            R"(  amble watch example.com --contact you@example.org
+  amble watch example.com --main --ignore-text 'Updated \d+ days ago'
+  amble watch --urls pages.txt --fail-on change,unreachable
+  amble watch --config watch.toml --daemon --at "02:30 Australia/Sydney"
+
+The first visit is a baseline. --profile is `watch` (one request a second) or `own`.
+D is a duration, like 250ms, 1.5s, 5m, 3h or 7d. SIZE is like 5MB or 512KiB.
+)",
+            watch::options(),
+            run};
+}
+
+}  // namespace amble::cli

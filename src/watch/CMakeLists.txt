@@ -1,0 +1,1 @@
+amble_module(watch USES diff digest dom engine notify report schedule)

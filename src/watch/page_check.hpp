@@ -1,0 +1,33 @@
+#pragma once
+
+#include "watch/page_round.hpp"
+
+namespace amble::watch {
+
+/// One request for a watched page: its own URL, or where that redirects.
+class PageCheck final : public Task {
+public:
+    /// With `needs_row`, it takes a place in the page budget.
+    PageCheck(PageRound& round, PageUpdate update, const Url& url, SiteId site, bool needs_row);
+
+    void examine(const Reply& reply) override;
+    void answered(Reply& reply) override;
+    void refused(const Refusal& refusal) override;
+
+private:
+    void compare_with_copy(const Body& body, const StoredCopy& copy);
+    void save_row(const Reply& reply);
+    PageRow row_for_revisit(const Reply& reply) const;
+    void conclude(const Reply& reply);
+
+    PageRound& round_;
+    VisitContext& context_;
+    PageUpdate update_;
+    SiteId site_;
+    bool holds_reservation_;
+    /// Where the page's copy is, since a worker may not ask the database.
+    Path archive_;
+    Reading reading_;
+};
+
+}  // namespace amble::watch

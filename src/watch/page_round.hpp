@@ -1,0 +1,52 @@
+#pragma once
+
+#include <vector>
+
+#include "watch/agenda.hpp"
+#include "watch/page_update.hpp"
+#include "watch/visit_context.hpp"
+
+namespace amble::watch {
+
+/// Fetches one source's due pages, a few at a time.
+class PageRound {
+public:
+    /// Whether a URL is on the source's own site.
+    using IsOnSite = std::function<bool(const Url&)>;
+
+    /// Begins at once. The references must outlive it, and it the engine's run.
+    PageRound(VisitContext& context, SourceId source, const DueRule& due, const PageFilter& filter,
+              IsOnSite is_on_site);
+
+    VisitContext& context() const { return context_; }
+    const PageFilter& filter() const { return filter_; }
+
+    /// For a `PageCheck` that met a redirect.
+    void follow(PageUpdate update, const Url& target);
+    /// For a `PageCheck` that has ended its page.
+    void page_done();
+
+private:
+    struct Turn {
+        Due due;
+        Time read_at;
+        WatchedId page;
+
+        auto operator<=>(const Turn&) const = default;
+    };
+
+    void fill();
+    bool request(PageUpdate& update, const Url& url);
+
+    VisitContext& context_;
+    const PageFilter& filter_;
+    IsOnSite is_on_site_;
+    /// The next is last.
+    std::vector<Turn> turns_;
+    /// Sorted.
+    std::vector<UrlKey> listed_;
+    int open_ = 0;
+    int most_open_ = 1;
+};
+
+}  // namespace amble::watch

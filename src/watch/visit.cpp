@@ -1,0 +1,106 @@
+#include "watch/visit.hpp"
+
+#include <algorithm>
+#include <deque>
+
+#include "watch/outbox.hpp"
+#include "watch/site_watch.hpp"
+
+namespace amble::watch {
+namespace {
+
+/// Each site submits its own requests, so there is nothing to refill.
+class VisitJob final : public Job {
+public:
+    explicit VisitJob(const VisitContext& context) : context_(context) {}
+
+    void refill(SiteId /*site*/) override {}
+    void count(Progress& progress) const override {
+        progress.done = context_.progress.done;
+        progress.queued = context_.progress.queued;
+        progress.failed = context_.progress.failed;
+    }
+
+private:
+    const VisitContext& context_;
+};
+
+/// A visit that waits for room under `--max-pages` ends if there still is none, since its pages
+/// would otherwise never be read again.
+bool can_resume(const VisitRow& visit, const PageBudget& budget) {
+    if (visit.state == VisitState::at_page_limit) {
+        return !budget.is_any_site_full();
+    }
+    return visit.state != VisitState::done;
+}
+
+VisitRow open_visit(sql::Database& database, const PageBudget& budget,
+                    const std::vector<Source>& sources) {
+    const Time now = wall_time();
+    VisitRow visit = latest_visit(database).value_or(VisitRow{.state = VisitState::done});
+    if (!can_resume(visit, budget)) {
+        visit = {.digest = {.visit = {visit.digest.visit.value + 1}, .started_at = now},
+                 .told_change = last_change(database)};
+    }
+    visit.state = VisitState::running;
+    visit.run_started_at = now;
+    visit.digest.sites.clear();
+    std::ranges::transform(sources, std::back_inserter(visit.digest.sites), &Source::name);
+    save_visit(database, visit);
+    return visit;
+}
+
+/// Why an earlier run left a site says nothing about this one.
+void forget_reasons(Sites& sites) {
+    for (SiteId site; site.value < sites.size(); ++site.value) {
+        if (!sites.row(site).reason.empty()) {
+            sites.edit(site).reason.clear();
+        }
+    }
+}
+
+VisitState state_after(Ending ending, const VisitContext& context) {
+    if (ending == Ending::out_of_time) {
+        return VisitState::out_of_time;
+    }
+    return context.is_at_page_limit ? VisitState::at_page_limit : VisitState::done;
+}
+
+}  // namespace
+
+VisitResult run_visit(Engine& engine, const WatchSettings& settings,
+                      const std::vector<Source>& sources, const std::atomic<bool>& interrupt) {
+    VisitContext context{engine, settings, {}, PageBudget(engine.settings(), engine.sites())};
+    VisitResult result{.visit = open_visit(context.database(), context.budget, sources)};
+    Digest& digest = result.visit.digest;
+    context.visit = digest.visit;
+    context.sources.insert(digest.sites.begin(), digest.sites.end());
+    forget_reasons(engine.sites());
+
+    std::deque<SiteWatch> sites;
+    for (const Source& source : sources) {
+        sites.emplace_back(context, source);
+    }
+    VisitJob job(context);
+    result.ending = engine.run(job, interrupt).ending;
+    if (result.ending == Ending::interrupted) {
+        return result;
+    }
+
+    digest.counts = {};
+    digest.ended_at = wall_time();
+    digest.baseline = std::ranges::all_of(sites, &SiteWatch::is_baseline);
+    result.has_failed = result.ending == Ending::finished;
+    for (SiteWatch& site : sites) {
+        result.has_failed = !site.report_to(digest) && result.has_failed;
+    }
+    result.visit.state = state_after(result.ending, context);
+    post_digest(engine.workspace(), settings, result.visit);
+    result.visit.has_digest = true;
+    save_problems(context.database(), digest);
+    save_visit(context.database(), result.visit);
+    engine.commit();
+    return result;
+}
+
+}  // namespace amble::watch

@@ -1,0 +1,110 @@
+#include "watch/watcher.hpp"
+
+#include <random>
+#include <thread>
+
+#include "store/start_rows.hpp"
+#include "watch/outbox.hpp"
+#include "watch/prune.hpp"
+
+namespace amble::watch {
+namespace {
+
+/// Bounds how long an interrupt, a suspend or a change of the clock goes unnoticed.
+constexpr Duration longest_nap = 250ms;
+
+/// A number that the workspace keeps for life.
+std::uint64_t seed_of(Workspace& workspace) {
+    if (workspace.fact<std::uint64_t>("seed") == 0) {
+        std::random_device entropy;
+        workspace.set_fact("seed", std::uniform_int_distribution<std::uint64_t>(1)(entropy));
+    }
+    return workspace.fact<std::uint64_t>("seed");
+}
+
+}  // namespace
+
+Watcher::Watcher(const Path& folder, const Settings& settings, const WatchSettings& watch_settings,
+                 const std::vector<Source>& sources, const std::atomic<bool>& interrupt)
+    : settings_(settings),
+      watch_settings_(watch_settings),
+      sources_(sources),
+      interrupt_(interrupt),
+      started_at_(clock_.now()),
+      workspace_(Workspace::open_for_job(folder, "watch")),
+
+      schedule_(watch_settings.schedule.value_or(default_schedule(seed_of(*workspace_)))) {
+    // A site that was dropped from the list must not come back with a run that names none.
+    workspace_->database().run("DELETE FROM starts");
+    for (const Start& start : settings.starts) {
+        save_start(workspace_->database(), start);
+    }
+    workspace_->commit();
+}
+
+VisitResult Watcher::visit(Observer& observer) {
+    Settings settings = settings_;
+    settings.max_time = time_left();
+    Engine engine(settings, *workspace_, observer);
+    VisitResult result = run_visit(engine, watch_settings_, sources_, interrupt_);
+    // A file a visit lets `prune` drop whole files.
+    workspace_->archives().close();
+    if (result.ending == Ending::interrupted) {
+        return result;
+    }
+    if (watch_settings_.keep) {
+        prune(*workspace_, wall_time() - *watch_settings_.keep);
+    }
+    write_reports(*workspace_);
+    deliver_outbox(*workspace_, watch_settings_.channels, delivery_options(), engine.log());
+    return result;
+}
+
+Digest Watcher::digest_of(const VisitResult& result, std::size_t most) {
+    Digest digest = result.visit.digest;
+    load_changes(workspace_->database(), digest, {}, most);
+    return digest;
+}
+
+DeliveryOptions Watcher::delivery_options() const {
+    const SiteSettings& general = settings_.sites.general;
+    return {.user_agent = general.identity.user_agent,
+            .proxy = general.proxy,
+            .ca_file = general.ca_file,
+            .interrupted = [this] { return interrupt_.load(); }};
+}
+
+std::optional<Duration> Watcher::time_left() const {
+    if (!settings_.max_time) {
+        return std::nullopt;
+    }
+    return std::max<Duration>(*settings_.max_time - (clock_.now() - started_at_), 0s);
+}
+
+Time Watcher::next_visit_at(Time now) {
+    const std::optional<VisitRow> last = latest_visit(workspace_->database());
+    if (!last || last->state == VisitState::running || last->state == VisitState::out_of_time) {
+        return now;
+    }
+    return next_due(schedule_, last->run_started_at, now);
+}
+
+bool Watcher::wait_for_next_visit() {
+    while (!interrupt_ && time_left() != 0s) {
+        const Time now = wall_time();
+        const Duration wait = next_visit_at(now) - now;
+        if (wait <= 0s) {
+            return true;
+        }
+        std::this_thread::sleep_for(std::min(wait, longest_nap));
+    }
+    return false;
+}
+
+void write_reports(Workspace& workspace) {
+    const VisitHistory history = load_history(workspace.database(), seed_of(workspace));
+    replace_file(workspace.folder() / changes_page_name, render_changes_page(history));
+    replace_file(workspace.folder() / changes_feed_name, render_changes_feed(history));
+}
+
+}  // namespace amble::watch

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+
+#include "watch/visit.hpp"
+
+namespace amble::watch {
+
+/// Runs `amble watch` in its workspace, whose lock it holds: a visit, and all that follows one.
+class Watcher {
+public:
+    /// The arguments must outlive it. Methods throw `Failure`.
+    Watcher(const Path& folder, const Settings& settings, const WatchSettings& watch_settings,
+            const std::vector<Source>& sources, const std::atomic<bool>& interrupt);
+
+    /// Visits the sites, writes the reports and delivers the outbox.
+    VisitResult visit(Observer& observer);
+    /// The visit's digest, with its first `most` changes.
+    Digest digest_of(const VisitResult& result, std::size_t most);
+
+    const Schedule& schedule() const { return schedule_; }
+    /// By the schedule, or at once if a visit is unfinished.
+    Time next_visit_at(Time now);
+    /// Sleeps until then. False if it is interrupted, or `--max-time` runs out.
+    bool wait_for_next_visit();
+
+private:
+    std::optional<Duration> time_left() const;
+
+    DeliveryOptions delivery_options() const;
+
+    const Settings& settings_;
+    const WatchSettings& watch_settings_;
+    const std::vector<Source>& sources_;
+    const std::atomic<bool>& interrupt_;
+    Clock clock_;
+    Time started_at_;
+    std::unique_ptr<Workspace> workspace_;
+
+    Schedule schedule_;
+};
+
+/// Writes changes.html and the Atom feed afresh.
+void write_reports(Workspace& workspace);
+
+}  // namespace amble::watch
