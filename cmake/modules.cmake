@@ -3,11 +3,20 @@
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 
+# A folder is compiled as one file, so that the standard headers are read once for all of it. That
+# makes building and linting several times quicker, and needs private names to differ in a folder.
+set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile each folder as one file")
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+
 function(amble_warnings target)
     target_compile_options(${target} PRIVATE
+        # Keeps the checkout's path out of the binary, and so lets checkouts share a ccache.
+        -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=
         -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wnon-virtual-dtor -Wimplicit-fallthrough
         # Designated initializers leave members out on purpose.
         -Wno-missing-field-initializers
+        # Meant for headers, which is what g++ takes the files of a folder for.
+        $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>
         # g++ 12 reports these two from inside std::string and std::optional.
         $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized>
         $<$<BOOL:${AMBLE_WERROR}>:-Werror>)

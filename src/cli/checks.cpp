@@ -17,7 +17,7 @@ std::string explanations(const std::vector<std::string>& names) {
     return text;
 }
 
-Exit run(const Invocation& invocation) {
+Exit run_checks(const Invocation& invocation) {
     const std::vector<std::string>& names = invocation.arguments;
     if (!invocation.values().is_on(markdown)) {
         print(names.empty() ? audit::checks_as_list() : explanations(names));
@@ -39,7 +39,7 @@ Command checks_command() {
   amble checks soft-404 'title-*'
 )",
             {{"Flags", {&markdown}}},
-            run};
+            run_checks};
 }
 
 }  // namespace amble::cli

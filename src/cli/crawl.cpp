@@ -18,7 +18,7 @@ crawl::Summary run_crawl(const JobSetup& setup, const crawl::CrawlSettings& sett
     return job.summary(engine.run(job, interrupt));
 }
 
-Exit run(const Invocation& invocation) {
+Exit run_crawl(const Invocation& invocation) {
     const Config config = load_config(invocation, crawl::options());
     const crawl::CrawlSettings settings = crawl::read_crawl_settings(config);
     const JobSetup setup = set_up_job(config, "crawl", crawl::profiles());
@@ -44,7 +44,7 @@ Command crawl_command() {
 D is a duration, like 250ms, 1.5s, 5m, 3h or 7d. SIZE is like 5MB or 512KiB.
 )",
             crawl::options(),
-            run};
+            run_crawl};
 }
 
 }  // namespace amble::cli

@@ -37,7 +37,7 @@ void print_difference(const watch::Comparison& comparison, bool as_unified) {
     }
 }
 
-Exit run(const Invocation& invocation) {
+Exit run_diff(const Invocation& invocation) {
     const Values values = invocation.values();
     const std::string& address = only_argument(invocation, "a page's URL");
     const std::optional<Time> from_time = time_given(values, from);
@@ -82,7 +82,7 @@ Without colour, changed words are marked [-old-]{+new+}.
 )",
             {{"Flags", {&dir, &from, &to, &unified}},
              {"Instead of the last visit's filters", {&ignore, &only, &ignore_text, &main_text}}},
-            run};
+            run_diff};
 }
 
 }  // namespace amble::cli

@@ -14,7 +14,7 @@ namespace {
 constexpr Option format{"format", "jsonl|csv", "JSON Lines (the default) or CSV"};
 constexpr Option with_text{"with-text", "", "Add each page's visible text to `pages`"};
 
-constexpr Option all{"all", "", "Give every visit's `changes`, not just the latest's"};
+constexpr Option all_visits{"all", "", "Give every visit's `changes`, not just the latest's"};
 
 using Exporter = void (*)(Workspace&, const ExportOptions&, RowWriter&);
 using WriterMaker = std::unique_ptr<RowWriter> (*)(TextSink);
@@ -45,13 +45,14 @@ Result<WriterMaker> parse_format(std::string_view name) {
     return parse_choice<WriterMaker>(name, {{"jsonl", json_lines_writer}, {"csv", csv_writer}});
 }
 
-Exit run(const Invocation& invocation) {
+Exit run_export(const Invocation& invocation) {
     const Values values = invocation.values();
     const Exporter exporter =
         Value{only_argument(invocation, "a table such as `pages`"), "table"}.parse(parse_table);
     WriterMaker make_writer = json_lines_writer;
     values.read(format, make_writer, parse_format);
-    const ExportOptions options{.with_text = values.is_on(with_text), .all = values.is_on(all)};
+    const ExportOptions options{.with_text = values.is_on(with_text),
+                                .all = values.is_on(all_visits)};
     exporter(*Workspace::open_to_read(workspace_folder(values)), options, *make_writer(print));
     return Exit::done;
 }
@@ -65,8 +66,8 @@ Command export_command() {
             R"(  amble export pages --with-text > pages.jsonl
   amble export links --format csv --dir example.com.crawl.amble
 )",
-            {{"Flags", {&option::dir, &format, &with_text, &all}}},
-            run};
+            {{"Flags", {&option::dir, &format, &with_text, &all_visits}}},
+            run_export};
 }
 
 }  // namespace amble::cli

@@ -49,7 +49,7 @@ void print_as_text(const watch::PageHistory& history) {
     }
 }
 
-Exit run(const Invocation& invocation) {
+Exit run_history(const Invocation& invocation) {
     const std::string& address = only_argument(invocation, "a page's URL");
     const auto workspace = Workspace::open_to_read(workspace_folder(invocation.values(), "watch"));
     const watch::PageHistory history(*workspace, address);
@@ -65,7 +65,7 @@ Command history_command() {
             "List a watched page's versions and changes, oldest first",
             "  amble history https://example.com/pricing\n",
             {{"Flags", {&option::dir, &as_json}}},
-            run};
+            run_history};
 }
 
 }  // namespace amble::cli

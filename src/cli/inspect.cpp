@@ -43,7 +43,7 @@ std::vector<std::string> anchor_targets(const html::Page& page, std::string_view
     return targets;
 }
 
-Exit run(const Invocation& invocation) {
+Exit run_inspect(const Invocation& invocation) {
     std::optional<Url> base;
     invocation.values().read(base_url, base, parse_base);
     const Document source = read_source(invocation, only_argument(invocation, "a file or URL"));
@@ -75,7 +75,7 @@ Command inspect_command() {
   amble inspect saved.html --url https://example.com/news/
 )",
             with_fetch_options({&base_url}),
-            run};
+            run_inspect};
 }
 
 }  // namespace amble::cli

@@ -13,7 +13,7 @@
 namespace amble::cli {
 namespace {
 
-Exit run(const Invocation& invocation) {
+Exit run_prune(const Invocation& invocation) {
     const Values values = invocation.values();
     const Value* keep = values.find(watch::option::keep);
     if (!keep || !invocation.arguments.empty()) {
@@ -43,7 +43,7 @@ Command prune_command() {
 A running daemon holds its workspace: give `amble watch` the same flag instead.
 )",
             {{"Flags", {&option::dir, &watch::option::keep}}},
-            run};
+            run_prune};
 }
 
 }  // namespace amble::cli

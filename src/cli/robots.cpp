@@ -41,7 +41,7 @@ Url url_to_check(const std::string& argument, const std::optional<Url>& site) {
     return url;
 }
 
-Exit run(const Invocation& invocation) {
+Exit run_robots(const Invocation& invocation) {
     const std::vector<std::string>& arguments = invocation.arguments;
     const auto site = arguments.empty() ? std::nullopt : as_url(arguments.front());
     if (arguments.size() < (site ? 1 : 2)) {
@@ -83,7 +83,7 @@ Command robots_command() {
 Prints `allow` or `deny`, the URL and the deciding line, between tabs. Exits 1 if any is denied.
 )",
             with_fetch_options({}),
-            run};
+            run_robots};
 }
 
 }  // namespace amble::cli

@@ -91,7 +91,7 @@ void list_file(const Invocation& invocation, const std::string& path) {
     }
 }
 
-Exit run(const Invocation& invocation) {
+Exit run_sitemap(const Invocation& invocation) {
     const std::string& argument = only_argument(invocation, "a file or URL");
     as_url(argument) ? list_url(invocation, argument) : list_file(invocation, argument);
     return Exit::done;
@@ -111,7 +111,7 @@ For a file nothing is fetched, and an index lists its children. For a URL an ind
 children are read too. A site's own address stands for the sitemaps that `watch` would read.
 )",
             with_fetch_options({}),
-            run};
+            run_sitemap};
 }
 
 }  // namespace amble::cli

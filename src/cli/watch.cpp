@@ -74,7 +74,7 @@ void keep_visiting(watch::Watcher& watcher, const JobSetup& setup) {
     }
 }
 
-Exit run(const Invocation& invocation) {
+Exit run_watch(const Invocation& invocation) {
     const Config config = load_config(invocation, watch::options());
     const watch::WatchSettings settings = watch::read_watch_settings(config);
     std::vector<std::string> warnings;
@@ -112,7 +112,7 @@ The first visit is a baseline. --profile is `watch` (one request a second) or `o
 D is a duration, like 250ms, 1.5s, 5m, 3h or 7d. SIZE is like 5MB or 512KiB.
 )",
             watch::options(),
-            run};
+            run_watch};
 }
 
 }  // namespace amble::cli

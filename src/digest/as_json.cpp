@@ -6,34 +6,35 @@
 namespace amble {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 
 /// Goes up when a field is removed or changes its meaning, not when one is added.
 constexpr int schema = 1;
 
-std::string dump(const Json& value) {
-    return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+std::string compact(const OrderedJson& value) {
+    return value.dump(-1, ' ', false, OrderedJson::error_handler_t::replace);
 }
 
-Json text_or_null(const std::string& text) {
-    return text.empty() ? Json() : Json(text);
+OrderedJson text_or_null(const std::string& text) {
+    return text.empty() ? OrderedJson() : OrderedJson(text);
 }
 
-Json row_for(VisitId visit, const PageChange& change) {
+OrderedJson row_for(VisitId visit, const PageChange& change) {
     return {
         {"visit", visit.value},
         {"url", change.url},
         {"kind", name_of(change.kind)},
         {"diff", change.diff},
         {"detected_at", format_time(change.detected_at)},
-        {"previous_at", change.previous_at ? Json(format_time(*change.previous_at)) : Json()},
+        {"previous_at",
+         change.previous_at ? OrderedJson(format_time(*change.previous_at)) : OrderedJson()},
         {"title", text_or_null(change.title)},
         {"moved_to", text_or_null(change.moved_to)},
     };
 }
 
-Json counts_of(const Digest& digest) {
-    Json counts = {
+OrderedJson counts_of(const Digest& digest) {
+    OrderedJson counts = {
         {"listed", digest.counts.listed},
         {"fetched", digest.counts.fetched},
         {"unchanged", digest.counts.unchanged},
@@ -44,8 +45,8 @@ Json counts_of(const Digest& digest) {
     return counts;
 }
 
-Json problems_of(const Digest& digest) {
-    Json problems = Json::array();
+OrderedJson problems_of(const Digest& digest) {
+    OrderedJson problems = OrderedJson::array();
     for (const WatchProblem& problem : digest.problems) {
         problems.push_back({
             {"site", problem.site},
@@ -62,7 +63,7 @@ Json problems_of(const Digest& digest) {
 }  // namespace
 
 std::string digest_as_json(const Digest& digest) {
-    std::string json = dump({
+    std::string json = compact({
         {"schema", schema},
         {"visit", digest.visit.value},
         {"summary", headline(digest)},
@@ -72,14 +73,14 @@ std::string digest_as_json(const Digest& digest) {
         {"baseline", digest.baseline},
         {"counts", counts_of(digest)},
         {"problems", problems_of(digest)},
-        {"changes", Json::array()},
+        {"changes", OrderedJson::array()},
     });
     // The rows go in one at a time, since a tree of them all takes several times their size.
     constexpr std::string_view ending = "]}";
     json.resize(json.size() - ending.size());
     for (const PageChange& change : digest.changes) {
         json += json.ends_with('[') ? "" : ",";
-        json += dump(row_for(digest.visit, change));
+        json += compact(row_for(digest.visit, change));
     }
     json += ending;
     return json;

@@ -13,12 +13,12 @@
 namespace amble {
 namespace {
 
-constexpr std::size_t longest_url = 600;
+constexpr std::size_t longest_listed_url = 600;
 constexpr std::size_t longest_title = 160;
 constexpr std::size_t longest_detail = 400;
 
 Listing::Link link_to(std::string_view url) {
-    std::string text = wording::line(url, longest_url);
+    std::string text = wording::line(url, longest_listed_url);
     return {text == url && is_safe_link(url) ? text : "", text};
 }
 

@@ -15,7 +15,7 @@ constexpr auto usual_addresses = std::to_array<std::string_view>(
     {"/sitemap.xml", "/sitemap_index.xml", "/wp-sitemap.xml", "/sitemap.txt"});
 
 /// A little more than is read, so that the reader can tell that a file goes on.
-constexpr Bytes most_fetched = sitemap::most_read + kibibytes(4);
+constexpr Bytes most_sitemap_bytes = sitemap::most_read + kibibytes(4);
 
 /// The last line of a text list that broke off may be half an address.
 void drop_last_line(std::string& content) {
@@ -137,8 +137,8 @@ void SitemapWalk::request(const Url& url, std::size_t redirects) {
                     .purpose = "sitemap",
                     .accept = "application/xml,text/xml;q=0.9,*/*;q=0.5",
                     .referrer = current_.parent,
-                    .max_body = most_fetched,
-                    .max_decoded = most_fetched};
+                    .max_body = most_sitemap_bytes,
+                    .max_decoded = most_sitemap_bytes};
     // A copy that was moved to other storage cannot stand for the file.
     if (stored_ && exists(engine_.workspace().archives().path_of(stored_->place.archive))) {
         stored_->make_conditional(request);

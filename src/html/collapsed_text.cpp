@@ -9,7 +9,7 @@
 namespace amble::html {
 namespace {
 
-constexpr unsigned space = 1;
+constexpr unsigned blank_byte = 1;
 constexpr unsigned needs_decoding = 2;
 constexpr unsigned past_ascii = 4;
 
@@ -17,7 +17,7 @@ constexpr auto byte_kinds = [] {
     std::array<std::uint8_t, 256> kinds{};
     for (std::size_t byte = 0; byte < kinds.size(); ++byte) {
         if (is_space(static_cast<char>(byte))) {
-            kinds[byte] = space;
+            kinds[byte] = blank_byte;
         } else if (byte == '&' || byte == 0) {
             kinds[byte] = needs_decoding;
         } else if (byte >= 0x80) {
@@ -58,16 +58,16 @@ unsigned CollapsedText::copy_collapsed(std::string_view text) {
     char* const start = buffer_.data();
     char* const end = start + buffer_.size();
     char* out = start + size_;
-    unsigned after_space = empty() || out[-1] == ' ' ? space : 0;
+    unsigned after_space = empty() || out[-1] == ' ' ? blank_byte : 0;
     unsigned kinds = 0;
     for (const char c : text) {
         if (out == end) {
             break;
         }
         const unsigned kind = byte_kinds[static_cast<unsigned char>(c)];
-        *out = kind == space ? ' ' : c;
+        *out = kind == blank_byte ? ' ' : c;
         out += 1 - (kind & after_space);
-        after_space = kind & space;
+        after_space = kind & blank_byte;
         kinds |= kind;
     }
     size_ = static_cast<std::size_t>(out - start);

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <memory>
 
+#include "notify/message.hpp"
 #include "watch/visit.hpp"
 
 namespace amble::watch {

@@ -8,6 +8,8 @@
 
 namespace amble::audit::test {
 
+inline constexpr const char* noindex = "<meta name=robots content=noindex>";
+
 /// A site, and all that one check should find on it.
 struct Case {
     std::string check;

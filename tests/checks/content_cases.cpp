@@ -5,8 +5,6 @@
 namespace amble::audit::test {
 namespace {
 
-constexpr const char* noindex = "<meta name=robots content=noindex>";
-
 /// Of two bytes each, so that counting bytes would show.
 std::string letters(std::size_t count) {
     return repeated("é", count);

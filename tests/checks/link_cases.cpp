@@ -5,8 +5,6 @@
 namespace amble::audit::test {
 namespace {
 
-constexpr const char* noindex = "<meta name=robots content=noindex>";
-
 std::string anchor(const std::string& href) {
     return "<a href='" + href + "'>Tea</a>";
 }

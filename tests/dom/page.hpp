@@ -6,6 +6,7 @@
 
 #include "dom/document.hpp"
 #include "dom/selector.hpp"
+#include "support/repeated.hpp"
 
 namespace amble::dom {
 
@@ -15,14 +16,6 @@ inline Document page(std::string_view html) {
 
 inline Selector css_selector(std::string_view text) {
     return or_throw(Selector::parse(text));
-}
-
-inline std::string repeated(std::string_view text, std::size_t times) {
-    std::string all;
-    for (std::size_t i = 0; i < times; ++i) {
-        all += text;
-    }
-    return all;
 }
 
 }  // namespace amble::dom

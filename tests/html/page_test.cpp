@@ -7,6 +7,7 @@
 #include "base/utf8.hpp"
 #include "html/css.hpp"
 #include "html/refresh.hpp"
+#include "support/repeated.hpp"
 
 namespace amble::html {
 namespace {
@@ -56,14 +57,6 @@ std::string css(std::string_view sheet) {
         list += (list.empty() ? "" : " ") + brief(url);
     }
     return list;
-}
-
-std::string repeated(std::string_view piece, std::size_t times) {
-    std::string text;
-    for (std::size_t i = 0; i < times; ++i) {
-        text += piece;
-    }
-    return text;
 }
 
 TEST(Title, IsTheFirstHtmlOne) {

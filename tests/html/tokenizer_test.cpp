@@ -6,6 +6,7 @@
 #include <random>
 
 #include "html/token_stream.hpp"
+#include "support/repeated.hpp"
 
 namespace amble::html {
 namespace {
@@ -34,21 +35,13 @@ std::string describe(const Token& token) {
 }
 
 /// Text as it is, and any other token in square brackets.
-std::string read(std::string_view input, StreamOptions options = {}) {
+std::string tokens_of(std::string_view input, StreamOptions options = {}) {
     std::string described;
     TokenStream tokens(input, options);
     while (const Token* token = tokens.next()) {
         described += describe(*token);
     }
     return described;
-}
-
-std::string repeated(std::string_view piece, std::size_t times) {
-    std::string text;
-    for (std::size_t i = 0; i < times; ++i) {
-        text += piece;
-    }
-    return text;
 }
 
 /// Pieces that are likely to meet in awkward ways, on both sides of a block's edge.
@@ -85,34 +78,34 @@ std::string random_markup(std::mt19937& random) {
 }
 
 TEST(Tokenizer, ReadsAttributesHoweverTheyAreQuoted) {
-    EXPECT_EQ(read("<A B=\"1>\" c='\"' D = 3/ e f=>x</A >"), "[a b=1> c=\" d=3/ e= f=]x[/a]");
-    EXPECT_EQ(read("<a b=1 B=2 =c d=\"\"e/f/>"), "[a b=1 =c= d= e= f= /]");
-    EXPECT_EQ(read("<a / >"), "[a]");
+    EXPECT_EQ(tokens_of("<A B=\"1>\" c='\"' D = 3/ e f=>x</A >"), "[a b=1> c=\" d=3/ e= f=]x[/a]");
+    EXPECT_EQ(tokens_of("<a b=1 B=2 =c d=\"\"e/f/>"), "[a b=1 =c= d= e= f= /]");
+    EXPECT_EQ(tokens_of("<a / >"), "[a]");
 }
 
 TEST(Tokenizer, DropsATagThatTheInputEndsIn) {
-    EXPECT_EQ(read("x<a href=\"y>z</a>"), "x");
-    EXPECT_EQ(read("x<a href=y"), "x");
-    EXPECT_EQ(read("1 < 2 </> <3 </"), "1 < 2  <3 </");
+    EXPECT_EQ(tokens_of("x<a href=\"y>z</a>"), "x");
+    EXPECT_EQ(tokens_of("x<a href=y"), "x");
+    EXPECT_EQ(tokens_of("1 < 2 </> <3 </"), "1 < 2  <3 </");
 }
 
 TEST(Tokenizer, EndsCommentsWhereBrowsersDo) {
-    EXPECT_EQ(read("<!-->a<!--->b<!--c>--!>d<!--e--->f<!--g--"), "[!]a[!]b[!c>]d[!e-]f[!g]");
-    EXPECT_EQ(read("<?php a>b<![CDATA[c>d</ e>"), "[!?php a]b[![CDATA[c]d[! e]");
+    EXPECT_EQ(tokens_of("<!-->a<!--->b<!--c>--!>d<!--e--->f<!--g--"), "[!]a[!]b[!c>]d[!e-]f[!g]");
+    EXPECT_EQ(tokens_of("<?php a>b<![CDATA[c>d</ e>"), "[!?php a]b[![CDATA[c]d[! e]");
 }
 
 TEST(Tokenizer, ReadsDoctypes) {
-    EXPECT_EQ(read("<!doctype HTML>"), "[doctype html|-|-]");
-    EXPECT_EQ(read("<!DOCTYPE a PUBLIC 'b' \"c\" junk>"), "[doctype a|b|c]");
-    EXPECT_EQ(read("<!DOCTYPE a SYSTEM 'b>c"), "[doctype a|-|b quirks]c");
-    EXPECT_EQ(read("<!DOCTYPE>"), "[doctype -|-|- quirks]");
+    EXPECT_EQ(tokens_of("<!doctype HTML>"), "[doctype html|-|-]");
+    EXPECT_EQ(tokens_of("<!DOCTYPE a PUBLIC 'b' \"c\" junk>"), "[doctype a|b|c]");
+    EXPECT_EQ(tokens_of("<!DOCTYPE a SYSTEM 'b>c"), "[doctype a|-|b quirks]c");
+    EXPECT_EQ(tokens_of("<!DOCTYPE>"), "[doctype -|-|- quirks]");
 }
 
 TEST(Tokenizer, DecodesCharacterReferences) {
-    EXPECT_EQ(read("&lt;&notit;&notin;&nope;&#65&#x42;&#;&#150;"), "<¬it;∉&nope;AB&#;–");
-    EXPECT_EQ(read("&#0;&#xd800;&#99999999999999999999;"), "\ufffd\ufffd\ufffd");
-    EXPECT_EQ(read("<a b='?c&copy=1&copy;&copy'>"), "[a b=?c&copy=1©©]");
-    EXPECT_EQ(read("a\r\nb\rc<a b='\0'>"sv), "a\nb\nc[a b=\ufffd]");
+    EXPECT_EQ(tokens_of("&lt;&notit;&notin;&nope;&#65&#x42;&#;&#150;"), "<¬it;∉&nope;AB&#;–");
+    EXPECT_EQ(tokens_of("&#0;&#xd800;&#99999999999999999999;"), "\ufffd\ufffd\ufffd");
+    EXPECT_EQ(tokens_of("<a b='?c&copy=1&copy;&copy'>"), "[a b=?c&copy=1©©]");
+    EXPECT_EQ(tokens_of("a\r\nb\rc<a b='\0'>"sv), "a\nb\nc[a b=\ufffd]");
 }
 
 TEST(Tokenizer, GivesEachTokensSourceRange) {
@@ -156,34 +149,34 @@ TEST(Tokenizer, CopesWithAHugeTag) {
 }
 
 TEST(TokenStream, ReadsRawTextToItsOwnEndTag) {
-    EXPECT_EQ(read("<title><b>&lt;</titles></TITLE ><b>"), "[title]<b><</titles>[/title][b]");
-    EXPECT_EQ(read("<style/><b>&lt;</style><b>"), "[style /]<b>&lt;[/style][b]");
-    EXPECT_EQ(read("<plaintext></plaintext>"), "[plaintext]</plaintext>");
-    EXPECT_EQ(read("<noscript><b></noscript>"), "[noscript][b][/noscript]");
+    EXPECT_EQ(tokens_of("<title><b>&lt;</titles></TITLE ><b>"), "[title]<b><</titles>[/title][b]");
+    EXPECT_EQ(tokens_of("<style/><b>&lt;</style><b>"), "[style /]<b>&lt;[/style][b]");
+    EXPECT_EQ(tokens_of("<plaintext></plaintext>"), "[plaintext]</plaintext>");
+    EXPECT_EQ(tokens_of("<noscript><b></noscript>"), "[noscript][b][/noscript]");
 }
 
 TEST(TokenStream, FollowsAScriptsEscapes) {
-    EXPECT_EQ(read("<script><!--</script>a"), "[script]<!--[/script]a");
-    EXPECT_EQ(read("<script><!--<script></script></script>"),
+    EXPECT_EQ(tokens_of("<script><!--</script>a"), "[script]<!--[/script]a");
+    EXPECT_EQ(tokens_of("<script><!--<script></script></script>"),
               "[script]<!--<script></script>[/script]");
-    EXPECT_EQ(read("<script><!--<script>--></script>"), "[script]<!--<script>-->[/script]");
+    EXPECT_EQ(tokens_of("<script><!--<script>--></script>"), "[script]<!--<script>-->[/script]");
 }
 
 TEST(TokenStream, KnowsForeignContent) {
-    EXPECT_EQ(read("<svg><style/><![CDATA[<b>]]></svg><![CDATA[]]>"),
+    EXPECT_EQ(tokens_of("<svg><style/><![CDATA[<b>]]></svg><![CDATA[]]>"),
               "[svg][style /]<b>[/svg][![CDATA[]]]");
-    EXPECT_EQ(read("<svg/><xmp><g>"), "[svg /][xmp]<g>");
-    EXPECT_EQ(read("<svg><g></path><xmp><g>"), "[svg][g][/path][xmp][g]");
-    EXPECT_EQ(read("<svg><g><p><xmp><g>"), "[svg][g][p][xmp]<g>");
-    EXPECT_EQ(read("<div><svg></div><xmp><g>"), "[div][svg][/div][xmp]<g>");
-    EXPECT_EQ(read("<svg><desc><xmp><g></xmp></desc><xmp><g>"),
+    EXPECT_EQ(tokens_of("<svg/><xmp><g>"), "[svg /][xmp]<g>");
+    EXPECT_EQ(tokens_of("<svg><g></path><xmp><g>"), "[svg][g][/path][xmp][g]");
+    EXPECT_EQ(tokens_of("<svg><g><p><xmp><g>"), "[svg][g][p][xmp]<g>");
+    EXPECT_EQ(tokens_of("<div><svg></div><xmp><g>"), "[div][svg][/div][xmp]<g>");
+    EXPECT_EQ(tokens_of("<svg><desc><xmp><g></xmp></desc><xmp><g>"),
               "[svg][desc][xmp]<g>[/xmp][/desc][xmp][g]");
-    EXPECT_EQ(read("<math><annotation-xml encoding=Text/HTML><xmp><g>"),
+    EXPECT_EQ(tokens_of("<math><annotation-xml encoding=Text/HTML><xmp><g>"),
               "[math][annotation-xml encoding=Text/HTML][xmp]<g>");
 }
 
 TEST(TokenStream, ObeysEmptyElementsInXhtml) {
-    EXPECT_EQ(read("<script/><b><![CDATA[<c>]]>", {.xhtml = true}), "[script /][b]<c>");
+    EXPECT_EQ(tokens_of("<script/><b><![CDATA[<c>]]>", {.xhtml = true}), "[script /][b]<c>");
 }
 
 std::uint64_t places_of(std::string_view wanted, std::string_view block) {
@@ -213,9 +206,9 @@ TEST(Scanners, GiveTheSameTokens) {
     std::mt19937 random(1);
     for (int round = 0; round < 500; ++round) {
         const std::string markup = random_markup(random);
-        const std::string expected = read(markup, {.scanner = Scanner::portable});
+        const std::string expected = tokens_of(markup, {.scanner = Scanner::portable});
         for (const Scanner scanner : available_scanners().subspan(1)) {
-            ASSERT_EQ(read(markup, {.scanner = scanner}), expected) << name_of(scanner);
+            ASSERT_EQ(tokens_of(markup, {.scanner = scanner}), expected) << name_of(scanner);
         }
     }
 }

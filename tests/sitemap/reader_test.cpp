@@ -6,6 +6,7 @@
 
 #include "sitemap/date.hpp"
 #include "support/files.hpp"
+#include "support/repeated.hpp"
 
 namespace amble::sitemap {
 namespace {
@@ -36,14 +37,6 @@ std::string url(const std::string& target, const std::string& more = "") {
 
 std::string urlset(const std::string& entries) {
     return "<urlset xmlns='http://www.sitemaps.org/schemas/sitemap/0.9'>\n" + entries + "</urlset>";
-}
-
-std::string repeated(std::string_view text, std::size_t times) {
-    std::string all;
-    for (; times > 0; --times) {
-        all += text;
-    }
-    return all;
 }
 
 void expect_whole(const std::string& file, const Targets& targets) {

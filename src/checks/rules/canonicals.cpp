@@ -6,7 +6,7 @@
 namespace amble::audit {
 namespace {
 
-constexpr ReferenceKind canonical = ReferenceKind::canonical;
+using enum ReferenceKind;
 
 constexpr Rule canonical_missing{
     .id = "canonical-missing",

@@ -7,7 +7,7 @@
 namespace amble::audit {
 namespace {
 
-constexpr ReferenceKind hreflang = ReferenceKind::hreflang;
+using enum ReferenceKind;
 
 using Codes = std::vector<std::string>;
 

@@ -8,7 +8,7 @@
 namespace amble::audit {
 namespace {
 
-constexpr ReferenceKind link = ReferenceKind::link;
+using enum ReferenceKind;
 
 /// "The link "Prices"", to start a sentence.
 std::string the_link(std::string_view text) {
