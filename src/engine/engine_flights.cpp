@@ -113,6 +113,8 @@ void Engine::act(const Gate::Send& send) {
     http.needs_new_connection = flight.lost_a_connection;
     flight.reply.request = requests_.next_id();
     flight.reply.started_at = loop_.now();
+    flight.site_was_named = sites_.is_named(flight.site);
+    flight.lanes = send.lanes;
     ++open_;
     warn_if_anonymous(flight);
     flight.task->sent();

@@ -97,6 +97,8 @@ void Flight::log_to(RequestLog& requests, const Outcome& judged) const {
         .retry_after = judged.retry_after,
         .bytes = reply.http.received,
         .place = reply.place,
+        .named = site_was_named,
+        .lanes = lanes,
     });
 }
 

@@ -21,6 +21,8 @@ struct Flight final : FetchListener {
     /// Of the try that is under way.
     Reply reply;
     warc::CaptureRecords records;
+    bool site_was_named = false;
+    int lanes = 1;
 
     Gate* gate = nullptr;
     std::function<void()> landed;

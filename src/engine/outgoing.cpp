@@ -45,6 +45,13 @@ std::vector<Header> headers_for(const Request& request, const Identity& identity
             headers.push_back(header);
         }
     }
+    if (identity.signer) {
+        for (Header& header :
+             identity.signer->headers_for(request.method, request.url, wall_time())) {
+            remove_named(headers, header.name);
+            headers.push_back(std::move(header));
+        }
+    }
     return headers;
 }
 

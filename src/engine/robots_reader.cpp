@@ -73,7 +73,8 @@ private:
     void succeed(const Reply& reply) {
         const RobotsReading reading{.was_answered = true,
                                     .status = reply.status(),
-                                    .place = reply.is_success() ? reply.place : std::nullopt};
+                                    .place = reply.is_success() ? reply.place : std::nullopt,
+                                    .name_match = name_match_};
         // http://a/robots.txt often leads to https://a/robots.txt, which need not be asked twice.
         if (const Url& last = request().url; stands_for_its_own_origin(last)) {
             reader_.conclude(last, reading, rules_, reply.request);
@@ -145,6 +146,10 @@ void RobotsReader::replace(std::string host, std::string text) {
 void RobotsReader::take_replacement(const Url& url) {
     const std::string& token = engine_.settings().sites.of(url.host()).identity.name;
     const std::string& text = replacements_.find(url.host())->second;
+    engine_.requests_.add_robots({.origin = url.origin(),
+                                  .read_at = engine_.loop().now(),
+                                  .name_match = name_match_of(url),
+                                  .replacement = text});
     engine_.take_rules(engine_.sites().id_of(url.host()), url.origin(),
                        robots::Rules::parse(text, token, name_match_of(url)));
 }
@@ -158,8 +163,8 @@ void RobotsReader::conclude(const Url& url, const RobotsReading& reading, robots
     known.latest = reading;
     known.is_being_read = false;
     const bool was_a_wrong_guess = std::exchange(known.is_guess, false) && !reading.was_answered;
-    engine_.requests_.add_robots(origin, now, request,
-                                 reading.failure ? reading.failure->detail : "");
+    engine_.requests_.add_robots(
+        {origin, now, request, reading.failure ? reading.failure->detail : "", reading.name_match});
     if (replacements_.contains(url.host())) {
         take_replacement(url);
     } else if (!reading.failure) {

@@ -23,6 +23,8 @@ struct RobotsReading {
     std::optional<int> status;
     /// Where the file was archived, if there is one.
     std::optional<ArchivePlace> place;
+    /// How our group was found in it.
+    robots::NameMatch name_match{};
 };
 
 /// Fetches robots.txt files through the gate, as RFC 9309 section 2.3 has it, and gives the gate

@@ -29,6 +29,9 @@ SiteId Gate::add_site(Pace pace) {
 
 void Gate::set_policy(SiteId site, const Policy& policy) {
     sites_[site.value].pace.set_policy(policy);
+    if (!sites_[site.value].delayers.empty()) {
+        take_crawl_delay(sites_[site.value]);  // This policy may cap it differently.
+    }
     site_agenda_.look_at(site);
 }
 
@@ -183,7 +186,8 @@ void Gate::send_first_request(SiteId id) {
     addresses_[first.address.value].lanes.open();
     open_.emplace(request.ticket,
                   Open{id, first.address, request.reads_robots, request.earlier_tries + 1});
-    decided_.emplace_back(Send{request.ticket});
+    decided_.emplace_back(
+        Send{request.ticket, addresses_[first.address.value].lanes.count(site.pace.policy())});
     site.queue.pop_front();
 }
 
@@ -245,12 +249,16 @@ void Gate::robots_read(SiteId site, const std::string& origin, robots::Rules rul
     if (known.rules.crawl_delay()) {
         delayers.push_back(&known);
     }
+    take_crawl_delay(sites_[site.value]);
+    release_parked(site);
+}
+
+void Gate::take_crawl_delay(Site& site) {
     Duration longest{};
-    for (const Origin* delayer : delayers) {
+    for (const Origin* delayer : site.delayers) {
         longest = std::max(longest, *delayer->rules.crawl_delay());
     }
-    sites_[site.value].pace.set_crawl_delay(longest);
-    release_parked(site);
+    site.pace.set_crawl_delay(longest);
 }
 
 void Gate::robots_unreachable(SiteId site, const std::string& origin, Time now) {

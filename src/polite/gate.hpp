@@ -71,6 +71,8 @@ public:
     /// Send it now, and `finish` it later.
     struct Send {
         Ticket ticket;
+        /// Of its address, for the record.
+        int lanes = 1;
     };
     struct Refuse {
         Ticket ticket;
@@ -170,6 +172,7 @@ private:
     void refuse_first_request(Site& site, Refusal why, std::string_view rule = {});
     void leave(SiteId id, LeaveReason why);
     void release_parked(SiteId id);
+    static void take_crawl_delay(Site& site);
     static bool has_room(const Site& site);
     static bool needs_robots(const Queued& queued, const Policy& policy, Time now);
 

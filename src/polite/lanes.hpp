@@ -19,10 +19,9 @@ public:
 
     void open() { ++open_; }
     void close(Time ended_at, const Policy& policy);
-
-private:
     int count(const Policy& policy) const;
 
+private:
     /// The latest ends, newest first.
     std::vector<Time> ends_;
     int domains_ = 0;

@@ -27,6 +27,12 @@ inline constexpr Option info_url{"info-url", "URL", "A page about your bot, for 
                                  Option::per_site};
 inline constexpr Option user_agent{"user-agent", "TEXT", "Other wording; it must hold the name",
                                    Option::per_site};
+inline constexpr Option sign_key{"sign-key", "FILE",
+                                 "Sign requests with this Ed25519 key (Web Bot Auth)",
+                                 Option::per_site | Option::path};
+inline constexpr Option signature_form{
+    "signature-form", "NAME", "Signature-Agent as a `dictionary`, or as the older `string`",
+    Option::per_site};
 
 inline constexpr Option delay{
     "delay", "D", "Least gap from one response's end to the site's next request", Option::per_site};
@@ -79,7 +85,7 @@ inline constexpr Option allow_net{"allow-net", "CIDR", "Allow this non-public ra
 inline OptionGroups common() {
     return {
         {"Job", {&start, &seeds, &config, &dir, &profile, &json, &quiet}},
-        {"Identity", {&name, &contact, &info_url, &user_agent}},
+        {"Identity", {&name, &contact, &info_url, &user_agent, &sign_key, &signature_form}},
         {"Pace", {&delay, &mean_delay, &per_host, &per_address, &site_bytes, &max_wait}},
         {"Scope", {&scope, &include_url, &exclude_url}},
         {"Limits (most take `none`)",

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/file.hpp"
 #include "base/version.hpp"
 #include "settings/common_options.hpp"
 #include "settings/parsers.hpp"
@@ -42,18 +43,44 @@ Result<std::string> parse_info_url(std::string_view text) {
     return is_plain ? std::string(text) : url->href();
 }
 
+Result<SigningKey> read_key_file(std::string_view path) {
+    // The value is recorded with the run, and an error would repeat it.
+    if (path.contains("PRIVATE KEY")) {
+        return bad_input("this is the key itself", "give the name of its file");
+    }
+    const auto file = read_file(path, kibibytes(64));
+    return file ? SigningKey::parse(*file) : std::unexpected(file.error());
+}
+
+Result<SignatureForm> parse_signature_form(std::string_view text) {
+    return parse_choice<SignatureForm>(
+        text, {{"dictionary", SignatureForm::dictionary}, {"string", SignatureForm::string}});
+}
+
+std::optional<BotAuth> read_signer(const Values& values, std::string_view info_url) {
+    std::optional<SigningKey> key;
+    values.read_limit(option::sign_key, key, read_key_file);
+    if (!key) {
+        return std::nullopt;
+    }
+    const auto page = Url::parse(info_url);
+    BotAuth signer{*key, page && page->is_https() ? page->origin() : ""};
+    values.read(option::signature_form, signer.form, parse_signature_form);
+    return signer;
+}
+
 }  // namespace
 
 Identity read_identity(const Values& values) {
     Identity identity;
     values.read(option::name, identity.name, parse_token);
     values.read(option::contact, identity.contact, parse_contact);
-    std::string info_url;
-    values.read(option::info_url, info_url, parse_info_url);
+    values.read(option::info_url, identity.info_url, parse_info_url);
+    identity.signer = read_signer(values, identity.info_url);
 
     identity.user_agent = fmt::format("{}/{}", identity.name, version());
-    if (!info_url.empty()) {
-        identity.user_agent += fmt::format(" (+{})", info_url);
+    if (!identity.info_url.empty()) {
+        identity.user_agent += fmt::format(" (+{})", identity.info_url);
     }
     if (const Value* wording = values.find(option::user_agent)) {
         identity.user_agent = wording->parse(parse_line);

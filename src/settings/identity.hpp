@@ -3,6 +3,7 @@
 #include <string>
 
 #include "settings/config.hpp"
+#include "signing/bot_auth.hpp"
 
 namespace amble {
 
@@ -10,9 +11,12 @@ namespace amble {
 struct Identity {
     /// The robots.txt token.
     std::string name = "Amble";
-    /// Empty if none was given.
+    /// These two are empty if none was given.
     std::string contact;
+    std::string info_url;
     std::string user_agent;
+    /// Nothing if requests go unsigned.
+    std::optional<BotAuth> signer;
 };
 
 Identity read_identity(const Values& values);

@@ -41,22 +41,6 @@ void check_mean_gap(const Values& values, const Policy& policy) {
     }
 }
 
-Policy read_policy(const Values& values, Policy policy) {
-    read_gaps(values, policy);
-    values.read(option::per_host, policy.at_once, parse_positive_count);
-    values.read(option::per_address, policy.most_lanes, parse_positive_count);
-    values.read_limit(option::site_bytes, policy.bytes_an_hour, parse_positive_bytes);
-    values.read_limit(option::max_wait, policy.max_wait, parse_duration);
-
-    std::optional timeout = policy.timeout;
-    values.read_limit(option::timeout, timeout, parse_positive_duration);
-    policy.timeout = timeout.value_or(24h * 365);
-    std::optional max_body = policy.max_body;
-    values.read_limit(option::max_body, max_body, parse_positive_bytes);
-    policy.max_body = max_body.value_or(Bytes::unlimited());
-    return policy;
-}
-
 /// The error does not repeat the text, which may hold a password.
 Result<std::string> parse_proxy(std::string_view text) {
     const std::size_t mark = text.find("://");
@@ -122,6 +106,22 @@ AddressGuard read_guard(const Config& config, const std::vector<Start>& starts) 
 }
 
 }  // namespace
+
+Policy read_policy(const Values& values, Policy policy) {
+    read_gaps(values, policy);
+    values.read(option::per_host, policy.at_once, parse_positive_count);
+    values.read(option::per_address, policy.most_lanes, parse_positive_count);
+    values.read_limit(option::site_bytes, policy.bytes_an_hour, parse_positive_bytes);
+    values.read_limit(option::max_wait, policy.max_wait, parse_duration);
+
+    std::optional timeout = policy.timeout;
+    values.read_limit(option::timeout, timeout, parse_positive_duration);
+    policy.timeout = timeout.value_or(24h * 365);
+    std::optional max_body = policy.max_body;
+    values.read_limit(option::max_body, max_body, parse_positive_bytes);
+    policy.max_body = max_body.value_or(Bytes::unlimited());
+    return policy;
+}
 
 const Secrets* Settings::secrets_for(const Url& url) const {
     const auto found = secrets.find(url.host());

@@ -67,6 +67,9 @@ struct Settings {
 /// The start URLs that were named, then those of the seed file. Skipped lines go to `warnings`.
 std::vector<Start> read_starts(const Values& values, std::vector<std::string>& warnings);
 
+/// `policy`, with what `values` say of pace and caps.
+Policy read_policy(const Values& values, Policy policy);
+
 /// The first of `profiles` is the default. Throws `Failure` for a bad value.
 Settings read_settings(const Config& config, const std::vector<Profile>& profiles,
                        std::vector<Start> starts);

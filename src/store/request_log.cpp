@@ -23,17 +23,18 @@ RequestLog::RequestLog(Workspace& workspace, std::string_view settings, Time now
 
 void RequestLog::add(const RequestRow& request) {
     const PlaceColumns place(request.place);
-    database_.run("INSERT INTO requests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                  request.id, run_, request.site, request.purpose, request.method, request.url,
-                  sql::or_null(request.referrer), sql::or_null(request.address), request.started_at,
-                  request.ended_at, request.status, sql::or_null(request.error),
-                  request.retry_after, request.bytes, place.archive, place.offset, place.size);
+    database_.run(
+        "INSERT INTO requests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        request.id, run_, request.site, request.purpose, request.method, request.url,
+        sql::or_null(request.referrer), sql::or_null(request.address), request.started_at,
+        request.ended_at, request.status, sql::or_null(request.error), request.retry_after,
+        request.bytes, place.archive, place.offset, place.size, request.named, request.lanes);
 }
 
-void RequestLog::add_robots(std::string_view origin, Time read_at, std::optional<RequestId> request,
-                            std::string_view failure) {
-    database_.run("INSERT INTO robots VALUES (?, ?, ?, ?)", origin, read_at, request,
-                  sql::or_null(failure));
+void RequestLog::add_robots(const RobotsRow& reading) {
+    database_.run("INSERT INTO robots VALUES (?, ?, ?, ?, ?, ?, ?, ?)", reading.origin,
+                  reading.read_at, reading.request, sql::or_null(reading.failure), run_, last_id_,
+                  reading.name_match, reading.replacement);
 }
 
 void RequestLog::end_run(Time now) {

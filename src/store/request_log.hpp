@@ -4,6 +4,7 @@
 #include <optional>
 #include <string_view>
 
+#include "robots/rules.hpp"
 #include "store/archives.hpp"
 #include "store/workspace.hpp"
 
@@ -27,6 +28,23 @@ struct RequestRow {
     std::optional<Duration> retry_after;
     Bytes bytes;
     std::optional<ArchivePlace> place;
+    /// Whether the site had the pace of those that the user named.
+    bool named = false;
+    /// Of its address.
+    int lanes = 1;
+};
+
+/// Rules for an origin came into force, or could not be had.
+struct RobotsRow {
+    std::string_view origin;
+    Time read_at;
+    /// The one that ended the reading.
+    std::optional<RequestId> request;
+    /// Empty if there are rules to go by.
+    std::string_view failure;
+    robots::NameMatch name_match{};
+    /// The text that stands for the site's own file.
+    std::optional<std::string_view> replacement;
 };
 
 /// The record of one run, and of every request that it makes.
@@ -40,11 +58,10 @@ public:
     /// No earlier run had a request open after this.
     Time quiet_since() const { return quiet_since_; }
 
+    RunId run() const { return run_; }
     RequestId next_id() { return {++last_id_.value}; }
     void add(const RequestRow& request);
-    /// `request` ended the reading; `failure` is empty if there are rules to go by.
-    void add_robots(std::string_view origin, Time read_at, std::optional<RequestId> request,
-                    std::string_view failure);
+    void add_robots(const RobotsRow& reading);
     void end_run(Time now);
 
     /// The requests that ended after `since`, oldest first.

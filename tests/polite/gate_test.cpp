@@ -51,6 +51,16 @@ TEST(Gate, UsesEveryRequestAtOnceThatItMay) {
     EXPECT_EQ(most_at_once(simulate({site_with_pages("a", 40, own)}, fine).requests), 16);
 }
 
+TEST(Gate, ACrawlDelayCountsInFullAgainWhenThePolicyThatCappedItEnds) {
+    Gate gate(1, {});
+    const SiteId site = gate.add_site(Pace(profiles::watch, {}, dawn));
+    gate.robots_read(site, "http://a.test",
+                     robots::Rules::parse("User-agent: *\nCrawl-delay: 90", "Amble", {}), dawn);
+    EXPECT_EQ(gate.pace(site).least_gap(), 10s);
+    gate.set_policy(site, profiles::site);
+    EXPECT_EQ(gate.pace(site).least_gap(), 90s);
+}
+
 TEST(Gate, CrawlDelayBeatsAGapOfZeroAndIsCappedWhereThePolicySays) {
     SimulatedSite site = site_with_pages("a", 2, own);
     site.robots_txt = "User-agent: *\nCrawl-delay: 90";

@@ -1,0 +1,1 @@
+amble_module(signing USES base markup net url PACKAGES libcrypto)
