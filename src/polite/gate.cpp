@@ -137,7 +137,8 @@ bool Gate::clear_first_request(SiteId id, Time now) {
                 decided_.emplace_back(ReadRobots{id, first.request.url.origin()});
             }
             site.parked.splice(site.parked.end(), site.queue, site.queue.begin());
-        } else if (origin.state == Origin::State::unreachable) {
+        } else if (origin.state == Origin::State::unreachable ||
+                   (origin.is_assumed && !site.pace.policy().go_on_without_robots)) {
             refuse_first_request(site, Refusal::robots_unreachable);
         } else if (const auto verdict = origin.rules.check(first.request.url); !verdict.allowed) {
             refuse_first_request(site, Refusal::disallowed, verdict.rule);
@@ -240,6 +241,7 @@ void Gate::robots_read(SiteId site, const std::string& origin, robots::Rules rul
     Origin& known = origins_[origin];
     known.state = Origin::State::read;
     known.used = false;
+    known.is_assumed = false;
     known.read_at = read_at;
     known.rules = std::move(rules);
 
@@ -266,6 +268,7 @@ void Gate::robots_unreachable(SiteId site, const std::string& origin, Time now) 
     if (pace(site).policy().go_on_without_robots) {
         // Rules from an earlier reading, if there was one, are better than none.
         robots_read(site, origin, known.rules, now);
+        known.is_assumed = true;
         return;
     }
     known.state = Origin::State::unreachable;

@@ -124,6 +124,8 @@ private:
         State state = State::unread;
         /// Lets one request through after each reading, should a gap outlast the rules' lifetime.
         bool used = false;
+        /// It could not be read, and `rules` stand in while the site's policy goes on without it.
+        bool is_assumed = false;
         Time read_at;
         robots::Rules rules;
         /// Where its domain was last counted.

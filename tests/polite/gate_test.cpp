@@ -61,6 +61,17 @@ TEST(Gate, ACrawlDelayCountsInFullAgainWhenThePolicyThatCappedItEnds) {
     EXPECT_EQ(gate.pace(site).least_gap(), 90s);
 }
 
+TEST(Gate, GoingOnWithoutRobotsTxtEndsWithThePolicyThatAllowedIt) {
+    constexpr Policy audit = profiles::audit(true);
+    Gate gate(1, {});
+    const SiteId site = gate.add_site(Pace(audit, {}, dawn));
+    gate.robots_unreachable(site, "http://a.test", dawn);
+    gate.set_policy(site, profiles::site);
+    gate.submit({.site = site, .url = Url::parse("http://a.test/page").value()});
+    EXPECT_EQ(std::get<Gate::Refuse>(gate.next(dawn).value()).why,
+              Gate::Refusal::robots_unreachable);
+}
+
 TEST(Gate, CrawlDelayBeatsAGapOfZeroAndIsCappedWhereThePolicySays) {
     SimulatedSite site = site_with_pages("a", 2, own);
     site.robots_txt = "User-agent: *\nCrawl-delay: 90";
