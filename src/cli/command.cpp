@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace amble::cli {
 
 const std::vector<Command>& commands() {
@@ -10,6 +12,12 @@ const std::vector<Command>& commands() {
         prune_command(), robots_command(), sitemap_command(), inspect_command(), checks_command(),
     };
     return all;
+}
+
+const Command* job_named(std::string_view name) {
+    const auto found = std::ranges::find(commands(), name, &Command::name);
+    const bool is_job = name == "crawl" || name == "watch" || name == "audit";
+    return is_job && found != commands().end() ? &*found : nullptr;
 }
 
 const std::string& only_argument(const Invocation& invocation, std::string_view what) {

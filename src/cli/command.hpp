@@ -10,10 +10,14 @@ namespace amble::cli {
 
 enum class Exit { done = 0, answer_is_no = 1, bad_usage = 2, not_done = 3, interrupted = 130 };
 
+struct Command;
+
 /// What followed a command's name.
 struct Invocation {
     std::vector<std::string> arguments;
     Table flags;
+    /// For a command that `takes_job`.
+    const Command* job = nullptr;
 
     Values values() const { return Values({&flags}); }
 };
@@ -28,6 +32,8 @@ struct Command {
     OptionGroups options;
     /// Throws `Failure` for what it cannot do.
     Exit (*run)(const Invocation&);
+    /// Its first argument names a job, whose arguments and flags it then takes besides its own.
+    bool takes_job = false;
 };
 
 // A file each.
@@ -44,6 +50,9 @@ Command watch_command();
 
 /// In the order of `--help`.
 const std::vector<Command>& commands();
+
+/// Null unless `name` is crawl, watch or audit.
+const Command* job_named(std::string_view name);
 
 /// Throws unless there is exactly one argument, which `what` describes.
 const std::string& only_argument(const Invocation& invocation, std::string_view what);

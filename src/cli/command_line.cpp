@@ -91,6 +91,21 @@ Invocation parse(const Command& command, std::vector<std::string> words) {
     return invocation;
 }
 
+Invocation parse_with_job(const Command& command, std::vector<std::string> words) {
+    const Command* job = words.empty() ? nullptr : job_named(words.front());
+    if (!job) {
+        throw Failure(bad_input(
+            fmt::format("`amble {}` needs a job first: crawl, watch or audit", command.name),
+            fmt::format("as in `amble {} crawl example.com`", command.name)));
+    }
+    // A flag that neither has is then blamed on the job, whose help lists most of them.
+    Command both = *job;
+    both.options.insert(both.options.end(), command.options.begin(), command.options.end());
+    Invocation invocation = parse(both, {words.begin() + 1, words.end()});
+    invocation.job = job;
+    return invocation;
+}
+
 bool asks_for_help(std::string_view word) {
     return word == "--help" || word == "-h";
 }
@@ -116,7 +131,7 @@ Exit run_command_line(std::vector<std::string> words) {
         print(help_for(command));
         return Exit::done;
     }
-    return command.run(parse(command, std::move(words)));
+    return command.run((command.takes_job ? parse_with_job : parse)(command, std::move(words)));
 }
 
 }  // namespace amble::cli
