@@ -1,0 +1,1 @@
+amble_tests(watch RUNS_AMBLE USES watch)
