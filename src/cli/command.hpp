@@ -37,6 +37,7 @@ struct Command {
 };
 
 // A file each.
+Command audit_command();
 Command checks_command();
 Command crawl_command();
 Command diff_command();

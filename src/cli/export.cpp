@@ -1,9 +1,17 @@
 #include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
 
 #include "cli/command.hpp"
 #include "cli/job_setup.hpp"
 #include "cli/output.hpp"
+#include "report/audit_tables.hpp"
+#include "report/junit.hpp"
+#include "report/sitemap_xml.hpp"
 #include "report/tables.hpp"
+#include "report/workbook.hpp"
 #include "settings/common_options.hpp"
 #include "settings/parsers.hpp"
 #include "watch/page_history.hpp"
@@ -11,13 +19,21 @@
 namespace amble::cli {
 namespace {
 
-constexpr Option format{"format", "jsonl|csv", "JSON Lines (the default) or CSV"};
+constexpr Option format{"format", "jsonl|csv|xlsx|junit",
+                        "JSON Lines [default], CSV, a workbook of all tables, or JUnit XML"};
 constexpr Option with_text{"with-text", "", "Add each page's visible text to `pages`"};
+constexpr Option all{"all", "", "Add earlier ones to `changes` or `findings`"};
+constexpr Option part{"part", "N", "Which 50,000 pages the `sitemap` lists [1]"};
 
-constexpr Option all_visits{"all", "", "Give every visit's `changes`, not just the latest's"};
+enum class Format { jsonl, csv, xlsx, junit };
 
-using Exporter = void (*)(Workspace&, const ExportOptions&, RowWriter&);
-using WriterMaker = std::unique_ptr<RowWriter> (*)(TextSink);
+struct ExportedTable {
+    std::string_view name;
+    void (*write)(Workspace&, const ExportOptions&, RowWriter&);
+    /// The job that has it. Empty if all do.
+    std::string_view job;
+    bool is_in_workbook = true;
+};
 
 template <void (*Export)(Workspace&, RowWriter&)>
 void without_options(Workspace& workspace, const ExportOptions& /*options*/, RowWriter& writer) {
@@ -25,35 +41,132 @@ void without_options(Workspace& workspace, const ExportOptions& /*options*/, Row
 }
 
 void pages(Workspace& workspace, const ExportOptions& options, RowWriter& writer) {
-    export_pages(workspace, options, writer);
+    workspace.job() == "audit" ? export_audited_pages(workspace, options, writer)
+                               : export_pages(workspace, options, writer);
 }
 
 void changes(Workspace& workspace, const ExportOptions& options, RowWriter& writer) {
     watch::export_changes(workspace, options.all, writer);
 }
 
-Result<Exporter> parse_table(std::string_view name) {
-    return parse_choice<Exporter>(name, {{"pages", pages},
-                                         {"links", without_options<export_links>},
-                                         {"sites", without_options<export_sites>},
-                                         {"requests", without_options<export_requests>},
-                                         {"changes", changes},
-                                         {"assets", without_options<export_assets>}});
+/// In the order of a workbook's sheets.
+constexpr auto tables = std::to_array<ExportedTable>({
+    {"findings", export_findings, "audit"},
+    {"changes", changes, "watch"},
+    {"pages", pages},
+    {"links", without_options<export_links>},
+    {"assets", without_options<export_assets>},
+    {"sites", without_options<export_sites>},
+    {"requests", without_options<export_requests>},
+    {"renderings", without_options<export_renderings>, "audit", false},
+});
+
+Result<const ExportedTable*> parse_table(std::string_view name) {
+    std::vector<std::string_view> names;
+    for (const ExportedTable& table : tables) {
+        if (equals_ignoring_case(name, table.name)) {
+            return &table;
+        }
+        names.push_back(table.name);
+    }
+    names.emplace_back("sitemap");
+    return not_a_choice(name, names);
 }
 
-Result<WriterMaker> parse_format(std::string_view name) {
-    return parse_choice<WriterMaker>(name, {{"jsonl", json_lines_writer}, {"csv", csv_writer}});
+Result<Format> parse_format(std::string_view name) {
+    return parse_choice<Format>(name, {{"jsonl", Format::jsonl},
+                                       {"csv", Format::csv},
+                                       {"xlsx", Format::xlsx},
+                                       {"junit", Format::junit}});
+}
+
+std::unique_ptr<Workspace> open_for(const Values& values, std::string_view what,
+                                    std::string_view job) {
+    auto workspace = Workspace::open_to_read(workspace_folder(values));
+    if (!job.empty() && workspace->job() != job) {
+        throw Failure(bad_input(fmt::format("{} belongs to `amble {}`, which has no {}",
+                                            workspace->folder().string(), workspace->job(), what),
+                                fmt::format("name the workspace of `amble {}` with --dir", job)));
+    }
+    return workspace;
+}
+
+/// `first` may be null.
+void print_workbook(Workspace& workspace, const ExportedTable* first,
+                    const ExportOptions& options) {
+    if (isatty(STDOUT_FILENO) == 1) {
+        throw Failure(bad_input("a workbook cannot be shown in a terminal",
+                                "send it to a file, as in `> tables.xlsx`"));
+    }
+    Workbook workbook;
+    if (first) {
+        first->write(workspace, options, *workbook.add_table(first->name));
+    }
+    for (const ExportedTable& table : tables) {
+        if (&table != first && table.is_in_workbook &&
+            (table.job.empty() || table.job == workspace.job())) {
+            table.write(workspace, options, *workbook.add_table(table.name));
+        }
+    }
+    workbook.finish(print);
+}
+
+void print_sitemap(const Values& values) {
+    if (const Value* given = values.find(format); given && lowercase(given->text) != "xml") {
+        given->refuse("a sitemap is always XML", "leave the flag out");
+    }
+    const auto workspace = open_for(values, "sitemap", "audit");
+    const int parts = count_sitemap_parts(*workspace);
+    int chosen = 1;
+    values.read(part, chosen, parse_positive_count);
+    if (chosen > parts) {
+        values.find(part)->refuse(
+            fmt::format("the pages fill {}", counted(static_cast<std::uint64_t>(parts), "sitemap")),
+            "");
+    }
+    if (parts > 1 && !values.find(part)) {
+        tell_warning(fmt::format("the pages fill {} sitemaps; --part gives the others", parts));
+    }
+    if (!workspace->fact<bool>("audit_is_whole")) {
+        tell_warning("the latest audit did not read the whole site, so pages may be missing");
+    }
+    export_sitemap(*workspace, chosen, print);
+}
+
+/// Null if the format needs none, and none is named.
+const ExportedTable* table_in(const Invocation& invocation, Format chosen) {
+    if (invocation.arguments.empty() && chosen >= Format::xlsx) {
+        return nullptr;
+    }
+    return Value{only_argument(invocation, "a table such as `pages`"), "table"}.parse(parse_table);
 }
 
 Exit run_export(const Invocation& invocation) {
     const Values values = invocation.values();
-    const Exporter exporter =
-        Value{only_argument(invocation, "a table such as `pages`"), "table"}.parse(parse_table);
-    WriterMaker make_writer = json_lines_writer;
-    values.read(format, make_writer, parse_format);
-    const ExportOptions options{.with_text = values.is_on(with_text),
-                                .all = values.is_on(all_visits)};
-    exporter(*Workspace::open_to_read(workspace_folder(values)), options, *make_writer(print));
+    if (const auto& words = invocation.arguments;
+        words.size() == 1 && (words.front() == "sitemap" || words.front() == "sitemap.xml")) {
+        print_sitemap(values);
+        return Exit::done;
+    }
+    Format chosen = Format::jsonl;
+    values.read(format, chosen, parse_format);
+    const ExportedTable* table = table_in(invocation, chosen);
+    if (chosen == Format::junit) {
+        if (table && table->name != "findings") {
+            values.find(format)->refuse("only findings can be written as JUnit XML",
+                                        "run `amble export findings --format junit`");
+        }
+        export_junit(*open_for(values, "findings", "audit"), print);
+        return Exit::done;
+    }
+    const ExportOptions options{.with_text = values.is_on(with_text), .all = values.is_on(all)};
+    const auto workspace = open_for(values, table ? table->name : "", table ? table->job : "");
+    if (chosen == Format::xlsx) {
+        print_workbook(*workspace, table, options);
+    } else {
+        table->write(*workspace, options,
+                     *(chosen == Format::csv ? csv_writer(print) : json_lines_writer(print)));
+    }
     return Exit::done;
 }
 
@@ -61,12 +174,19 @@ Exit run_export(const Invocation& invocation) {
 
 Command export_command() {
     return {"export",
-            "pages|links|sites|requests|changes|assets",
+            "TABLE",
             "Print a table of a workspace, also while its job runs",
             R"(  amble export pages --with-text > pages.jsonl
   amble export links --format csv --dir example.com.crawl.amble
+  amble export --format xlsx > tables.xlsx
+  amble export findings --format junit > audit.xml
+  amble export sitemap > sitemap.xml
+
+Every job has the tables pages, links, assets, sites and requests.
+A watch also has changes.
+An audit also has findings, renderings, and a sitemap of its indexable pages.
 )",
-            {{"Flags", {&option::dir, &format, &with_text, &all_visits}}},
+            {{"Flags", {&option::dir, &format, &with_text, &all, &part}}},
             run_export};
 }
 

@@ -1,1 +1,1 @@
-amble_module(report USES dom store PACKAGES nlohmann_json)
+amble_module(report USES dom markup store PACKAGES nlohmann_json xlsxwriter)

@@ -13,7 +13,15 @@
 namespace amble {
 namespace {
 
+std::string text_of(const std::string& source) {
+    const auto document = dom::Document::parse(source);
+    return document ? dom::visible_text(*document) : dom::text_without_tree(source);
+}
+
 std::optional<std::string> stored_text(Workspace& workspace, const PageRow& page) {
+    if (const auto rendered = load_rendering(workspace.database(), page.id)) {
+        return text_of(*rendered);
+    }
     if (!page.place || !(page.content_type.empty() || html::is_html_type(page.content_type))) {
         return std::nullopt;
     }
@@ -22,9 +30,7 @@ std::optional<std::string> stored_text(Workspace& workspace, const PageRow& page
         return std::nullopt;
     }
     const std::string_view content_type = stored.head.find("Content-Type").value_or("");
-    const std::string source = html::decode_document(stored.content, content_type).text;
-    const auto document = dom::Document::parse(source);
-    return document ? dom::visible_text(*document) : dom::text_without_tree(source);
+    return text_of(html::decode_document(stored.content, content_type).text);
 }
 
 std::string_view state_of(const SiteRow& site) {
@@ -38,9 +44,7 @@ std::string_view state_of(const SiteRow& site) {
 
 void export_pages(Workspace& workspace, const ExportOptions& options, RowWriter& writer,
                   const MorePageColumns& more) {
-    std::vector<std::string_view> columns{"url",          "status", "error",
-                                          "content_type", "title",  "truncated",
-                                          "fetched_at",   "depth",  "redirect_to"};
+    std::vector<std::string_view> columns(page_columns.begin(), page_columns.end());
     columns.insert(columns.end(), more.names.begin(), more.names.end());
     if (options.with_text) {
         columns.emplace_back("text");
@@ -57,7 +61,7 @@ void export_pages(Workspace& workspace, const ExportOptions& options, RowWriter&
                               text_or_null(page.title),
                               page.truncated,
                               page.fetched_at,
-                              number(page.depth),
+                              page.depth == PageRow::no_depth ? Cell(nullptr) : number(page.depth),
                               text_or_null(page.redirect_to)};
         if (more.fill) {
             more.fill(page, row);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "report/row_writer.hpp"
 #include "store/page_rows.hpp"
 #include "store/workspace.hpp"
@@ -7,10 +9,14 @@
 // The tables of `amble export` that every job has. Their fields are part of the interface.
 namespace amble {
 
+constexpr auto page_columns =
+    std::to_array<std::string_view>({"url", "status", "error", "content_type", "title", "truncated",
+                                     "fetched_at", "depth", "redirect_to"});
+
 struct ExportOptions {
     /// For `pages`: add each page's visible text, read from the archives.
     bool with_text = false;
-    /// For `changes`: every visit's, not only the latest's.
+    /// For `changes` and `findings`: earlier ones too, not only the latest run's.
     bool all = false;
 };
 

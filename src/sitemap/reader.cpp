@@ -137,8 +137,11 @@ std::string_view name_of(Kind kind) {
 Summary read(std::string_view bytes, const std::optional<Url>& base, const Sink& sink) {
     Tally tally(sink);
     Document document(base, tally);
-    const DecodeEnd end =
-        unzip(bytes, [&](std::string_view piece) { return document.write(piece); });
+    Bytes size;
+    const DecodeEnd end = unzip(bytes, [&](std::string_view piece) {
+        size += size_of(piece);
+        return document.write(piece);
+    });
     if (end == DecodeEnd::capped && !tally.has_stopped()) {
         tally.note_too_large();
     } else if (end == DecodeEnd::cut) {
@@ -147,7 +150,9 @@ Summary read(std::string_view bytes, const std::optional<Url>& base, const Sink&
         tally.doubt("the gzip data is corrupt");
     }
     document.finish(end == DecodeEnd::complete);
-    return std::move(tally).summary();
+    Summary summary = std::move(tally).summary();
+    summary.size = size;
+    return summary;
 }
 
 }  // namespace amble::sitemap

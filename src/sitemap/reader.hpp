@@ -65,6 +65,8 @@ struct Problem {
 
 struct Summary {
     Kind kind = Kind::unknown;
+    /// As far as it was read, unzipped.
+    Bytes size;
     std::uint64_t entries = 0;
     std::uint64_t bad_entries = 0;
     /// The first `most_problems` of the bad entries.

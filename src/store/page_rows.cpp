@@ -1,5 +1,6 @@
 #include "store/page_rows.hpp"
 
+#include "base/decompress.hpp"
 #include "base/hash.hpp"
 
 // A macro, since SQL must be a literal.
@@ -68,6 +69,14 @@ void save_links(sql::Database& database, PageId page, std::string_view packed) {
 
 std::string load_links(sql::Database& database, PageId page) {
     return database.value<std::string>("SELECT packed FROM links WHERE page = ?", page);
+}
+
+std::optional<std::string> load_rendering(sql::Database& database, PageId page) {
+    auto row = database.query("SELECT html FROM renderings WHERE page = ?", page);
+    if (!row.next()) {
+        return std::nullopt;
+    }
+    return decompress(Codec::gzip, row.get<std::string_view>(0), Bytes::unlimited()).data;
 }
 
 }  // namespace amble

@@ -16,6 +16,9 @@ UrlKey key_of(std::string_view url);
 
 /// The latest state of a URL that was requested. Empty text is stored as NULL.
 struct PageRow {
+    /// For a page that no link leads to, such as one that only a sitemap names.
+    static constexpr int no_depth = -1;
+
     /// Set when read.
     PageId id;
     SiteId site;
@@ -48,5 +51,8 @@ void each_page(sql::Database& database, const std::function<void(const PageRow&)
 void save_links(sql::Database& database, PageId page, std::string_view packed);
 /// Empty if the page has none.
 std::string load_links(sql::Database& database, PageId page);
+
+/// The HTML that a browser made of an audited page, if one did.
+std::optional<std::string> load_rendering(sql::Database& database, PageId page);
 
 }  // namespace amble

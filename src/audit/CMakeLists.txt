@@ -1,0 +1,1 @@
+amble_module(audit USES audit_report checks engine render PACKAGES nlohmann_json)
