@@ -146,6 +146,11 @@ void Audit::take_refusal(Errand errand, const Refusal& refusal) {
     }
     if (errand.purpose == Purpose::page && route.depth == 0 && failed_start_.empty()) {
         failed_start_ = refusal.explain(url.href());
+        if (refusal.kind == Refusal::Kind::disallowed && !settings_.robots_file) {
+            failed_start_ += fmt::format(
+                "; allow {} there, or on a staging site give other rules with --robots-file",
+                settings_.checks.token());
+        }
     }
     if (route.from_start) {
         land(url);

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "audit/check_options.hpp"
+#include "base/decompress.hpp"
+#include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "polite/profiles.hpp"
 #include "render/find_browser.hpp"
@@ -86,6 +88,21 @@ void check_one_site(const std::vector<Start>& starts) {
     }
 }
 
+/// Logs and analytics list a site's pages as paths.
+std::string with_whole_urls(std::string_view list, const Start& site) {
+    const std::string origin = site.is_bare ? std::string(site.url.authority()) : site.url.origin();
+    std::string whole;
+    while (!list.empty()) {
+        std::string line(trim(take_line(list)));
+        const std::size_t first = line.starts_with('"') ? 1 : 0;
+        if (line.find('/') == first && line.find("//") != first) {
+            line.insert(first, origin);
+        }
+        whole += line + "\n";
+    }
+    return whole;
+}
+
 /// A line without a scheme has that of the start URL.
 std::vector<Url> urls_in(const UrlList& list, const Start& site) {
     std::vector<Url> found;
@@ -124,7 +141,10 @@ UrlList read_url_list(const amble::Config& config) {
     if (!file) {
         return {};
     }
-    const std::string bytes = file->parse([](std::string_view path) { return read_file(path); });
+    std::string bytes = file->parse([](std::string_view path) { return read_file(path); });
+    if (const Value* start = config.general().find(option::start); start && !is_gzip(bytes)) {
+        bytes = with_whole_urls(decode_text_file(bytes), start->parse(Start::parse));
+    }
     Seeds seeds = or_throw(parse_seeds(bytes, file->text == "-" ? "stdin" : file->text));
     return {std::move(seeds.starts), file->text, std::move(seeds.warnings)};
 }

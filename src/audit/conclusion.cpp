@@ -13,6 +13,10 @@
 namespace amble::audit {
 namespace {
 
+constexpr std::string_view no_baseline =
+    "The workspace has no earlier audit, so --only-new counts nothing as new. Keep the workspace "
+    "for the next audit.";
+
 std::vector<CheckTotal> totals_of(const ReportInput& audit) {
     struct Running {
         CheckTotal total;
@@ -121,6 +125,9 @@ AuditSummary conclude(Engine& engine, Audit& audit, const AuditSettings& setting
         .notices = summary.notices,
         .comparison = save_findings(workspace, model, results, settings.checks),
     };
+    if (settings.only_new && !input.comparison) {
+        summary.notices.push_back({Notice::Tone::warning, std::string(no_baseline)});
+    }
     add_stored_pages(input, workspace);
     // The report first: if it cannot be written, the next audit is compared with the last report.
     write_report(summary.report, input);

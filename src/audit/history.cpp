@@ -184,6 +184,7 @@ std::optional<Comparison> save_findings(Workspace& workspace, const Model& model
         }
     }
     save_checks(database, results);
+    workspace.set_fact("audit_has_ended", true);
     workspace.set_fact("audit_is_whole", is_whole(model.circumstances()));
     // An audit that read no page is nothing to compare the next with.
     if (std::ranges::any_of(results.pages, [&](UrlId id) { return model.page(id) != nullptr; })) {

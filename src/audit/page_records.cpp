@@ -119,6 +119,7 @@ std::vector<std::string_view> valid_lastmods(const Model& model) {
 void begin_records(Engine& engine, const AuditSettings& settings) {
     sql::Database& database = engine.workspace().database();
     remove_screenshots(engine.workspace());
+    engine.workspace().set_fact("audit_has_ended", false);
     database.run_script(
         "DELETE FROM pages; DELETE FROM links; DELETE FROM audited_pages; DELETE FROM renderings; "
         "DELETE FROM extractions; DELETE FROM extracted; DELETE FROM starts");

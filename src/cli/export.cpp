@@ -91,6 +91,17 @@ std::unique_ptr<Workspace> open_for(const Values& values, std::string_view what,
     return workspace;
 }
 
+/// An empty sitemap would get published, and an empty JUnit report would pass.
+std::unique_ptr<Workspace> open_ended_audit(const Values& values, std::string_view what) {
+    auto workspace = open_for(values, what, "audit");
+    if (!workspace->fact<bool>("audit_has_ended")) {
+        throw Failure(
+            cannot_do(fmt::format("the audit in {} has not ended", workspace->folder().string()),
+                      "wait for it, or run `amble audit` again"));
+    }
+    return workspace;
+}
+
 /// `first` may be null.
 void print_workbook(Workspace& workspace, const ExportedTable* first,
                     const ExportOptions& options) {
@@ -115,7 +126,7 @@ void print_sitemap(const Values& values) {
     if (const Value* given = values.find(format); given && lowercase(given->text) != "xml") {
         given->refuse("a sitemap is always XML", "leave the flag out");
     }
-    const auto workspace = open_for(values, "sitemap", "audit");
+    const auto workspace = open_ended_audit(values, "sitemap");
     const int parts = count_sitemap_parts(*workspace);
     int chosen = 1;
     values.read(part, chosen, parse_positive_count);
@@ -156,7 +167,7 @@ Exit run_export(const Invocation& invocation) {
             values.find(format)->refuse("only findings can be written as JUnit XML",
                                         "run `amble export findings --format junit`");
         }
-        export_junit(*open_for(values, "findings", "audit"), print);
+        export_junit(*open_ended_audit(values, "findings"), print);
         return Exit::done;
     }
     const ExportOptions options{.with_text = values.is_on(with_text), .all = values.is_on(all)};

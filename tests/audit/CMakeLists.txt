@@ -1,0 +1,1 @@
+amble_tests(audit RUNS_AMBLE)
