@@ -22,8 +22,8 @@ namespace {
 constexpr Option format{"format", "jsonl|csv|xlsx|junit",
                         "JSON Lines [default], CSV, a workbook of all tables, or JUnit XML"};
 constexpr Option with_text{"with-text", "", "Add each page's visible text to `pages`"};
-constexpr Option all{"all", "", "Add earlier ones to `changes` or `findings`"};
-constexpr Option part{"part", "N", "Which 50,000 pages the `sitemap` lists [1]"};
+constexpr Option earlier_too{"all", "", "Add earlier ones to `changes` or `findings`"};
+constexpr Option sitemap_part{"part", "N", "Which 50,000 pages the `sitemap` lists [1]"};
 
 enum class Format { jsonl, csv, xlsx, junit };
 
@@ -129,13 +129,14 @@ void print_sitemap(const Values& values) {
     const auto workspace = open_ended_audit(values, "sitemap");
     const int parts = count_sitemap_parts(*workspace);
     int chosen = 1;
-    values.read(part, chosen, parse_positive_count);
+    values.read(sitemap_part, chosen, parse_positive_count);
     if (chosen > parts) {
-        values.find(part)->refuse(
-            fmt::format("the pages fill {}", counted(static_cast<std::uint64_t>(parts), "sitemap")),
-            "");
+        values.find(sitemap_part)
+            ->refuse(fmt::format("the pages fill {}",
+                                 counted(static_cast<std::uint64_t>(parts), "sitemap")),
+                     "");
     }
-    if (parts > 1 && !values.find(part)) {
+    if (parts > 1 && !values.find(sitemap_part)) {
         tell_warning(fmt::format("the pages fill {} sitemaps; --part gives the others", parts));
     }
     if (!workspace->fact<bool>("audit_is_whole")) {
@@ -170,7 +171,8 @@ Exit run_export(const Invocation& invocation) {
         export_junit(*open_ended_audit(values, "findings"), print);
         return Exit::done;
     }
-    const ExportOptions options{.with_text = values.is_on(with_text), .all = values.is_on(all)};
+    const ExportOptions options{.with_text = values.is_on(with_text),
+                                .all = values.is_on(earlier_too)};
     const auto workspace = open_for(values, table ? table->name : "", table ? table->job : "");
     if (chosen == Format::xlsx) {
         print_workbook(*workspace, table, options);
@@ -197,7 +199,7 @@ Every job has the tables pages, links, assets, sites and requests.
 A watch also has changes.
 An audit also has findings, renderings, and a sitemap of its indexable pages.
 )",
-            {{"Flags", {&option::dir, &format, &with_text, &all, &part}}},
+            {{"Flags", {&option::dir, &format, &with_text, &earlier_too, &sitemap_part}}},
             run_export};
 }
 
