@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "cli/command_line.hpp"
+#include "cli/interrupt.hpp"
 #include "cli/output.hpp"
 
 namespace {
@@ -35,5 +36,7 @@ Exit run(int argc, char** argv) {
 }  // namespace
 
 int main(int argc, char** argv) {
-    return std::to_underlying(run(argc, argv));
+    const Exit status = run(argc, argv);
+    const bool is_as_asked = status == Exit::interrupted && amble::cli::was_stopped_on_request();
+    return std::to_underlying(is_as_asked ? Exit::done : status);
 }

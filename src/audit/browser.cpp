@@ -132,6 +132,7 @@ render::Options Browser::options() const {
         .policy = {std::move(own_hosts),
                    [this](const Url& url) { return settings_.allows_request(url); }},
         .timeout = site.named_policy.timeout,
+        .time_held = [this] { return engine_.helm().time_held(); },
         .mobile = settings_.browser->mobile,
         .screenshots = settings_.browser->screenshots,
     };

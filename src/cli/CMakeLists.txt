@@ -1,1 +1,1 @@
-amble_module(cli USES audit checks crawl report sitemap watch PACKAGES CLI11)
+amble_module(cli USES audit checks crawl purge report sitemap watch PACKAGES CLI11)

@@ -5,7 +5,7 @@
 #include "audit/conclusion.hpp"
 #include "cli/command.hpp"
 #include "cli/display.hpp"
-#include "cli/interrupt.hpp"
+#include "cli/job_control.hpp"
 #include "cli/job_setup.hpp"
 #include "cli/output.hpp"
 #include "settings/common_options.hpp"
@@ -23,14 +23,14 @@ ImpliedStarts start_implied_by(const audit::UrlList& list, const Config& config)
 }
 
 audit::AuditSummary audit_site(const JobSetup& setup, const audit::AuditSettings& settings) {
+    JobControl control("audit", setup);
     const auto staging =
         settings.robots_file ? std::optional(audit::look_up_staging(setup.settings)) : std::nullopt;
-    const std::atomic<bool>& interrupt = catch_interrupts();
     const auto workspace = Workspace::open_for_job(setup.folder, "audit");
     Display display(setup.quiet);
-    Engine engine(setup.settings, *workspace, display);
+    Engine engine(setup.settings, *workspace, display, &control.desk());
     audit::Audit job(engine, settings, staging);
-    const RunTotals totals = engine.run(job, interrupt);
+    const RunTotals totals = engine.run(job, control.interrupt());
     display.clear();
     return audit::conclude(engine, job, settings, totals);
 }

@@ -8,8 +8,9 @@ namespace amble::cli {
 
 const std::vector<Command>& commands() {
     static const std::vector<Command> all{
-        crawl_command(),   watch_command(),   audit_command(),  export_command(),
-        history_command(), diff_command(),    prune_command(),  robots_command(),
+        crawl_command(),   watch_command(),   audit_command(),  status_command(), pause_command(),
+        resume_command(),  stop_command(),    skip_command(),   slow_command(),   exclude_command(),
+        export_command(),  history_command(), diff_command(),   prune_command(),  robots_command(),
         sitemap_command(), inspect_command(), checks_command(),
     };
     return all;

@@ -41,6 +41,7 @@ Command audit_command();
 Command checks_command();
 Command crawl_command();
 Command diff_command();
+Command exclude_command();
 Command export_command();
 Command history_command();
 Command inspect_command();
@@ -48,6 +49,14 @@ Command prune_command();
 Command robots_command();
 Command sitemap_command();
 Command watch_command();
+
+// In steer.cpp.
+Command status_command();
+Command pause_command();
+Command resume_command();
+Command stop_command();
+Command skip_command();
+Command slow_command();
 
 /// In the order of `--help`.
 const std::vector<Command>& commands();

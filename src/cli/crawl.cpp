@@ -2,7 +2,7 @@
 
 #include "cli/command.hpp"
 #include "cli/display.hpp"
-#include "cli/interrupt.hpp"
+#include "cli/job_control.hpp"
 #include "cli/job_setup.hpp"
 #include "cli/output.hpp"
 
@@ -10,12 +10,12 @@ namespace amble::cli {
 namespace {
 
 crawl::Summary run_crawl(const JobSetup& setup, const crawl::CrawlSettings& settings) {
-    const std::atomic<bool>& interrupt = catch_interrupts();
+    JobControl control("crawl", setup);
     const auto workspace = Workspace::open_for_job(setup.folder, "crawl");
     Display display(setup.quiet);
-    Engine engine(setup.settings, *workspace, display);
+    Engine engine(setup.settings, *workspace, display, &control.desk());
     crawl::Crawl job(engine, settings);
-    return job.summary(engine.run(job, interrupt));
+    return job.summary(engine.run(job, control.interrupt()));
 }
 
 Exit run_crawl(const Invocation& invocation) {

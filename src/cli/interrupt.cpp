@@ -6,15 +6,18 @@
 #include <utility>
 
 #include "cli/command.hpp"
+#include "cli/keyboard.hpp"
 
 namespace amble::cli {
 namespace {
 
 std::atomic<bool> interrupted = false;
+std::atomic<bool> stopped_on_request = false;
 
 void on_signal(int number) {
     // timeout(1) and service managers may send SIGTERM twice, and mean it once.
     if (interrupted.exchange(true) && number == SIGINT) {
+        restore_terminal();
         _exit(std::to_underlying(Exit::interrupted));
     }
 }
@@ -30,6 +33,15 @@ const std::atomic<bool>& catch_interrupts() {
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
     return interrupted;
+}
+
+void stop_on_request() {
+    stopped_on_request = true;
+    interrupted = true;
+}
+
+bool was_stopped_on_request() {
+    return stopped_on_request;
 }
 
 }  // namespace amble::cli

@@ -4,7 +4,7 @@
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/display.hpp"
-#include "cli/interrupt.hpp"
+#include "cli/job_control.hpp"
 #include "cli/job_setup.hpp"
 #include "cli/output.hpp"
 #include "digest/render.hpp"
@@ -88,13 +88,14 @@ Exit run_watch(const Invocation& invocation) {
     }
     std::ranges::for_each(warnings, tell_warning);
 
-    const std::atomic<bool>& interrupt = catch_interrupts();
-    watch::Watcher watcher(setup.folder, setup.settings, settings, sources, interrupt);
+    JobControl control("watch", setup);
+    watch::Watcher watcher(setup.folder, setup.settings, settings, sources, control.interrupt(),
+                           control.desk());
     if (!settings.is_daemon) {
         return visit_once(watcher, setup, settings.fail_on);
     }
     keep_visiting(watcher, setup);
-    return interrupt ? Exit::interrupted : Exit::done;
+    return control.interrupt() ? Exit::interrupted : Exit::done;
 }
 
 }  // namespace

@@ -13,6 +13,7 @@ enum class Skip {
     nofollow,
     too_long,
     disallowed,
+    excluded,
     private_address
 };
 
@@ -25,6 +26,7 @@ struct SkipName {
 
 constexpr auto skip_names = std::to_array<SkipName>({
     {Skip::disallowed, "robots", "disallowed by robots.txt"},
+    {Skip::excluded, "excluded", "excluded (see `amble exclude --list`)"},
     {Skip::out_of_scope, "scope", "on other hosts (see --scope)"},
     {Skip::not_a_page, "not_a_page", "not pages, by their suffix"},
     {Skip::nofollow, "nofollow", "marked nofollow"},

@@ -25,7 +25,8 @@ constexpr int most_decisions_a_turn = 2000;
 
 }  // namespace
 
-Engine::Engine(const Settings& settings, Workspace& workspace, Observer& observer)
+Engine::Engine(const Settings& settings, Workspace& workspace, Observer& observer,
+               steering::Desk* desk)
     : settings_(settings),
       workspace_(workspace),
       observer_(observer),
@@ -34,6 +35,7 @@ Engine::Engine(const Settings& settings, Workspace& workspace, Observer& observe
       requests_(workspace, settings.description, started_at_),
       gate_(std::random_device()(), requests_.quiet_since()),
       sites_(settings, gate_, workspace.database(), requests_, started_at_),
+      helm_(settings, workspace, gate_, sites_, log_, desk, started_at_),
       robots_(*this),
       resolver_(loop_, settings.fixed_answers),
       fetcher_(loop_),
@@ -52,12 +54,16 @@ Engine::~Engine() = default;
 
 RunTotals Engine::run(Job& job, const std::atomic<bool>& interrupt) {
     job_ = &job;
+    report_progress();
     // Before any request, so that a crash from here on is known to be one.
     commit();
     const Time deadline = settings_.max_time ? started_at_ + *settings_.max_time : Time::max();
     while (!interrupt && loop_.now() < deadline) {
+        if (helm_.take_news(loop_.now())) {
+            commit_at_ = report_at_ = Time::min();
+        }
         act_on_decisions();
-        if (is_done()) {
+        if (is_done() || helm_.failure()) {
             break;
         }
         const Time gates_turn = has_room() ? gate_.wake_at() : Time::max();
@@ -68,10 +74,15 @@ RunTotals Engine::run(Job& job, const std::atomic<bool>& interrupt) {
         wind_down();
     }
     totals_.elapsed = loop_.now() - started_at_;
+    report_progress();
+    helm_.end(totals_.ending);
     requests_.end_run(loop_.now());
     log_.info(fmt::format("the run ends after {} and {}", format_duration(totals_.elapsed),
                           counted(totals_.requests, "request")));
     commit();
+    if (helm_.failure()) {
+        throw Failure(*helm_.failure());
+    }
     return totals_;
 }
 
@@ -81,7 +92,7 @@ bool Engine::has_room() const {
 
 bool Engine::is_done() const {
     return flights_.empty() && gate_.wake_at() > loop_.now() && workers_.is_idle() &&
-           !job_->is_busy();
+           !job_->is_busy() && !gate_.is_paused();
 }
 
 void Engine::act_on_decisions() {
@@ -125,6 +136,7 @@ void Engine::commit() {
     commit_at_ = loop_.now() + commit_interval;
     sites_.save();
     if (workspace_.database().rows_written() != rows_committed_) {
+        helm_.save_status();
         workspace_.commit();
         rows_committed_ = workspace_.database().rows_written();
     }
@@ -144,17 +156,18 @@ void Engine::report_progress() {
          ++flight) {
         const SiteId site = flight->second->site;
         if (!resolving_.contains(site) &&
-            (!soonest || pace(site).ready_at() < pace(*soonest).ready_at())) {
+            (!soonest || pace(site).turn_at(now) < pace(*soonest).turn_at(now))) {
             soonest = site;
         }
     }
     if (soonest) {
         progress.waiting_for = explain_wait(sites_.row(*soonest).name, pace(*soonest), now);
-        progress.least_left = std::max<Duration>(pace(*soonest).ready_at() - now, 0s);
+        progress.least_left = pace(*soonest).turn_at(now) - now;
     } else if (open_ == 0 && !resolving_.empty()) {
         progress.waiting_for = "DNS";
     }
     job_->count(progress);
+    helm_.report(progress, soonest, now);
     observer_.progress(progress);
 }
 
@@ -172,8 +185,10 @@ void Engine::act(const Gate::ReadRobots& read) {
 
 void Engine::act(const Gate::Leave& leave) {
     SiteRow& site = sites_.edit(leave.site);
-    site.reason =
-        explain_leaving(leave.why, pace(leave.site), last_words_[leave.site], loop_.now());
+    const Exclusion* exclusion = helm_.exclusions().covering_wholly(site.name);
+    site.reason = exclusion ? exclusion->explain()
+                            : explain_leaving(leave.why, pace(leave.site), last_words_[leave.site],
+                                              loop_.now());
     last_words_.erase(leave.site);
     log_.warn(fmt::format("leaving {} for this run: {}", site.name, site.reason));
 }

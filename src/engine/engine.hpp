@@ -6,6 +6,7 @@
 #include <memory>
 #include <unordered_map>
 
+#include "engine/helm.hpp"
 #include "engine/job.hpp"
 #include "engine/log.hpp"
 #include "engine/robots_reader.hpp"
@@ -25,7 +26,9 @@ struct Flight;
 class Engine {
 public:
     /// The arguments must outlive it. A failed write throws `Failure`, here or in `run`.
-    Engine(const Settings& settings, Workspace& workspace, Observer& observer);
+    /// The job is steered from `desk`, if there is one.
+    Engine(const Settings& settings, Workspace& workspace, Observer& observer,
+           steering::Desk* desk = nullptr);
     ~Engine();
 
     /// Until the job has nothing left, the time is up, or `interrupt` is set. Call it once.
@@ -62,6 +65,7 @@ public:
     Workers& workers() { return workers_; }
     Log& log() { return log_; }
     Sites& sites() { return sites_; }
+    const Helm& helm() const { return helm_; }
     const Pace& pace(SiteId site) const { return gate_.pace(site); }
     bool has_left(SiteId site) const { return gate_.has_left(site); }
 
@@ -92,6 +96,7 @@ private:
     void land(Flight& flight);
     void complete(Flight& flight);
     void keep(Flight& flight, const Outcome& outcome);
+    Refusal exclusion_of(const Flight& flight) const;
     void deliver_refusal();
     void warn_if_anonymous(const Flight& flight);
 
@@ -110,6 +115,7 @@ private:
     RequestLog requests_;
     Gate gate_;
     Sites sites_;
+    Helm helm_;
     RobotsReader robots_;
     Job* job_ = nullptr;
 

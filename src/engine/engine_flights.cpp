@@ -31,6 +31,7 @@ void Engine::launch(std::unique_ptr<Task> task, bool reads_robots) {
     auto owned = std::make_unique<Flight>();
     Flight& flight = *owned;
     flight.site = sites_.id_of(task->request().url.host());
+    helm_.apply_orders(flight.site);
     flight.task = std::move(task);
     flight.ticket = {++last_ticket_.value};
     flight.reads_robots = reads_robots;
@@ -42,6 +43,11 @@ void Engine::launch(std::unique_ptr<Task> task, bool reads_robots) {
 
 void Engine::find_address(Flight& flight) {
     const std::string_view host = flight.task->request().url.host();
+    // Not even its name is looked up.
+    if (gate_.excludes(flight.site, flight.task->request().url, flight.reads_robots)) {
+        refusals_.emplace_back(flight.ticket, exclusion_of(flight));
+        return;
+    }
     // The point of socks5h is that no name is looked up here.
     if (settings_.sites.of(host).proxy.starts_with("socks5h:") && !IpAddress::parse(host) &&
         !is_localhost(host)) {
@@ -135,13 +141,22 @@ void Engine::warn_if_anonymous(const Flight& flight) {
 void Engine::act(const Gate::Refuse& refuse) {
     const Flight& flight = *flights_.at(refuse.ticket);
     Refusal refusal{Refusal::Kind::disallowed, refuse.rule};
-    if (refuse.why == Gate::Refusal::site_left) {
+    if (refuse.why == Gate::Refusal::excluded) {
+        refusal = exclusion_of(flight);
+    } else if (refuse.why == Gate::Refusal::site_left) {
         refusal = {Refusal::Kind::site_left,
                    fmt::format("{} was left for this run", sites_.row(flight.site).name)};
     } else if (refuse.why == Gate::Refusal::robots_unreachable) {
         refusal = robots_reading(flight.task->request().url)->failure.value();
     }
     refusals_.emplace_back(refuse.ticket, std::move(refusal));
+}
+
+Refusal Engine::exclusion_of(const Flight& flight) const {
+    const Exclusion* exclusion = helm_.exclusions().covering(flight.task->request().url.host());
+    // It may have been lifted since the gate decided.
+    return {has_left(flight.site) ? Refusal::Kind::site_left : Refusal::Kind::excluded,
+            exclusion ? exclusion->explain() : "it was excluded"};
 }
 
 void Engine::deliver_refusal() {
@@ -202,6 +217,7 @@ void Engine::keep(Flight& flight, const Outcome& outcome) {
         flight.reply.place->size = flight.records.response_size;
     }
     flight.log_to(requests_, outcome);
+    helm_.note(flight.task->request().url.host(), flight.reply, flight.reads_robots);
     sites_.edit(flight.site).bytes += outcome.bytes;
     ++totals_.requests;
     totals_.received += outcome.bytes;

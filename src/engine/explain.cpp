@@ -20,6 +20,12 @@ std::string_view name_of(WaitReason reason) {
             return "Retry-After";
         case WaitReason::byte_cap:
             return "hourly cap on bytes";
+        case WaitReason::slowed:
+            return "slowed gap";
+        case WaitReason::window:
+            return "window";
+        case WaitReason::other_job:
+            return "turn with another job of yours";
         default:
             return "gap";
     }
@@ -28,17 +34,20 @@ std::string_view name_of(WaitReason reason) {
 }  // namespace
 
 std::string explain_wait(std::string_view site, const Pace& pace, Time now) {
-    if (pace.ready_at() <= now) {
+    if (pace.turn_at(now) == now) {
         return fmt::format("{}'s turn at its address", site);
     }
-    const auto left = std::chrono::ceil<std::chrono::seconds>(pace.ready_at() - now);
-    return fmt::format("{}'s {} ({} more)", site, name_of(pace.wait_reason()),
+    const auto left = std::chrono::ceil<std::chrono::seconds>(pace.turn_at(now) - now);
+    return fmt::format("{}'s {} ({} more)", site, name_of(pace.wait_reason(now)),
                        format_duration(left));
 }
 
 std::string explain_leaving(LeaveReason why, const Pace& pace, std::string_view last_words,
                             Time now) {
     const Policy& policy = pace.policy();
+    if (why == LeaveReason::excluded || why == LeaveReason::skipped) {
+        return why == LeaveReason::excluded ? "it was excluded" : "skipped with `amble skip`";
+    }
     if (why == LeaveReason::long_wait) {
         return fmt::format(
             "its {} means a wait of {}, until {}, which is more than --max-wait ({})",

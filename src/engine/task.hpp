@@ -85,6 +85,8 @@ struct Refusal {
         disallowed,
         robots_unreachable,
         site_left,
+        /// By `amble exclude`, which leaves other URLs of the site open.
+        excluded,
         no_such_host,
         no_dns_answer,
         private_address

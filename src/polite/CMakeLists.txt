@@ -1,1 +1,1 @@
-amble_module(polite USES base robots url)
+amble_module(polite USES base exclusions robots schedule url)

@@ -68,6 +68,9 @@ Gate::AddressId Gate::address_of(const Request& request, Origin& origin) {
 }
 
 std::optional<Gate::Decision> Gate::next(Time now) {
+    if (is_paused_ && decided_.empty()) {
+        return std::nullopt;
+    }
     while (decided_.empty()) {
         if (const auto site = site_agenda_.take_due(now)) {
             review(*site, now);
@@ -83,6 +86,9 @@ std::optional<Gate::Decision> Gate::next(Time now) {
 }
 
 Time Gate::wake_at() const {
+    if (is_paused_ && decided_.empty()) {
+        return Time::max();
+    }
     return decided_.empty() ? std::min(site_agenda_.earliest(), address_agenda_.earliest())
                             : Time::min();
 }
@@ -105,8 +111,11 @@ void Gate::review(SiteId id, Time now) {
     }
     if (site.pace.asks_too_long(now)) {
         leave(id, LeaveReason::long_wait);
-    } else if (site.pace.ready_at() > now) {
-        site_agenda_.look_at(id, site.pace.ready_at());
+    } else if (const Time turn = site.pace.turn_at(now); turn > now) {
+        site_agenda_.look_at(id, turn);
+        // Rules that expire while the window is closed are read again before they are used.
+        Origin& origin = *site.queue.front().origin;
+        origin.used = origin.used || turn > site.pace.ready_at();
     } else if (!std::exchange(site.in_line, true)) {
         const AddressId address = site.queue.front().address;
         addresses_[address.value].line.push_back(id);
@@ -114,10 +123,11 @@ void Gate::review(SiteId id, Time now) {
     }
 }
 
-bool Gate::needs_robots(const Queued& queued, const Policy& policy, Time now) {
+bool Gate::needs_robots(const Queued& queued, const Policy& policy, Time now) const {
     const Origin& origin = *queued.origin;
     if (origin.state == Origin::State::read) {
-        return origin.used && now - origin.read_at >= policy.robots_lifetime;
+        return (origin.used || origin.read_at < resumed_at_) &&
+               now - origin.read_at >= policy.robots_lifetime;
     }
     return origin.state != Origin::State::unreachable;
 }
@@ -130,6 +140,11 @@ bool Gate::clear_first_request(SiteId id, Time now) {
         Origin& origin = *first.origin;
         if (site.left) {
             refuse_first_request(site, Refusal::site_left);
+        } else if (excludes(id, first.request.url, first.request.reads_robots)) {
+            // If that has left the site, the next round refuses this request with the rest.
+            if (!site.left) {
+                refuse_first_request(site, Refusal::excluded);
+            }
         } else if (first.request.reads_robots) {
             return true;
         } else if (needs_robots(first, site.pace.policy(), now)) {
@@ -158,7 +173,7 @@ void Gate::serve(AddressId id, Time now) {
     const SiteId site_id = address.line.front();
     Site& site = sites_[site_id.value];
     // Much may have happened to the site while it stood in line.
-    if (clear_first_request(site_id, now) && has_room(site) && site.pace.ready_at() <= now &&
+    if (clear_first_request(site_id, now) && has_room(site) && site.pace.turn_at(now) == now &&
         site.queue.front().address == id) {
         const std::optional<Time> free_at = address.lanes.free_at(site.pace, quiet_since_);
         if (!free_at || *free_at > now) {
@@ -170,7 +185,9 @@ void Gate::serve(AddressId id, Time now) {
             address_agenda_.look_at(id);
             return;
         }
-        send_first_request(site_id);
+        if (const auto claim = claim_turn(site.pace, site.queue.front().request.url, now)) {
+            send_first_request(site_id, *claim);
+        }
     }
     address.line.pop_front();
     site.in_line = false;
@@ -178,7 +195,7 @@ void Gate::serve(AddressId id, Time now) {
     address_agenda_.look_at(id);
 }
 
-void Gate::send_first_request(SiteId id) {
+void Gate::send_first_request(SiteId id, const SharedPace::Claim& claim) {
     Site& site = sites_[id.value];
     const Queued& first = site.queue.front();
     const Request& request = first.request;
@@ -186,7 +203,7 @@ void Gate::send_first_request(SiteId id) {
     ++site.open;
     addresses_[first.address.value].lanes.open();
     open_.emplace(request.ticket,
-                  Open{id, first.address, request.reads_robots, request.earlier_tries + 1});
+                  Open{id, first.address, request.reads_robots, request.earlier_tries + 1, claim});
     decided_.emplace_back(
         Send{request.ticket, addresses_[first.address.value].lanes.count(site.pace.policy())});
     site.queue.pop_front();
@@ -228,6 +245,9 @@ bool Gate::finish(Ticket ticket, const Outcome& outcome) {
     --site.open;
     site.overloaded -= open.overloaded ? 1 : 0;
     site.pace.record(outcome, std::uniform_real_distribution<>()(random_));
+    if (shared_pace_) {
+        shared_pace_->release(open.claim, site.pace, outcome);
+    }
     addresses_[open.address.value].lanes.close(outcome.ended_at, policy);
     site_agenda_.look_at(open.site);
     address_agenda_.look_at(open.address);

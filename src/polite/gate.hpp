@@ -12,6 +12,8 @@
 //     the doubled gap have passed.
 //  4. Sites on one address share its lanes, first come, first served, so none is starved.
 //  5. Nothing more is sent to a site that was left.
+//  6. Nothing is sent while it is paused, outside a site's window, or to what is excluded.
+//  7. For promises 2 and 3, the requests of the user's other jobs count too: see shared_pace.hpp.
 //
 // A site that has work is always in one of four places: on the agenda, for the end of its gap; in
 // the line at an address; waiting for one of its own requests to end; or waiting for a robots.txt.
@@ -30,9 +32,11 @@
 
 #include "base/hash.hpp"
 #include "base/id.hpp"
+#include "exclusions/exclusion_list.hpp"
 #include "polite/agenda.hpp"
 #include "polite/lanes.hpp"
 #include "polite/pace.hpp"
+#include "polite/shared_pace.hpp"
 #include "robots/rules.hpp"
 #include "url/url.hpp"
 
@@ -57,7 +61,7 @@ public:
         int earlier_tries = 0;
     };
 
-    enum class Refusal { disallowed, robots_unreachable, site_left };
+    enum class Refusal { disallowed, robots_unreachable, site_left, excluded };
 
     /// The site has room: submit its next request, and `want` again if there are more.
     struct Refill {
@@ -115,6 +119,19 @@ public:
     /// The rules in force for an origin, if they were read.
     const robots::Rules* robots_for(const std::string& origin) const;
 
+    /// Both must outlive the gate's last call. The list may change between calls.
+    void set_exclusions(const ExclusionList& exclusions) { exclusions_ = &exclusions; }
+    void set_shared_pace(SharedPace& shared) { shared_pace_ = &shared; }
+    /// Whether the list forbids this request. If it forbids the whole site, that is left.
+    bool excludes(SiteId site, const Url& url, bool reads_robots);
+    /// While paused, it decides nothing new.
+    void set_paused(bool is_paused, Time now);
+    bool is_paused() const { return is_paused_; }
+    /// Gives the site this least gap, on top of its other rules.
+    void slow(SiteId site, Duration gap);
+    void leave(SiteId id, LeaveReason why);
+    bool has_work(SiteId id) const;
+
 private:
     using AddressId = Id<struct AddressTag>;
 
@@ -163,6 +180,7 @@ private:
         AddressId address;
         bool reads_robots;
         int tries;
+        SharedPace::Claim claim;
         bool overloaded = false;
     };
 
@@ -170,13 +188,13 @@ private:
     void review(SiteId id, Time now);
     bool clear_first_request(SiteId id, Time now);
     void serve(AddressId id, Time now);
-    void send_first_request(SiteId id);
+    std::optional<SharedPace::Claim> claim_turn(Pace& pace, const Url& url, Time now);
+    void send_first_request(SiteId id, const SharedPace::Claim& claim);
     void refuse_first_request(Site& site, Refusal why, std::string_view rule = {});
-    void leave(SiteId id, LeaveReason why);
     void release_parked(SiteId id);
     static void take_crawl_delay(Site& site);
     static bool has_room(const Site& site);
-    static bool needs_robots(const Queued& queued, const Policy& policy, Time now);
+    bool needs_robots(const Queued& queued, const Policy& policy, Time now) const;
 
     std::deque<Site> sites_;
     std::deque<Address> addresses_;
@@ -190,6 +208,10 @@ private:
     std::deque<Decision> decided_;
     std::mt19937_64 random_;
     Time quiet_since_;
+    const ExclusionList* exclusions_ = nullptr;
+    SharedPace* shared_pace_ = nullptr;
+    Time resumed_at_ = Time::min();
+    bool is_paused_ = false;
 };
 
 }  // namespace amble

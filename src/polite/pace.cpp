@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "schedule/window.hpp"
+
 namespace amble {
 namespace {
 
@@ -11,6 +13,9 @@ constexpr Duration shortest_back_off = 100ms;
 constexpr Duration back_off_remembered = 24h;
 /// Keeps doubling from overflowing when nothing else limits it.
 constexpr Duration longest_back_off = 24h * 365;
+
+/// A request takes a moment to leave, so none is let through just as the window closes.
+constexpr Duration window_margin = 100ms;
 
 Duration scaled(Duration duration, double factor) {
     return std::chrono::ceil<Duration>(duration * factor);
@@ -97,8 +102,13 @@ void Pace::count_bytes(Time at, Bytes bytes) {
     }
 }
 
+void Pace::give_way(Time until, Time not_before) {
+    given_way_until_ = until;
+    state_.not_before = std::max(state_.not_before, not_before);
+}
+
 Duration Pace::least_gap() const {
-    return std::max({policy_->gap, state_.crawl_delay, state_.back_off});
+    return std::max({policy_->gap, state_.crawl_delay, state_.back_off, slowed_to_});
 }
 
 Duration Pace::gap() const {
@@ -129,15 +139,34 @@ int Pace::at_once() const {
 }
 
 Time Pace::ready_at() const {
-    return std::max({state_.last_end + gap(), state_.not_before, under_cap_at_});
+    return std::max({state_.last_end + gap(), state_.not_before, under_cap_at_, given_way_until_});
+}
+
+Time Pace::turn_at(Time now) const {
+    const Time ready = std::max(ready_at(), now);
+    if (!policy_->window) {
+        return ready;
+    }
+    const Time opens = policy_->window->next_open(ready + window_margin);
+    return opens == ready + window_margin ? policy_->window->next_open(ready) : opens;
+}
+
+WaitReason Pace::wait_reason(Time now) const {
+    return turn_at(now) > std::max(ready_at(), now) ? WaitReason::window : wait_reason();
 }
 
 WaitReason Pace::wait_reason() const {
     if (ready_at() > state_.last_end + gap()) {
-        return ready_at() == under_cap_at_ ? WaitReason::byte_cap : WaitReason::retry_after;
+        if (ready_at() == under_cap_at_) {
+            return WaitReason::byte_cap;
+        }
+        return ready_at() == state_.not_before ? WaitReason::retry_after : WaitReason::other_job;
     }
     if (least_gap() == policy_->gap) {
         return WaitReason::gap;
+    }
+    if (least_gap() == slowed_to_) {
+        return WaitReason::slowed;
     }
     return least_gap() == state_.crawl_delay ? WaitReason::crawl_delay : WaitReason::back_off;
 }

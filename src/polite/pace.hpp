@@ -21,9 +21,18 @@ struct PaceMemory {
     bool operator==(const PaceMemory&) const = default;
 };
 
-enum class LeaveReason { failures, bot_checks, long_wait };
+enum class LeaveReason { failures, bot_checks, long_wait, excluded, skipped };
 
-enum class WaitReason { gap, crawl_delay, back_off, retry_after, byte_cap };
+enum class WaitReason {
+    gap,
+    crawl_delay,
+    back_off,
+    retry_after,
+    byte_cap,
+    slowed,
+    window,
+    other_job
+};
 
 /// One site's gap, back-off and run of failures.
 class Pace {
@@ -41,14 +50,25 @@ public:
     /// Counts a response towards the hourly cap. They must come oldest first.
     void count_bytes(Time at, Bytes bytes);
 
-    /// The longest of the policy's gap, the Crawl-delay and the back-off.
+    /// The operator's own least gap, or 0.
+    void slow_to(Duration gap) { slowed_to_ = gap; }
+    Duration slowed_to() const { return slowed_to_; }
+    /// Another job has the site until then, and may have been given a Retry-After.
+    void give_way(Time until, Time not_before);
+
+    /// The longest of the policy's gap, the Crawl-delay, the back-off and the operator's.
     Duration least_gap() const;
+    /// The gap before the next request, which may be random.
+    Duration gap() const;
     /// How many requests may be open now.
     int at_once() const;
     /// When the next request may start, once `at_once()` allows it.
     Time ready_at() const;
     /// Which rule sets `ready_at()`.
     WaitReason wait_reason() const;
+    /// The first moment from `now` on that is both ready and within the window, and why not sooner.
+    Time turn_at(Time now) const;
+    WaitReason wait_reason(Time now) const;
 
     /// Whether the site itself has asked for more patience than the policy has.
     bool asks_too_long(Time now) const;
@@ -60,7 +80,6 @@ private:
         Bytes bytes;
     };
 
-    Duration gap() const;
     void slow_down(const Outcome& outcome);
     void recover();
 
@@ -72,6 +91,8 @@ private:
     std::list<Spent> spent_;
     Bytes spent_sum_;
     Time under_cap_at_;
+    Time given_way_until_;
+    Duration slowed_to_{};
     float chance_ = 0.5F;
     int successes_ = 0;
     int failures_ = 0;

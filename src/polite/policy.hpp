@@ -10,6 +10,8 @@
 
 namespace amble {
 
+class Window;
+
 /// What counts as one site, for pacing.
 enum class SiteUnit { host, registrable_domain };
 
@@ -35,6 +37,8 @@ struct Policy {
     /// Applies only while the gap is 0.
     int at_once = 1;
     std::optional<Bytes> bytes_an_hour;
+    /// Requests start only while it is open. Null for always. It must outlive the policy.
+    const Window* window = nullptr;
 
     Duration address_gap = 250ms;
     int domains_a_lane = 50;

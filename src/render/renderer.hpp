@@ -25,6 +25,8 @@ struct Options {
     Duration timeout = 20s;
     /// The most such extra time for one page.
     Duration max_gate_wait = 5min;
+    /// How long the job has stood still so far, such as paused. That time is extra without limit.
+    std::function<Duration()> time_held = [] { return Duration(); };
     Bytes max_html = megabytes(10);
     bool mobile = false;
     bool screenshots = false;

@@ -23,7 +23,8 @@ Visit::Visit(const Context& context, const Session& session, const Document& doc
       rendering_{.location = document.url},
       traffic_(std::make_shared<Traffic>(context, session, document.id, document.url)),
       timer_(context.loop, [this] { tick(); }),
-      started_(context.loop.now()) {
+      started_(context.loop.now()),
+      held_before_(context.options.time_held()) {
     timer_.set(started_ + tick_interval);
     session_.call("Page.navigate", {{"url", document.url.href()}},
                   [this](const DevTools::Answer& answer) {
@@ -174,7 +175,8 @@ Time Visit::deadline() const {
     const Options& options = context_.options;
     // `none` is a timeout too, and must not overflow.
     return started_ + std::min<Duration>(options.timeout, 24h) +
-           std::min(traffic_->time_at_gate(), options.max_gate_wait);
+           std::min(traffic_->time_at_gate(), options.max_gate_wait) +
+           (options.time_held() - held_before_);
 }
 
 /// How long a page that is merely busy may take to answer, once its time is up.

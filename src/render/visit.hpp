@@ -69,6 +69,7 @@ private:
 
     EventLoop::Timer timer_;
     Time started_;
+    Duration held_before_;
     /// When the page was first seen to have loaded.
     std::optional<Time> loaded_;
     /// When the probe that is still unanswered was sent.

@@ -47,6 +47,14 @@ inline constexpr Option site_bytes{"site-bytes", "SIZE", "Most bytes an hour fro
 inline constexpr Option max_wait{"max-wait", "D", "Leave a site that asks for a longer wait [1h]",
                                  Option::per_site};
 
+inline constexpr Option window{
+    "window", "WHEN", "Send only then, as in \"Mon-Fri 22:00-06:00 Europe/Berlin\"; repeatable",
+    Option::repeatable | Option::per_site};
+inline constexpr Option attended{"attended", "D",
+                                 "Pause after so long without a key or a steering command"};
+inline constexpr Option metrics{"metrics", "ADDR",
+                                "Serve Prometheus metrics, as at 127.0.0.1:9464"};
+
 inline constexpr Option max_pages{"max-pages", "N", "End at this many pages", Option::per_site};
 inline constexpr Option max_depth{
     "max-depth", "N", "Most links from a start URL, which has depth 0", Option::per_site};
@@ -87,6 +95,7 @@ inline OptionGroups common() {
         {"Job", {&start, &seeds, &config, &dir, &profile, &json, &quiet}},
         {"Identity", {&name, &contact, &info_url, &user_agent, &sign_key, &signature_form}},
         {"Pace", {&delay, &mean_delay, &per_host, &per_address, &site_bytes, &max_wait}},
+        {"Steering", {&window, &attended, &metrics}},
         {"Scope", {&scope, &include_url, &exclude_url}},
         {"Limits (most take `none`)",
          {&max_pages, &max_depth, &max_time, &timeout, &max_body, &warc_size}},

@@ -76,6 +76,18 @@ Result<Scope> parse_scope(std::string_view text) {
         text, {{"host", Scope::host}, {"domain", Scope::domain}, {"any", Scope::any}});
 }
 
+std::shared_ptr<const Window> read_window(const Values& values) {
+    Window all;
+    for (const Value& value : values.all(option::window)) {
+        if (equals_ignoring_case(trim(value.text), "none")) {
+            all = {};
+        } else {
+            all.add(value.parse([](std::string_view text) { return Window::parse(text); }));
+        }
+    }
+    return all.spans().empty() ? nullptr : std::make_shared<const Window>(std::move(all));
+}
+
 SiteSettings read_site(const Values& values, const std::vector<Profile>& profiles) {
     const Profile& profile = read_profile(values, profiles);
     SiteSettings site{
@@ -86,6 +98,8 @@ SiteSettings read_site(const Values& values, const std::vector<Profile>& profile
                    values.list(option::exclude_url, Pattern::parse)},
     };
     check_mean_gap(values, site.named_policy);
+    site.window = read_window(values);
+    site.named_policy.window = site.others_policy.window = site.window.get();
     values.read_limit(option::max_depth, site.max_depth, parse_small_count);
     values.read(option::proxy, site.proxy, parse_proxy);
     values.read(option::ca_file, site.ca_file, parse_ca_file);
@@ -154,6 +168,8 @@ Settings read_settings(const Config& config, const std::vector<Profile>& profile
         .description = config.describe(),
     };
     settings.starts = std::move(starts);
+    values.read_limit(option::attended, settings.attended, parse_positive_duration);
+    values.read_limit(option::metrics, settings.metrics, ListenAddress::parse);
     values.read(option::scope, settings.scope, parse_scope);
     values.read_limit(option::max_time, settings.max_time, parse_duration);
     values.read_limit(option::max_pages, settings.max_pages, parse_count);

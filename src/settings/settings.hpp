@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,8 +10,10 @@
 #include "net/fixed_answer.hpp"
 #include "net/http.hpp"
 #include "polite/policy.hpp"
+#include "schedule/window.hpp"
 #include "settings/config.hpp"
 #include "settings/identity.hpp"
+#include "settings/listen_address.hpp"
 #include "settings/pattern.hpp"
 #include "settings/start.hpp"
 
@@ -35,6 +38,8 @@ struct SiteSettings {
     std::optional<int> max_depth;
     std::string proxy;
     std::string ca_file;
+    /// What both policies point to. Null for always.
+    std::shared_ptr<const Window> window;
 };
 
 /// `--header` and `--basic-auth`, for one host.
@@ -57,6 +62,8 @@ struct Settings {
     Bytes warc_size = megabytes(1000);
     AddressGuard guard;
     std::vector<FixedAnswer> fixed_answers;
+    std::optional<Duration> attended;
+    std::optional<ListenAddress> metrics;
     /// For the run's record.
     std::string description;
 

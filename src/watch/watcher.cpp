@@ -25,11 +25,13 @@ std::uint64_t seed_of(Workspace& workspace) {
 }  // namespace
 
 Watcher::Watcher(const Path& folder, const Settings& settings, const WatchSettings& watch_settings,
-                 const std::vector<Source>& sources, const std::atomic<bool>& interrupt)
+                 const std::vector<Source>& sources, const std::atomic<bool>& interrupt,
+                 steering::Desk& desk)
     : settings_(settings),
       watch_settings_(watch_settings),
       sources_(sources),
       interrupt_(interrupt),
+      desk_(desk),
       started_at_(clock_.now()),
       workspace_(Workspace::open_for_job(folder, "watch")),
 
@@ -45,7 +47,7 @@ Watcher::Watcher(const Path& folder, const Settings& settings, const WatchSettin
 VisitResult Watcher::visit(Observer& observer) {
     Settings settings = settings_;
     settings.max_time = time_left();
-    Engine engine(settings, *workspace_, observer);
+    Engine engine(settings, *workspace_, observer, &desk_);
     VisitResult result = run_visit(engine, watch_settings_, sources_, interrupt_);
     // A file a visit lets `prune` drop whole files.
     workspace_->archives().close();
@@ -92,12 +94,14 @@ Time Watcher::next_visit_at(Time now) {
 bool Watcher::wait_for_next_visit() {
     while (!interrupt_ && time_left() != 0s) {
         const Time now = wall_time();
-        const Duration wait = next_visit_at(now) - now;
-        if (wait <= 0s) {
+        const Time next = next_visit_at(now);
+        if (next <= now && desk_.status().state != steering::State::paused) {
             return true;
         }
-        std::this_thread::sleep_for(std::min(wait, longest_nap));
+        desk_.idle(*workspace_, next);
+        std::this_thread::sleep_for(next > now ? std::min(next - now, longest_nap) : longest_nap);
     }
+    desk_.retire(*workspace_);
     return false;
 }
 

@@ -13,7 +13,8 @@ class Watcher {
 public:
     /// The arguments must outlive it. Methods throw `Failure`.
     Watcher(const Path& folder, const Settings& settings, const WatchSettings& watch_settings,
-            const std::vector<Source>& sources, const std::atomic<bool>& interrupt);
+            const std::vector<Source>& sources, const std::atomic<bool>& interrupt,
+            steering::Desk& desk);
 
     /// Visits the sites, writes the reports and delivers the outbox.
     VisitResult visit(Observer& observer);
@@ -23,7 +24,8 @@ public:
     const Schedule& schedule() const { return schedule_; }
     /// By the schedule, or at once if a visit is unfinished.
     Time next_visit_at(Time now);
-    /// Sleeps until then. False if it is interrupted, or `--max-time` runs out.
+    /// Sleeps until then, and while it is paused. False if it is interrupted, or `--max-time` runs
+    /// out.
     bool wait_for_next_visit();
 
 private:
@@ -35,6 +37,7 @@ private:
     const WatchSettings& watch_settings_;
     const std::vector<Source>& sources_;
     const std::atomic<bool>& interrupt_;
+    steering::Desk& desk_;
     Clock clock_;
     Time started_at_;
     std::unique_ptr<Workspace> workspace_;

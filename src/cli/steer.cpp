@@ -1,0 +1,196 @@
+// The commands that steer a running job.
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "cli/command.hpp"
+#include "cli/job_setup.hpp"
+#include "cli/output.hpp"
+#include "exclusions/host_map.hpp"
+#include "settings/common_options.hpp"
+#include "steering/client.hpp"
+
+namespace amble::cli {
+namespace {
+
+using Verb = steering::Order::Verb;
+
+constexpr Option status_as_json{"json", "", "Print the job's status on stdout as JSON"};
+
+OptionGroups steering_options() {
+    return {{"Flags", {&option::dir, &status_as_json}}};
+}
+
+void expect_arguments(const Invocation& invocation, std::size_t count, std::string_view usage) {
+    if (invocation.arguments.size() != count) {
+        throw Failure(
+            bad_input(fmt::format("this command takes {}, and got {}", counted(count, "argument"),
+                                  invocation.arguments.size()),
+                      fmt::format("write `amble {} [--dir DIR]`", usage)));
+    }
+}
+
+Path steered_folder(const Invocation& invocation) {
+    try {
+        return workspace_folder(invocation.values());
+    } catch (const Failure& failure) {
+        const bool is_none_here = failure.error().cause.starts_with("there is no workspace");
+        throw Failure(is_none_here ? failure.error().at("no job is running here")
+                                   : failure.error());
+    }
+}
+
+steering::Answer give_order(const Invocation& invocation, const steering::Order& order) {
+    const bool wants_json = invocation.values().is_on(status_as_json);
+    steering::Answer answer = or_throw(steering::steer(steered_folder(invocation), order));
+    if (wants_json) {
+        print(to_json(answer.status) + "\n");
+    }
+    if (answer.is_unknown_host) {
+        tell_warning(fmt::format("the job has not met {} so far; check the spelling", answer.host));
+    }
+    return answer;
+}
+
+Exit run_status(const Invocation& invocation) {
+    expect_arguments(invocation, 0, "status");
+    const bool wants_json = invocation.values().is_on(status_as_json);
+    const steering::Status status = or_throw(steering::read_status(steered_folder(invocation)));
+    print(wants_json ? to_json(status) + "\n" : to_text(status));
+    if (status.has_ended() && !wants_json) {
+        print("\nNo job is running there now.\n");
+    }
+    return Exit::done;
+}
+
+Exit run_pause(const Invocation& invocation) {
+    expect_arguments(invocation, 0, "pause");
+    const steering::Status status = give_order(invocation, {Verb::pause}).status;
+    tell(
+        fmt::format("The {} is paused, and starts no request until `amble resume`.\n", status.job));
+    return Exit::done;
+}
+
+Exit run_resume(const Invocation& invocation) {
+    expect_arguments(invocation, 0, "resume");
+    const steering::Status status = give_order(invocation, {Verb::resume}).status;
+    tell(status.state == steering::State::waiting
+             ? fmt::format("The {} is not paused, but {}.\n", status.job, printable(status.reason))
+             : fmt::format("The {} goes on.\n", status.job));
+    return Exit::done;
+}
+
+Exit run_stop(const Invocation& invocation) {
+    expect_arguments(invocation, 0, "stop");
+    const steering::Status status = give_order(invocation, {Verb::stop}).status;
+    tell(status.has_ended()
+             ? fmt::format("The {} has stopped. The command that started it {}.\n", status.job,
+                           status.job == "audit" ? "audits afresh" : "goes on with it")
+             : fmt::format("The {} sends nothing more, and is still saving its work.\n",
+                           status.job));
+    return Exit::done;
+}
+
+Exit run_skip(const Invocation& invocation) {
+    expect_arguments(invocation, 1, "skip HOST");
+    const std::string host = or_throw(parse_named_host(invocation.arguments.front()));
+    const steering::Answer answer = give_order(invocation, {Verb::skip, host});
+    tell(fmt::format(
+        "The {0} skips {1} until it is started again. To stay off it for good: amble exclude {2}\n",
+        answer.status.job, answer.host, for_shell(host)));
+    return Exit::done;
+}
+
+Exit run_slow(const Invocation& invocation) {
+    expect_arguments(invocation, 2, "slow HOST D");
+    const std::string host = or_throw(parse_named_host(invocation.arguments.front()));
+    const std::string& given = invocation.arguments.back();
+    const Duration gap = equals_ignoring_case(given, "none") ? 0s : or_throw(parse_duration(given));
+    const steering::Answer answer = give_order(invocation, {Verb::slow, host, gap});
+    tell(gap == 0s ? fmt::format("{} has its usual pace again.\n", answer.host)
+                   : fmt::format("{} gets one request at a time, at least {} apart, in later runs "
+                                 "too.\n",
+                                 answer.host, format_duration(gap)));
+    return Exit::done;
+}
+
+}  // namespace
+
+Command status_command() {
+    return {"status",
+            "",
+            "Show what a job is doing, or how it ended",
+            R"(  amble status
+  amble status --dir example.com.crawl.amble --json | jq .state
+
+The state is running, paused, waiting, stopped or done.
+)",
+            steering_options(),
+            run_status};
+}
+
+Command pause_command() {
+    return {"pause",
+            "",
+            "Make a running job send nothing until it is resumed",
+            R"(  amble pause
+  amble pause --dir example.com.crawl.amble
+
+Requests that are open end by themselves. --max-time goes on counting.
+)",
+            steering_options(),
+            run_pause};
+}
+
+Command resume_command() {
+    return {"resume",
+            "",
+            "Let a paused job go on",
+            R"(  amble resume
+  amble resume --dir example.com.crawl.amble
+
+For a job with --attended, it is also the sign that you are still there.
+)",
+            steering_options(),
+            run_resume};
+}
+
+Command stop_command() {
+    return {"stop",
+            "",
+            "End a running job, with its work saved",
+            R"(  amble stop
+  amble stop --dir example.com.crawl.amble && amble crawl example.com --delay 5s
+
+It returns once the job has ended. The job exits 0.
+)",
+            steering_options(),
+            run_stop};
+}
+
+Command skip_command() {
+    return {"skip",
+            "HOST",
+            "Make a running job leave a host and its subdomains",
+            R"(  amble skip slow.example.com
+
+The host's pages stay queued for the next run. `amble exclude` holds for good, and for every job.
+)",
+            steering_options(),
+            run_skip};
+}
+
+Command slow_command() {
+    return {"slow",
+            "HOST D",
+            "Give a host and its subdomains a longer gap in a running job",
+            R"(  amble slow example.com 30s
+  amble slow example.com none
+
+It holds for later runs in the workspace too, until `none` lifts it. It never shortens a gap.
+)",
+            steering_options(),
+            run_slow};
+}
+
+}  // namespace amble::cli

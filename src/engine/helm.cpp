@@ -1,0 +1,230 @@
+#include "engine/helm.hpp"
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "exclusions/host_map.hpp"
+#include "steering/saved_status.hpp"
+#include "store/restraints.hpp"
+
+namespace amble {
+namespace {
+
+constexpr Duration exclusions_checked_every = 100ms;
+constexpr Duration disk_measured_every = 1s;
+
+}  // namespace
+
+Helm::Helm(const Settings& settings, Workspace& workspace, Gate& gate, Sites& sites, Log& log,
+           steering::Desk* desk, Time now)
+    : settings_(settings),
+      workspace_(workspace),
+      gate_(gate),
+      sites_(sites),
+      log_(log),
+      desk_(desk),
+      reported_at_(now) {
+    gate_.set_exclusions(exclusions_.list());
+    record_exclusions(now);
+    record_windows(now);
+    share_pace();
+    if (!desk_) {
+        return;
+    }
+    if (const Result<> opened = desk_->open(workspace); !opened) {
+        log_.warn(fmt::format("this job cannot be steered: {}", opened.error().message()));
+    }
+    desk_->repeat_orders();
+    meter_ = Meter(desk_->status());
+    for (const auto& [host, gap] : meter_.status().slowed) {
+        log_.warn(
+            fmt::format("{0} is still slowed to a gap of {1}; `amble slow {0} none` lifts that",
+                        host, format_duration(gap)));
+    }
+}
+
+void Helm::share_pace() {
+    try {
+        board_ = std::make_unique<steering::PaceFile>(steering::PaceFile::usual_path());
+        gate_.set_shared_pace(shared_pace_.emplace(*board_));
+    } catch (const Failure& failure) {
+        log_.warn(fmt::format("this job cannot share a site's pace with your others: {}",
+                              failure.error().cause));
+    }
+}
+
+void Helm::record_windows(Time now) {
+    const auto text_of = [](const SiteSettings& site) {
+        return site.window ? site.window->to_string() : "";
+    };
+    const std::string general = text_of(settings_.sites.general);
+    std::vector<Restraint> windows{{.text = general}};
+    bool has_any = !general.empty();
+    for (const auto& [host, site] : settings_.sites.by_host) {
+        windows.push_back({.host = host, .text = text_of(site)});
+        has_any = has_any || site.window;
+    }
+    windows.resize(has_any ? windows.size() : 0);
+    record_restraints(workspace_.database(), Restraint::Kind::window, windows, now);
+}
+
+void Helm::record_exclusions(Time now) {
+    std::vector<Restraint> whole;
+    std::vector<Restraint> home_only;
+    for (const Exclusion& entry : exclusions().entries()) {
+        (entry.home_only ? home_only : whole).push_back({.host = entry.host, .text = entry.note});
+    }
+    record_restraints(workspace_.database(), Restraint::Kind::exclusion, whole, now);
+    record_restraints(workspace_.database(), Restraint::Kind::home_only, home_only, now);
+}
+
+bool Helm::take_news(Time now) {
+    bool has_news = now >= check_exclusions_at_ && check_exclusions(now);
+    if (auto orders = desk_ ? desk_->take_orders(workspace_, now) : std::nullopt) {
+        obey(std::move(*orders));
+        has_news = true;
+    }
+    gate_.set_paused(doubts_exclusions_ || !orders_.pause.empty(), now);
+    return has_news;
+}
+
+bool Helm::check_exclusions(Time now) {
+    check_exclusions_at_ = now + exclusions_checked_every;
+    const Result<ExclusionWatch::News> news = exclusions_.check(now);
+    doubts_exclusions_ = !news || news == ExclusionWatch::News::in_doubt;
+    if (!news) {
+        failure_ = cannot_do(news.error().cause, news.error().remedy).error();
+    }
+    if (news != ExclusionWatch::News::changed) {
+        return false;
+    }
+    log_.info("the exclusion list has changed");
+    record_exclusions(now);
+    // The gate would find these too, but only at each one's next turn, which may be hours away.
+    for (SiteId site; site.value < sites_.size(); ++site.value) {
+        if (exclusions().covering_wholly(sites_.row(site).name) && gate_.has_work(site)) {
+            gate_.leave(site, LeaveReason::excluded);
+        }
+    }
+    return true;
+}
+
+void Helm::obey(steering::StandingOrders orders) {
+    if (orders.pause != orders_.pause) {
+        orders.pause.empty()
+            ? log_.info("resumed")
+            : log_.warn(fmt::format("paused: {}; `amble resume` goes on", orders.pause));
+    }
+    const bool are_sites_affected =
+        orders.skipped != orders_.skipped || orders.slowed != orders_.slowed;
+    orders_ = std::move(orders);
+    const std::string& host = orders_.latest_host;
+    bool is_unknown_host = !host.empty();
+    for (SiteId site; (are_sites_affected || is_unknown_host) && site.value < sites_.size();
+         ++site.value) {
+        apply_orders(site);
+        is_unknown_host = is_unknown_host && !is_within(sites_.row(site).name, host);
+    }
+    desk_->acknowledge(is_unknown_host);
+}
+
+void Helm::apply_orders(SiteId site) {
+    const std::string& name = sites_.row(site).name;
+    Duration gap{};
+    each_covering(orders_.slowed, name, [&](Duration asked) { gap = std::max(gap, asked); });
+    if (gap != gate_.pace(site).slowed_to()) {
+        gate_.slow(site, gap);
+        sites_.edit(site);
+        log_.info(fmt::format("`amble slow`: the gap for {} is now {}", name,
+                              format_duration(gate_.pace(site).least_gap())));
+    }
+    each_covering(orders_.skipped, name, [&](bool) { gate_.leave(site, LeaveReason::skipped); });
+}
+
+void Helm::note(std::string_view host, const Reply& reply, bool reads_robots) {
+    if (desk_) {
+        meter_.note(host, reply, reads_robots);
+    }
+}
+
+void Helm::report(Progress& progress, std::optional<SiteId> soonest, Time now) {
+    const bool is_paused = !orders_.pause.empty();
+    time_held_ += is_paused || is_outside_window_ ? now - reported_at_ : 0s;
+    reported_at_ = now;
+    meter_.read(progress, sites_, gate_, now);
+    if (soonest) {
+        note_wait(progress, gate_.pace(*soonest), now);
+    } else {
+        is_outside_window_ = false;
+    }
+    if (is_paused) {
+        progress.waiting_for = "`amble resume`";
+    }
+    if (!desk_) {
+        return;
+    }
+    if (now >= measure_disk_at_) {
+        measure_disk_at_ = now + disk_measured_every;
+        steering::measure_disk(workspace_, meter_.status());
+    }
+    desk_->publish(meter_.status());
+}
+
+void Helm::note_wait(Progress& progress, const Pace& pace, Time now) {
+    const Time turn = pace.turn_at(now);
+    const WaitReason why = pace.wait_reason(now);
+    const Window* window = pace.policy().window;
+    const bool is_outside = window && !window->is_open(now);
+    if (!std::exchange(is_outside_window_, is_outside) && is_outside) {
+        log_.warn(fmt::format("waiting for the window {}, until {}", window->to_string(),
+                              Zone::local().format(window->next_open(now))));
+    }
+    const bool is_held =
+        why == WaitReason::window || why == WaitReason::retry_after || why == WaitReason::byte_cap;
+    steering::Status& status = meter_.status();
+    if (turn > now && (is_held || is_outside)) {
+        status.stand_still(steering::State::waiting, "");
+        status.waiting_until = turn;
+    }
+    if (status.waiting_until || turn - now >= 2s) {
+        status.reason = "the next request waits for " + progress.waiting_for;
+    }
+}
+
+void Helm::save_status() {
+    if (!desk_) {
+        return;
+    }
+    steering::Status status = desk_->status();
+    if (ending_) {
+        status.stand_still(ending_->first, ending_->second);
+    }
+    steering::save_status(workspace_, status);
+}
+
+bool Helm::has_left_every_site() const {
+    for (SiteId site; site.value < sites_.size(); ++site.value) {
+        if (!gate_.has_left(site) && sites_.row(site).reason.empty()) {
+            return false;
+        }
+    }
+    return sites_.size() > 0;
+}
+
+void Helm::end(Ending ending) {
+    using steering::State;
+    if (failure_) {
+        ending_ = {State::stopped, failure_->cause};
+    } else if (ending == Ending::interrupted) {
+        const bool was_told = desk_ && desk_->was_told_to_stop();
+        ending_ = {State::stopped, was_told ? "`amble stop` said so" : "it was interrupted"};
+    } else if (ending == Ending::out_of_time) {
+        ending_ = {State::stopped, "it reached --max-time"};
+    } else if (has_left_every_site()) {
+        ending_ = {State::stopped, "it left every site; `amble export sites` says why"};
+    } else {
+        ending_ = {State::done, ""};
+    }
+}
+
+}  // namespace amble

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "engine/log.hpp"
+#include "engine/meter.hpp"
+#include "engine/run_totals.hpp"
+#include "exclusions/exclusion_file.hpp"
+#include "steering/desk.hpp"
+#include "steering/pace_file.hpp"
+
+namespace amble {
+
+/// Brings the gate what comes from outside the job: the user's exclusions, the pace of the user's
+/// other jobs, and the operator's orders. It records them, and tells the operator how things stand.
+class Helm {
+public:
+    /// Without a desk the job cannot be steered, and the rest holds all the same.
+    /// Throws `Failure` if the exclusion list is damaged.
+    Helm(const Settings& settings, Workspace& workspace, Gate& gate, Sites& sites, Log& log,
+         steering::Desk* desk, Time now);
+
+    /// Call it before each round of the gate's decisions. True if there is news to commit.
+    bool take_news(Time now);
+    /// Why the run must end, if it must.
+    const std::optional<Error>& failure() const { return failure_; }
+    /// Call it before a site's request goes to the gate.
+    void apply_orders(SiteId site);
+
+    const ExclusionList& exclusions() const { return exclusions_.list(); }
+    /// How long the run has stood still, paused or outside its window.
+    Duration time_held() const { return time_held_; }
+
+    void note(std::string_view host, const Reply& reply, bool reads_robots);
+    /// `soonest` is the site whose turn is next, if no request is open.
+    void report(Progress& progress, std::optional<SiteId> soonest, Time now);
+    /// Writes the status into the open transaction.
+    void save_status();
+    void end(Ending ending);
+
+private:
+    void share_pace();
+    void record_windows(Time now);
+    void record_exclusions(Time now);
+    bool check_exclusions(Time now);
+    void obey(steering::StandingOrders orders);
+    void note_wait(Progress& progress, const Pace& pace, Time now);
+    bool has_left_every_site() const;
+
+    const Settings& settings_;
+    Workspace& workspace_;
+    Gate& gate_;
+    Sites& sites_;
+    Log& log_;
+    steering::Desk* desk_;
+
+    ExclusionWatch exclusions_;
+    Time check_exclusions_at_;
+    bool doubts_exclusions_ = false;
+    std::optional<Error> failure_;
+    std::unique_ptr<steering::PaceFile> board_;
+    std::optional<SharedPace> shared_pace_;
+    steering::StandingOrders orders_;
+
+    Meter meter_{{}};
+    Time reported_at_;
+    Time measure_disk_at_;
+    Duration time_held_{};
+    bool is_outside_window_ = false;
+    std::optional<std::pair<steering::State, std::string>> ending_;
+};
+
+}  // namespace amble

@@ -1,0 +1,1 @@
+amble_module(exclusions USES base url PACKAGES tomlplusplus)

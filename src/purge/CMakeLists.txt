@@ -1,0 +1,1 @@
+amble_module(purge USES exclusions steering store watch)

@@ -1,0 +1,73 @@
+#include "purge/purge.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "purge/records.hpp"
+#include "purge/rows.hpp"
+#include "store/restraints.hpp"
+#include "watch/watcher.hpp"
+
+namespace amble::purge {
+namespace {
+
+/// What amble makes from the archives, and can make again.
+bool is_derived(const Path& file) {
+    const std::string name = file.filename();
+    return name == "report.html" || name.starts_with("search.sqlite") || name.ends_with(".wacz") ||
+           name.ends_with(".cdxj");
+}
+
+void delete_derived_files(const Path& folder, Purged& purged) {
+    std::vector<Path> files;
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
+        if (entry.is_regular_file() && is_derived(entry.path())) {
+            files.push_back(entry.path());
+        }
+    }
+    std::ranges::sort(files);
+    for (const Path& file : files) {
+        delete_file(file);
+        purged.reports.push_back(file.string());
+    }
+}
+
+/// Deleted rows linger in the database's free pages and in its write-ahead log.
+void wipe_free_space(sql::Database& database, Purged& purged) {
+    database.run_script("COMMIT; VACUUM");
+    if (database.value<bool>("PRAGMA wal_checkpoint(TRUNCATE)")) {
+        purged.warnings.emplace_back(
+            "deleted rows linger in amble.sqlite while it is being read; purge again later");
+    }
+    database.run_script("BEGIN IMMEDIATE");
+}
+
+}  // namespace
+
+Purged purge(const Path& folder, const ExclusionList& exclusions) {
+    const std::string job = Workspace::open_to_read(folder)->job();
+    const auto workspace = Workspace::open_for_job(folder, job);
+    sql::Database& database = workspace->database();
+    Purged purged{.warnings = workspace->warnings()};
+    if (!mark_purged_urls(database, exclusions)) {
+        return purged;
+    }
+    delete_derived_files(folder, purged);
+    purged.pages = delete_rows(*workspace, exclusions);
+    const Time now = wall_time();
+    for (const Exclusion& entry : exclusions.entries()) {
+        add_restraint(database, {Restraint::Kind::purge, entry.host, entry.note, {}, now, now});
+    }
+    workspace->commit();
+    delete_records(*workspace, purged);
+    if (job == "watch") {
+        watch::write_reports(*workspace);
+    }
+    workspace->commit();
+    wipe_free_space(database, purged);
+    return purged;
+}
+
+}  // namespace amble::purge

@@ -1,0 +1,1 @@
+amble_module(steering USES exclusions schedule store PACKAGES cpp-httplib nlohmann_json)

@@ -1,0 +1,224 @@
+#include "steering/desk.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "steering/metrics_server.hpp"
+#include "steering/order_server.hpp"
+#include "steering/saved_status.hpp"
+#include "store/restraints.hpp"
+
+namespace amble::steering {
+namespace {
+
+/// A job that is busy for longer sends nothing meanwhile, and takes its orders before it does.
+constexpr Duration patience_for_the_job = 700ms;
+
+void record_orders(sql::Database& database, const StandingOrders& orders, Time now) {
+    std::vector<Restraint> pauses;
+    if (!orders.pause.empty()) {
+        pauses.push_back({.text = orders.pause});
+    }
+    std::vector<Restraint> skips;
+    for (const auto& [host, is_skipped] : orders.skipped) {
+        skips.push_back({.host = host});
+    }
+    std::vector<Restraint> slowdowns;
+    for (const auto& [host, gap] : orders.slowed) {
+        slowdowns.push_back({.host = host, .gap = gap});
+    }
+    record_restraints(database, Restraint::Kind::pause, pauses, now);
+    record_restraints(database, Restraint::Kind::skip, skips, now);
+    record_restraints(database, Restraint::Kind::slow, slowdowns, now);
+}
+
+}  // namespace
+
+Desk::Desk(std::string job, const Settings& settings, std::function<void()> stop)
+    : unit_(settings.sites.general.named_policy.unit),
+      attended_(settings.attended),
+      stop_(std::move(stop)),
+      job_(std::move(job)),
+      started_at_(clock_.now()),
+      last_sign_(started_at_) {
+    if (settings.metrics) {
+        metrics_ = std::make_unique<MetricsServer>(*settings.metrics,
+                                                   [this] { return to_metrics(status()); });
+    }
+}
+
+Desk::~Desk() = default;
+
+Result<> Desk::open(Workspace& workspace) {
+    const std::scoped_lock lock(mutex_);
+    if (!status_.workspace.empty()) {
+        return opened_;
+    }
+    // What is true of the workspace stays; what was true of the last run goes.
+    const Status last = load_status(workspace);
+    status_ = {.workspace = workspace.folder(),
+               .pages = last.pages,
+               .queued = last.queued,
+               .sites = last.sites,
+               .average_size = last.average_size,
+               .disk_needed = last.disk_needed,
+               .disk_used = last.disk_used,
+               .disk_free = last.disk_free};
+    for (const Restraint& slow : restraints_in_force(workspace.database(), Restraint::Kind::slow)) {
+        orders_.slowed[slow.host] = slow.gap;
+    }
+    try {
+        server_ = std::make_unique<OrderServer>(
+            workspace.folder(), [this](const Order& order) { return handle(order); });
+    } catch (const Failure& failure) {
+        opened_ = std::unexpected(failure.error());
+    }
+    return opened_;
+}
+
+std::string Desk::metrics_url() const {
+    return metrics_ ? metrics_->url() : "";
+}
+
+Answer Desk::handle(const Order& order) {
+    std::unique_lock lock(mutex_);
+    if (order.verb == Order::Verb::status) {
+        return {status_now()};
+    }
+    const std::string host = order.host.empty() ? "" : site_name(unit_, order.host);
+    carry_out(order, host);
+    last_sign_ = clock_.now();
+    notice_absence();
+    orders_.latest_host = host;
+    const std::uint64_t number = ++given_;
+    const bool is_done =
+        order.verb != Order::Verb::stop &&
+        acknowledged_.wait_for(lock, patience_for_the_job, [&] { return carried_out_ >= number; });
+    return {status_now(), host, is_done && is_unknown_host_};
+}
+
+void Desk::carry_out(const Order& order, const std::string& host) {
+    if (order.verb == Order::Verb::stop) {
+        is_told_to_stop_ = true;
+        stop_();
+    } else if (order.verb == Order::Verb::skip) {
+        orders_.skipped[host] = true;
+    } else if (order.verb == Order::Verb::slow && order.gap > 0s) {
+        orders_.slowed[host] = order.gap;
+    } else if (order.verb == Order::Verb::slow) {
+        orders_.slowed.erase(host);
+    } else {
+        is_told_to_pause_ = order.verb == Order::Verb::pause;
+    }
+}
+
+void Desk::note_sign() {
+    const std::scoped_lock lock(mutex_);
+    last_sign_ = clock_.now();
+}
+
+bool Desk::was_told_to_stop() const {
+    const std::scoped_lock lock(mutex_);
+    return is_told_to_stop_;
+}
+
+/// Brings `orders_.pause` up to date.
+void Desk::notice_absence() {
+    const bool is_absent = attended_ && clock_.now() - last_sign_ >= *attended_;
+    std::string pause;
+    if (is_told_to_pause_) {
+        pause = "`amble pause` said so";
+    } else if (is_absent && !is_told_to_stop_) {
+        pause = fmt::format("nobody has given a sign for {}", format_duration(*attended_));
+    }
+    if (pause != orders_.pause && !is_told_to_stop_) {
+        orders_.pause = std::move(pause);
+        ++given_;
+    }
+}
+
+std::optional<StandingOrders> Desk::take_orders(Workspace& workspace, Time now) {
+    std::unique_lock lock(mutex_);
+    if (attended_) {
+        notice_absence();
+    }
+    if (std::exchange(taken_, given_) == given_) {
+        return std::nullopt;
+    }
+    StandingOrders orders = orders_;
+    lock.unlock();
+    record_orders(workspace.database(), orders, now);
+    return orders;
+}
+
+void Desk::repeat_orders() {
+    const std::scoped_lock lock(mutex_);
+    ++given_;
+}
+
+void Desk::acknowledge(bool is_unknown_host) {
+    const std::scoped_lock lock(mutex_);
+    carried_out_ = taken_;
+    is_unknown_host_ = is_unknown_host;
+    acknowledged_.notify_all();
+}
+
+void Desk::publish(Status status) {
+    const std::scoped_lock lock(mutex_);
+    status.workspace = status_.workspace;
+    status_ = std::move(status);
+}
+
+Status Desk::status() {
+    const std::scoped_lock lock(mutex_);
+    return status_now();
+}
+
+Status Desk::status_now() {
+    notice_absence();
+    Status status = status_;
+    status.job = job_;
+    status.pid = getpid();
+    status.started_at = started_at_;
+    status.updated_at = clock_.now();
+    status.slowed = {orders_.slowed.begin(), orders_.slowed.end()};
+    status.skipped.clear();
+    for (const auto& [host, is_skipped] : orders_.skipped) {
+        status.skipped.insert(host);
+    }
+    status.pauses_at.reset();
+    if (is_told_to_stop_) {
+        status.stand_still(State::running, "it is stopping");
+    } else if (!orders_.pause.empty()) {
+        status.stand_still(State::paused, orders_.pause);
+    } else if (attended_) {
+        status.pauses_at = last_sign_ + *attended_;
+    }
+    return status;
+}
+
+void Desk::idle(Workspace& workspace, Time next_visit) {
+    std::ignore = open(workspace);  // The next visit reports a failure.
+    std::unique_lock lock(mutex_);
+    const bool was_idle = status_.state == State::waiting && status_.open == 0;
+    status_.stand_still(State::waiting, "the next visit is not yet due");
+    status_.waiting_until = next_visit;
+    status_.open = 0;
+    lock.unlock();
+    if (take_orders(workspace, clock_.now()) || !was_idle) {
+        save_status(workspace, status());
+        workspace.commit();
+        acknowledge();
+    }
+}
+
+void Desk::retire(Workspace& workspace) {
+    std::ignore = open(workspace);  // So that the slow-downs on record stay there.
+    take_orders(workspace, clock_.now());
+    Status last = status();
+    last.stand_still(State::stopped, was_told_to_stop() ? "`amble stop` said so" : "");
+    save_status(workspace, last);
+    workspace.commit();
+}
+
+}  // namespace amble::steering

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <condition_variable>
+#include <functional>
+#include <memory>
+#include <mutex>
+
+#include "base/hash.hpp"
+#include "settings/settings.hpp"
+#include "steering/order.hpp"
+#include "store/workspace.hpp"
+
+namespace amble::steering {
+
+class MetricsServer;
+class OrderServer;
+
+/// What the operator wants of the job just now.
+struct StandingOrders {
+    /// Why it is paused, or empty.
+    std::string pause;
+    /// Both by host, which covers its subdomains. A skip's value is true.
+    StringMap<bool> skipped;
+    StringMap<Duration> slowed;
+    /// The host of the latest order, if it had one.
+    std::string latest_host;
+};
+
+/// Where the operator and a job meet, for the life of the process: it keeps the orders for the job
+/// to take, and the status for the operator to ask for. Any thread may call it.
+///
+/// Make it before the workspace, so that `amble stop` returns only once that is free.
+class Desk {
+public:
+    /// Starts to serve `--metrics`, or throws `Failure`. `stop` must make the job end.
+    Desk(std::string job, const Settings& settings, std::function<void()> stop);
+    ~Desk();
+
+    /// Starts to take orders, unless it has tried before. Slow-downs of earlier runs still hold.
+    /// The error says why it cannot be steered.
+    Result<> open(Workspace& workspace);
+    /// Empty without `--metrics`.
+    std::string metrics_url() const;
+
+    Answer handle(const Order& order);
+    /// The operator is there.
+    void note_sign();
+    bool was_told_to_stop() const;
+
+    /// For the job: the orders, if they have changed since it last took them. It records them in
+    /// the workspace, and must then `acknowledge` them.
+    std::optional<StandingOrders> take_orders(Workspace& workspace, Time now);
+    /// Makes `take_orders` give them once more, for a new engine.
+    void repeat_orders();
+    void acknowledge(bool is_unknown_host = false);
+
+    void publish(Status status);
+    Status status();
+
+    /// For a daemon between visits, a few times a second.
+    void idle(Workspace& workspace, Time next_visit);
+    /// For a daemon that ends between visits.
+    void retire(Workspace& workspace);
+
+private:
+    void notice_absence();
+    Status status_now();
+    void carry_out(const Order& order, const std::string& host);
+
+    SiteUnit unit_;
+    std::optional<Duration> attended_;
+    std::function<void()> stop_;
+    std::string job_;
+    Clock clock_;
+    Time started_at_;
+
+    mutable std::mutex mutex_;
+    std::condition_variable acknowledged_;
+    Status status_;
+    StandingOrders orders_;
+    Time last_sign_;
+    bool is_told_to_pause_ = false;
+    bool is_told_to_stop_ = false;
+    bool is_unknown_host_ = false;
+    Result<> opened_;
+    /// Counts the changes of `orders_`, and how many of them the job has taken and carried out.
+    std::uint64_t given_ = 1;
+    std::uint64_t taken_ = 0;
+    std::uint64_t carried_out_ = 0;
+
+    // Last, so that their threads end first.
+    std::unique_ptr<OrderServer> server_;
+    std::unique_ptr<MetricsServer> metrics_;
+};
+
+}  // namespace amble::steering

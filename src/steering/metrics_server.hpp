@@ -1,0 +1,27 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "settings/listen_address.hpp"
+
+namespace amble::steering {
+
+/// Serves `/metrics` over HTTP, on threads of its own. Nothing can be changed through it.
+class MetricsServer {
+public:
+    /// Throws `Failure` if the address cannot be had.
+    MetricsServer(const ListenAddress& address, std::function<std::string()> metrics);
+    ~MetricsServer();
+
+    const std::string& url() const { return url_; }
+
+private:
+    struct Running;
+
+    std::unique_ptr<Running> running_;
+    std::string url_;
+};
+
+}  // namespace amble::steering
