@@ -101,8 +101,10 @@ void describe_exchange(RecordHead& head, const Capture& capture) {
     }
 }
 
-void refer_to(RecordHead& head, const Original& original) {
-    head.add("WARC-Profile", "http://netpreserve.org/warc/1.1/revisit/server-not-modified");
+void refer_to(RecordHead& head, const Original& original, const ResponseHead& response) {
+    head.add("WARC-Profile", response.status() == 304
+        ? "http://netpreserve.org/warc/1.1/revisit/server-not-modified"
+        : "http://netpreserve.org/warc/1.1/revisit/identical-payload-digest");
     head.add("WARC-Refers-To-Target-URI", original.url);
     head.add("WARC-Refers-To-Date", format_time(original.date));
 }
@@ -116,19 +118,19 @@ CaptureRecords capture_records(const Capture& capture) {
     const std::string date = format_time(capture.date);
     CaptureRecords records;
     records.payload_digest = original ? original->payload_digest : digest({response.body});
-    records.members.reserve((response.body.size() / 4) + 2000);
+    const std::string_view body = original ? std::string_view() : response.body;
+    records.members.reserve((body.size() / 4) + 2000);
 
     RecordHead head(original ? "revisit" : "response", response_id, date);
     describe_exchange(head, capture);
     if (original) {
-        refer_to(head, *original);
+        refer_to(head, *original, response.head);
     }
     if (response.cut != Cut::none) {
         head.add("WARC-Truncated", truncation_reason(response.cut));
     }
     head.add("WARC-Payload-Digest", records.payload_digest);
-    head.write(records.members, "application/http;msgtype=response", readable_head(response.head),
-               response.body);
+    head.write(records.members, "application/http;msgtype=response", readable_head(response.head), body);
     records.response_size = size_of(records.members);
 
     RecordHead request("request", new_record_id(), date);

@@ -11,7 +11,7 @@
 // WARC 1.1 records, each a gzip member of its own. These functions may run on any thread.
 namespace amble::warc {
 
-/// The earlier response whose body a 304 stands for.
+/// The earlier response whose body a 304, or a repeat, stands for.
 struct Original {
     std::string url;
     Time date;
@@ -23,7 +23,7 @@ struct Capture {
     Time date;
     std::optional<IpAddress> address;
     const HttpResponse& response;
-    /// Makes it a `revisit` record.
+    /// Makes it a `revisit` record, which leaves the body out.
     const Original* revisit_of = nullptr;
 };
 

@@ -41,6 +41,8 @@ void add_word(Directives& directives, std::string_view word) {
     directives.nofollow |= none || equals_ignoring_case(word, "nofollow");
     directives.noindex |= none || equals_ignoring_case(word, "noindex");
     directives.noarchive |= equals_ignoring_case(word, "noarchive");
+    directives.noai |= equals_ignoring_case(word, "noai");
+    directives.noimageai |= equals_ignoring_case(word, "noimageai");
 }
 
 }  // namespace

@@ -9,6 +9,8 @@ struct Directives {
     bool nofollow = false;
     bool noindex = false;
     bool noarchive = false;
+    bool noai = false;
+    bool noimageai = false;
 
     /// One X-Robots-Tag header. A name, as in "otherbot: noindex, nofollow", holds until the next
     /// name or the end of the value, so pass repeated headers one by one.

@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "robots/lines.hpp"
 #include "robots/rule_index.hpp"
+#include "robots/usage_rules.hpp"
 
 namespace amble::robots {
 namespace {
@@ -14,16 +15,19 @@ namespace {
 ///
 /// Only a rule ends a group's list of names: section 2.2.4 forbids any other record to. But a
 /// Crawl-delay is meant for the names just above it, so it has a list of its own, which it ends.
+/// So has a line about usage.
 class MergedGroup {
 public:
     void read_name(bool is_mine) {
         exists_ = exists_ || is_mine;
         rule_names_.add(is_mine);
         delay_names_.add(is_mine);
+        usage_names_.add(is_mine);
     }
 
     void read_rule(const Line& line) {
         rule_names_.ended = true;
+        usage_names_.ended = true;
         delay_names_.ended = true;
         if (rule_names_.has_mine && is_path_pattern(line.value)) {
             rules_.push_back(line);
@@ -37,6 +41,16 @@ public:
         }
     }
 
+    void read_usage(const Line& line) {
+        usage_names_.ended = true;
+        if (usage_names_.has_mine) {
+            usage_.add(line);
+        }
+    }
+    /// Lines about usage that stand before any group count as this one's.
+    void claim_opening_lines() { usage_names_ = {.has_mine = true, .ended = true}; }
+
+    const UsageRules& usage() const { return usage_; }
     bool exists() const { return exists_; }
     const std::vector<Line>& rules() const { return rules_; }
     std::optional<Duration> delay() const { return delay_; }
@@ -55,6 +69,8 @@ private:
     bool exists_ = false;
     NameList rule_names_;
     NameList delay_names_;
+    NameList usage_names_;
+    UsageRules usage_;
     std::vector<Line> rules_;
     std::optional<Duration> delay_;
 };
@@ -74,11 +90,13 @@ struct Rules::Contents {
     RuleIndex index;
     std::optional<Duration> crawl_delay;
     std::vector<std::string> sitemaps;
+    UsageRules usage;
 };
 
 Rules Rules::parse(std::string_view file, std::string_view token, NameMatch match) {
     MergedGroup ours;
     MergedGroup everyones;
+    everyones.claim_opening_lines();
     std::vector<std::string> sitemaps;
     LineReader reader(file);
     while (const std::optional<Line> line = reader.next()) {
@@ -93,13 +111,18 @@ Rules Rules::parse(std::string_view file, std::string_view token, NameMatch matc
             everyones.read_delay(*line);
         } else if (line->field == Field::sitemap && !line->value.empty()) {
             sitemaps.emplace_back(line->value);
+        } else if (UsageRules::is_usage(*line)) {
+            ours.read_usage(*line);
+            everyones.read_usage(*line);
         }
     }
     const MergedGroup& group = ours.exists() ? ours : everyones;
+    // A group that only slows us down should not cancel what the owner tells everyone about use.
+    const UsageRules& usage = ours.usage().empty() ? everyones.usage() : ours.usage();
     Rules rules;
-    if (!group.rules().empty() || group.delay() || !sitemaps.empty()) {
+    if (!group.rules().empty() || group.delay() || !sitemaps.empty() || !usage.empty()) {
         rules.contents_ = std::make_shared<const Contents>(
-            Contents{RuleIndex(group.rules()), group.delay(), std::move(sitemaps)});
+            Contents{RuleIndex(group.rules()), group.delay(), std::move(sitemaps), usage});
     }
     return rules;
 }
@@ -110,6 +133,11 @@ Verdict Rules::check(const Url& url) const {
     }
     const Target target(url);
     return target.text() == "/robots.txt" ? Verdict{} : contents_->index.check(target);
+}
+
+Wishes Rules::wishes_for(const Url& url) const {
+    const bool says_nothing = !contents_ || contents_->usage.empty();
+    return says_nothing ? Wishes{} : contents_->usage.wishes_for(Target(url));
 }
 
 std::optional<Duration> Rules::crawl_delay() const {

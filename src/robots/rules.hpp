@@ -8,6 +8,7 @@
 
 #include "base/bytes.hpp"
 #include "base/time.hpp"
+#include "robots/wishes.hpp"
 #include "url/url.hpp"
 
 namespace amble::robots {
@@ -42,6 +43,9 @@ public:
 
     /// The verdict's text lives as long as these rules.
     Verdict check(const Url& url) const;
+
+    /// What the Content-Signal and Content-Usage lines say about the URL.
+    Wishes wishes_for(const Url& url) const;
 
     /// The longest that the groups for this crawler ask for.
     std::optional<Duration> crawl_delay() const;

@@ -6,7 +6,8 @@
 // A macro, since SQL must be a literal.
 #define PAGE_COLUMNS                                                                   \
     "site, url, is_asset, status, error, content_type, title, truncated, fetched_at, " \
-    "depth, redirect_to, bot_check, nofollow, unfinished, archive, offset, size"
+    "depth, redirect_to, bot_check, nofollow, unfinished, archive, offset, size, " \
+    "wishes, withheld, body, etag, last_modified, revisits, changes, likeness, trap"
 
 namespace amble {
 namespace {
@@ -16,6 +17,17 @@ void read_page_row(const sql::Query& row, PageRow& page) {
              page.content_type, page.title, page.truncated, page.fetched_at, page.depth,
              page.redirect_to, page.bot_check, page.nofollow, page.unfinished);
     page.place = archive_place_at(row, 15);
+    CrawlNotes& notes = page.notes;
+    row.read_from(18, page.wishes, page.withheld, notes.body, notes.etag, notes.last_modified,
+                  notes.revisits, notes.changes, notes.likeness, notes.trap);
+}
+
+std::optional<PageRow> first_page_row(sql::Query& rows) {
+    std::optional<PageRow> page;
+    if (rows.next()) {
+        read_page_row(rows, page.emplace());
+    }
+    return page;
 }
 
 }  // namespace
@@ -33,12 +45,14 @@ PageId save_page(sql::Database& database, const PageRow& page) {
         database.run("DELETE FROM links WHERE page = ?", id);
     }
     const PlaceColumns place(page.place);
+    const CrawlNotes& notes = page.notes;
     database.run("INSERT INTO pages (id, key, " PAGE_COLUMNS
-                 ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                 ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
+    "?, ?, ?, ?, ?, ?, ?, ?, ?)",
                  id, key, page.site, page.url, page.is_asset, page.status, sql::or_null(page.error),
                  sql::or_null(page.content_type), sql::or_null(page.title), page.truncated,
                  page.fetched_at, page.depth, sql::or_null(page.redirect_to), page.bot_check,
-                 page.nofollow, page.unfinished, place.archive, place.offset, place.size);
+                 page.nofollow, page.unfinished, place.archive, place.offset, place.size, page.wishes, page.withheld, notes.body, sql::or_null(notes.etag), sql::or_null(notes.last_modified), notes.revisits, notes.changes, notes.likeness, notes.trap);
     return {database.last_row_id()};
 }
 
@@ -47,12 +61,13 @@ void mark_unfinished(sql::Database& database, UrlKey key) {
 }
 
 std::optional<PageRow> find_page(sql::Database& database, UrlKey key) {
-    std::optional<PageRow> page;
-    if (auto row = database.query("SELECT id, " PAGE_COLUMNS " FROM pages WHERE key = ?", key);
-        row.next()) {
-        read_page_row(row, page.emplace());
-    }
-    return page;
+    auto rows = database.query("SELECT id, " PAGE_COLUMNS " FROM pages WHERE key = ?", key);
+    return first_page_row(rows);
+}
+
+std::optional<PageRow> find_page(sql::Database& database, PageId id) {
+    auto rows = database.query("SELECT id, " PAGE_COLUMNS " FROM pages WHERE id = ?", id);
+    return first_page_row(rows);
 }
 
 void each_page(sql::Database& database, const std::function<void(const PageRow&)>& visit) {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "robots/wishes.hpp"
 #include "store/archives.hpp"
 
 namespace amble {
@@ -13,6 +14,23 @@ using PageId = Id<struct PageTag, std::int64_t>;
 /// Stands for a URL in its normal form. Two of a billion URLs share one in 3% of such crawls.
 using UrlKey = Id<struct UrlKeyTag, std::uint64_t>;
 UrlKey key_of(std::string_view url);
+
+using BodyId = Id<struct BodyTag>;
+using TrapKey = Id<struct TrapTag, std::uint64_t>;
+
+/// What a crawl notes about a page, for its later runs.
+struct CrawlNotes {
+    std::optional<BodyId> body;
+    /// Byte for byte as they came.
+    std::string etag;
+    std::string last_modified;
+    int revisits = 0;
+    int changes = 0;
+    /// Equal for pages that have one IP address, path and title.
+    std::optional<std::uint64_t> likeness;
+    /// The trap that it counted against.
+    std::optional<TrapKey> trap;
+};
 
 /// The latest state of a URL that was requested. Empty text is stored as NULL.
 struct PageRow {
@@ -37,13 +55,20 @@ struct PageRow {
     bool nofollow = false;
     /// It is to be requested again.
     bool unfinished = false;
+    /// Of the response record that holds its body. That may be an earlier one, even for another
+    /// URL, if the body was a repeat.
     std::optional<ArchivePlace> place;
+    robots::Wishes wishes;
+    /// Its owner withholds it from the crawl's `--purpose`, so nothing of it was kept.
+    bool withheld = false;
+    CrawlNotes notes;
 };
 
 /// Adds the row, or replaces the one for its URL and forgets that one's links.
 PageId save_page(sql::Database& database, const PageRow& page);
 void mark_unfinished(sql::Database& database, UrlKey key);
 std::optional<PageRow> find_page(sql::Database& database, UrlKey key);
+std::optional<PageRow> find_page(sql::Database& database, PageId id);
 /// In the order first saved.
 void each_page(sql::Database& database, const std::function<void(const PageRow&)>& visit);
 

@@ -81,7 +81,10 @@ public:
     /// Reads the row's first columns into `fields`.
     template <class... Fields>
     void read(Fields&... fields) const {
-        int column = 0;
+        read_from(0, fields...);
+    }
+    template <class... Fields>
+    void read_from(int column, Fields&... fields) const {
         (read_column(column++, fields), ...);
     }
 
