@@ -28,14 +28,17 @@ std::string selection_in(const Values& values) {
 
 OptionGroups options() {
     OptionGroups groups = option::common();
-    groups.push_back({"Crawl", {&assets, &retry_failed}});
+    groups.push_back(
+        {"Crawl", {&assets, &retry_failed, &option::max_pages_per_site, &option::max_disk}});
     return groups;
 }
 
 std::vector<Profile> profiles() {
+    using amble::profiles::broad;
     using amble::profiles::own;
     using amble::profiles::site;
-    return {{"site", site, site}, {"own", own(site), site}};
+    return {
+        {"site", site, site}, {"broad", broad, broad, Scope::any, 3h, 5}, {"own", own(site), site}};
 }
 
 CrawlSettings read_crawl_settings(const Config& config) {

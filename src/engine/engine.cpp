@@ -22,6 +22,8 @@ constexpr Duration report_interval = 200ms;
 constexpr Duration grace = 1s;
 /// So that a long run of refusals does not hold up replies, commits and Ctrl-C.
 constexpr int most_decisions_a_turn = 2000;
+/// While more names than this wait for DNS, URLs stay on disk.
+constexpr std::size_t longest_dns_backlog = 5000;
 
 }  // namespace
 
@@ -37,7 +39,9 @@ Engine::Engine(const Settings& settings, Workspace& workspace, Observer& observe
       sites_(settings, gate_, workspace.database(), requests_, started_at_),
       helm_(settings, workspace, gate_, sites_, log_, desk, started_at_),
       robots_(*this),
-      resolver_(loop_, settings.fixed_answers),
+      bandwidth_(settings.max_bandwidth),
+      disk_(workspace, settings.max_disk),
+      resolver_(loop_, settings.fixed_answers, settings.dns_servers),
       fetcher_(loop_),
       workers_(loop_) {
     save_promises(workspace.database(), requests_.run(), settings.sites);
@@ -58,7 +62,7 @@ RunTotals Engine::run(Job& job, const std::atomic<bool>& interrupt) {
     // Before any request, so that a crash from here on is known to be one.
     commit();
     const Time deadline = settings_.max_time ? started_at_ + *settings_.max_time : Time::max();
-    while (!interrupt && loop_.now() < deadline) {
+    while (!interrupt && loop_.now() < deadline && disk_.state() == DiskWatch::State::fine) {
         if (helm_.take_news(loop_.now())) {
             commit_at_ = report_at_ = Time::min();
         }
@@ -66,11 +70,11 @@ RunTotals Engine::run(Job& job, const std::atomic<bool>& interrupt) {
         if (is_done() || helm_.failure()) {
             break;
         }
-        const Time gates_turn = has_room() ? gate_.wake_at() : Time::max();
+        const Time gates_turn = std::max(gate_.wake_at(), room_at());
         turn(std::min(deadline, refusals_.empty() ? gates_turn : Time::min()));
     }
     if (!is_done()) {
-        totals_.ending = interrupt ? Ending::interrupted : Ending::out_of_time;
+        totals_.ending = early_ending(interrupt);
         wind_down();
     }
     totals_.elapsed = loop_.now() - started_at_;
@@ -79,15 +83,27 @@ RunTotals Engine::run(Job& job, const std::atomic<bool>& interrupt) {
     requests_.end_run(loop_.now());
     log_.info(fmt::format("the run ends after {} and {}", format_duration(totals_.elapsed),
                           counted(totals_.requests, "request")));
+    const bool lacks_space = disk_.state() == DiskWatch::State::nearly_full;
     commit();
     if (helm_.failure()) {
         throw Failure(*helm_.failure());
     }
+    if (lacks_space && totals_.ending != Ending::finished) {
+        throw Failure(disk_.complaint());
+    }
     return totals_;
 }
 
-bool Engine::has_room() const {
-    return fetcher_.has_room() && workers_.has_room();
+Ending Engine::early_ending(bool is_interrupted) const {
+    if (is_interrupted) {
+        return Ending::interrupted;
+    }
+    return disk_.state() == DiskWatch::State::fine ? Ending::out_of_time : Ending::at_max_disk;
+}
+
+/// When the machine can take another request, whichever site it is for.
+Time Engine::room_at() const {
+    return workers_.has_room() ? std::max(fetcher_.room_at(), bandwidth_.free_at()) : Time::max();
 }
 
 bool Engine::is_done() const {
@@ -97,6 +113,7 @@ bool Engine::is_done() const {
 
 void Engine::act_on_decisions() {
     for (int count = 0; count < most_decisions_a_turn; ++count) {
+        gate_.hold_refills(resolver_.backlog() > longest_dns_backlog);
         if (!refusals_.empty()) {
             deliver_refusal();
         } else if (const auto decision = has_room() ? gate_.next(loop_.now()) : std::nullopt) {
@@ -140,6 +157,7 @@ void Engine::commit() {
         workspace_.commit();
         rows_committed_ = workspace_.database().rows_written();
     }
+    disk_.measure(open_);
     log_.flush();
 }
 

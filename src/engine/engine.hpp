@@ -6,6 +6,8 @@
 #include <memory>
 #include <unordered_map>
 
+#include "engine/bandwidth.hpp"
+#include "engine/disk_watch.hpp"
 #include "engine/helm.hpp"
 #include "engine/job.hpp"
 #include "engine/log.hpp"
@@ -48,6 +50,10 @@ public:
     void try_origin(const Url& url, RobotsReader::Callback callback) {
         robots_.read(url.origin(), true, std::move(callback));
     }
+    /// Calls back once the origin's robots.txt has been read in this run, perhaps at once.
+    void read_robots(const Url& url, RobotsReader::Callback callback) {
+        robots_.read(url.origin(), false, std::move(callback));
+    }
     /// From now on `text` stands for this host's robots.txt.
     void replace_robots(std::string host, std::string text) {
         robots_.replace(std::move(host), std::move(text));
@@ -74,7 +80,9 @@ private:
 
     // The run: engine.cpp.
     void act_on_decisions();
-    bool has_room() const;
+    Time room_at() const;
+    bool has_room() const { return room_at() <= loop_.now(); }
+    Ending early_ending(bool is_interrupted) const;
     bool is_done() const;
     void turn(Time deadline);
     void wind_down();
@@ -117,6 +125,8 @@ private:
     Sites sites_;
     Helm helm_;
     RobotsReader robots_;
+    Bandwidth bandwidth_;
+    DiskWatch disk_;
     Job* job_ = nullptr;
 
     std::unordered_map<Ticket, std::unique_ptr<Flight>> flights_;

@@ -19,6 +19,10 @@ AddressKey key_for(const std::optional<IpAddress>& address, std::string_view hos
     return {hash64({reinterpret_cast<const char*>(address->bytes.data()), address->bytes.size()})};
 }
 
+Refusal blocklisted(std::string_view what) {
+    return {Refusal::Kind::blocklisted, fmt::format("{} is on the --blocklist", what)};
+}
+
 bool took_no_connection(const Reply& reply) {
     const auto& error = reply.http.error;
     return error && !reply.status() &&
@@ -46,6 +50,10 @@ void Engine::find_address(Flight& flight) {
     // Not even its name is looked up.
     if (gate_.excludes(flight.site, flight.task->request().url, flight.reads_robots)) {
         refusals_.emplace_back(flight.ticket, exclusion_of(flight));
+        return;
+    }
+    if (const Url& url = flight.task->request().url; settings_.blocklist.covers(url)) {
+        refusals_.emplace_back(flight.ticket, blocklisted(url.href()));
         return;
     }
     // The point of socks5h is that no name is looked up here.
@@ -78,6 +86,11 @@ std::expected<std::optional<IpAddress>, Refusal> Engine::choose_address(
         return std::unexpected(Refusal{
             failure.no_such_host ? Refusal::Kind::no_such_host : Refusal::Kind::no_dns_answer,
             fmt::format("{}: {}", host, failure.cause)});
+    }
+    for (const IpAddress& one : *lookup) {
+        if (settings_.blocklist.covers(one)) {
+            return std::unexpected(blocklisted(fmt::format("{}, at {},", host, one.to_string())));
+        }
     }
     // All must pass: a proxy picks among them for itself.
     const auto is_permitted = [&](const IpAddress& one) {
@@ -121,6 +134,7 @@ void Engine::act(const Gate::Send& send) {
     flight.reply.started_at = loop_.now();
     flight.site_was_named = sites_.is_named(flight.site);
     flight.lanes = send.lanes;
+    flight.estimate = bandwidth_.start(flight.reply.started_at);
     ++open_;
     warn_if_anonymous(flight);
     flight.task->sent();
@@ -168,6 +182,7 @@ void Engine::deliver_refusal() {
 
 void Engine::land(Flight& flight) {
     flight.reply.ended_at = loop_.now();
+    bandwidth_.finish(flight.estimate, flight.reply.http.received, flight.reply.ended_at);
     if (flight.was_stopped()) {
         complete(flight);
         return;
@@ -208,21 +223,25 @@ void Engine::complete(Flight& flight) {
 }
 
 void Engine::keep(Flight& flight, const Outcome& outcome) {
-    if (const std::string members = std::exchange(flight.records.members, {}); !members.empty()) {
+    const warc::CaptureRecords records = flight.take_records();
+    if (!records.members.empty()) {
         if (workspace_.archives().needs_new_file()) {
             sites_.save();
             workspace_.begin_new_archive(loop_.now());
         }
-        flight.reply.place = workspace_.archives().append(members);
-        flight.reply.place->size = flight.records.response_size;
+        flight.reply.place = workspace_.archives().append(records.members);
+        flight.reply.place->size = records.response_size;
     }
     flight.log_to(requests_, outcome);
     helm_.note(flight.task->request().url.host(), flight.reply, flight.reads_robots);
     sites_.edit(flight.site).bytes += outcome.bytes;
     ++totals_.requests;
     totals_.received += outcome.bytes;
-    if (is_overload(outcome.status)) {
-        commit_at_ = Time::min();  // The wait must hold after a crash too.
+    const bool is_disk_tight =
+        disk_.grow(size_of(records.members), size_of(flight.reply.content()));
+    // A wait must hold after a crash too.
+    if (is_overload(outcome.status) || is_disk_tight) {
+        commit_at_ = Time::min();
     }
 }
 

@@ -58,6 +58,23 @@ void Flight::process(const Policy& policy) {
     task->examine(reply);
 }
 
+warc::CaptureRecords Flight::take_records() {
+    warc::CaptureRecords made = std::exchange(records, {});
+    if (made.members.empty()) {
+        return made;
+    }
+    task->before_archiving(reply);
+    if (reply.is_withheld) {
+        return {};
+    }
+    // Only this thread can tell a repeat, even of a body that came a moment ago.
+    if (reply.repeats) {
+        return warc::capture_records(
+            {task->request().url, reply.started_at, reply.address, reply.http, &*reply.repeats});
+    }
+    return made;
+}
+
 Outcome Flight::outcome() const {
     const std::optional<int> status = reply.status();
     // Half a robots.txt may lack the very rule that matters.

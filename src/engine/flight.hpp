@@ -23,6 +23,7 @@ struct Flight final : FetchListener {
     warc::CaptureRecords records;
     bool site_was_named = false;
     int lanes = 1;
+    Bytes estimate;
 
     Gate* gate = nullptr;
     std::function<void()> landed;
@@ -32,6 +33,9 @@ struct Flight final : FetchListener {
 
     /// Decodes the reply, makes its archive records and has the task examine it. For a worker.
     void process(const Policy& policy);
+
+    /// The records as the task wants them archived. For the engine's thread.
+    warc::CaptureRecords take_records();
 
     Outcome outcome() const;
     bool was_stopped() const;

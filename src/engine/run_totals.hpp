@@ -7,7 +7,7 @@
 
 namespace amble {
 
-enum class Ending { finished, out_of_time, interrupted };
+enum class Ending { finished, out_of_time, at_max_disk, interrupted };
 
 /// What one run did, whatever its job.
 struct RunTotals {

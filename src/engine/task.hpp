@@ -56,6 +56,9 @@ struct Reply {
     /// Where a 3xx points, in its normal form.
     std::optional<Url> redirect;
     std::string payload_digest;
+    /// For `Task::before_archiving` to set: archive nothing, or a `revisit` record of this body.
+    bool is_withheld = false;
+    std::optional<warc::Original> repeats;
     /// Of the response record. Not yet known in `Task::examine`, nor is `will_retry`.
     std::optional<ArchivePlace> place;
     bool will_retry = false;
@@ -89,7 +92,8 @@ struct Refusal {
         excluded,
         no_such_host,
         no_dns_answer,
-        private_address
+        private_address,
+        blocklisted
     };
 
     Kind kind;
@@ -118,6 +122,8 @@ public:
     /// For the slow work, such as parsing. It runs on a worker thread, so it may change nothing
     /// but this task.
     virtual void examine(const Reply& /*reply*/) {}
+    /// For a reply that has a status. It must write nothing.
+    virtual void before_archiving(Reply& /*reply*/) {}
     /// Rows written here are committed together with the reply's archive records.
     virtual void answered(Reply& reply) = 0;
     virtual void refused(const Refusal& refusal) = 0;

@@ -1,6 +1,7 @@
 #include "net/cookie_jars.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "url/domain.hpp"
 
@@ -8,6 +9,7 @@ namespace amble {
 namespace {
 
 constexpr std::size_t most_cookies = 100;
+constexpr std::size_t most_jars = 50'000;
 
 /// A cookie's domain, path and name: the first, third and sixth of its fields.
 std::string identity_of(std::string_view line) {
@@ -35,12 +37,22 @@ Cookies CookieJars::for_host(std::string_view host) const {
     if (jars_.empty()) {
         return {};
     }
-    const auto jar = jars_.find(registrable_domain(host));
-    return jar == jars_.end() ? Cookies{} : jar->second;
+    const std::string domain = registrable_domain(host);
+    for (const auto* jars : {&jars_, &older_}) {
+        if (const auto jar = jars->find(domain); jar != jars->end()) {
+            return jar->second;
+        }
+    }
+    return {};
 }
 
 void CookieJars::update(std::string_view host, const Cookies& before, const Cookies& after) {
-    Cookies& jar = jars_[registrable_domain(host)];
+    if (jars_.size() >= most_jars) {
+        older_ = std::exchange(jars_, {});
+    }
+    const std::string domain = registrable_domain(host);
+    jars_.insert(older_.extract(domain));
+    Cookies& jar = jars_[domain];
     std::erase_if(jar,
                   [&](const auto& line) { return holds(before, line) && !holds(after, line); });
     for (const std::string& line : after) {

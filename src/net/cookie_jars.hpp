@@ -20,7 +20,10 @@ public:
     void update(std::string_view host, const Cookies& before, const Cookies& after);
 
 private:
+    /// When `jars_` is full it becomes `older_`, so that among very many sites those that have not
+    /// set a cookie for longest lose theirs.
     StringMap<Cookies> jars_;
+    StringMap<Cookies> older_;
 };
 
 }  // namespace amble

@@ -12,7 +12,8 @@ namespace {
 /// libcurl scans a multi handle's connections on each request, which gets slow past this many.
 constexpr std::size_t connections_a_pool = 250;
 constexpr std::size_t most_pools = 32;
-constexpr std::size_t most_open_requests = 1000;
+constexpr std::size_t most_fresh_requests = 1000;
+constexpr std::size_t most_open_requests = 6000;
 /// For the workspace, the log, DNS and the pools themselves.
 constexpr std::size_t descriptors_kept_back = 128;
 
@@ -88,17 +89,17 @@ private:
     MultiHandle multi_;
 };
 
-Fetcher::Fetcher(EventLoop& loop) : loop_(loop) {
+Fetcher::Fetcher(EventLoop& loop)
+    : loop_(loop),
+      sockets_(socket_budget()),
+      budget_(most_fresh_requests, std::clamp<std::size_t>(sockets_ / 2, 1, most_open_requests)) {
     static const CURLcode started = curl_global_init(CURL_GLOBAL_DEFAULT);
     if (started != CURLE_OK) {
         throw Failure(
             cannot_do(std::string("cannot start libcurl: ") + curl_easy_strerror(started)));
     }
-    // Half of the sockets may be in use, and the rest may lie idle.
-    const std::size_t budget = socket_budget();
-    most_open_ = std::clamp<std::size_t>(budget / 2, 1, most_open_requests);
     pools_.resize(
-        std::clamp<std::size_t>((budget - most_open_) / connections_a_pool, 1, most_pools));
+        std::clamp<std::size_t>((sockets_ - budget_.most()) / connections_a_pool, 1, most_pools));
 }
 
 Fetcher::~Fetcher() {
@@ -110,7 +111,7 @@ Fetcher::~Fetcher() {
 Fetcher::Pool& Fetcher::pool_for(std::string_view host) {
     std::unique_ptr<Pool>& pool = pools_[hash64(host) % pools_.size()];
     if (!pool) {
-        pool = std::make_unique<Pool>(*this, std::min(connections_a_pool, most_open_));
+        pool = std::make_unique<Pool>(*this, std::min(connections_a_pool, budget_.most()));
     }
     return *pool;
 }
@@ -122,7 +123,9 @@ void Fetcher::start(HttpRequest request, FetchListener& listener) {
     Transfer* transfer = idle_.back().get();
     Pool& pool = pool_for(request.url.host());
     transfer->prepare(std::move(request), listener, cookies_);
-    open_.emplace(transfer, Open{std::move(idle_.back()), &pool});
+    const Time now = loop_.now();
+    budget_.open(now);
+    open_.emplace(transfer, Open{std::move(idle_.back()), &pool, now});
     idle_.pop_back();
     if (const CURLMcode code = curl_multi_add_handle(pool.handle(), transfer->handle());
         code != CURLM_OK) {
@@ -139,6 +142,7 @@ void Fetcher::stop_all() {
 
 void Fetcher::finish(Transfer& transfer, int curl_code, bool stopped) {
     Open open = std::move(open_.extract(&transfer).mapped());
+    budget_.close(open.since);
     curl_multi_remove_handle(open.pool->handle(), transfer.handle());
     FetchListener& listener = transfer.listener();
     HttpResponse response = transfer.finish(static_cast<CURLcode>(curl_code), cookies_);

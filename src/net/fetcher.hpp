@@ -7,6 +7,7 @@
 #include "net/cookie_jars.hpp"
 #include "net/event_loop.hpp"
 #include "net/http.hpp"
+#include "net/open_budget.hpp"
 
 namespace amble {
 
@@ -29,7 +30,8 @@ public:
     explicit Fetcher(EventLoop& loop);
     ~Fetcher();
 
-    bool has_room() const { return open_.size() < most_open_; }
+    /// When another request may start, unless one ends first.
+    Time room_at() const { return budget_.room_at(); }
     void start(HttpRequest request, FetchListener& listener);
     /// Ends every open request with `FetchError::Kind::stopped`.
     void stop_all();
@@ -40,13 +42,16 @@ private:
     struct Open {
         std::unique_ptr<Transfer> transfer;
         Pool* pool;
+        Time since;
     };
 
     Pool& pool_for(std::string_view host);
     void finish(Transfer& transfer, int curl_code, bool stopped = false);
 
     EventLoop& loop_;
-    std::size_t most_open_ = 0;
+    /// Half of the sockets may be in use, and the rest may lie idle.
+    std::size_t sockets_;
+    OpenBudget budget_;
     CookieJars cookies_;
     std::vector<std::unique_ptr<Pool>> pools_;
     std::vector<std::unique_ptr<Transfer>> idle_;

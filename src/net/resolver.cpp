@@ -13,8 +13,11 @@ namespace amble {
 namespace {
 
 /// A crawl of many sites must not flood the resolver.
-constexpr int most_open_lookups = 64;
-constexpr Duration shortest_lifetime = 1min;
+constexpr std::size_t most_fresh_lookups = 64;
+constexpr std::size_t most_open_lookups = 1024;
+/// Longer than a broad crawl's gap, or each of its requests would cost a lookup.
+constexpr Duration shortest_lifetime = 10min;
+constexpr Duration silence_lifetime = 1min;
 constexpr Duration longest_lifetime = 1h;
 constexpr Duration missing_host_lifetime = 5min;
 
@@ -129,7 +132,7 @@ private:
                     missing_host_lifetime};
         }
         const std::string cause = fmt::format("no DNS answer ({})", ares_strerror(status));
-        return {host, std::unexpected(LookupFailure{false, cause}), shortest_lifetime};
+        return {host, std::unexpected(LookupFailure{false, cause}), silence_lifetime};
     }
 
     void process(ares_socket_t fd, Readiness ready) {
@@ -151,7 +154,11 @@ private:
 };
 
 Resolver::Resolver(EventLoop& loop, std::vector<FixedAnswer> fixed, std::string servers)
-    : loop_(loop), fixed_(std::move(fixed)), servers_(std::move(servers)) {}
+    : loop_(loop),
+      fixed_(std::move(fixed)),
+      servers_(std::move(servers)),
+      budget_(most_fresh_lookups, most_open_lookups),
+      room_timer_(loop, [this] { start_lookups(); }) {}
 
 Resolver::~Resolver() = default;
 
@@ -198,11 +205,14 @@ void Resolver::start_lookups() {
     if (!channel_) {
         channel_ = std::make_unique<Channel>(*this);
     }
-    while (open_ < most_open_lookups && !backlog_.empty()) {
-        ++open_;
+    const Time now = loop_.now();
+    while (!backlog_.empty() && budget_.room_at() <= now) {
+        budget_.open(now);
+        cache_.at(backlog_.front()).asked_at = now;
         channel_->look_up(backlog_.front());
         backlog_.pop_front();
     }
+    room_timer_.set(backlog_.empty() ? Time::max() : budget_.room_at());
 }
 
 void Resolver::answer(const std::string& host, Lookup lookup, Duration lifetime) {
@@ -219,7 +229,7 @@ void Resolver::answer(const std::string& host, Lookup lookup, Duration lifetime)
     }
     entry.lookup = lookup;
     entry.expires = loop_.now() + lifetime;
-    --open_;
+    budget_.close(entry.asked_at);
     start_lookups();
     for (const Callback& callback : std::exchange(entry.waiting, {})) {
         callback(lookup);

@@ -10,6 +10,7 @@
 #include "base/hash.hpp"
 #include "net/event_loop.hpp"
 #include "net/fixed_answer.hpp"
+#include "net/open_budget.hpp"
 
 namespace amble {
 
@@ -41,12 +42,16 @@ public:
     /// Makes the host's next address its first, after `address` took no connection.
     void demote(std::string_view host, const IpAddress& address);
 
+    /// The names that wait for their lookup to begin.
+    std::size_t backlog() const { return backlog_.size(); }
+
 private:
     class Channel;
 
     struct Entry {
         Lookup lookup;
         Time expires;
+        Time asked_at;
         std::vector<Callback> waiting;
     };
 
@@ -58,7 +63,8 @@ private:
     std::string servers_;
     StringMap<Entry> cache_;
     std::deque<std::string> backlog_;
-    int open_ = 0;
+    OpenBudget budget_;
+    EventLoop::Timer room_timer_;
     /// Made on first use: many runs need no DNS at all.
     std::unique_ptr<Channel> channel_;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <deque>
 #include <optional>
 #include <queue>
 #include <vector>
@@ -19,13 +20,24 @@ public:
         if (key.value >= due_.size()) {
             due_.resize(key.value + 1, Time::max());
         }
-        if (when < due_[key.value]) {
-            due_[key.value] = when;
+        if (when >= due_[key.value]) {
+            return;
+        }
+        due_[key.value] = when;
+        if (when == Time::min()) {
+            at_once_.push_back(key);
+        } else {
             heap_.push({when, asked_++, key});
         }
     }
 
     std::optional<Key> take_due(Time now) {
+        if (!at_once_.empty()) {
+            const Key key = at_once_.front();
+            at_once_.pop_front();
+            due_[key.value] = Time::max();
+            return key;
+        }
         while (!heap_.empty() && heap_.top().when <= now) {
             const Entry entry = heap_.top();
             heap_.pop();
@@ -38,7 +50,12 @@ public:
         return std::nullopt;
     }
 
-    Time earliest() const { return heap_.empty() ? Time::max() : heap_.top().when; }
+    Time earliest() const {
+        if (!at_once_.empty()) {
+            return Time::min();
+        }
+        return heap_.empty() ? Time::max() : heap_.top().when;
+    }
 
 private:
     struct Entry {
@@ -51,6 +68,8 @@ private:
         }
     };
 
+    /// Most keys are due at once, and these are spared the heap.
+    std::deque<Key> at_once_;
     std::priority_queue<Entry, std::vector<Entry>, std::greater<>> heap_;
     std::vector<Time> due_;
     std::uint64_t asked_ = 0;

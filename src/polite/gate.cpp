@@ -76,6 +76,8 @@ std::optional<Gate::Decision> Gate::next(Time now) {
             review(*site, now);
         } else if (const auto address = address_agenda_.take_due(now)) {
             serve(*address, now);
+        } else if (!refill_line_.empty() && !holds_refills_) {
+            refill_first_in_line();
         } else {
             return std::nullopt;
         }
@@ -89,20 +91,37 @@ Time Gate::wake_at() const {
     if (is_paused_ && decided_.empty()) {
         return Time::max();
     }
-    return decided_.empty() ? std::min(site_agenda_.earliest(), address_agenda_.earliest())
-                            : Time::min();
+    if (!decided_.empty() || (!refill_line_.empty() && !holds_refills_)) {
+        return Time::min();
+    }
+    return std::min(site_agenda_.earliest(), address_agenda_.earliest());
 }
 
 bool Gate::has_room(const Site& site) {
     return !site.left && site.overloaded == 0 && site.open < site.pace.at_once();
 }
 
-/// Moves a site on to the next of its four places.
+bool Gate::awaits_refill(const Site& site) {
+    return site.wanted && has_room(site) && site.queue.empty() && site.parked.empty();
+}
+
+void Gate::refill_first_in_line() {
+    const SiteId id = refill_line_.front();
+    refill_line_.pop_front();
+    Site& site = sites_[id.value];
+    site.in_refill_line = false;
+    if (awaits_refill(site)) {
+        site.wanted = false;
+        decided_.emplace_back(Refill{id});
+    }
+}
+
+/// Moves a site on to the next of its places.
 void Gate::review(SiteId id, Time now) {
     Site& site = sites_[id.value];
     if (!clear_first_request(id, now)) {
-        if (has_room(site) && site.parked.empty() && std::exchange(site.wanted, false)) {
-            decided_.emplace_back(Refill{id});
+        if (awaits_refill(site) && !std::exchange(site.in_refill_line, true)) {
+            refill_line_.push_back(id);
         }
         return;
     }

@@ -15,9 +15,11 @@
 //  6. Nothing is sent while it is paused, outside a site's window, or to what is excluded.
 //  7. For promises 2 and 3, the requests of the user's other jobs count too: see shared_pace.hpp.
 //
-// A site that has work is always in one of four places: on the agenda, for the end of its gap; in
-// the line at an address; waiting for one of its own requests to end; or waiting for a robots.txt.
-// Whatever ends such a wait puts it back on the agenda. A decision thus costs O(log sites).
+// A site that has work is always in one of five places: in the line for a refill; on the agenda,
+// for the end of its gap; in the line at an address; waiting for one of its own requests to end; or
+// waiting for a robots.txt. Whatever ends such a wait puts it back on the agenda. A decision thus
+// costs O(log sites). Refills go in rotation, and only while nothing can be sent, so that requests
+// are taken off the disk no faster than they leave.
 
 #include <cstdint>
 #include <deque>
@@ -101,6 +103,8 @@ public:
 
     /// Asks for one `Refill` when the site has room. Queues can so stay on disk until then.
     void want(SiteId site);
+    /// Gives no `Refill` while the caller has too much on its hands.
+    void hold_refills(bool hold) { holds_refills_ = hold; }
     /// Every request comes back as one `Send` or one `Refuse`.
     void submit(Request request);
 
@@ -166,6 +170,7 @@ private:
         /// Open requests whose status was 429 or 503.
         int overloaded = 0;
         bool wanted = false;
+        bool in_refill_line = false;
         bool in_line = false;
         bool left = false;
     };
@@ -187,6 +192,7 @@ private:
     AddressId address_of(const Request& request, Origin& origin);
     void review(SiteId id, Time now);
     bool clear_first_request(SiteId id, Time now);
+    void refill_first_in_line();
     void serve(AddressId id, Time now);
     std::optional<SharedPace::Claim> claim_turn(Pace& pace, const Url& url, Time now);
     void send_first_request(SiteId id, const SharedPace::Claim& claim);
@@ -195,6 +201,7 @@ private:
     static void take_crawl_delay(Site& site);
     static bool has_room(const Site& site);
     bool needs_robots(const Queued& queued, const Policy& policy, Time now) const;
+    static bool awaits_refill(const Site& site);
 
     std::deque<Site> sites_;
     std::deque<Address> addresses_;
@@ -205,6 +212,8 @@ private:
     std::unordered_map<Ticket, Open> open_;
     Agenda<SiteId> site_agenda_;
     Agenda<AddressId> address_agenda_;
+    std::deque<SiteId> refill_line_;
+    bool holds_refills_ = false;
     std::deque<Decision> decided_;
     std::mt19937_64 random_;
     Time quiet_since_;

@@ -88,17 +88,9 @@ void Pace::recover() {
 }
 
 void Pace::count_bytes(Time at, Bytes bytes) {
-    if (!policy_->bytes_an_hour) {
-        return;
-    }
-    spent_.push_back({at, bytes});
-    spent_sum_ += bytes;
-    // The next request waits until enough of these are an hour old, so they can go at once.
-    while (!spent_.empty() &&
-           (spent_sum_ >= *policy_->bytes_an_hour || spent_.front().at + 1h <= at)) {
-        under_cap_at_ = spent_.front().at + 1h;
-        spent_sum_ -= spent_.front().bytes;
-        spent_.pop_front();
+    if (policy_->bytes_an_hour) {
+        spent_.add(at, bytes);
+        under_cap_at_ = spent_.below_at(*policy_->bytes_an_hour);
     }
 }
 

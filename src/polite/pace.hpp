@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <list>
 #include <optional>
 
+#include "polite/hourly_bytes.hpp"
 #include "polite/outcome.hpp"
 #include "polite/policy.hpp"
 
@@ -75,11 +75,6 @@ public:
     std::optional<LeaveReason> has_failed() const;
 
 private:
-    struct Spent {
-        Time at;
-        Bytes bytes;
-    };
-
     void slow_down(const Outcome& outcome);
     void recover();
 
@@ -87,9 +82,7 @@ private:
     PaceMemory state_;
     /// When the gap last doubled.
     Time slowed_at_ = Time::min();
-    /// The responses that still count towards the hourly cap, and their sum.
-    std::list<Spent> spent_;
-    Bytes spent_sum_;
+    HourlyBytes spent_;
     Time under_cap_at_;
     Time given_way_until_;
     Duration slowed_to_{};

@@ -7,6 +7,14 @@ namespace amble::profiles {
 /// For archiving somebody else's site.
 constexpr Policy site{};
 
+/// For very many sites at once, each of which should feel one unhurried reader.
+constexpr Policy broad{
+    .unit = SiteUnit::registrable_domain,
+    .gap = 70s,
+    .mean_gap = 180s,
+    .bytes_an_hour = kilobytes(500),
+};
+
 /// For a daily look at a site's sitemaps, which should end in good time.
 constexpr Policy watch{
     .crawl_delay_cap = 10s,

@@ -54,6 +54,8 @@ inline constexpr Option attended{"attended", "D",
                                  "Pause after so long without a key or a steering command"};
 inline constexpr Option metrics{"metrics", "ADDR",
                                 "Serve Prometheus metrics, as at 127.0.0.1:9464"};
+inline constexpr Option max_bandwidth{"max-bandwidth", "SIZE",
+                                      "Most bytes a second from all sites together, on average"};
 
 inline constexpr Option max_pages{"max-pages", "N", "End at this many pages", Option::per_site};
 inline constexpr Option max_depth{
@@ -72,6 +74,10 @@ inline constexpr Option include_url{"include-url", "RE", "Keep to URLs that matc
 inline constexpr Option exclude_url{"exclude-url", "RE", "Leave out URLs that match; repeatable",
                                     Option::repeatable | Option::per_site};
 
+inline constexpr Option blocklist{"blocklist", "FILE",
+                                  "Hosts, URLs and address ranges never to ask; repeatable",
+                                  Option::path | Option::repeatable};
+
 inline constexpr Option header{"header", "\"NAME: VALUE\"",
                                "Sent to the start hosts only, never stored; repeatable",
                                Option::repeatable | Option::per_site | Option::secret};
@@ -86,20 +92,28 @@ inline constexpr Option ca_file{"ca-file", "FILE",
 inline constexpr Option resolve{"resolve", "HOST=ADDR",
                                 "A fixed DNS answer; HOST may be *.test; repeatable",
                                 Option::repeatable};
+inline constexpr Option dns_server{
+    "dns-server", "ADDR", "Ask this resolver, not the system's; repeatable", Option::repeatable};
 inline constexpr Option allow_net{"allow-net", "CIDR", "Allow this non-public range; repeatable",
                                   Option::repeatable};
 
-/// All of the above. A job adds its own groups to these.
+// Only `crawl` offers these two, though `Settings` holds them.
+inline constexpr Option max_pages_per_site{"max-pages-per-site", "N",
+                                           "Take no more pages than this from one site"};
+inline constexpr Option max_disk{"max-disk", "SIZE", "End when the workspace is this large"};
+
+/// The options of every job. A job adds its own groups to these.
 inline OptionGroups common() {
     return {
         {"Job", {&start, &seeds, &config, &dir, &profile, &json, &quiet}},
         {"Identity", {&name, &contact, &info_url, &user_agent, &sign_key, &signature_form}},
-        {"Pace", {&delay, &mean_delay, &per_host, &per_address, &site_bytes, &max_wait}},
+        {"Pace",
+         {&delay, &mean_delay, &per_host, &per_address, &site_bytes, &max_wait, &max_bandwidth}},
         {"Steering", {&window, &attended, &metrics}},
-        {"Scope", {&scope, &include_url, &exclude_url}},
+        {"Scope", {&scope, &include_url, &exclude_url, &blocklist}},
         {"Limits (most take `none`)",
          {&max_pages, &max_depth, &max_time, &timeout, &max_body, &warc_size}},
-        {"Network", {&header, &basic_auth, &proxy, &ca_file, &resolve, &allow_net}},
+        {"Network", {&header, &basic_auth, &proxy, &ca_file, &resolve, &dns_server, &allow_net}},
     };
 }
 

@@ -12,19 +12,6 @@ namespace amble {
 namespace {
 
 constexpr std::size_t most_warnings = 20;
-/// No long list is spotless, so one may have a bad line for each of this many good ones.
-constexpr std::size_t good_lines_for_a_bad_one = 100;
-
-/// Pasted text brings spaces that are not ASCII's, and joined files bring byte order marks.
-std::string with_plain_spaces(std::string_view line) {
-    std::string plain(line);
-    for (const std::string_view blank : {"\u00a0", "\u200b", "\u3000", "\ufeff"}) {
-        for (std::size_t at = 0; (at = plain.find(blank, at)) != std::string::npos;) {
-            plain.replace(at, blank.size(), blank.size(), ' ');
-        }
-    }
-    return plain;
-}
 
 bool is_blank_or_comment(std::string_view line) {
     const std::size_t first = line.find_first_not_of(" \t,;|\"\x1a");
@@ -106,7 +93,7 @@ std::vector<Start> starts_in(const std::string& line, std::string_view separator
     return starts;
 }
 
-/// Gathers a file's lines, and decides at the end whether its bad ones can be forgiven.
+/// Gathers a file's starts, and what there is to say about its other lines.
 class SeedList {
 public:
     explicit SeedList(std::string_view name) : name_(name) {}
@@ -124,10 +111,6 @@ public:
         const std::string complaint =
             fmt::format("{}:{}: {} is not a web address", name_, number,
                         in_quotes(trim(line.substr(line.rfind('@') + 1))));
-        const bool is_heading = seeds_.starts.empty() && !line.contains(":/");
-        if (!is_heading && ++mistakes_ == 1) {
-            first_mistake_ = complaint;
-        }
         if (++skipped_ == 1) {
             first_skipped_ = complaint;
         }
@@ -137,10 +120,6 @@ public:
     }
 
     Result<Seeds> finish() && {
-        if (mistakes_ * good_lines_for_a_bad_one > seeds_.starts.size()) {
-            return bad_input(first_mistake_,
-                             "write it like https://example.com/, or put a # before it");
-        }
         if (seeds_.starts.empty()) {
             return bad_input(
                 skipped_ == 0 ? fmt::format("{} lists nothing", name_) : first_skipped_,
@@ -159,12 +138,21 @@ private:
     bool has_met_several_ = false;
     std::size_t skipped_ = 0;
     std::string first_skipped_;
-    /// The skipped lines that are no title or header.
-    std::size_t mistakes_ = 0;
-    std::string first_mistake_;
 };
 
-Result<std::string> text_of(std::string_view bytes, std::string_view name) {
+}  // namespace
+
+std::string with_plain_spaces(std::string_view line) {
+    std::string plain(line);
+    for (const std::string_view blank : {"\u00a0", "\u200b", "\u3000", "\ufeff"}) {
+        for (std::size_t at = 0; (at = plain.find(blank, at)) != std::string::npos;) {
+            plain.replace(at, blank.size(), blank.size(), ' ');
+        }
+    }
+    return plain;
+}
+
+Result<std::string> text_of_list(std::string_view bytes, std::string_view name) {
     if (bytes.starts_with("PK\x03\x04")) {
         return bad_input(fmt::format("{} is a workbook or a zip file", name),
                          "save it as CSV or text");
@@ -180,10 +168,8 @@ Result<std::string> text_of(std::string_view bytes, std::string_view name) {
     return decode_text_file(plain.data);
 }
 
-}  // namespace
-
 Result<Seeds> parse_seeds(std::string_view bytes, std::string_view name) {
-    const auto text = text_of(bytes, name);
+    const auto text = text_of_list(bytes, name);
     if (!text) {
         return std::unexpected(text.error());
     }

@@ -16,7 +16,12 @@ struct Seeds {
 
 /// Reads a list of addresses as people have them: one a line, or in a column of a sheet, in any
 /// text encoding, perhaps gzipped, with comments, blank rows, a title or a header. Any other line
-/// is an error, except that a long list may have one in a hundred. `name` is for messages.
+/// is skipped, and a file with no address is an error. `name` is for messages.
 Result<Seeds> parse_seeds(std::string_view bytes, std::string_view name);
+
+/// The text of a list that may be gzipped, or in UTF-16.
+Result<std::string> text_of_list(std::string_view bytes, std::string_view name);
+/// Pasted text brings spaces that are not ASCII's, and joined files bring byte order marks.
+std::string with_plain_spaces(std::string_view line);
 
 }  // namespace amble

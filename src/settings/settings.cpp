@@ -1,6 +1,6 @@
 #include "settings/settings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -96,6 +96,7 @@ SiteSettings read_site(const Values& values, const std::vector<Profile>& profile
         .identity = read_identity(values),
         .filter = {values.list(option::include_url, Pattern::parse),
                    values.list(option::exclude_url, Pattern::parse)},
+        .max_depth = profile.max_depth,
     };
     check_mean_gap(values, site.named_policy);
     site.window = read_window(values);
@@ -104,6 +105,40 @@ SiteSettings read_site(const Values& values, const std::vector<Profile>& profile
     values.read(option::proxy, site.proxy, parse_proxy);
     values.read(option::ca_file, site.ca_file, parse_ca_file);
     return site;
+}
+
+/// "5MB", "5MB/s", or in bits, as lines are sold: "40Mbit", "40Mbps".
+Result<Bytes> parse_bandwidth(std::string_view text) {
+    std::string size = lowercase(trim(text));
+    size.resize(size.size() - (size.ends_with("/s") ? 2 : 0));
+    if (!size.ends_with("bit") && !size.ends_with("bps")) {
+        return parse_positive_bytes(trim(text).substr(0, size.size()));
+    }
+    size.resize(size.size() - 2);
+    return parse_positive_bytes(size).transform(
+        [](Bytes bits) { return Bytes{(bits.count + 7) / 8}; });
+}
+
+Result<std::string> parse_dns_server(std::string_view text) {
+    if (const auto address = IpAddress::parse(trim(text))) {
+        return address->to_host();
+    }
+    const auto url = Url::parse(fmt::format("http://{}", trim(text)));
+    if (!url || !IpAddress::parse(url->host()) || !text.contains(':') || url->target() != "/") {
+        return bad_input(fmt::format("{} is not a resolver's address", in_quotes(text)),
+                         "write one like 127.0.0.1 or [::1]:5353");
+    }
+    return fmt::format("{}:{}", url->host(), url->port());
+}
+
+void read_budgets(const Values& values, Settings& settings) {
+    values.read_limit(option::max_bandwidth, settings.max_bandwidth, parse_bandwidth);
+    values.read_limit(option::max_disk, settings.max_disk, parse_positive_bytes);
+    values.read_limit(option::max_pages_per_site, settings.site_max_pages.general, parse_count);
+    for (const Value& file : values.all(option::blocklist)) {
+        const std::string bytes = file.parse([](std::string_view path) { return read_file(path); });
+        or_throw(settings.blocklist.add_file(bytes, file.text));
+    }
 }
 
 AddressGuard read_guard(const Config& config, const std::vector<Start>& starts) {
@@ -170,12 +205,18 @@ Settings read_settings(const Config& config, const std::vector<Profile>& profile
     settings.starts = std::move(starts);
     values.read_limit(option::attended, settings.attended, parse_positive_duration);
     values.read_limit(option::metrics, settings.metrics, ListenAddress::parse);
+    settings.dns_servers =
+        fmt::format("{}", fmt::join(values.list(option::dns_server, parse_dns_server), ","));
+    read_budgets(values, settings);
+    const Profile& profile = read_profile(values, profiles);
+    settings.scope = profile.scope;
+    settings.max_time = profile.max_time;
     values.read(option::scope, settings.scope, parse_scope);
     values.read_limit(option::max_time, settings.max_time, parse_duration);
     values.read_limit(option::max_pages, settings.max_pages, parse_count);
     for (const std::string& host : config.hosts()) {
-        config.only_site(host).read_limit(option::max_pages, settings.site_max_pages.by_host[host],
-                                          parse_count);
+        auto& limit = settings.site_max_pages.by_host[host] = settings.site_max_pages.general;
+        config.only_site(host).read_limit(option::max_pages, limit, parse_count);
     }
     std::optional warc_size = settings.warc_size;
     values.read_limit(option::warc_size, warc_size, parse_positive_bytes);

@@ -11,6 +11,7 @@
 #include "net/http.hpp"
 #include "polite/policy.hpp"
 #include "schedule/window.hpp"
+#include "settings/blocklist.hpp"
 #include "settings/config.hpp"
 #include "settings/identity.hpp"
 #include "settings/listen_address.hpp"
@@ -19,6 +20,8 @@
 
 namespace amble {
 
+enum class Scope { host, domain, any };
+
 /// A choice of `--profile`.
 struct Profile {
     std::string_view name;
@@ -26,9 +29,10 @@ struct Profile {
     Policy named;
     /// For any other host.
     Policy others;
+    Scope scope = Scope::host;
+    std::optional<Duration> max_time;
+    std::optional<int> max_depth;
 };
-
-enum class Scope { host, domain, any };
 
 struct SiteSettings {
     Policy named_policy;
@@ -57,13 +61,19 @@ struct Settings {
     Scope scope = Scope::host;
     std::optional<Duration> max_time;
     std::optional<std::uint64_t> max_pages;
-    /// From the sites' own tables.
+    /// From `--max-pages-per-site`, and the sites' own tables.
     PerSite<std::optional<std::uint64_t>> site_max_pages;
+    /// A second.
+    std::optional<Bytes> max_bandwidth;
+    std::optional<Bytes> max_disk;
     Bytes warc_size = megabytes(1000);
     AddressGuard guard;
+    Blocklist blocklist;
     std::vector<FixedAnswer> fixed_answers;
     std::optional<Duration> attended;
     std::optional<ListenAddress> metrics;
+    /// As `Resolver` takes them.
+    std::string dns_servers;
     /// For the run's record.
     std::string description;
 

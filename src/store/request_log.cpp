@@ -42,8 +42,13 @@ void RequestLog::end_run(Time now) {
 }
 
 void RequestLog::each_recent(Time since, const std::function<void(SiteId, Time, Bytes)>& visit) {
+    // Rows are in the order sent, so a long log is read only from an hour before `since`.
+    const auto too_old = database_.value<RequestId>(
+        "SELECT id FROM requests WHERE started_at < ? ORDER BY id DESC LIMIT 1", since - 1h);
     auto rows = database_.query(
-        "SELECT site, ended_at, bytes FROM requests WHERE ended_at > ? ORDER BY ended_at", since);
+        "SELECT site, ended_at, bytes FROM requests WHERE id > ? AND ended_at > ? ORDER BY "
+        "ended_at",
+        too_old, since);
     while (rows.next()) {
         visit(rows.get<SiteId>(0), rows.get<Time>(1), rows.get<Bytes>(2));
     }

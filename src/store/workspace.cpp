@@ -91,6 +91,12 @@ Workspace::~Workspace() {
     }
 }
 
+Bytes Workspace::size() {
+    const Bytes of_database = database_.value<Bytes>("PRAGMA page_size") *
+                              database_.value<std::uint64_t>("PRAGMA page_count");
+    return of_database + archives_.total_size();
+}
+
 void Workspace::begin_new_archive(Time now) {
     archives_.name_new_file(now);
     commit();

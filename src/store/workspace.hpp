@@ -42,6 +42,9 @@ public:
         database_.run("INSERT OR REPLACE INTO facts VALUES (?, ?)", name, value);
     }
 
+    /// Of the database and the archives, as committed.
+    Bytes size();
+
     /// This commits, so call it only between whole steps.
     void begin_new_archive(Time now);
     /// Makes the archives durable, and then the rows that point into them.

@@ -226,7 +226,7 @@ TEST(Gate, AnHourlyCapOnBytesWaitsForOldResponsesToAge) {
     const Policy capped{.bytes_an_hour = Bytes{2500}};
     const History history = simulate({site_with_pages("a", 4, capped)}, fine);
     EXPECT_EQ(history.requests.at(2).start, history.requests[1].end + 1s);
-    EXPECT_EQ(history.requests.at(3).start, history.requests[0].end + 1h);
+    EXPECT_EQ(history.requests.at(3).start, dawn + 5min + 1h);
 }
 
 TEST(Gate, ARememberedCrawlDelayHoldsBeforeRobotsTxtIsReadAgain) {

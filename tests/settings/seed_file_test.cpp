@@ -8,7 +8,6 @@ namespace amble {
 namespace {
 
 using testing::ElementsAre;
-using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::StartsWith;
 using Strings = std::vector<std::string>;
@@ -88,10 +87,8 @@ TEST(SeedFile, SaysOnceThatItReadsOneAddressALine) {
     EXPECT_THAT(parse_seeds("a.test\nb.test", "seeds").value().warnings, IsEmpty());
 }
 
-TEST(SeedFile, ABadOneIsRefusedWithItsLine) {
+TEST(SeedFile, OneWithNoGoodLineIsRefused) {
     for (const auto& [file, cause] : std::vector<std::pair<std::string, std::string>>{
-             {"a.test\n\nnot a site\nb.test", "seeds:3: \"not a site\" is not a web address"},
-             {"htp://me:hunter2@a.test\nb.test", "seeds:1: \"a.test\" is not"},
              {"just words", "seeds:1: "},
              {"# nothing\n", "seeds lists nothing"},
              {"PK\x03\x04", "seeds is a workbook"},
@@ -103,14 +100,12 @@ TEST(SeedFile, ABadOneIsRefusedWithItsLine) {
     }
 }
 
-TEST(SeedFile, ALongListMayHaveOneBadLineInAHundred) {
-    std::string file;
-    for (int i = 0; i < 100; ++i) {
-        file += "a" + std::to_string(i) + ".test\n";
-    }
-    EXPECT_THAT(parse_seeds(file + "junk\n", "seeds").value().warnings,
-                ElementsAre(HasSubstr("seeds:101: ")));
-    EXPECT_FALSE(parse_seeds(file + "junk\njunk\n", "seeds"));
+TEST(SeedFile, ABadLineIsNamedByNumberAndSkipped) {
+    const std::string file = "a.test\n\nnot a site\nhtp://me:hunter2@c.test\nb.test";
+    EXPECT_THAT(starts_in(file), ElementsAre("a.test/", "b.test/"));
+    EXPECT_THAT(parse_seeds(file, "seeds").value().warnings,
+                ElementsAre("seeds:3: \"not a site\" is not a web address; skipped",
+                            StartsWith("seeds:4: \"c.test\" is not")));
 }
 
 }  // namespace

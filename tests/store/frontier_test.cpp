@@ -16,21 +16,21 @@ using testing::ElementsAre;
 using testing::IsEmpty;
 using Strings = std::vector<std::string>;
 
-TEST(SeenSet, AgreesWithAMapThroughManyGrowths) {
+TEST(KeyMap, AgreesWithAMapThroughManyGrowths) {
     std::mt19937_64 random(1);
     // Zero, and keys that differ only at one end.
     std::map<std::uint64_t, std::uint8_t> model{{0, 1}, {1, 2}, {1ULL << 56, 3}, {~0ULL, 255}};
     for (int i = 0; i < 50'000; ++i) {
         model.emplace(random(), static_cast<std::uint8_t>(1 + (i % 255)));
     }
-    SeenSet seen;
+    KeyMap<std::uint8_t> seen;
     for (const auto& [key, value] : model) {
-        seen.set({key}, 7);
-        seen.set({key}, value);
+        seen.set(key, 7);
+        seen.set(key, value);
     }
     for (const auto& [key, value] : model) {
-        ASSERT_EQ(seen.get({key}), value);
-        ASSERT_EQ(seen.get({random()}), 0);
+        ASSERT_EQ(seen.get(key), value);
+        ASSERT_EQ(seen.get(random()), 0);
     }
 }
 
@@ -112,7 +112,7 @@ TEST_F(Queueing, ASkippedUrlCountsOnceUntilItIsQueued) {
 
 TEST_F(Queueing, ARestartFindsWhatWasOpenOrKept) {
     add({"done", "kept"});
-    add({"open"}, {QueuedAs::link, 4, true, "referrer", {key_of("hop")}});
+    add({"open"}, {QueuedAs::link, 4, true, "referrer", {key_of("hop")}, TrapKey{7}});
     frontier->settle(take(), false);
     frontier->settle(take(), true);
     take();
@@ -121,7 +121,7 @@ TEST_F(Queueing, ARestartFindsWhatWasOpenOrKept) {
     restart({"done"});
     EXPECT_EQ(take().url, "kept");
     EXPECT_THAT(take().provenance, testing::FieldsAre(QueuedAs::link, 4, true, "referrer",
-                                                      ElementsAre(key_of("hop"))));
+                                                      ElementsAre(key_of("hop")), TrapKey{7}));
 }
 
 TEST_F(Queueing, RandomHistoriesLoseNothingAndRepeatNothing) {

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "archive/records.hpp"
+#include "store/key_map.hpp"
+#include "store/page_rows.hpp"
+#include "store/request_log.hpp"
+
+namespace amble {
+
+/// A body in the archives, and the response record that holds it.
+struct StoredBody {
+    BodyId id;
+    warc::Original original;
+    ArchivePlace place;
+};
+
+/// The distinct bodies that a crawl has archived, so that none is stored twice.
+class Bodies {
+public:
+    /// Bodies count as one only if they would be read alike.
+    struct Traits {
+        std::string_view digest;
+        int status = 0;
+        std::string_view content_type;
+    };
+
+    explicit Bodies(sql::Database& database);
+
+    /// Both give nothing for a record that has been deleted since.
+    std::optional<StoredBody> find(const Traits& traits);
+    std::optional<StoredBody> find(BodyId id);
+
+    BodyId add(const Traits& traits, RequestId request);
+
+private:
+    sql::Database& database_;
+    KeyMap<decltype(BodyId::value)> ids_;
+};
+
+}  // namespace amble
