@@ -1,0 +1,1 @@
+amble_module(traps USES base html store url)

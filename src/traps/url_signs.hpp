@@ -1,0 +1,48 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/time.hpp"
+#include "store/key_map.hpp"
+#include "url/url.hpp"
+
+// The ways in which a URL may look as if a program had made it up. None is proof by itself.
+namespace amble::traps {
+
+/// What URLs from one template share: "/shop/#/*" for "/shop/17/boots". A "#" stands for a segment
+/// with a digit, a "*" for a name or for all that lies deep, and a final "?" for a query.
+std::string shape_of(const Url& url);
+
+/// The segment that the path has too often, as in "/a/more/b/more/c/more/".
+std::optional<std::string_view> repeated_segment(const Url& url);
+
+/// Whether the URL is a page of a calendar that could run on for ever: its date lies ahead, or it
+/// has a date and calls itself a calendar.
+bool is_calendar_page(const Url& url, Time now);
+
+/// Whether the URL adds to its referrer's path what a folder higher up has too, as "/shop/red/xl"
+/// does if there is a "/shop/xl". `is_known` is asked about whole URLs.
+bool extends_by_known_part(const Url& url, const Url& referrer,
+                           const std::function<bool(std::string_view)>& is_known);
+
+/// The parameters that each path has been asked for with.
+class SeenParameters {
+public:
+    void add(const Url& url);
+
+    /// Whether the URL only combines anew parameters that its path has had, as filters do. An
+    /// honest page brings a value of its own, such as its number.
+    bool are_recombined_in(const Url& url) const;
+
+private:
+    /// Has each parameter, each name, and for each path the count of its names.
+    KeyMap<std::uint8_t> seen_;
+};
+
+/// Whether the URLs differ in nothing but a page number.
+bool is_other_page_of(const Url& url, const Url& other);
+
+}  // namespace amble::traps
