@@ -15,13 +15,14 @@ crawl::Summary run_crawl(const JobSetup& setup, const crawl::CrawlSettings& sett
     Display display(setup.quiet);
     Engine engine(setup.settings, *workspace, display, &control.desk());
     crawl::Crawl job(engine, settings);
-    return job.summary(engine.run(job, control.interrupt()));
+    return job.finish(engine.run(job, control.interrupt()));
 }
 
 Exit run_crawl(const Invocation& invocation) {
     const Config config = load_config(invocation, crawl::options());
     const crawl::CrawlSettings settings = crawl::read_crawl_settings(config);
     const JobSetup setup = set_up_job(config, "crawl", crawl::profiles());
+    crawl::require_contact(settings, setup.settings);
     const crawl::Summary summary = run_crawl(setup, settings);
     setup.json ? print(to_json(summary) + "\n") : tell(to_text(summary));
     if (!summary.failure.empty()) {
@@ -39,8 +40,11 @@ Command crawl_command() {
             R"(  amble crawl example.com --contact you@example.org
   amble crawl http://127.0.0.1:8080/ --profile own --assets
   amble crawl --seeds sites.txt --delay 5s --max-time 3h
+  amble crawl --profile broad --seeds top-1m.csv.gz --contact you@example.org --max-disk 200GB
+  amble crawl example.com --refresh
 
---profile is `site` (one request at a time, 1 s apart) or `own` (16 at once, no gap).
+--profile is `site` (one request at a time, 1 s apart), `own` (16 at once, no gap) or `broad`
+(links anywhere, 180 s apart on average to each domain, for 3 hours and to depth 5).
 D is a duration, like 250ms, 1.5s, 5m, 3h or 7d. SIZE is like 5MB or 512KiB.
 )",
             crawl::options(),

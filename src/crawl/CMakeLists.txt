@@ -1,1 +1,1 @@
-amble_module(crawl USES engine PACKAGES nlohmann_json)
+amble_module(crawl USES engine traps PACKAGES nlohmann_json)

@@ -4,78 +4,190 @@
 
 #include <algorithm>
 
+#include "crawl/page_task.hpp"
 #include "crawl/resume.hpp"
 
 namespace amble::crawl {
+namespace {
+
+/// Beyond so many sites with a request in memory, the others rest between their turns.
+constexpr std::size_t most_sites_awake = 1000;
+
+}  // namespace
 
 Crawl::Crawl(Engine& engine, const CrawlSettings& settings)
     : engine_(engine),
       settings_(settings),
       database_(engine.workspace().database()),
-      queue_(engine),
+      queue_(engine, settings),
       budget_(engine.settings(), engine.sites()),
-      fates_(engine) {
-    resume(engine, settings, queue_, budget_, fates_);
+      fates_(engine),
+      owners_(engine, settings),
+      keeper_(engine, owners_),
+      traps_(database_, queue_.frontier(), settings.trap_limit, engine.loop().now()),
+      mirrors_(engine.workspace(), queue_.frontier()),
+      refresh_(engine, settings, queue_),
+      resting_(engine) {
+    resume(engine, settings, {queue_, budget_, fates_, traps_, mirrors_, refresh_});
 }
 
 void Crawl::refill(SiteId site) {
-    if (may_take(site)) {
-        Turn turn{site, queue_.frontier().take(site)};
-        turn.is_reserved = !turn.is_asset() && !budget_.is_unfinished(turn.queued.key);
-        if (turn.is_reserved) {
-            budget_.reserve(site);
-        }
-        under_way_[site].insert(turn.depth());
-        begin(std::move(turn));
+    const bool takes = may_take(site);
+    if (takes) {
+        begin(take(site));
         engine_.want(site);
+    }
+    if (!takes || under_way_.size() > most_sites_awake) {
+        queue_.frontier().put_away(site);
     }
     offer_room();
 }
 
 bool Crawl::may_take(SiteId site) {
     Frontier& frontier = queue_.frontier();
+    const auto max_depth = engine_.settings().sites.of(engine_.sites().row(site).name).max_depth;
+    if (max_depth) {
+        frontier.pass_over_deeper(site, *max_depth);
+    }
     const auto first_kind = frontier.first_kind(site);
-    if (!first_kind) {
+    if (!first_kind || consulting_.contains(site)) {
         return false;
     }
-    const bool has_room = budget_.has_room(site);
+    if (budget_.has_room(site) || is_revisit(*first_kind)) {
+        const bool rests = under_way_.size() >= most_sites_awake && resting_.let_rest(site);
+        return !rests && may_take_first(site, max_depth);
+    }
     // Peeking reads a batch, which is spared where the answer is plain.
-    const bool may_need_no_room = first_kind == QueuedAs::asset || budget_.any_is_unfinished();
-    const QueuedUrl* next = has_room || may_need_no_room ? frontier.peek(site) : nullptr;
-    if (!has_room &&
-        !(next && (next->provenance.kind == QueuedAs::asset || budget_.is_unfinished(next->key)))) {
-        budget_.turn_away(site);
-        return false;
+    if (first_kind == QueuedAs::asset || budget_.any_is_unfinished() || refresh_.is_under_way()) {
+        return may_take_first(site, max_depth);
     }
-    return next && is_within_depth(site, next->provenance.depth);
+    budget_.turn_away(site);
+    return false;
 }
 
-bool Crawl::is_within_depth(SiteId site, int depth) const {
-    const auto limit = engine_.settings().sites.of(engine_.sites().row(site).name).max_depth;
-    if (!limit) {
+bool Crawl::may_take_first(SiteId site, std::optional<int> max_depth) {
+    Frontier& frontier = queue_.frontier();
+    const QueuedUrl* next = frontier.peek(site);
+    if (!next) {
+        return false;
+    }
+    const Provenance& provenance = next->provenance;
+    if (provenance.depth > max_depth.value_or(provenance.depth)) {
+        engine_.want(site);  // To pass over these too.
+        return false;
+    }
+    if (!budget_.has_room(site) && needs_room(*next)) {
+        // Revisits add no page, so a limit on pages must not keep them waiting behind new links.
+        if (refresh_.is_under_way() && budget_.is_spent(site) &&
+            frontier.pass_over_to_revisits(site)) {
+            engine_.want(site);
+        } else {
+            budget_.turn_away(site);
+        }
+        return false;
+    }
+    const auto others = under_way_.find(site);
+    if (others == under_way_.end()) {
         return true;
     }
-    // A slow page two levels up may yet give this one a smaller depth, and its links with it.
-    const auto others = under_way_.find(site);
-    return depth <= *limit && (others == under_way_.end() || *others->second.begin() > depth - 2);
+    // What is under way may yet reopen a trap. And a slow page two levels up may yet give this one
+    // a smaller depth, and its links with it.
+    return provenance.kind != QueuedAs::doubted &&
+           (!max_depth || *others->second.begin() > provenance.depth - 2);
+}
+
+bool Crawl::needs_room(const QueuedUrl& url) const {
+    const QueuedAs kind = url.provenance.kind;
+    return kind != QueuedAs::asset && !is_revisit(kind) && !budget_.is_unfinished(url.key);
+}
+
+Turn Crawl::take(SiteId site) {
+    Turn turn{site, queue_.frontier().take(site)};
+    turn.is_reserved = needs_room(turn.queued);
+    if (turn.is_reserved) {
+        budget_.reserve(site);
+    }
+    Provenance& provenance = turn.queued.provenance;
+    if (auto page =
+            is_revisit(provenance.kind) ? find_page(database_, turn.queued.key) : std::nullopt) {
+        provenance.kind = page->is_asset ? QueuedAs::asset : provenance.kind;
+        provenance.depth = page->depth;
+        provenance.from_start = page->depth == 0 && !page->is_asset;
+        turn.previous = std::make_shared<const PageRow>(std::move(*page));
+    }
+    under_way_[site].insert(turn.depth());
+    return turn;
 }
 
 void Crawl::begin(Turn turn) {
-    const bool from_start = turn.queued.provenance.from_start;
     if (!turn.queued.url.starts_with("http://") && !turn.queued.url.starts_with("https://")) {
         locate(turn, or_throw(Start::parse(turn.queued.url)));
         return;
     }
     Lead lead = lead_to(Url::parse(turn.queued.url).value(), turn.is_asset());
-    // This run's scope may be narrower than that of the run that queued it.
-    if (const auto reason = from_start ? std::nullopt : queue_.judge(lead)) {
-        ++tally_.skipped[*reason];
-        settle(turn, Settled::skipped);
+    if (const auto reason = judge(turn, lead)) {
+        skip(turn, *reason);
+    } else if (is_held_by_trap(turn, lead.url)) {
+        return;
+    } else if (!owners_.purpose()) {
+        fetch(std::move(turn), std::move(lead.url));
+    } else {
+        consulting_.insert(turn.site);
+        owners_.consult(lead.url, [this, turn, url = lead.url] {
+            consulting_.erase(turn.site);
+            engine_.want(turn.site);
+            fetch(turn, url);
+        });
+    }
+}
+
+/// This run's rules may be narrower than those of the run that queued the URL.
+std::optional<Skip> Crawl::judge(const Turn& turn, const Lead& lead) const {
+    const Provenance& provenance = turn.queued.provenance;
+    if (provenance.from_start) {
+        return std::nullopt;
+    }
+    if (!settings_.crawls_mirrors && mirrors_.has_twin(lead.url)) {
+        return Skip::mirror;
+    }
+    return provenance.chain.empty() && !provenance.referrer.empty() ? queue_.judge(lead)
+                                                                    : queue_.judge_hop(lead);
+}
+
+/// The first time, the URL goes to the end of its queue. The second time it is skipped.
+bool Crawl::is_held_by_trap(Turn& turn, const Url& url) {
+    Provenance& provenance = turn.queued.provenance;
+    const bool is_final = provenance.kind == QueuedAs::doubted;
+    if (provenance.from_start || !turn.is_reserved ||
+        !traps_.holding({turn.site, url, provenance}, is_final)) {
+        return false;
+    }
+    if (is_final) {
+        skip(turn, Skip::trap);
+    } else {
+        provenance.kind = QueuedAs::doubted;
+        queue_.add(url, provenance);
+        settle(turn, Settled::done);
+    }
+    return true;
+}
+
+void Crawl::fetch(Turn turn, Url url) {
+    const robots::Wishes wishes = owners_.purpose() ? owners_.wishes_for(url) : robots::Wishes{};
+    if (!owners_.withhold(wishes)) {
+        const ReadingRules rules{engine_.settings().sites.of(url.host()).identity.name,
+                                 settings_.with_assets};
+        engine_.submit(
+            std::make_unique<PageTask>(*this, keeper_, std::move(url), std::move(turn), rules));
         return;
     }
-    const ReadingRules rules{engine_.settings().sites.of(lead.url.host()).identity.name,
-                             settings_.with_assets};
-    engine_.submit(std::make_unique<PageTask>(*this, std::move(lead.url), std::move(turn), rules));
+    const std::string reason = fmt::format("the owner of {} withholds it from --purpose {}",
+                                           url.href(), name_of(*owners_.purpose()));
+    turn.queued.provenance.from_start ? engine_.log().warn(reason) : engine_.log().info(reason);
+    if (turn.previous) {
+        keeper_.withdraw(*turn.previous, wishes);
+    }
+    skip(turn, Skip::withheld);
 }
 
 void Crawl::locate(const Turn& turn, const Start& start) {
@@ -92,97 +204,9 @@ void Crawl::locate(const Turn& turn, const Start& start) {
     });
 }
 
-void Crawl::answered(Turn& turn, const Url& url, const Reply& reply, const Reading& reading) {
-    const Provenance& provenance = turn.queued.provenance;
-    if (std::exchange(turn.is_reserved, false)) {
-        budget_.spend(turn.site);
-    }
-    PageRow page = reply.page_row(url);
-    page.is_asset = turn.is_asset();
-    page.title = reading.title;
-    page.depth = turn.depth();
-    page.nofollow = reading.nofollow;
-    if (reply.redirect && provenance.chain.size() >= most_redirects) {
-        page.error = "too many redirects";
-    }
-    const PageId id = save_page(database_, page);
-    budget_.set_unfinished(turn.queued.key, reply.will_retry);
-    if (reply.will_retry) {
-        return;
-    }
-    if (!reading.packed_links.empty()) {
-        save_links(database_, id, reading.packed_links);
-    }
-    tally_.add(page, reply);
-    fates_.note_page(page, true);
-    if (provenance.from_start && !reply.redirect) {
-        land_start(url, reply);
-    }
-    if (reply.redirect && page.error.empty()) {
-        follow_redirect(turn, *reply.redirect);
-    }
-    queue_.add_leads(reading.leads, url.href(), turn.depth());
-    settle(turn, Settled::done);
-}
-
-void Crawl::land_start(const Url& url, const Reply& reply) {
-    queue_.add_landing(url.host());
-    if (!reply.is_success()) {
-        std::string reason =
-            fmt::format("the start URL {} gave: {}", url.href(), reply.outcome_text());
-        const Settings& settings = engine_.settings();
-        if (is_failure(reply.status()) && !is_trouble(reply.status()) &&
-            !settings.secrets.empty() && !settings.secrets_for(url)) {
-            reason += fmt::format("; --header and --basic-auth go there only if {} is a start URL",
-                                  url.origin());
-        }
-        engine_.log().warn(reason);
-        fates_.note_failed_start(reason);
-    }
-}
-
-void Crawl::follow_redirect(const Turn& turn, const Url& target) {
-    Provenance hop = turn.queued.provenance;
-    hop.kind = turn.is_asset() ? QueuedAs::asset : QueuedAs::redirect;
-    hop.chain.push_back(turn.queued.key);
-    const Lead lead = lead_to(target, turn.is_asset());
-    if (std::ranges::find(hop.chain, lead.key) != hop.chain.end()) {
-        // Back to where it has been: a cookie set on the way may change the answer.
-        mark_unfinished(database_, lead.key);
-        budget_.set_unfinished(lead.key, true);
-        queue_.add(target, hop);
-    } else if (const auto reason =
-                   hop.from_start ? queue_.judge_start_hop(lead) : queue_.judge(lead)) {
-        queue_.skip(lead, *reason);
-    } else if (queue_.frontier().is_taken(lead.key)) {
-        if (hop.from_start) {
-            queue_.add_landing(target.host());
-        }
-    } else if (hop.from_start || queue_.frontier().would_gain(lead.key, hop.depth)) {
-        queue_.add(target, hop);
-    }
-}
-
-void Crawl::refused(Turn& turn, const Refusal& refusal) {
-    const bool is_disallowed = refusal.kind == Refusal::Kind::disallowed;
-    const bool is_private = refusal.kind == Refusal::Kind::private_address;
-    const bool from_start = turn.queued.provenance.from_start;
-    const std::string reason = refusal.explain(turn.queued.url);
-    if (from_start) {
-        fates_.note_failed_start(reason);
-    }
-    if (is_disallowed) {
-        from_start ? engine_.log().warn(reason) : engine_.log().info(reason);
-    } else {
-        fates_.note_obstacle(turn.site, reason);
-    }
-    if (is_private && !from_start && !tally_.skipped.contains(Skip::private_address)) {
-        engine_.log().warn(reason);
-    }
-    if (is_disallowed || is_private) {
-        ++tally_.skipped[is_private ? Skip::private_address : Skip::disallowed];
-    }
-    settle(turn, is_disallowed || is_private ? Settled::skipped : Settled::stays_queued);
+void Crawl::skip(Turn& turn, Skip reason) {
+    ++tally_.skipped[reason];
+    settle(turn, Settled::skipped);
 }
 
 void Crawl::settle(Turn& turn, Settled how) {
@@ -220,7 +244,28 @@ void Crawl::count(Progress& progress) const {
     progress.failed = tally_.failed();
 }
 
-Summary Crawl::summary(const RunTotals& totals) const {
+bool Crawl::is_busy() const {
+    return resting_.any() && (budget_.pages_left() != 0 || refresh_.is_under_way());
+}
+
+Limit Crawl::limit_of(SiteId site) const {
+    if (queue_.frontier().waiting(site) == 0 || engine_.has_left(site)) {
+        return Limit::none;
+    }
+    if (budget_.has_room(site)) {
+        return Limit::depth;
+    }
+    const auto& per_site = engine_.settings().site_max_pages;
+    const bool is_at_general_limit =
+        per_site.general && per_site.of(engine_.sites().row(site).name) == per_site.general;
+    return is_at_general_limit && budget_.pages_left() != 0 ? Limit::pages_per_site : Limit::pages;
+}
+
+Summary Crawl::finish(const RunTotals& totals) {
+    if (totals.ending == Ending::finished) {
+        refresh_.end_round();
+        engine_.commit();
+    }
     Summary summary{
         .run = totals,
         .tally = tally_,
@@ -230,6 +275,8 @@ Summary Crawl::summary(const RunTotals& totals) const {
         .workspace = engine_.workspace().folder(),
         .archive_size = engine_.workspace().archives().total_size(),
         .failure = totals.ending == Ending::finished ? fates_.failure() : "",
+        .traps = traps_.sprung(),
+        .mirrors = mirrors_.found(),
     };
     for (const SkipName& name : skip_names) {
         summary.tally.skipped[name.reason] +=
@@ -240,11 +287,13 @@ Summary Crawl::summary(const RunTotals& totals) const {
         if (!row.reason.empty()) {
             summary.left.push_back({row.name, row.reason});
         }
-        if (queue_.frontier().waiting(site) > 0 && !engine_.has_left(site) &&
-            summary.limit != Limit::pages) {
-            summary.limit = budget_.has_room(site) ? Limit::depth : Limit::pages;
-        }
+        summary.limit = std::max(summary.limit, limit_of(site));
     }
+    for (const traps::Trap& trap : summary.traps) {
+        engine_.log().info(fmt::format("a trap was ended at {}: {}, such as {}", trap.pattern,
+                                       traps::words_for(trap.kind), trap.example));
+    }
+    engine_.log().flush();
     return summary;
 }
 

@@ -2,13 +2,18 @@
 
 #include <set>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "crawl/crawl_queue.hpp"
 #include "crawl/crawl_settings.hpp"
-#include "crawl/page_task.hpp"
+#include "crawl/page_keeper.hpp"
+#include "crawl/refresh.hpp"
+#include "crawl/resting_sites.hpp"
 #include "crawl/site_fates.hpp"
 #include "crawl/summary.hpp"
 #include "engine/page_budget.hpp"
+#include "traps/mirrors.hpp"
+#include "traps/trap_watch.hpp"
 
 namespace amble::crawl {
 
@@ -20,24 +25,38 @@ public:
 
     void refill(SiteId site) override;
     void count(Progress& progress) const override;
+    bool is_busy() const override;
 
-    void answered(Turn& turn, const Url& url, const Reply& reply, const Reading& reading);
+    void answered(Turn& turn, const PageKeeper::Answer& answer);
     void refused(Turn& turn, const Refusal& refusal);
 
-    Summary summary(const RunTotals& totals) const;
+    /// Call it once, after the run.
+    Summary finish(const RunTotals& totals);
 
 private:
     /// `stays_queued` is for a URL that could not be requested in this run.
     enum class Settled { done, skipped, stays_queued };
 
+    // Taking URLs off the frontier: crawl.cpp.
     bool may_take(SiteId site);
-    bool is_within_depth(SiteId site, int depth) const;
+    bool may_take_first(SiteId site, std::optional<int> max_depth);
+    bool needs_room(const QueuedUrl& url) const;
+    Turn take(SiteId site);
     void begin(Turn turn);
+    std::optional<Skip> judge(const Turn& turn, const Lead& lead) const;
+    bool is_held_by_trap(Turn& turn, const Url& url);
+    void fetch(Turn turn, Url url);
     void locate(const Turn& turn, const Start& start);
-    void land_start(const Url& url, const Reply& reply);
-    void follow_redirect(const Turn& turn, const Url& target);
+    void skip(Turn& turn, Skip reason);
     void settle(Turn& turn, Settled how);
     void offer_room();
+    Limit limit_of(SiteId site) const;
+
+    // What replies mean: crawl_replies.cpp.
+    NewLeads sift(const Turn& turn, const PageKeeper::Answer& answer);
+    void note_mirror(const Url& url, const PageRow& page);
+    void land_start(const PageKeeper::Answer& answer);
+    void follow_redirect(const Turn& turn, const Url& target);
 
     Engine& engine_;
     const CrawlSettings& settings_;
@@ -45,9 +64,17 @@ private:
     CrawlQueue queue_;
     PageBudget budget_;
     SiteFates fates_;
+    Owners owners_;
+    PageKeeper keeper_;
+    traps::TrapWatch traps_;
+    traps::Mirrors mirrors_;
+    Refresh refresh_;
+    RestingSites resting_;
     Tally tally_;
     /// The depths of the URLs that each site has under way.
     std::unordered_map<SiteId, std::multiset<int>> under_way_;
+    /// Sites whose URL waits for what the owner says.
+    std::unordered_set<SiteId> consulting_;
 };
 
 }  // namespace amble::crawl

@@ -3,11 +3,13 @@
 #include <algorithm>
 
 #include "store/start_rows.hpp"
+#include "traps/query.hpp"
 
 namespace amble::crawl {
 
-CrawlQueue::CrawlQueue(Engine& engine)
+CrawlQueue::CrawlQueue(Engine& engine, const CrawlSettings& settings)
     : engine_(engine),
+      settings_(settings),
       database_(engine.workspace().database()),
       frontier_(database_),
       scope_(engine.settings().scope) {
@@ -46,6 +48,12 @@ void CrawlQueue::add_landing(std::string_view host) {
 }
 
 std::optional<Skip> CrawlQueue::judge(const Lead& lead) const {
+    const std::optional<Skip> reason = judge_hop(lead);
+    const bool has_query = !lead.is_asset && lead.url.query();
+    return !reason && has_query && !settings_.follows_queries ? Skip::query : reason;
+}
+
+std::optional<Skip> CrawlQueue::judge_hop(const Lead& lead) const {
     if (!scope_.contains(lead.url.host())) {
         return Skip::out_of_scope;
     }
@@ -54,7 +62,13 @@ std::optional<Skip> CrawlQueue::judge(const Lead& lead) const {
     if (lead.is_asset ? filter.excludes(lead.url.href()) : !filter.passes(lead.url.href())) {
         return Skip::filtered;
     }
-    return lead.skip;
+    if (lead.skip || lead.is_asset) {
+        return lead.skip;
+    }
+    if (traps::is_action(lead.url)) {
+        return Skip::action;
+    }
+    return traps::is_search(lead.url) ? std::optional(Skip::search) : std::nullopt;
 }
 
 std::optional<Skip> CrawlQueue::judge_start_hop(const Lead& lead) const {
@@ -67,9 +81,8 @@ void CrawlQueue::skip(const Lead& lead, Skip reason) {
     frontier_.skip(lead.key, static_cast<int>(reason));
 }
 
-void CrawlQueue::add_leads(std::span<const Lead> leads, const std::string& referrer, int depth) {
-    std::vector<std::pair<SiteId, std::string_view>> pages;
-    std::vector<std::pair<SiteId, std::string_view>> assets;
+NewLeads CrawlQueue::sift(std::span<const Lead> leads, int depth) {
+    NewLeads taken;
     for (const Lead& lead : leads) {
         // An asset is part of its page, so it is no deeper.
         if (!frontier_.would_gain(lead.key, lead.is_asset ? depth : depth + 1)) {
@@ -78,17 +91,35 @@ void CrawlQueue::add_leads(std::span<const Lead> leads, const std::string& refer
         if (const auto reason = judge(lead)) {
             skip(lead, *reason);
         } else {
-            (lead.is_asset ? assets : pages)
-                .emplace_back(engine_.sites().id_of(lead.url.host()), lead.url.href());
+            (lead.is_asset ? taken.assets : taken.pages).push_back(&lead.url);
         }
     }
-    add_by_site(std::move(pages),
-                {.kind = QueuedAs::link, .depth = depth + 1, .referrer = referrer});
-    add_by_site(std::move(assets), {.kind = QueuedAs::asset, .depth = depth, .referrer = referrer});
+    return taken;
 }
 
-void CrawlQueue::add_by_site(std::vector<std::pair<SiteId, std::string_view>> urls,
-                             const Provenance& provenance) {
+void CrawlQueue::add_leads(const NewLeads& leads, const std::string& referrer, int depth,
+                           std::optional<TrapKey> trap) {
+    if (!leads.pages.empty()) {
+        add_by_site(
+            leads.pages,
+            {.kind = QueuedAs::link, .depth = depth + 1, .referrer = referrer, .trap = trap});
+    }
+    if (!leads.assets.empty()) {
+        add_by_site(leads.assets, {.kind = QueuedAs::asset, .depth = depth, .referrer = referrer});
+    }
+}
+
+void CrawlQueue::add_by_site(std::span<const Url* const> leads, const Provenance& provenance) {
+    std::vector<std::pair<SiteId, std::string_view>> urls;
+    std::string_view host;
+    SiteId site;
+    for (const Url* url : leads) {
+        // Finding a host's domain is slow, and most links have the host of the one before.
+        if (std::exchange(host, url->host()) != url->host()) {
+            site = engine_.sites().id_of(host);
+        }
+        urls.emplace_back(site, url->href());
+    }
     std::ranges::stable_sort(urls, {}, &std::pair<SiteId, std::string_view>::first);
     std::vector<std::string_view> of_one_site;
     for (std::size_t i = 0; i < urls.size(); ++i) {

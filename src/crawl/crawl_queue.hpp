@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "crawl/crawl_settings.hpp"
 #include "crawl/reading.hpp"
 #include "engine/engine.hpp"
 #include "settings/host_scope.hpp"
@@ -10,11 +11,16 @@
 
 namespace amble::crawl {
 
+struct NewLeads {
+    std::vector<const Url*> pages;
+    std::vector<const Url*> assets;
+};
+
 /// The frontier, and the rules for what may enter it. It keeps each site's count of queued URLs,
 /// and tells the engine which sites have work.
 class CrawlQueue {
 public:
-    explicit CrawlQueue(Engine& engine);
+    CrawlQueue(Engine& engine, const CrawlSettings& settings);
 
     Frontier& frontier() { return frontier_; }
     const Frontier& frontier() const { return frontier_; }
@@ -23,13 +29,20 @@ public:
     bool add_starts();
     /// Brings a host that a start URL led to into the scope.
     void add_landing(std::string_view host);
-    /// Queues what the page at `referrer` leads to.
-    void add_leads(std::span<const Lead> leads, const std::string& referrer, int depth);
+    /// Gives the leads of a page at `depth` that are to be queued, and counts the rest as skipped.
+    NewLeads sift(std::span<const Lead> leads, int depth);
+    /// Queues them. `referrer` and `trap` are the page's.
+    void add_leads(const NewLeads& leads, const std::string& referrer, int depth,
+                   std::optional<TrapKey> trap = {});
     /// Queues the URL, whatever the rules say and even if it was fetched before.
     void add(const Url& url, const Provenance& provenance);
+    void add_to_site(SiteId site, const Provenance& provenance,
+                     std::span<const std::string_view> urls);
 
     /// Nothing if the lead belongs to the crawl.
     std::optional<Skip> judge(const Lead& lead) const;
+    /// The same for where a URL redirects: a site may add a query of its own.
+    std::optional<Skip> judge_hop(const Lead& lead) const;
     /// The same for where a start URL redirects, which may be anywhere that is not excluded.
     std::optional<Skip> judge_start_hop(const Lead& lead) const;
     void skip(const Lead& lead, Skip reason);
@@ -41,12 +54,10 @@ public:
     std::uint64_t queued() const { return queued_; }
 
 private:
-    void add_to_site(SiteId site, const Provenance& provenance,
-                     std::span<const std::string_view> urls);
-    void add_by_site(std::vector<std::pair<SiteId, std::string_view>> urls,
-                     const Provenance& provenance);
+    void add_by_site(std::span<const Url* const> leads, const Provenance& provenance);
 
     Engine& engine_;
+    const CrawlSettings& settings_;
     sql::Database& database_;
     Frontier frontier_;
     HostScope scope_;

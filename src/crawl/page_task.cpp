@@ -6,18 +6,23 @@
 namespace amble::crawl {
 namespace {
 
-Request request_for(Url url, const Turn& turn) {
-    return {.url = std::move(url),
-            .purpose = turn.is_asset() ? "asset" : "page",
-            .accept = std::string(turn.is_asset() ? accept_anything : accept_pages),
-            .referrer = turn.queued.provenance.referrer};
+Request request_for(Url url, const Turn& turn, PageKeeper& keeper) {
+    Request request{.url = std::move(url),
+                    .purpose = turn.is_asset() ? "asset" : "page",
+                    .accept = std::string(turn.is_asset() ? accept_anything : accept_pages),
+                    .referrer = turn.queued.provenance.referrer};
+    if (turn.previous) {
+        keeper.make_conditional(request, *turn.previous);
+    }
+    return request;
 }
 
 }  // namespace
 
-PageTask::PageTask(Crawl& crawl, Url url, Turn turn, ReadingRules rules)
-    : Task(request_for(std::move(url), turn)),
+PageTask::PageTask(Crawl& crawl, PageKeeper& keeper, Url url, Turn turn, ReadingRules rules)
+    : Task(request_for(std::move(url), turn, keeper)),
       crawl_(crawl),
+      keeper_(keeper),
       turn_(std::move(turn)),
       rules_(rules) {}
 
@@ -31,20 +36,27 @@ bool PageTask::wants_body(const ResponseHead& head) const {
 }
 
 void PageTask::examine(const Reply& reply) {
-    reading_ = {};
+    choice_ = {};
     if (!turn_.is_asset() && reply.is_html()) {
         reading_ = read_html(request().url, reply.http.head, reply.content(), rules_);
-    } else if (turn_.is_asset() && reply.media_type == "text/css") {
-        reading_ = read_css(request().url, reply.content());
+    } else {
+        reading_ = read_head(reply.http.head, rules_);
+    }
+    if (turn_.is_asset() && reply.media_type == "text/css") {
+        reading_.leads = read_css(request().url, reply.content()).leads;
     }
     // An error page's links are its template's, and relative ones lead to more errors.
     if (!reply.is_success()) {
-        reading_ = {.title = std::move(reading_.title)};
+        reading_ = {.title = std::move(reading_.title), .wishes = reading_.wishes};
     }
 }
 
+void PageTask::before_archiving(Reply& reply) {
+    choice_ = keeper_.choose(request(), turn_, reading_, reply);
+}
+
 void PageTask::answered(Reply& reply) {
-    crawl_.answered(turn_, request().url, reply, reading_);
+    crawl_.answered(turn_, {request().url, reply, reading_, choice_});
 }
 
 void PageTask::refused(const Refusal& refusal) {

@@ -5,6 +5,7 @@
 #include "html/refresh.hpp"
 #include "robots/directives.hpp"
 #include "store/packed_links.hpp"
+#include "traps/query.hpp"
 #include "url/suffix.hpp"
 
 namespace amble::crawl {
@@ -20,15 +21,44 @@ struct Use {
     bool is_framed = false;
 };
 
-bool asks_not_to_follow(const html::Page& page, const ResponseHead& head, std::string_view token) {
+robots::Wishes usage_in(const ResponseHead& head, std::span<const html::Meta> metas) {
+    robots::Wishes wishes;
+    for (const std::string_view field : {"Content-Usage", "Content-Signal"}) {
+        for (const std::string_view value : head.find_all(field)) {
+            wishes.add(robots::parse_usage(value));
+        }
+    }
+    // TDMRep lets the page overrule its header.
+    std::string_view reservation = head.find("TDM-Reservation").value_or("");
+    for (const html::Meta& meta : metas) {
+        reservation = meta.name == "tdm-reservation" ? meta.content : reservation;
+    }
+    if (trim(reservation) == "1") {
+        wishes.add(robots::Wish::tdm_reserved);
+    }
+    return wishes;
+}
+
+Reading read_wishes(const ResponseHead& head, std::span<const html::Meta> metas,
+                    std::string_view token) {
     robots::Directives directives;
     for (const std::string_view value : head.find_all("X-Robots-Tag")) {
         directives.add_header(value, token);
     }
-    for (const html::Meta& meta : page.metas) {
+    for (const html::Meta& meta : metas) {
         directives.add_meta(meta.name, meta.content, token);
     }
-    return directives.nofollow;
+    Reading reading{.nofollow = directives.nofollow, .wishes = usage_in(head, metas)};
+    using enum robots::Wish;
+    for (const auto& [is_asked, wish] : {std::pair{directives.noindex, noindex},
+                                         {directives.noarchive, noarchive},
+                                         {directives.noai, noai},
+                                         {directives.noimageai, noimageai}}) {
+        if (is_asked) {
+            reading.wishes.add(wish);
+        }
+    }
+    return reading;
 }
 
 void add_refresh_header(html::Page& page, const Url& url, const ResponseHead& head) {
@@ -87,9 +117,10 @@ Reading read_html(const Url& url, const ResponseHead& head, std::string_view con
                                       {.with_embeds = rules.with_assets});
     add_refresh_header(page, url, head);
     for (Url& target : page.targets) {
-        target = std::move(target).normalized();
+        target = traps::without_tracking(std::move(target).normalized());
     }
-    Reading reading{std::move(page.title), asks_not_to_follow(page, head, rules.token)};
+    Reading reading = read_wishes(head, page.metas, rules.token);
+    reading.title = std::move(page.title);
     if (!page.links.empty()) {
         reading.packed_links = pack_links(page.targets, page.links);
     }
@@ -99,6 +130,10 @@ Reading read_html(const Url& url, const ResponseHead& head, std::string_view con
         reading.leads.push_back(lead_for(std::move(page.targets[i]), uses[i], rules.with_assets));
     }
     return reading;
+}
+
+Reading read_head(const ResponseHead& head, const ReadingRules& rules) {
+    return {.wishes = read_wishes(head, {}, rules.token).wishes};
 }
 
 Reading read_css(const Url& url, std::string_view content) {

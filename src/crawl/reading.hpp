@@ -11,7 +11,7 @@
 
 namespace amble::crawl {
 
-/// A URL that a page leads to, in its normal form.
+/// A URL that a page leads to, in its normal form and without tracking.
 struct Lead {
     Url url;
     UrlKey key;
@@ -24,6 +24,8 @@ struct Lead {
 struct Reading {
     std::string title;
     bool nofollow = false;
+    /// Those that the response itself states.
+    robots::Wishes wishes;
     /// Empty if there are none.
     std::string packed_links;
     std::vector<Lead> leads;
@@ -40,6 +42,8 @@ struct ReadingRules {
 Lead lead_to(Url url, bool is_asset);
 Reading read_html(const Url& url, const ResponseHead& head, std::string_view content,
                   const ReadingRules& rules);
+/// For a response that is no HTML.
+Reading read_head(const ResponseHead& head, const ReadingRules& rules);
 Reading read_css(const Url& url, std::string_view content);
 
 }  // namespace amble::crawl

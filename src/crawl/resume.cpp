@@ -2,6 +2,7 @@
 
 #include "crawl/tally.hpp"
 #include "html/media_type.hpp"
+#include "traps/query.hpp"
 
 namespace amble::crawl {
 namespace {
@@ -36,8 +37,9 @@ void reconsider(const PageRow& page, Engine& engine, const CrawlSettings& settin
     const auto url = Url::parse(page.url);
     if (const auto target = Url::parse(page.redirect_to); target && page.error.empty()) {
         // As a link from one level up, the target keeps the depth of the URL that redirected.
-        queue.add_leads(std::array{lead_to(*target, page.is_asset)}, "",
-                        page.depth - (page.is_asset ? 0 : 1));
+        const int depth = page.depth - (page.is_asset ? 0 : 1);
+        const std::array leads{lead_to(traps::without_tracking(*target), page.is_asset)};
+        queue.add_leads(queue.sift(leads, depth), "", depth);
     }
     const bool is_page =
         !page.is_asset && (page.content_type.empty() || html::is_html_type(page.content_type));
@@ -47,22 +49,30 @@ void reconsider(const PageRow& page, Engine& engine, const CrawlSettings& settin
     if (const auto stored = engine.workspace().archives().read(*page.place)) {
         const ReadingRules rules{engine.settings().sites.of(url->host()).identity.name,
                                  settings.with_assets};
-        queue.add_leads(read_html(*url, stored->head, stored->content, rules).leads, page.url,
-                        page.depth);
+        const Reading reading = read_html(*url, stored->head, stored->content, rules);
+        queue.add_leads(queue.sift(reading.leads, page.depth), page.url, page.depth,
+                        page.notes.trap);
     }
 }
 
 }  // namespace
 
-void resume(Engine& engine, const CrawlSettings& settings, CrawlQueue& queue, PageBudget& budget,
-            SiteFates& fates) {
+void resume(Engine& engine, const CrawlSettings& settings, const Memory& memory) {
+    CrawlQueue& queue = memory.queue;
+    PageBudget& budget = memory.budget;
     Workspace& workspace = engine.workspace();
     Sites& sites = engine.sites();
     std::vector<std::pair<PageRow, QueuedAs>> second_chances;
     each_page(workspace.database(), [&](const PageRow& page) {
-        fates.note_page(page, false);
+        memory.fates.note_page(page, false);
+        memory.traps.remember(page.url);
+        memory.mirrors.remember(page);
         if (page.unfinished) {
             budget.set_unfinished(key_of(page.url), true);
+            return;
+        }
+        if (memory.refresh.is_stale(page)) {
+            queue.frontier().mark_stale(key_of(page.url));
             return;
         }
         queue.frontier().mark_done(key_of(page.url));
@@ -84,7 +94,9 @@ void resume(Engine& engine, const CrawlSettings& settings, CrawlQueue& queue, Pa
     for (const auto& [page, kind] : second_chances) {
         queue_again(page, kind, workspace.database(), queue, budget);
     }
-    if (queue.add_starts() || workspace.fact<std::string>("selection") != settings.selection) {
+    memory.refresh.queue_pages(memory.traps);
+    const bool has_wider_scope = queue.add_starts() && engine.settings().scope != Scope::any;
+    if (has_wider_scope || workspace.fact<std::string>("selection") != settings.selection) {
         each_page(workspace.database(),
                   [&](const PageRow& page) { reconsider(page, engine, settings, queue); });
         workspace.set_fact("selection", settings.selection);

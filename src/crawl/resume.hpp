@@ -2,14 +2,26 @@
 
 #include "crawl/crawl_queue.hpp"
 #include "crawl/crawl_settings.hpp"
+#include "crawl/refresh.hpp"
 #include "crawl/site_fates.hpp"
 #include "engine/page_budget.hpp"
+#include "traps/mirrors.hpp"
+#include "traps/trap_watch.hpp"
 
 namespace amble::crawl {
 
-/// Rebuilds a crawl's memory from its workspace, and queues what this run adds: new starts, failed
-/// pages that get a second chance, and links that a wider scope now takes in.
-void resume(Engine& engine, const CrawlSettings& settings, CrawlQueue& queue, PageBudget& budget,
-            SiteFates& fates);
+/// What a crawl holds in memory.
+struct Memory {
+    CrawlQueue& queue;
+    PageBudget& budget;
+    SiteFates& fates;
+    traps::TrapWatch& traps;
+    traps::Mirrors& mirrors;
+    Refresh& refresh;
+};
+
+/// Rebuilds a crawl's memory from its workspace, and queues what this run adds: new starts,
+/// revisits, failed pages that get a second chance, and links that a wider scope now takes in.
+void resume(Engine& engine, const CrawlSettings& settings, const Memory& memory);
 
 }  // namespace amble::crawl

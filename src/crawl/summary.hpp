@@ -5,11 +5,14 @@
 
 #include "crawl/tally.hpp"
 #include "engine/run_totals.hpp"
+#include "traps/mirrors.hpp"
+#include "traps/trap.hpp"
 
 namespace amble::crawl {
 
 /// The limit that URLs are still waiting behind.
-enum class Limit { none, pages, depth };
+/// If there are several, the last of these counts.
+enum class Limit { none, depth, pages_per_site, pages };
 
 struct LeftSite {
     std::string name;
@@ -30,12 +33,17 @@ struct Summary {
     std::string failure;
     Limit limit = Limit::none;
     std::vector<LeftSite> left;
+    std::vector<traps::Trap> traps;
+    std::vector<traps::Mirror> mirrors;
 
     /// Of the pages that this run archived, decoded.
     Bytes average_page_size() const {
         return {tally.archived == 0 ? 0 : tally.archived_size.count / tally.archived};
     }
 };
+
+/// Such as "max-depth". Empty for none.
+std::string_view flag_of(Limit limit);
 
 /// For a terminal, with what to run next.
 std::string to_text(const Summary& summary);

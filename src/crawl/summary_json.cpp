@@ -1,5 +1,7 @@
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+
 #include "crawl/summary.hpp"
 
 namespace amble::crawl {
@@ -7,7 +9,10 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-std::string_view ending_of(const Summary& summary) {
+std::string ending_of(const Summary& summary) {
+    if (summary.run.ending == Ending::at_max_disk) {
+        return "max_disk";
+    }
     if (summary.run.ending != Ending::finished) {
         return summary.run.ending == Ending::interrupted ? "interrupted" : "max_time";
     }
@@ -15,7 +20,9 @@ std::string_view ending_of(const Summary& summary) {
         return "failed";
     }
     if (summary.limit != Limit::none) {
-        return summary.limit == Limit::pages ? "max_pages" : "max_depth";
+        std::string name(flag_of(summary.limit));
+        std::ranges::replace(name, '-', '_');
+        return name;
     }
     return "done";
 }
@@ -33,6 +40,17 @@ std::string to_json(const Summary& summary) {
     for (const LeftSite& site : summary.left) {
         left.push_back({{"site", site.name}, {"reason", site.reason}});
     }
+    Json sprung = Json::array();
+    for (const traps::Trap& trap : summary.traps) {
+        sprung.push_back({{"kind", traps::id_of(trap.kind)},
+                          {"pattern", trap.pattern},
+                          {"example", trap.example},
+                          {"skipped", trap.dropped}});
+    }
+    Json found = Json::array();
+    for (const traps::Mirror& mirror : summary.mirrors) {
+        found.push_back({{"mirror", mirror.origin}, {"of", mirror.original}});
+    }
     const Json json{
         {"schema", 1},
         {"job", "crawl"},
@@ -45,6 +63,8 @@ std::string to_json(const Summary& summary) {
         {"archived", tally.archived},
         {"average_page_bytes", summary.average_page_size().count},
         {"truncated", tally.truncated},
+        {"repeats", tally.repeats},
+        {"unchanged", tally.unchanged},
         {"assets", tally.assets},
         {"redirects", tally.redirects},
         {"not_html", tally.not_pages},
@@ -52,6 +72,8 @@ std::string to_json(const Summary& summary) {
         {"failures", tally.failures},
         {"skipped", skipped},
         {"left", left},
+        {"traps", sprung},
+        {"mirrors", found},
         {"pages", summary.pages},
         {"queued", summary.queued},
         {"sites", summary.sites},

@@ -8,11 +8,12 @@
 namespace amble::crawl {
 namespace {
 
-constexpr std::size_t most_listed = 8;
+constexpr std::size_t most_traps_listed = 25;
 
 using Lines = std::vector<std::string>;
 
-void add_section(std::string& text, std::string_view heading, Lines lines) {
+void add_section(std::string& text, std::string_view heading, Lines lines,
+                 std::size_t most_listed = 8) {
     if (lines.size() > most_listed + 1) {
         const std::size_t more = lines.size() - most_listed;
         lines.resize(most_listed);
@@ -23,7 +24,10 @@ void add_section(std::string& text, std::string_view heading, Lines lines) {
     }
 }
 
-std::string_view how_it_ended(const Summary& summary) {
+std::string how_it_ended(const Summary& summary) {
+    if (summary.run.ending == Ending::at_max_disk) {
+        return "reached --max-disk";
+    }
     if (summary.run.ending != Ending::finished) {
         return summary.run.ending == Ending::interrupted ? "was interrupted" : "reached --max-time";
     }
@@ -31,7 +35,7 @@ std::string_view how_it_ended(const Summary& summary) {
         return "could not be done";
     }
     if (summary.limit != Limit::none) {
-        return summary.limit == Limit::pages ? "reached --max-pages" : "reached --max-depth";
+        return fmt::format("reached --{}", flag_of(summary.limit));
     }
     return summary.queued == 0 ? "is complete" : "has done what it can for now";
 }
@@ -45,6 +49,13 @@ Lines successes(const Summary& summary) {
     if (tally.truncated > 0) {
         lines.back() +=
             fmt::format("; {} cut short (see --max-body)", format_count(tally.truncated));
+    }
+    if (tally.repeats > 0) {
+        lines.back() +=
+            fmt::format("; {} the same as another, and stored once", format_count(tally.repeats));
+    }
+    if (tally.unchanged > 0) {
+        lines.push_back(counted(tally.unchanged, "URL") + " unchanged since the last visit");
     }
     if (tally.assets > 0) {
         lines.push_back(counted(tally.assets, "embedded file"));
@@ -92,11 +103,30 @@ Lines left_sites(const Summary& summary) {
     return lines;
 }
 
+Lines trap_lines(const Summary& summary) {
+    Lines lines;
+    for (const traps::Trap& trap : summary.traps) {
+        lines.push_back(fmt::format("{}: {}, such as {}", shortened(trap.pattern, 100),
+                                    traps::words_for(trap.kind), shortened(trap.example, 150)));
+    }
+    return lines;
+}
+
+Lines mirror_lines(const Summary& summary) {
+    Lines lines;
+    for (const traps::Mirror& mirror : summary.mirrors) {
+        lines.push_back(fmt::format("{} is another name for {}", mirror.origin, mirror.original));
+    }
+    return lines;
+}
+
 Lines next_steps(const Summary& summary) {
     Lines lines;
     if (summary.run.ending == Ending::finished && summary.limit != Limit::none) {
-        lines.push_back(fmt::format("to go on, run it again with a higher {}",
-                                    summary.limit == Limit::pages ? "--max-pages" : "--max-depth"));
+        lines.push_back(
+            fmt::format("to go on, run it again with a higher --{}", flag_of(summary.limit)));
+    } else if (summary.run.ending == Ending::at_max_disk) {
+        lines.emplace_back("to go on, run it again with a higher --max-disk");
     } else if (summary.queued > 0) {
         lines.emplace_back("to go on, run the same command again");
     }
@@ -111,12 +141,20 @@ Lines next_steps(const Summary& summary) {
 
 }  // namespace
 
+std::string_view flag_of(Limit limit) {
+    constexpr auto flags =
+        std::to_array<std::string_view>({"", "max-depth", "max-pages-per-site", "max-pages"});
+    return flags.at(static_cast<std::size_t>(limit));
+}
+
 std::string to_text(const Summary& summary) {
     std::string text = fmt::format("The crawl {} after {}.\n", how_it_ended(summary),
                                    format_duration(summary.run.elapsed));
     add_section(text, "Archived", successes(summary));
     add_section(text, "Failed", failures(summary.tally));
-    add_section(text, "Skipped", skipped(summary.tally));
+    add_section(text, "Skipped", skipped(summary.tally), skip_names.size());
+    add_section(text, "Traps", trap_lines(summary), most_traps_listed);
+    add_section(text, "Mirrors", mirror_lines(summary));
     add_section(text, "Left", left_sites(summary));
     add_section(text, "Received",
                 {fmt::format("{} in {}", format_bytes(summary.run.received),

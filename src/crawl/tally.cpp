@@ -30,9 +30,14 @@ bool may_yet_succeed(const PageRow& page) {
     return is_failure(page.status) || page.bot_check || (page.truncated && !page.error.empty());
 }
 
-void Tally::add(const PageRow& page, const Reply& reply) {
+void Tally::add(const PageRow& page, const Reply& reply, const PageRow* previous) {
     any_may_yet_succeed = any_may_yet_succeed || may_yet_succeed(page);
-    if (!page.error.empty() || (!reply.is_success() && !reply.redirect)) {
+    if (page.withheld && (page.status == 200 || reply.is_success())) {
+        ++skipped[Skip::withheld];
+    } else if (previous && page.status < 300 && page.notes.body &&
+               page.notes.body == previous->notes.body) {
+        ++unchanged;
+    } else if (!page.error.empty() || (!reply.is_success() && !reply.redirect)) {
         ++failures[cause_of(page, reply)];
     } else if (reply.redirect) {
         ++redirects;
@@ -42,6 +47,7 @@ void Tally::add(const PageRow& page, const Reply& reply) {
         ++not_pages;
     } else {
         ++archived;
+        repeats += reply.repeats ? 1 : 0;
         archived_size += size_of(reply.content());
         truncated += page.truncated ? 1 : 0;
     }

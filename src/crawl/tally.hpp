@@ -18,6 +18,10 @@ struct Tally {
     /// Of the archived pages, decoded.
     Bytes archived_size;
     std::uint64_t truncated = 0;
+    /// Archived pages whose body another URL had too.
+    std::uint64_t repeats = 0;
+    /// Revisited pages that were as before. They do not count as archived.
+    std::uint64_t unchanged = 0;
     std::uint64_t redirects = 0;
     /// Bodies that were dropped after their headers.
     std::uint64_t not_pages = 0;
@@ -27,8 +31,8 @@ struct Tally {
     bool any_may_yet_succeed = false;
     std::map<Skip, std::uint64_t> skipped;
 
-    /// `page` is the final row that `reply` gave.
-    void add(const PageRow& page, const Reply& reply);
+    /// `page` is the final row that `reply` gave, and `previous` the one that a revisit replaced.
+    void add(const PageRow& page, const Reply& reply, const PageRow* previous);
     std::uint64_t failed() const;
 };
 

@@ -8,7 +8,8 @@ namespace amble {
 namespace {
 
 std::uint64_t body_key(const Bodies::Traits& traits) {
-    return hash64(fmt::format("{} {} {}", traits.digest, traits.status, traits.content_type));
+    return hash64(fmt::format("{} {} {} {}", traits.digest, traits.is_private, traits.status,
+                              traits.content_type));
 }
 
 }  // namespace

@@ -25,6 +25,8 @@ public:
         std::string_view digest;
         int status = 0;
         std::string_view content_type;
+        /// What may not be published is kept apart, so that leaving it out breaks no other record.
+        bool is_private = false;
     };
 
     explicit Bodies(sql::Database& database);

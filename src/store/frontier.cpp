@@ -172,6 +172,16 @@ void Frontier::pass_over_deeper(SiteId site, int depth) {
     }
 }
 
+bool Frontier::pass_over_to_revisits(SiteId site) {
+    auto& tickets = queue_of(site).tickets;
+    const std::size_t before = tickets.size();
+    while (!tickets.empty() && tickets.top().kind() < QueuedAs::revisit &&
+           !is_revisit(tickets.top().kind())) {
+        tickets.pop();
+    }
+    return tickets.size() < before;
+}
+
 const QueuedUrl* Frontier::peek(SiteId site) {
     for (Queue& queue = queue_of(site); !queue.tickets.empty(); queue.tickets.pop()) {
         const Ticket ticket = queue.tickets.top();

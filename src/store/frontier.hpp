@@ -91,6 +91,8 @@ public:
 
     /// Passes over the site's first URLs for this run while they lie deeper. They still wait.
     void pass_over_deeper(SiteId site, int depth);
+    /// The same for all that stands before the site's revisits. False if there was nothing.
+    bool pass_over_to_revisits(SiteId site);
     /// The site's next URL, which stays in the queue. Valid until the next call that changes it.
     const QueuedUrl* peek(SiteId site);
     /// Takes what `peek` gave.

@@ -1,0 +1,127 @@
+#include "crawl/page_keeper.hpp"
+
+#include "engine/stored_copy.hpp"
+#include "traps/mirrors.hpp"
+
+namespace amble::crawl {
+namespace {
+
+bool has_whole_body(const Reply& reply) {
+    return !reply.http.body.empty() && reply.http.cut == Cut::none && !reply.is_withheld;
+}
+
+Bodies::Traits traits_of(const Reply& reply, const PageKeeper::Choice& choice) {
+    return {reply.payload_digest, reply.status().value_or(0), reply.content_type(),
+            choice.is_private};
+}
+
+void take_validators(CrawlNotes& notes, const ResponseHead& head) {
+    StoredCopy copy{.etag = std::move(notes.etag), .last_modified = std::move(notes.last_modified)};
+    copy.freshen(head);
+    notes.etag = std::move(copy.etag);
+    notes.last_modified = std::move(copy.last_modified);
+}
+
+void forget_content(PageRow& page) {
+    page.withheld = true;
+    page.title.clear();
+    page.place.reset();
+    page.notes = {.revisits = page.notes.revisits, .changes = page.notes.changes};
+}
+
+}  // namespace
+
+PageKeeper::PageKeeper(Engine& engine, const Owners& owners)
+    : engine_(engine),
+      owners_(owners),
+      database_(engine.workspace().database()),
+      bodies_(database_) {}
+
+void PageKeeper::make_conditional(Request& request, const PageRow& previous) {
+    const CrawlNotes& notes = previous.notes;
+    const bool has_validator = !notes.etag.empty() || !notes.last_modified.empty();
+    if (auto body = has_validator && notes.body ? bodies_.find(*notes.body) : std::nullopt) {
+        StoredCopy{previous.url, notes.etag, notes.last_modified}.make_conditional(request);
+        request.stored = std::move(body->original);
+    }
+}
+
+PageKeeper::Choice PageKeeper::choose(const Request& request, const Turn& turn,
+                                      const Reading& reading, Reply& reply) {
+    Choice choice{.wishes = reading.wishes,
+                  .is_unchanged = reply.status() == 304 && request.stored};
+    choice.wishes.add(owners_.wishes_for(request.url));
+    if (choice.is_unchanged) {
+        choice.wishes.add(turn.previous->wishes);
+    }
+    reply.is_withheld = owners_.withhold(choice.wishes);
+    choice.is_private = choice.wishes.has(robots::Wish::noarchive) ||
+                        engine_.settings().secrets_for(request.url) != nullptr;
+    choice.earlier = has_whole_body(reply) ? bodies_.find(traits_of(reply, choice)) : std::nullopt;
+    if (choice.earlier) {
+        reply.repeats = choice.earlier->original;
+    }
+    return choice;
+}
+
+PageRow PageKeeper::fresh_row(const Turn& turn, const Answer& answer) {
+    const auto& [url, reply, reading, choice] = answer;
+    PageRow page = reply.page_row(url);
+    page.is_asset = turn.is_asset();
+    page.title = reading.title;
+    page.depth = turn.depth();
+    page.nofollow = reading.nofollow;
+    if (choice.earlier) {
+        page.place = choice.earlier->place;
+        page.notes.body = choice.earlier->id;
+    } else if (has_whole_body(reply)) {
+        page.notes.body = bodies_.add(traits_of(reply, choice), reply.request);
+    }
+    if (reply.is_success() && reply.address && !page.is_asset && reply.is_html()) {
+        page.notes.likeness = traps::Mirrors::likeness_of(url, *reply.address, page.title);
+    }
+    if (reply.redirect && turn.queued.provenance.chain.size() >= most_redirects) {
+        page.error = "too many redirects";
+    }
+    return page;
+}
+
+PageRow PageKeeper::row_for(const Turn& turn, const Answer& answer) {
+    const Reply& reply = answer.reply;
+    PageRow page = answer.choice.is_unchanged ? *turn.previous : fresh_row(turn, answer);
+    page.fetched_at = reply.started_at;
+    page.wishes = answer.choice.wishes;
+    if (answer.choice.is_unchanged || reply.is_success()) {
+        take_validators(page.notes, reply.http.head);
+    }
+    if (const PageRow* previous = turn.previous.get()) {
+        // A site's trouble is no change of the page.
+        const bool are_comparable =
+            !is_failure(page.status) && !is_failure(previous->status) && !reply.is_withheld;
+        const bool has_changed =
+            page.notes.body != previous->notes.body || page.redirect_to != previous->redirect_to;
+        page.notes.revisits = previous->notes.revisits + (are_comparable ? 1 : 0);
+        page.notes.changes = previous->notes.changes + (are_comparable && has_changed ? 1 : 0);
+    }
+    if (reply.is_withheld) {
+        forget_content(page);
+    }
+    return page;
+}
+
+void PageKeeper::save(PageRow& page, const Answer& answer) {
+    const std::string old_links = answer.choice.is_unchanged ? load_links(database_, page.id) : "";
+    const std::string& links = answer.choice.is_unchanged ? old_links : answer.reading.packed_links;
+    page.id = save_page(database_, page);
+    if (!links.empty() && !page.withheld && !page.unfinished) {
+        save_links(database_, page.id, links);
+    }
+}
+
+void PageKeeper::withdraw(PageRow page, robots::Wishes wishes) {
+    page.wishes.add(wishes);
+    forget_content(page);
+    save_page(database_, page);
+}
+
+}  // namespace amble::crawl
