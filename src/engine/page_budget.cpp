@@ -22,6 +22,12 @@ bool PageBudget::has_room(SiteId site) const {
     return has_room_overall() && (!own_limit || claimed < *own_limit);
 }
 
+bool PageBudget::is_spent(SiteId site) const {
+    const SiteRow& row = sites_.row(site);
+    const auto own_limit = settings_.site_max_pages.of(row.name);
+    return pages_left() == 0 || (own_limit && row.pages >= *own_limit);
+}
+
 bool PageBudget::is_any_site_full() const {
     for (SiteId site; site.value < sites_.size(); ++site.value) {
         if (!has_room(site)) {

@@ -17,6 +17,8 @@ public:
     PageBudget(const Settings& settings, Sites& sites);
 
     bool has_room(SiteId site) const;
+    /// Whether no release can give it room again.
+    bool is_spent(SiteId site) const;
     /// By its own limit, or by the job's.
     bool is_any_site_full() const;
     void reserve(SiteId site);

@@ -115,8 +115,8 @@ Result<Bytes> parse_bandwidth(std::string_view text) {
         return parse_positive_bytes(trim(text).substr(0, size.size()));
     }
     size.resize(size.size() - 2);
-    return parse_positive_bytes(size).transform(
-        [](Bytes bits) { return Bytes{(bits.count + 7) / 8}; });
+    const Result<Bytes> bits = parse_positive_bytes(size);
+    return bits ? Bytes{(bits->count + 7) / 8} : bits;
 }
 
 Result<std::string> parse_dns_server(std::string_view text) {
