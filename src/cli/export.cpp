@@ -41,8 +41,13 @@ void without_options(Workspace& workspace, const ExportOptions& /*options*/, Row
 }
 
 void pages(Workspace& workspace, const ExportOptions& options, RowWriter& writer) {
-    workspace.job() == "audit" ? export_audited_pages(workspace, options, writer)
-                               : export_pages(workspace, options, writer);
+    if (const std::string job = workspace.job(); job == "audit") {
+        export_audited_pages(workspace, options, writer);
+    } else if (job == "crawl") {
+        export_crawled_pages(workspace, options, writer);
+    } else {
+        export_pages(workspace, options, writer);
+    }
 }
 
 void changes(Workspace& workspace, const ExportOptions& options, RowWriter& writer) {

@@ -74,6 +74,17 @@ void export_pages(Workspace& workspace, const ExportOptions& options, RowWriter&
     });
 }
 
+void export_crawled_pages(Workspace& workspace, const ExportOptions& options, RowWriter& writer) {
+    std::vector<std::string> wishes;
+    const auto fill = [&](const PageRow& page, std::vector<Cell>& row) {
+        const std::vector<std::string_view> names = page.wishes.names();
+        wishes.assign(names.begin(), names.end());
+        row.emplace_back(wishes);
+        row.emplace_back(page.withheld);
+    };
+    export_pages(workspace, options, writer, {{"wishes", "withheld"}, fill});
+}
+
 void export_assets(Workspace& workspace, RowWriter& writer) {
     writer.begin(
         {"url", "status", "error", "content_type", "truncated", "fetched_at", "redirect_to"});

@@ -29,6 +29,8 @@ struct MorePageColumns {
 
 void export_pages(Workspace& workspace, const ExportOptions& options, RowWriter& writer,
                   const MorePageColumns& more = {});
+/// With the owners' wishes.
+void export_crawled_pages(Workspace& workspace, const ExportOptions& options, RowWriter& writer);
 void export_assets(Workspace& workspace, RowWriter& writer);
 void export_links(Workspace& workspace, RowWriter& writer);
 void export_sites(Workspace& workspace, RowWriter& writer);
