@@ -21,6 +21,8 @@ std::optional<Skip> skip_for(Refusal::Kind kind) {
     switch (kind) {
         case Refusal::Kind::disallowed:
             return Skip::disallowed;
+        case Refusal::Kind::excluded:
+            return Skip::excluded;
         case Refusal::Kind::private_address:
             return Skip::private_address;
         case Refusal::Kind::blocklisted:

@@ -18,7 +18,11 @@ Sites::Sites(const Settings& settings, Gate& gate, sql::Database& database, Requ
         named_.insert(site_name(unit_, start.url.host()));
     }
     for (const auto& [host, own_settings] : settings.sites.by_host) {
-        named_.insert(site_name(unit_, host));
+        const std::string name = site_name(unit_, host);
+        named_.insert(name);
+        if (own_settings.named_policy.gap > policy_of(name).gap) {
+            slowed_domains_[name] = &own_settings;
+        }
     }
     std::vector<Pace> paces;
     bool caps_bytes = false;
@@ -39,7 +43,9 @@ Sites::Sites(const Settings& settings, Gate& gate, sql::Database& database, Requ
 }
 
 const Policy& Sites::policy_of(const std::string& name) const {
-    const SiteSettings& site = settings_.sites.of(name);
+    const auto slowed = slowed_domains_.find(name);
+    const SiteSettings& site =
+        slowed == slowed_domains_.end() ? settings_.sites.of(name) : *slowed->second;
     return named_.contains(name) ? site.named_policy : site.others_policy;
 }
 

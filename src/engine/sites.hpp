@@ -41,6 +41,8 @@ private:
     Time started_at_;
     SiteUnit unit_;
     StringSet named_;
+    /// For domains that are paced as one: the slowest of their subdomains' own tables.
+    StringMap<const SiteSettings*> slowed_domains_;
     StringMap<SiteId> ids_;
     std::vector<SiteRow> rows_;
     std::vector<bool> is_edited_;
