@@ -1,0 +1,1 @@
+amble_tests(exclusions USES exclusions)

@@ -1,0 +1,1 @@
+amble_tests(steering RUNS_AMBLE USES steering)
