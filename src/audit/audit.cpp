@@ -240,7 +240,8 @@ Tally Audit::finish(Ending ending) {
     tally_.failure = ending == Ending::finished ? failure() : "";
     Circumstances& audit = model_.circumstances();
     audit.now = engine_.loop().now();
-    audit.stopped = note_left_sites() || ending != Ending::finished || !tally_.failure.empty();
+    audit.stopped = note_left_sites() || ending != Ending::finished || !tally_.failure.empty() ||
+                    !tally_.exclusion.empty();
     audit.capped = !audit.stopped && tally_.unread.pages + tally_.unread.deep_pages > 0;
     audit.rendered = audit.rendered && tally_.rendered > 0;
     return tally_;

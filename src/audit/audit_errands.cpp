@@ -139,6 +139,9 @@ void Audit::take_refusal(Errand errand, const Refusal& refusal) {
     } else {
         model_.mark_skipped(url, refusal.detail);
     }
+    if (refusal.kind == Refusal::Kind::excluded && errand.purpose == Purpose::page) {
+        tally_.exclusion = refusal.detail;
+    }
     const Route& route = backlog_.route(errand.url);
     const bool is_barred = refusal.kind == Refusal::Kind::private_address;
     if (route.from_start || (is_barred && barred_hosts_.emplace(url.host()).second)) {

@@ -46,6 +46,9 @@ std::vector<std::string> other_gaps(const Tally& tally, const Circumstances& aud
     for (const std::string& site : tally.left_sites) {
         texts.push_back(fmt::format("Not all of a host's URLs were checked: {}.", site));
     }
+    if (!tally.exclusion.empty()) {
+        texts.push_back(fmt::format("Not every page was read: {}.", tally.exclusion));
+    }
     if (tally.unrendered > 0 && tally.failure.empty()) {
         texts.push_back(
             fmt::format("{} could not be rendered, and so only the HTML as served was "

@@ -22,6 +22,7 @@ bool is_unjudged(const amble::SitemapFile& file) {
     const bool was_turned_away = file.is_bot_check || file.status == 429 || file.status == 402;
     const bool was_not_asked = file.refusal && !file.status &&
                                (file.refusal->kind == Refusal::Kind::site_left ||
+                                file.refusal->kind == Refusal::Kind::excluded ||
                                 file.refusal->kind == Refusal::Kind::private_address);
     return was_turned_away || was_not_asked;
 }

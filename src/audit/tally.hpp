@@ -23,6 +23,8 @@ struct Tally {
     Backlog::Unread unread;
     /// Each names a host other than the home page's, and why it was left.
     std::vector<std::string> left_sites;
+    /// The exclusion that kept pages from being read, or empty.
+    std::string exclusion;
     /// Why the audit could not be done, or empty.
     std::string failure;
 };

@@ -29,6 +29,7 @@ Helm::Helm(const Settings& settings, Workspace& workspace, Gate& gate, Sites& si
     record_windows(now);
     share_pace();
     if (!desk_) {
+        keep_earlier_orders(now);
         return;
     }
     if (const Result<> opened = desk_->open(workspace); !opened) {
@@ -41,6 +42,16 @@ Helm::Helm(const Settings& settings, Workspace& workspace, Gate& gate, Sites& si
             fmt::format("{0} is still slowed to a gap of {1}; `amble slow {0} none` lifts that",
                         host, format_duration(gap)));
     }
+}
+
+/// Slow-downs hold for whatever runs in the workspace. Pauses and skips ended with their job.
+void Helm::keep_earlier_orders(Time now) {
+    sql::Database& database = workspace_.database();
+    for (const Restraint& slow : restraints_in_force(database, Restraint::Kind::slow)) {
+        orders_.slowed[slow.host] = slow.gap;
+    }
+    record_restraints(database, Restraint::Kind::pause, {}, now);
+    record_restraints(database, Restraint::Kind::skip, {}, now);
 }
 
 void Helm::share_pace() {
@@ -175,9 +186,11 @@ void Helm::note_wait(Progress& progress, const Pace& pace, Time now) {
     const WaitReason why = pace.wait_reason(now);
     const Window* window = pace.policy().window;
     const bool is_outside = window && !window->is_open(now);
-    if (!std::exchange(is_outside_window_, is_outside) && is_outside) {
+    is_outside_window_ = is_outside;
+    if (is_outside && now >= announced_opening_) {
+        announced_opening_ = window->next_open(now);
         log_.warn(fmt::format("waiting for the window {}, until {}", window->to_string(),
-                              Zone::local().format(window->next_open(now))));
+                              Zone::local().format(announced_opening_)));
     }
     const bool is_held =
         why == WaitReason::window || why == WaitReason::retry_after || why == WaitReason::byte_cap;
@@ -217,7 +230,7 @@ void Helm::end(Ending ending) {
         ending_ = {State::stopped, failure_->cause};
     } else if (ending == Ending::interrupted) {
         const bool was_told = desk_ && desk_->was_told_to_stop();
-        ending_ = {State::stopped, was_told ? "`amble stop` said so" : "it was interrupted"};
+        ending_ = {State::stopped, was_told ? "the operator asked for it" : "it was interrupted"};
     } else if (ending == Ending::out_of_time) {
         ending_ = {State::stopped, "it reached --max-time"};
     } else if (has_left_every_site()) {

@@ -40,6 +40,7 @@ public:
     void end(Ending ending);
 
 private:
+    void keep_earlier_orders(Time now);
     void share_pace();
     void record_windows(Time now);
     void record_exclusions(Time now);
@@ -68,6 +69,7 @@ private:
     Time measure_disk_at_;
     Duration time_held_{};
     bool is_outside_window_ = false;
+    Time announced_opening_;
     std::optional<std::pair<steering::State, std::string>> ending_;
 };
 

@@ -78,13 +78,20 @@ void Meter::estimate(const Progress& progress) {
     } else if (status_.queued == 0) {
         status_.disk_needed = {};
     }
-    if (status_.pages_per_second > 0 && status_.queued > 0) {
-        const double seconds =
-            std::min({static_cast<double>(status_.queued) / status_.pages_per_second,
-                      to_seconds(progress.most_left), 1e9});
-        status_.time_left =
-            std::chrono::ceil<std::chrono::seconds>(std::chrono::duration<double>(seconds));
+    if (status_.pages_per_second == 0 || status_.queued == 0) {
+        return;
     }
+    double seconds = static_cast<double>(status_.queued) / status_.pages_per_second;
+    // A gap that has just grown does not show in the rate yet.
+    for (const steering::RecentHost& host : status_.recent_hosts) {
+        // Under a limit on pages, the other sites may fill it first.
+        const bool is_all_due = status_.sites == 1 || host.queued < status_.queued;
+        const std::uint64_t pages = is_all_due ? std::min(host.queued, status_.queued) : 0;
+        seconds = std::max(seconds, static_cast<double>(pages) * to_seconds(host.gap));
+    }
+    seconds = std::min({seconds, to_seconds(progress.most_left), 1e9});
+    status_.time_left =
+        std::chrono::ceil<std::chrono::seconds>(std::chrono::duration<double>(seconds));
 }
 
 }  // namespace amble

@@ -92,8 +92,11 @@ void forget_beginnings(sql::Database& database, const ExclusionList& exclusions)
 void correct_saved_status(Workspace& workspace, std::uint64_t pages_deleted) {
     steering::Status status = steering::load_status(workspace);
     status.pages -= std::min(status.pages, pages_deleted);
-    status.queued = std::min(
-        status.queued, workspace.database().value<std::uint64_t>("SELECT sum(queued) FROM sites"));
+    const auto queued = workspace.database().value<std::uint64_t>("SELECT sum(queued) FROM sites");
+    if (queued < status.queued) {
+        status.disk_needed = Bytes{status.disk_needed.count / status.queued} * queued;
+        status.queued = queued;
+    }
     status.recent_hosts.clear();
     steering::save_status(workspace, status);
 }

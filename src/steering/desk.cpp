@@ -127,7 +127,7 @@ void Desk::notice_absence() {
     const bool is_absent = attended_ && clock_.now() - last_sign_ >= *attended_;
     std::string pause;
     if (is_told_to_pause_) {
-        pause = "`amble pause` said so";
+        pause = "the operator asked for it";
     } else if (is_absent && !is_told_to_stop_) {
         pause = fmt::format("nobody has given a sign for {}", format_duration(*attended_));
     }
@@ -216,7 +216,7 @@ void Desk::retire(Workspace& workspace) {
     std::ignore = open(workspace);  // So that the slow-downs on record stay there.
     take_orders(workspace, clock_.now());
     Status last = status();
-    last.stand_still(State::stopped, was_told_to_stop() ? "`amble stop` said so" : "");
+    last.stand_still(State::stopped, was_told_to_stop() ? "the operator asked for it" : "");
     save_status(workspace, last);
     workspace.commit();
 }

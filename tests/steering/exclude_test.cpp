@@ -26,6 +26,12 @@ TEST_P(EachJob, FetchesNothingButTheHomePageOfAHomeOnlySite) {
     EXPECT_EQ(site.hits_to("/").size(), GetParam() == "watch" ? 0U : 1U);
 }
 
+TEST_F(Steered, AnAuditDoesNotBlameASiteForWhatIsExcluded) {
+    amble.expect(0, {"exclude", site.address(), "--home-only"});
+    EXPECT_THAT(amble.expect(0, command("audit")).err, HasSubstr("Not every page was read"));
+    EXPECT_THAT(column(amble.rows("findings"), "check"), Not(testing::Contains("sitemap-missing")));
+}
+
 TEST_P(EachJob, StopsForADamagedList) {
     const auto job = start(GetParam());
     amble.write(amble.config_folder() / "exclusions.toml", "[site.\"a.te");
