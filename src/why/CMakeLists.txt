@@ -1,0 +1,1 @@
+amble_module(why USES exclusions traps verify PACKAGES nlohmann_json)

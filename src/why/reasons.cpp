@@ -1,0 +1,320 @@
+// Why a URL or a host was never requested. A job keeps no record of each URL that it passes over,
+// which would cost more than the crawl, so this works it out from what the job did keep.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "exclusions/exclusion_file.hpp"
+#include "robots/directives.hpp"
+#include "settings/host_scope.hpp"
+#include "store/packed_links.hpp"
+#include "store/page_rows.hpp"
+#include "store/restraints.hpp"
+#include "store/start_rows.hpp"
+#include "traps/query.hpp"
+#include "url/domain.hpp"
+#include "url/suffix.hpp"
+#include "verify/orders.hpp"
+#include "why/records.hpp"
+
+namespace amble::why {
+namespace {
+
+/// A page that links to the subject.
+struct Lead {
+    std::string page;
+    Url target;
+    bool is_followed = false;
+    bool is_embedded = false;
+};
+
+class Inquiry {
+public:
+    Inquiry(const Answer& answer, Records& records)
+        : records_(records),
+          database_(records.workspace().database()),
+          is_host_(answer.question.subject.urls.empty()),
+          host_(answer.question.subject.host),
+          time_(answer.question.at.value_or(Time::max())),
+          url_(is_host_ ? records.likeliest({Url::parse("https://" + host_).value(),
+                                             Url::parse("http://" + host_).value()})
+                        : Url::parse(answer.subject).value()),
+          run_(records.logbook().run_at(time_)) {}
+
+    /// What keeps the job away, whether or not it has been there.
+    std::vector<Reason> obstacles() {
+        std::vector<Reason> reasons;
+        for (auto reason : {exclusion(), robots(), site_left()}) {
+            if (reason) {
+                reasons.push_back(std::move(*reason));
+            }
+        }
+        return reasons;
+    }
+
+    /// For a subject with no obstacle.
+    Reason how_it_was_missed() {
+        if (records_.workspace().job() == "watch") {
+            return missed_by_a_watch();
+        }
+        const std::optional<Lead> lead = find_lead();
+        if (lead) {
+            if (auto reason = rule_against(*lead)) {
+                reason->text =
+                    fmt::format("{} leads {}, but {}.", lead->page,
+                                is_host_ ? "to " + lead->target.href() : "there", reason->text);
+                return *reason;
+            }
+        }
+        if (is_queued()) {
+            return {"queued", "It is in the queue, and its turn has not come." + limits()};
+        }
+        if (lead) {
+            return {"left-out",
+                    fmt::format("{} leads there, but the job left it out. It may have met a "
+                                "limit, a trap, a mirror or the --blocklist, or an address "
+                                "that is not public; amble.log may say.{}",
+                                lead->page, limits())};
+        }
+        return {"unknown", "No page that the job has read leads there."};
+    }
+
+private:
+    std::optional<Reason> exclusion() const {
+        const ExclusionList list = or_throw(load_exclusions());
+        if (const Exclusion* entry = is_host_ ? list.covering(host_) : list.barring(url_)) {
+            return Reason{"excluded",
+                          entry->explain() +
+                              (entry->since ? ", since " + format_time(*entry->since) : "") + "."};
+        }
+        for (const Restraint& order : load_restraints(database_)) {
+            const bool bars = order.kind == Restraint::Kind::exclusion ||
+                              order.kind == Restraint::Kind::skip ||
+                              (order.kind == Restraint::Kind::home_only && url_.target() != "/");
+            if (bars && verify::lies_within(host_, order.host) &&
+                order.holds_at(std::min(time_, Time::max() - 1s))) {
+                const bool is_skip = order.kind == Restraint::Kind::skip;
+                return Reason{
+                    is_skip ? "skipped" : "excluded",
+                    fmt::format("The operator {} {} at {}.", is_skip ? "skipped" : "excluded",
+                                order.host, format_time(order.since))};
+            }
+        }
+        return std::nullopt;
+    }
+
+    std::optional<Reason> robots() {
+        std::optional<Reason> reason = records_.robots_against(url_, time_);
+        if (reason && is_host_ && reason->id == "robots") {
+            reason->text = "Its home page is closed. " + reason->text;
+        }
+        return reason;
+    }
+
+    std::optional<Reason> site_left() const {
+        const bool by_domain =
+            run_.promises && run_.promises->general.named_policy.unit != SiteUnit::host;
+        const auto why =
+            database_.value<std::string>("SELECT reason FROM sites WHERE name = ?",
+                                         by_domain ? registrable_domain(host_) : host_);
+        if (why.empty()) {
+            return std::nullopt;
+        }
+        return Reason{"site-left", fmt::format("The last run left the site: {}.", why)};
+    }
+
+    Reason missed_by_a_watch() {
+        const std::string listing = records_.listing_of(url_.href());
+        if (listing.empty()) {
+            const std::string filter = filter_against(url_, true);
+            return filter.empty()
+                       ? Reason{"unlisted",
+                                "A watch follows no links, and nothing that it has read lists it."}
+                       : Reason{"filter", fmt::format("A watch leaves it out: {}.", filter)};
+        }
+        const auto trouble = database_.value<std::string>(
+            "SELECT trouble_detail FROM watched WHERE key = ?", key_of(url_.href()));
+        return trouble.empty()
+                   ? Reason{"queued",
+                            fmt::format("It is listed in {}, and its turn has not come.{}", listing,
+                                        limits())}
+                   : Reason{"left-out",
+                            fmt::format("It is listed in {}, but: {}.", listing, trouble)};
+    }
+
+    bool is_subject(std::string_view url) const {
+        return is_host_ ? verify::lies_within(verify::host_in(url), host_) : url == url_.href();
+    }
+
+    std::optional<Lead> lead_in(const UnpackedLinks& links, bool is_nofollow) const {
+        std::optional<Lead> lead;
+        for (const html::Link& link : links.links) {
+            const std::string& target = links.targets.at(link.target);
+            if (lead ? target != lead->target.href() : !is_subject(target)) {
+                continue;
+            }
+            lead = lead.value_or(Lead{.target = Url::parse(target).value_or(url_)});
+            const bool is_embed = link.kind == html::LinkKind::embed;
+            lead->is_embedded = lead->is_embedded || is_embed;
+            lead->is_followed = lead->is_followed ||
+                                !(is_embed || is_nofollow || robots::rel_is_nofollow(link.rel));
+        }
+        return lead;
+    }
+
+    /// The first link that could be followed, or else the first.
+    std::optional<Lead> find_lead() {
+        if (const std::string from = records_.redirector_of(url_.href()); !from.empty()) {
+            return Lead{from, url_, true};
+        }
+        std::optional<Lead> first;
+        auto rows = database_.query(
+            "SELECT url, nofollow, packed FROM links JOIN pages ON pages.id = page");
+        while (!(first && first->is_followed) && rows.next()) {
+            auto lead = lead_in(unpack_links(rows.get<std::string_view>(2)), rows.get<bool>(1));
+            if (lead && (!first || lead->is_followed)) {
+                lead->page = rows.get<std::string>(0);
+                first = std::move(lead);
+            }
+        }
+        return first;
+    }
+
+    /// The run's values for a flag, which its host's own table may replace.
+    std::vector<std::string_view> given(std::string_view flag) const {
+        for (const std::string& start :
+             {fmt::format("[{}] {}=", host_, flag), fmt::format("{}=", flag)}) {
+            std::vector<std::string_view> values;
+            for (const std::string_view line : split(run_.settings, "\n")) {
+                if (line.starts_with(start)) {
+                    values.push_back(line.substr(start.size()));
+                }
+            }
+            if (!values.empty()) {
+                return values;
+            }
+        }
+        return {};
+    }
+
+    bool says(std::string_view flag, std::string_view value) const {
+        return std::ranges::any_of(
+            given(flag), [value](auto text) { return equals_ignoring_case(text, value); });
+    }
+
+    std::string limits() const {
+        std::string flags;
+        for (const char* flag :
+             {"max-pages", "max-pages-per-site", "max-depth", "max-time", "max-assets"}) {
+            for (const std::string_view value : given(flag)) {
+                flags += fmt::format(" --{} {}", flag, value);
+            }
+        }
+        return flags.empty() ? "" : fmt::format(" The run had{}.", flags);
+    }
+
+    std::string filter_against(const Url& url, bool is_page) const {
+        const auto matches = [&url](std::string_view text) {
+            const auto pattern = Pattern::parse(text);
+            return pattern && pattern->is_found_in(url.href());
+        };
+        const std::vector<std::string_view> excluded = given("exclude-url");
+        if (const auto found = std::ranges::find_if(excluded, matches); found != excluded.end()) {
+            return fmt::format("it matches --exclude-url {}", for_shell(*found));
+        }
+        const std::vector<std::string_view> included = given("include-url");
+        return is_page && !included.empty() && std::ranges::none_of(included, matches)
+                   ? "it matches no --include-url"
+                   : "";
+    }
+
+    bool is_in_scope(std::string_view host) const {
+        if (says("scope", "any") || says("external", "true") ||
+            (says("profile", "broad") && given("scope").empty())) {
+            return true;
+        }
+        HostScope scope(says("scope", "domain") ? Scope::domain : Scope::host);
+        for (const Start& start : load_starts(database_)) {
+            scope.add(start.url.host());
+        }
+        for (const std::string& landing : load_landings(database_)) {
+            scope.add(landing);
+        }
+        return scope.contains(host) || run_has_requested(host);
+    }
+
+    /// An audit keeps no list of its hosts.
+    bool run_has_requested(std::string_view host) const {
+        return database_.value<bool>(
+            "SELECT 1 FROM pages JOIN sites ON sites.id = site WHERE name = ? AND NOT is_asset "
+            "LIMIT 1",
+            host);
+    }
+
+    /// Its text is a clause.
+    std::optional<Reason> rule_against(const Lead& lead) const {
+        if (!is_in_scope(lead.target.host())) {
+            return Reason{"scope", "its host is outside the job's scope"};
+        }
+        if (std::string filter = filter_against(lead.target, !lead.is_embedded); !filter.empty()) {
+            return Reason{"filter", std::move(filter)};
+        }
+        return records_.workspace().job() == "crawl" && !lead.is_embedded
+                   ? crawls_rule_against(lead)
+                   : std::nullopt;
+    }
+
+    std::optional<Reason> crawls_rule_against(const Lead& lead) const {
+        if (has_non_page_suffix(lead.target)) {
+            return Reason{"not-a-page", "by its suffix it is not a page"};
+        }
+        if (!lead.is_followed) {
+            return Reason{"nofollow", "the link is marked nofollow"};
+        }
+        if (traps::is_action(lead.target) || traps::is_search(lead.target)) {
+            return Reason{"action", "it looks like a search or an action, such as logging out"};
+        }
+        if (lead.target.query() &&
+            (says("queries", "false") || (says("profile", "broad") && given("queries").empty()))) {
+            return Reason{"query", "it has a query, which this crawl does not follow"};
+        }
+        return std::nullopt;
+    }
+
+    bool is_queued() const {
+        auto rows = database_.query("SELECT urls FROM frontier WHERE instr(urls, ?)",
+                                    is_host_ ? host_ : url_.href());
+        while (rows.next()) {
+            if (std::ranges::any_of(split(rows.get<std::string_view>(0), "\n"), [this](auto url) {
+                    return is_subject(url) || url == host_ + "/";
+                })) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    Records& records_;
+    sql::Database& database_;
+    bool is_host_;
+    std::string host_;
+    Time time_;
+    /// For a host, its home page.
+    Url url_;
+    verify::LoggedRun run_;
+};
+
+}  // namespace
+
+std::vector<Reason> reasons_for(const Answer& answer, Records& records) {
+    Inquiry inquiry(answer, records);
+    std::vector<Reason> reasons = inquiry.obstacles();
+    if (answer.request_count == 0 && reasons.empty()) {
+        reasons.push_back(inquiry.how_it_was_missed());
+    }
+    return reasons;
+}
+
+}  // namespace amble::why
