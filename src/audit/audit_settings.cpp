@@ -136,6 +136,18 @@ std::vector<Profile> profiles(const amble::Config& config) {
     return {{"audit", policy, site}, {"own", amble::profiles::own(policy), site}};
 }
 
+Reach read_reach(const Values& values) {
+    AuditSettings caps;
+    read_caps(values, caps);
+    return {.max_pages = caps.max_pages,
+            .max_assets = caps.max_assets,
+            .has_list = values.find(urls) != nullptr,
+            .renders = !values.is_on(no_render),
+            .external = values.is_on(external),
+            .allows_requests = values.find(allow_request) != nullptr,
+            .replaces_robots = values.find(robots_file) != nullptr};
+}
+
 UrlList read_url_list(const amble::Config& config) {
     const Value* file = config.general().find(urls);
     if (!file) {

@@ -36,6 +36,17 @@ struct AuditSettings {
     bool allows_request(const Url& url) const;
 };
 
+/// How far an audit goes, as far as that can be told without its files or a browser.
+struct Reach {
+    std::optional<std::uint64_t> max_pages;
+    std::optional<std::uint64_t> max_assets;
+    bool has_list = false;
+    bool renders = false;
+    bool external = false;
+    bool allows_requests = false;
+    bool replaces_robots = false;
+};
+
 /// The pages of `--urls`.
 struct UrlList {
     std::vector<Start> pages;
@@ -49,6 +60,7 @@ OptionGroups options();
 // These throw `Failure` for a bad value.
 
 std::vector<Profile> profiles(const amble::Config& config);
+Reach read_reach(const Values& values);
 UrlList read_url_list(const amble::Config& config);
 AuditSettings read_audit_settings(const amble::Config& config, const amble::Settings& common,
                                   const UrlList& list);

@@ -1,1 +1,3 @@
-amble_module(cli USES audit checks crawl purge report sitemap watch PACKAGES CLI11)
+amble_module(cli
+    USES about audit checks crawl purge report setup sitemap verify watch why
+    PACKAGES CLI11 nlohmann_json)

@@ -11,7 +11,8 @@ const std::vector<Command>& commands() {
         crawl_command(),   watch_command(),   audit_command(),  status_command(), pause_command(),
         resume_command(),  stop_command(),    skip_command(),   slow_command(),   exclude_command(),
         export_command(),  history_command(), diff_command(),   prune_command(),  robots_command(),
-        sitemap_command(), inspect_command(), checks_command(),
+        sitemap_command(), inspect_command(), checks_command(), init_command(),   doctor_command(),
+        about_command(),   verify_command(),  why_command(),
     };
     return all;
 }
@@ -20,6 +21,12 @@ const Command* job_named(std::string_view name) {
     const auto found = std::ranges::find(commands(), name, &Command::name);
     const bool is_job = name == "crawl" || name == "watch" || name == "audit";
     return is_job && found != commands().end() ? &*found : nullptr;
+}
+
+void expect_no_arguments(const Invocation& invocation) {
+    if (!invocation.arguments.empty()) {
+        throw Failure(bad_input("this command takes flags only", "see its --help"));
+    }
 }
 
 const std::string& only_argument(const Invocation& invocation, std::string_view what) {

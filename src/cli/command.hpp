@@ -34,6 +34,8 @@ struct Command {
     Exit (*run)(const Invocation&);
     /// Its first argument names a job, whose arguments and flags it then takes besides its own.
     bool takes_job = false;
+    /// The job may go unnamed. It then takes a crawl's flags, and `Invocation::job` is null.
+    bool may_lack_job = false;
 };
 
 // A file each.
@@ -50,6 +52,13 @@ Command robots_command();
 Command sitemap_command();
 Command watch_command();
 
+Command about_command();
+Command doctor_command();
+Command init_command();
+Command notice_command();
+Command verify_command();
+Command why_command();
+
 // In steer.cpp.
 Command status_command();
 Command pause_command();
@@ -64,6 +73,7 @@ const std::vector<Command>& commands();
 /// Null unless `name` is crawl, watch or audit.
 const Command* job_named(std::string_view name);
 
+void expect_no_arguments(const Invocation& invocation);
 /// Throws unless there is exactly one argument, which `what` describes.
 const std::string& only_argument(const Invocation& invocation, std::string_view what);
 

@@ -93,15 +93,15 @@ Invocation parse(const Command& command, std::vector<std::string> words) {
 
 Invocation parse_with_job(const Command& command, std::vector<std::string> words) {
     const Command* job = words.empty() ? nullptr : job_named(words.front());
-    if (!job) {
+    if (!job && !command.may_lack_job) {
         throw Failure(bad_input(
             fmt::format("`amble {}` needs a job first: crawl, watch or audit", command.name),
             fmt::format("as in `amble {} crawl example.com`", command.name)));
     }
     // A flag that neither has is then blamed on the job, whose help lists most of them.
-    Command both = *job;
+    Command both = job ? *job : *job_named("crawl");
     both.options.insert(both.options.end(), command.options.begin(), command.options.end());
-    Invocation invocation = parse(both, {words.begin() + 1, words.end()});
+    Invocation invocation = parse(both, {words.begin() + (job ? 1 : 0), words.end()});
     invocation.job = job;
     return invocation;
 }

@@ -6,6 +6,7 @@
 #include <ranges>
 
 #include "base/text.hpp"
+#include "cli/job_profiles.hpp"
 #include "cli/output.hpp"
 #include "settings/common_options.hpp"
 #include "settings/config_file.hpp"
@@ -23,7 +24,7 @@ OptionGroups every_option() {
             all.insert(all.end(), command.options.begin(), command.options.end());
         }
     }
-    return all;
+    return with_wording(std::move(all));
 }
 
 std::vector<std::string> workspaces_here(std::string_view suffix) {
@@ -118,7 +119,7 @@ void note_idle_per_host(const Values& values, const Policy& policy,
 
 }  // namespace
 
-Config load_config(const Invocation& invocation, const OptionGroups& options) {
+Config load_config(const Invocation& invocation, const OptionGroups& options, UserFile user_file) {
     std::vector<Layer> layers{{invocation.flags}};
     if (find_option(options, option::start.name)) {
         for (const std::string& argument : invocation.arguments) {
@@ -128,7 +129,7 @@ Config load_config(const Invocation& invocation, const OptionGroups& options) {
     for (const Value& file : std::views::reverse(invocation.values().all(option::config))) {
         layers.push_back(read_config_file(file.text, options, every_option()));
     }
-    if (const auto file = user_config_file()) {
+    if (const auto file = user_config_file(); file && user_file == UserFile::read) {
         layers.push_back(read_config_file(*file, options, every_option()));
     }
     return Config(std::move(layers));
@@ -154,8 +155,21 @@ JobSetup set_up_job(const Config& config, std::string_view job,
     JobSetup setup{read_settings(config, profiles, std::move(starts)), folder,
                    values.is_on(option::json), values.is_on(option::quiet)};
     note_idle_per_host(values, setup.settings.sites.general.named_policy, warnings);
+    if (const auto& signer = setup.settings.sites.general.identity.signer;
+        signer && signer->agent.empty()) {
+        warnings.emplace_back(
+            "sites cannot find the key of --sign-key without an https --info-url");
+    }
     std::ranges::for_each(warnings, tell_warning);
     return setup;
+}
+
+std::optional<Path> existing_workspace(const Values& values) {
+    if (!values.find(option::dir) && workspaces_here(".amble").empty()) {
+        return std::nullopt;
+    }
+    const Path folder = workspace_folder(values);
+    return Workspace::exists_at(folder) ? std::optional(folder) : std::nullopt;
 }
 
 Path workspace_folder(const Values& values, std::string_view job) {

@@ -8,8 +8,11 @@
 // What the commands that run a job have in common.
 namespace amble::cli {
 
+enum class UserFile { read, left_out };
+
 /// The flags, then `--config`, then the user's own file. Arguments become `option::start`.
-Config load_config(const Invocation& invocation, const OptionGroups& options);
+Config load_config(const Invocation& invocation, const OptionGroups& options,
+                   UserFile user_file = UserFile::read);
 
 /// All checked, with nothing yet created.
 struct JobSetup {
@@ -33,5 +36,7 @@ JobSetup set_up_job(const Config& config, std::string_view job,
 
 /// `--dir`, or else the only workspace in the current folder, or the only one of `job`.
 Path workspace_folder(const Values& values, std::string_view job = {});
+/// The same, but nothing if there is none yet.
+std::optional<Path> existing_workspace(const Values& values);
 
 }  // namespace amble::cli

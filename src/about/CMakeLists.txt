@@ -1,0 +1,2 @@
+amble_module(about USES audit crawl markup watch)
+amble_embed(amble_about about.css)

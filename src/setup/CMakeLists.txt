@@ -1,0 +1,1 @@
+amble_module(setup USES exclusions render schedule settings signing PACKAGES libcurl tomlplusplus)
