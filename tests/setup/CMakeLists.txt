@@ -1,0 +1,1 @@
+amble_tests(setup RUNS_AMBLE USES setup)

@@ -1,0 +1,1 @@
+amble_tests(signing RUNS_AMBLE USES signing PACKAGES libcrypto)

@@ -1,0 +1,1 @@
+amble_tests(why RUNS_AMBLE USES why)
