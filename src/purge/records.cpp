@@ -1,83 +1,36 @@
 #include "purge/records.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 
-#include "base/decompress.hpp"
 #include "base/text.hpp"
+#include "purge/exchanges.hpp"
+#include "purge/shared_bodies.hpp"
 
 namespace amble::purge {
 namespace {
 
-/// The records of one request.
-struct Exchange {
-    Bytes offset;
-    Bytes size;
-    bool is_purged = false;
-};
-
 std::vector<ArchiveId> affected_archives(sql::Database& database) {
     std::vector<ArchiveId> archives;
     auto rows = database.query(
-        "SELECT DISTINCT archive FROM requests "
-        "WHERE archive NOT NULL AND url IN (SELECT url FROM purged) ORDER BY archive");
+        "SELECT archive FROM requests WHERE archive NOT NULL AND url IN (SELECT url FROM purged) "
+        "UNION SELECT archive FROM superseded ORDER BY archive");
     while (rows.next()) {
         archives.push_back(rows.get<ArchiveId>(0));
     }
     return archives;
 }
 
-std::vector<Exchange> exchanges_in(sql::Database& database, ArchiveId archive) {
-    const auto end = database.value<Bytes>("SELECT size FROM archives WHERE id = ?", archive);
-    std::vector<Exchange> exchanges;
-    auto rows = database.query(
-        "SELECT offset, max(url IN (SELECT url FROM purged)) FROM requests WHERE archive = ? "
-        "GROUP BY offset ORDER BY offset",
-        archive);
-    while (rows.next()) {
-        const auto offset = rows.get<Bytes>(0);
-        if (!exchanges.empty()) {
-            exchanges.back().size = offset - exchanges.back().offset;
-        }
-        exchanges.push_back({offset, end - offset, rows.get<bool>(1)});
-    }
-    return exchanges;
-}
-
-/// The fields of the warcinfo record that an archive begins with, which say who made it.
-std::vector<Header> warcinfo_in(const File& file, Bytes size) {
-    const Decompressed record = decompress(Codec::gzip, file.read_at({}, size), megabytes(1));
-    std::string_view block = record.data;
-    while (!take_line(block).empty()) {
-    }
-    std::vector<Header> fields;
-    for (const std::string_view line : split(block, "\r\n")) {
-        const auto [name, value] = split_once(line, ':');
-        fields.push_back({std::string(name), std::string(trim(value))});
-    }
-    return fields;
-}
-
 /// Notes in the table `moved` where each record that is kept now lies.
-void copy_the_rest(Workspace& workspace, const Path& path, const std::vector<Exchange>& exchanges) {
-    const File file = or_throw(File::open(path, O_RDONLY));
-    Archives& archives = workspace.archives();
-    archives.describe(warcinfo_in(file, exchanges.front().offset), Bytes::unlimited());
-    for (const Exchange& exchange : exchanges) {
-        if (exchange.is_purged) {
-            continue;
+void copy_the_rest(Workspace& workspace, ArchiveId archive) {
+    const Path path = workspace.archives().path_of(archive);
+    describe_like(workspace, archive);
+    for (const Exchange& exchange : exchanges_in(workspace.database(), archive)) {
+        if (!exchange.is_dropped) {
+            const ArchivePlace place =
+                append_records(workspace, read_whole(path, exchange.offset, exchange.size));
+            workspace.database().run("INSERT INTO moved VALUES (?, ?, ?)", exchange.offset,
+                                     place.archive, place.offset);
         }
-        const std::string members = file.read_at(exchange.offset, exchange.size);
-        if (size_of(members) != exchange.size) {
-            throw Failure(cannot_do(fmt::format("{} has lost its end", path.string()),
-                                    "restore it from a backup"));
-        }
-        if (archives.needs_new_file()) {
-            workspace.begin_new_archive(wall_time());
-        }
-        const ArchivePlace place = archives.append(members);
-        workspace.database().run("INSERT INTO moved VALUES (?, ?, ?)", exchange.offset,
-                                 place.archive, place.offset);
     }
 }
 
@@ -115,13 +68,19 @@ std::uint64_t archived_pages(sql::Database& database) {
     return database.value<std::uint64_t>("SELECT count(archive) FROM pages");
 }
 
+std::uint64_t archived_responses(sql::Database& database) {
+    return database.value<std::uint64_t>("SELECT count(archive) FROM requests");
+}
+
 }  // namespace
 
 void delete_records(Workspace& workspace, Purged& purged) {
     sql::Database& database = workspace.database();
     database.run_script(
         "CREATE TEMP TABLE moved (old_offset INTEGER PRIMARY KEY, new_archive, new_offset)");
-    const std::uint64_t archived_before = archived_pages(database);
+    const std::uint64_t pages_before = archived_pages(database);
+    const std::uint64_t responses_before = archived_responses(database);
+    rescue_shared_bodies(workspace);
     for (const ArchiveId archive : affected_archives(database)) {
         const Path path = workspace.archives().path_of(archive);
         if (!exists(path)) {
@@ -130,21 +89,18 @@ void delete_records(Workspace& workspace, Purged& purged) {
                 path.string()));
             continue;
         }
-        const std::vector<Exchange> exchanges = exchanges_in(database, archive);
-        copy_the_rest(workspace, path, exchanges);
+        copy_the_rest(workspace, archive);
         point_rows_away_from(database, archive);
         database.run("UPDATE archives SET size = 0 WHERE id = ?", archive);
         workspace.commit();
         workspace.archives().close();
         // This deletes the file whose length is now 0, as the next run would after a crash.
         workspace.archives().repair();
-        for (const Exchange& exchange : exchanges) {
-            purged.responses += exchange.is_purged ? 1 : 0;
-        }
     }
-    if (const std::uint64_t lost = archived_before - archived_pages(database); lost > 0) {
+    purged.responses = responses_before - archived_responses(database);
+    if (const std::uint64_t lost = pages_before - archived_pages(database); lost > 0) {
         purged.warnings.push_back(
-            fmt::format("{} of other sites had the very same body, and so lost the one copy of it; "
+            fmt::format("{} of other sites shared a body with it, and could not be given a copy; "
                         "`amble crawl --refresh` fetches it from them",
                         counted(lost, "page")));
     }

@@ -66,6 +66,26 @@ TEST_F(Purging, ACrawlLosesThatSiteAndNothingElse) {
     EXPECT_TRUE(kept.pages().empty());
 }
 
+TEST_F(Purging, AnotherSiteKeepsABodyThatBothSent) {
+    const Response common{"<title>Terms</title><p>the same small print"};
+    site.route("/a0", common);
+    kept.route("/a0", common);
+    amble.expect(0, command("crawl"));
+    amble.expect(0, command("crawl", {kept.url("/")}));
+    ASSERT_TRUE(archived(amble.workspace(), "revisit").contains(kept.url("/a0")));
+
+    EXPECT_THAT(purge().err, Not(HasSubstr("warning")));
+    EXPECT_TRUE(archived(amble.workspace(), "revisit").empty());
+    const WarcRecord record = archived(amble.workspace()).at(kept.url("/a0"));
+    EXPECT_EQ(record.payload(), common.body);
+    EXPECT_EQ(
+        archived(amble.workspace(), "request").at(kept.url("/a0")).fields.at("WARC-Concurrent-To"),
+        record.fields.at("WARC-Record-ID"));
+    EXPECT_EQ(row_where(amble.rows("pages", {"--with-text"}), "url", kept.url("/a0"))["text"],
+              "the same small print");
+    EXPECT_THAT(files_with(site.url("/")), testing::UnorderedElementsAre("amble.sqlite"));
+}
+
 TEST_F(Purging, HomeOnlyKeepsTheHomePage) {
     amble.expect(0, command("crawl"));
     amble.expect(0, {"exclude", site.address(), "--purge", "--home-only"});
