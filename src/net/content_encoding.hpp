@@ -8,8 +8,9 @@
 
 namespace amble {
 
-/// The value of our Accept-Encoding header.
-constexpr std::string_view accepted_encodings = "gzip, deflate, br, zstd";
+/// The value of our Accept-Encoding header. Archives keep bodies as they were sent, and replay
+/// tools decode only these two, so deflate and zstd are read but not asked for.
+constexpr std::string_view accepted_encodings = "gzip, br";
 
 /// Undoes a response's Content-Encoding, giving at most `cap` bytes. Nothing if the body is to be
 /// read as it is: it has no encoding, an unknown one, or is labelled gzip and is not.
