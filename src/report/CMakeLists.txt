@@ -1,1 +1,1 @@
-amble_module(report USES dom markup store PACKAGES nlohmann_json xlsxwriter)
+amble_module(report USES corpus dom markup store PACKAGES nlohmann_json xlsxwriter)

@@ -3,35 +3,12 @@
 #include <array>
 #include <utility>
 
-#include "dom/text.hpp"
-#include "html/charset.hpp"
-#include "html/media_type.hpp"
 #include "store/packed_links.hpp"
 #include "store/request_log.hpp"
 #include "store/site_rows.hpp"
 
 namespace amble {
 namespace {
-
-std::string text_of(const std::string& source) {
-    const auto document = dom::Document::parse(source);
-    return document ? dom::visible_text(*document) : dom::text_without_tree(source);
-}
-
-std::optional<std::string> stored_text(Workspace& workspace, const PageRow& page) {
-    if (const auto rendered = load_rendering(workspace.database(), page.id)) {
-        return text_of(*rendered);
-    }
-    if (!page.place || !(page.content_type.empty() || html::is_html_type(page.content_type))) {
-        return std::nullopt;
-    }
-    const warc::StoredResponse stored = or_throw(workspace.archives().read(*page.place));
-    if (page.content_type.empty() && !html::looks_like_html(stored.content)) {
-        return std::nullopt;
-    }
-    const std::string_view content_type = stored.head.find("Content-Type").value_or("");
-    return text_of(html::decode_document(stored.content, content_type).text);
-}
 
 std::string_view state_of(const SiteRow& site) {
     if (!site.reason.empty()) {
@@ -47,7 +24,7 @@ void export_pages(Workspace& workspace, const ExportOptions& options, RowWriter&
     std::vector<std::string_view> columns(page_columns.begin(), page_columns.end());
     columns.insert(columns.end(), more.names.begin(), more.names.end());
     if (options.with_text) {
-        columns.emplace_back("text");
+        columns.insert(columns.end(), {"language", "text"});
     }
     writer.begin(columns);
     each_page(workspace.database(), [&](const PageRow& page) {
@@ -66,9 +43,12 @@ void export_pages(Workspace& workspace, const ExportOptions& options, RowWriter&
         if (more.fill) {
             more.fill(page, row);
         }
-        const auto text = options.with_text ? stored_text(workspace, page) : std::nullopt;
+        const auto found = options.with_text
+                               ? or_throw(read_page_text(workspace, page, options.text_part))
+                               : std::nullopt;
+        const std::string language = found ? found->language() : "";
         if (options.with_text) {
-            row.push_back(text ? Cell(*text) : Cell(nullptr));
+            row.insert(row.end(), {text_or_null(language), found ? Cell(found->text) : nullptr});
         }
         writer.write(row);
     });

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "corpus/page_text.hpp"
 #include "report/row_writer.hpp"
 #include "store/page_rows.hpp"
 #include "store/workspace.hpp"
@@ -16,6 +17,7 @@ constexpr auto page_columns =
 struct ExportOptions {
     /// For `pages`: add each page's visible text, read from the archives.
     bool with_text = false;
+    TextPart text_part = TextPart::visible;
     /// For `changes` and `findings`: earlier ones too, not only the latest run's.
     bool all = false;
 };
