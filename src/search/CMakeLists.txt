@@ -1,0 +1,1 @@
+amble_module(search USES corpus report PACKAGES icu-uc)
