@@ -1,0 +1,1 @@
+amble_module(replay USES corpus PACKAGES libarchive libcrypto libisal nlohmann_json)
