@@ -9,6 +9,7 @@
 #include "engine/explain.hpp"
 #include "engine/flight.hpp"
 #include "engine/outgoing.hpp"
+#include "store/host_notes.hpp"
 #include "store/promises.hpp"
 
 namespace amble {
@@ -45,6 +46,7 @@ Engine::Engine(const Settings& settings, Workspace& workspace, Observer& observe
       fetcher_(loop_),
       workers_(loop_) {
     save_promises(workspace.database(), requests_.run(), settings.sites);
+    note_credentialed_hosts(workspace.database(), settings.secrets);
     const Identity& identity = settings.sites.general.identity;
     workspace.archives().describe(warcinfo_fields(identity), settings.warc_size);
     log_.info(fmt::format("amble {} starts to {} as \"{}\"", version(), workspace.job(),

@@ -8,6 +8,7 @@
 #include "engine/explain.hpp"
 #include "engine/flight.hpp"
 #include "engine/outgoing.hpp"
+#include "store/host_notes.hpp"
 
 namespace amble {
 namespace {
@@ -111,6 +112,11 @@ std::expected<std::optional<IpAddress>, Refusal> Engine::choose_address(
 void Engine::queue_at_gate(Flight& flight, const Lookup& lookup) {
     const Request& request = flight.task->request();
     auto address = choose_address(request.url.host(), lookup);
+    if (!address && address.error().kind == Refusal::Kind::no_such_host) {
+        note_host_missing(workspace_.database(), request.url.host(), loop_.now());
+    } else if (lookup && flight.reads_robots) {
+        note_host_found(workspace_.database(), request.url.host());
+    }
     if (!address) {
         refusals_.emplace_back(flight.ticket, std::move(address.error()));
         return;

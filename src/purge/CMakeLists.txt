@@ -1,1 +1,1 @@
-amble_module(purge USES exclusions steering store watch)
+amble_module(purge USES exclusions search steering store watch)

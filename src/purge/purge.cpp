@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "purge/records.hpp"
 #include "purge/rows.hpp"
+#include "search/search.hpp"
 #include "store/restraints.hpp"
 #include "watch/watcher.hpp"
 
@@ -16,8 +17,7 @@ namespace {
 /// What amble makes from the archives, and can make again.
 bool is_derived(const Path& file) {
     const std::string name = file.filename();
-    return name == "report.html" || name.starts_with("search.sqlite") || name.ends_with(".wacz") ||
-           name.ends_with(".cdxj");
+    return name == "report.html" || name.ends_with(".wacz") || name.ends_with(".cdxj");
 }
 
 void delete_derived_files(const Path& folder, Purged& purged) {
@@ -61,6 +61,8 @@ Purged purge(const Path& folder, const ExclusionList& exclusions) {
         add_restraint(database, {Restraint::Kind::purge, entry.host, entry.note, {}, now, now});
     }
     workspace->commit();
+    // After the commit, so that no search can index the pages again.
+    search::delete_index(folder);
     delete_records(*workspace, purged);
     if (job == "watch") {
         watch::write_reports(*workspace);
