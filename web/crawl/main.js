@@ -1,0 +1,52 @@
+// A crawl's report is whole without this script, which adds the theme and tames long tables.
+
+/// <reference path="../shared/elements.js" />
+/// <reference path="../shared/theme.js" />
+
+const rowsAtFirst = 15;
+
+/**
+ * Shows a table's first rows, with a button for the rest and a box that filters all of them.
+ * @param {HTMLTableElement} table
+ */
+function tame(table) {
+    const card = table.parentElement;
+    const rows = Array.from(table.tBodies[0].rows);
+    if (!card || rows.length <= rowsAtFirst) {
+        return;
+    }
+    let most = rowsAtFirst;
+    const filter = element("input", "filter no-print");
+    filter.type = "search";
+    filter.placeholder = "Filter";
+    filter.setAttribute("aria-label", "Filter the table");
+    const none = element("p", "padded muted", "No row matches.");
+    const more = button("more", "", () => {
+        most = Infinity;
+        show();
+        card.focus({ preventScroll: true });
+    });
+
+    function show() {
+        const wanted = filter.value.trim().toLowerCase();
+        let matches = 0;
+        for (const row of rows) {
+            const isMatch = (row.textContent || "").toLowerCase().includes(wanted);
+            matches += isMatch ? 1 : 0;
+            row.hidden = !isMatch || matches > most;
+        }
+        none.hidden = matches > 0;
+        more.hidden = matches <= most;
+        more.textContent = `Show all ${formatCount(matches)}`;
+    }
+
+    filter.addEventListener("input", show);
+    window.addEventListener("beforeprint", () => more.click());
+    card.before(filter);
+    card.append(none, more);
+    show();
+}
+
+byId("theme", HTMLSelectElement).hidden = false;
+setUpTheme();
+document.querySelectorAll("table").forEach(tame);
