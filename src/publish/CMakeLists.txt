@@ -1,0 +1,1 @@
+amble_module(publish USES crawl_report exclusions replay)
