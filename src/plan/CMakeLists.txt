@@ -1,0 +1,1 @@
+amble_module(plan USES audit crawl exclusions watch PACKAGES nlohmann_json)
