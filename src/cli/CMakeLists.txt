@@ -1,3 +1,3 @@
 amble_module(cli
-    USES about audit checks crawl purge report setup sitemap verify watch why
+    USES about audit checks crawl plan publish purge report search setup sitemap verify watch why
     PACKAGES CLI11 nlohmann_json)

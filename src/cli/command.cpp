@@ -10,7 +10,8 @@ const std::vector<Command>& commands() {
     static const std::vector<Command> all{
         crawl_command(),   watch_command(),   audit_command(),  status_command(), pause_command(),
         resume_command(),  stop_command(),    skip_command(),   slow_command(),   exclude_command(),
-        export_command(),  history_command(), diff_command(),   prune_command(),  robots_command(),
+        plan_command(),    export_command(),  search_command(), report_command(), recheck_command(),
+        publish_command(), history_command(), diff_command(),   prune_command(),  robots_command(),
         sitemap_command(), inspect_command(), checks_command(), init_command(),   doctor_command(),
         about_command(),   verify_command(),  why_command(),
     };

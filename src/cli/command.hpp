@@ -47,8 +47,13 @@ Command exclude_command();
 Command export_command();
 Command history_command();
 Command inspect_command();
+Command plan_command();
 Command prune_command();
+Command publish_command();
+Command recheck_command();
+Command report_command();
 Command robots_command();
+Command search_command();
 Command sitemap_command();
 Command watch_command();
 

@@ -5,12 +5,15 @@
 #include <array>
 
 #include "cli/command.hpp"
+#include "cli/export_archives.hpp"
 #include "cli/job_setup.hpp"
 #include "cli/output.hpp"
+#include "dead_links/dead_links.hpp"
 #include "report/audit_tables.hpp"
 #include "report/junit.hpp"
 #include "report/sitemap_xml.hpp"
 #include "report/tables.hpp"
+#include "report/text_table.hpp"
 #include "report/workbook.hpp"
 #include "settings/common_options.hpp"
 #include "settings/parsers.hpp"
@@ -21,7 +24,8 @@ namespace {
 
 constexpr Option format{"format", "jsonl|csv|xlsx|junit",
                         "JSON Lines [default], CSV, a workbook of all tables, or JUnit XML"};
-constexpr Option with_text{"with-text", "", "Add each page's visible text to `pages`"};
+constexpr Option with_text{"with-text", "", "Add each page's visible text to `pages` or a `wacz`"};
+constexpr Option only_main_text{"main", "", "Leave menus and sidebars out of the text"};
 constexpr Option earlier_too{"all", "", "Add earlier ones to `changes` or `findings`"};
 constexpr Option sitemap_part{"part", "N", "Which 50,000 pages the `sitemap` lists [1]"};
 
@@ -54,15 +58,25 @@ void changes(Workspace& workspace, const ExportOptions& options, RowWriter& writ
     watch::export_changes(workspace, options.all, writer);
 }
 
+void text_table(Workspace& workspace, const ExportOptions& options, RowWriter& writer) {
+    export_text(workspace, options.text_part, writer);
+}
+
+void dead_links_table(Workspace& workspace, RowWriter& writer) {
+    export_dead_links(workspace, find_dead_links(workspace), writer);
+}
+
 /// In the order of a workbook's sheets.
 constexpr auto tables = std::to_array<ExportedTable>({
     {"findings", export_findings, "audit"},
     {"changes", changes, "watch"},
     {"pages", pages},
     {"links", without_options<export_links>},
+    {"dead-links", without_options<dead_links_table>},
     {"assets", without_options<export_assets>},
     {"sites", without_options<export_sites>},
     {"requests", without_options<export_requests>},
+    {"text", text_table, "", false},
     {"renderings", without_options<export_renderings>, "audit", false},
 });
 
@@ -74,7 +88,7 @@ Result<const ExportedTable*> parse_table(std::string_view name) {
         }
         names.push_back(table.name);
     }
-    names.emplace_back("sitemap");
+    names.insert(names.end(), {"sitemap", "wacz", "cdxj"});
     return not_a_choice(name, names);
 }
 
@@ -165,6 +179,13 @@ Exit run_export(const Invocation& invocation) {
         print_sitemap(values);
         return Exit::done;
     }
+    if (const auto& words = invocation.arguments; words.size() == 1 && names_archives(words[0])) {
+        if (const Value* given = values.find(format)) {
+            given->refuse(fmt::format("{} is a format of its own", words[0]), "leave the flag out");
+        }
+        print_archives(words[0], *open_for(values, "", ""), values.is_on(with_text));
+        return Exit::done;
+    }
     Format chosen = Format::jsonl;
     values.read(format, chosen, parse_format);
     const ExportedTable* table = table_in(invocation, chosen);
@@ -176,8 +197,10 @@ Exit run_export(const Invocation& invocation) {
         export_junit(*open_ended_audit(values, "findings"), print);
         return Exit::done;
     }
-    const ExportOptions options{.with_text = values.is_on(with_text),
-                                .all = values.is_on(earlier_too)};
+    const ExportOptions options{
+        .with_text = values.is_on(with_text),
+        .text_part = values.is_on(only_main_text) ? TextPart::main : TextPart::visible,
+        .all = values.is_on(earlier_too)};
     const auto workspace = open_for(values, table ? table->name : "", table ? table->job : "");
     if (chosen == Format::xlsx) {
         print_workbook(*workspace, table, options);
@@ -196,15 +219,19 @@ Command export_command() {
             "Print a table of a workspace, also while its job runs",
             R"(  amble export pages --with-text > pages.jsonl
   amble export links --format csv --dir example.com.crawl.amble
+  amble export text --main > corpus.jsonl
+  amble export wacz > site.wacz
   amble export --format xlsx > tables.xlsx
   amble export findings --format junit > audit.xml
   amble export sitemap > sitemap.xml
 
-Every job has the tables pages, links, assets, sites and requests.
+Every job has the tables pages, text, links, dead-links, assets, sites and requests,
+and for replay tools its archives as a wacz package and their cdxj index.
 A watch also has changes.
 An audit also has findings, renderings, and a sitemap of its indexable pages.
 )",
-            {{"Flags", {&option::dir, &format, &with_text, &earlier_too, &sitemap_part}}},
+            {{"Flags",
+              {&option::dir, &format, &with_text, &only_main_text, &earlier_too, &sitemap_part}}},
             run_export};
 }
 

@@ -119,7 +119,8 @@ void note_idle_per_host(const Values& values, const Policy& policy,
 
 }  // namespace
 
-Config load_config(const Invocation& invocation, const OptionGroups& options, UserFile user_file) {
+Config load_config(const Invocation& invocation, const OptionGroups& options, UserFile user_file,
+                   const Layer& remembered) {
     std::vector<Layer> layers{{invocation.flags}};
     if (find_option(options, option::start.name)) {
         for (const std::string& argument : invocation.arguments) {
@@ -129,6 +130,7 @@ Config load_config(const Invocation& invocation, const OptionGroups& options, Us
     for (const Value& file : std::views::reverse(invocation.values().all(option::config))) {
         layers.push_back(read_config_file(file.text, options, every_option()));
     }
+    layers.push_back(remembered);
     if (const auto file = user_config_file(); file && user_file == UserFile::read) {
         layers.push_back(read_config_file(*file, options, every_option()));
     }

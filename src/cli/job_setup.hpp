@@ -11,8 +11,9 @@ namespace amble::cli {
 enum class UserFile { read, left_out };
 
 /// The flags, then `--config`, then the user's own file. Arguments become `option::start`.
+/// What an earlier run was given, if it is `remembered`, comes just before the user's own file.
 Config load_config(const Invocation& invocation, const OptionGroups& options,
-                   UserFile user_file = UserFile::read);
+                   UserFile user_file = UserFile::read, const Layer& remembered = {});
 
 /// All checked, with nothing yet created.
 struct JobSetup {

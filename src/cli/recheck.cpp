@@ -1,0 +1,96 @@
+#include "dead_links/recheck.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "cli/command.hpp"
+#include "cli/display.hpp"
+#include "cli/job_control.hpp"
+#include "cli/job_profiles.hpp"
+#include "cli/job_setup.hpp"
+#include "cli/output.hpp"
+#include "settings/common_options.hpp"
+#include "store/start_rows.hpp"
+
+namespace amble::cli {
+namespace {
+
+/// Those of a job, but for the ones that choose pages.
+OptionGroups recheck_options() {
+    using namespace option;
+    OptionGroups groups = common();
+    for (OptionGroup& group : groups) {
+        for (const Option* choice : {&start, &seeds, &scope, &max_pages, &max_depth}) {
+            std::erase(group.options, choice);
+        }
+    }
+    return groups;
+}
+
+/// What the last run was given, except what was for that run alone.
+Layer remembered_flags(std::string_view description, const OptionGroups& options) {
+    using namespace option;
+    const auto for_one_run = std::to_array({&config, &dir, &seeds, &json, &quiet, &max_time});
+    Layer layer;
+    for (std::string_view line : split(description, "\n")) {
+        Table* table = &layer.general;
+        if (line.starts_with('[')) {
+            const auto [site, rest] = split_once(line, ' ');
+            table = &layer.sites[std::string(site.substr(1, site.size() - 2))];
+            line = rest;
+        }
+        const auto [key, text] = split_once(line, '=');
+        if (const Option* known = find_option(options, key);
+            known && std::ranges::find(for_one_run, known) == for_one_run.end()) {
+            (*table)[known].push_back({std::string(text), "the last run's --" + std::string(key)});
+        }
+    }
+    return layer;
+}
+
+Exit run_recheck(const Invocation& invocation) {
+    if (!invocation.arguments.empty()) {
+        throw Failure(bad_input("this command takes no argument", "name a workspace with --dir"));
+    }
+    const Path folder = workspace_folder(load_config(invocation, recheck_options()).general());
+    auto workspace = Workspace::open_to_read(folder);
+    const std::string job = workspace->job();
+    if (!job_named(job)) {
+        throw Failure(bad_input(folder.string() + " holds no job", "name another with --dir"));
+    }
+    const Config config = load_config(
+        invocation, recheck_options(), UserFile::read,
+        remembered_flags(latest_settings(workspace->database()), job_named(job)->options));
+    const JobSetup setup{
+        read_settings(config, profiles_of(job, config), load_starts(workspace->database())), folder,
+        config.general().is_on(option::json), config.general().is_on(option::quiet)};
+    workspace.reset();
+
+    JobControl control(job, setup);
+    workspace = Workspace::open_for_job(folder, job);
+    Display display(setup.quiet);
+    Engine engine(setup.settings, *workspace, display, &control.desk());
+    Recheck recheck(engine);
+    const RecheckSummary summary = recheck.summary(engine.run(recheck, control.interrupt()));
+    display.clear();
+    setup.json ? print(to_json(summary) + "\n") : tell(to_text(summary));
+    return summary.run.ending == Ending::interrupted ? Exit::interrupted : Exit::done;
+}
+
+}  // namespace
+
+Command recheck_command() {
+    return {"recheck",
+            "",
+            "Ask again for a workspace's dead links",
+            R"(  amble recheck
+  amble recheck --delay 10s --max-time 1h && amble export dead-links --format csv
+
+It keeps the flags of the job's last run, so its name and pace too. Secrets are never
+stored: give --header, --basic-auth and --proxy again.
+)",
+            recheck_options(),
+            run_recheck};
+}
+
+}  // namespace amble::cli
