@@ -9,6 +9,7 @@
 #include "cli/output.hpp"
 #include "settings/common_options.hpp"
 #include "settings/parsers.hpp"
+#include "store/workspace.hpp"
 
 namespace amble::cli {
 namespace {
@@ -61,8 +62,29 @@ void write_public_file(const Path& file, std::string_view contents, std::string_
     tell(fmt::format("Wrote {}{}.\n", printable(file.string()), advice));
 }
 
+/// Where none is named: the job of the workspace of `--dir`, or else a crawl.
+const Command& job_to_describe(const Invocation& invocation) {
+    if (invocation.job) {
+        return *invocation.job;
+    }
+    if (!invocation.arguments.empty()) {
+        throw Failure(
+            bad_input(fmt::format("{} is not a job", in_quotes(invocation.arguments.front())),
+                      "name crawl, watch or audit first"));
+    }
+    const Value* dir = invocation.values().find(option::dir);
+    const Command* own = dir && Workspace::exists_at(dir->text)
+                             ? job_named(Workspace::open_to_read(dir->text)->job())
+                             : nullptr;
+    const Command& job = own ? *own : *job_named("crawl");
+    tell(fmt::format(
+        "No job was named, so this is the page of `amble {}` with the settings given now.\n",
+        job.name));
+    return job;
+}
+
 Exit run_about(const Invocation& invocation) {
-    const Command& job = *invocation.job;
+    const Command& job = job_to_describe(invocation);
     const Config config = load_config(invocation, with_wording(job.options));
     const Values flags = invocation.values();
     AboutFormat format = AboutFormat::markdown;
@@ -115,7 +137,8 @@ It takes every flag of the job, as `amble JOB --help` lists them.
 )",
             .options = {{"Flags", {&about_format, &about_out}}, about::wording_options()},
             .run = run_about,
-            .takes_job = true};
+            .takes_job = true,
+            .may_lack_job = true};
 }
 
 }  // namespace amble::cli

@@ -32,7 +32,7 @@ std::string figures_text(const Findings& findings) {
         text += fmt::format("  {:<32}{}\n", label, figure);
     };
     if (findings.shortest_gap && findings.most_at_once == 1) {
-        add("Shortest gap at a site", exactly(*findings.shortest_gap));
+        add("Shortest gap at a site", at_least(*findings.shortest_gap));
     }
     add("Most requests at once to a site", format_count(findings.most_at_once));
     add("Readings of robots.txt", format_count(findings.robots_readings));

@@ -33,6 +33,10 @@ std::string exactly(Duration duration) {
                          : fmt::format("{:g} s", seconds);
 }
 
+std::string at_least(Duration duration) {
+    return exactly(std::chrono::floor<std::chrono::milliseconds>(duration));
+}
+
 void SiteRecord::enter(RunId run, const Promise& promise) {
     if (std::exchange(run_, run) == run) {
         return;

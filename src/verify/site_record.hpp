@@ -83,5 +83,7 @@ private:
 
 /// A duration with enough digits to differ from one that it just misses.
 std::string exactly(Duration duration);
+/// Rounded down to milliseconds.
+std::string at_least(Duration duration);
 
 }  // namespace amble::verify

@@ -1,1 +1,1 @@
-amble_module(why USES exclusions traps verify PACKAGES nlohmann_json)
+amble_module(why USES crawl exclusions traps verify PACKAGES nlohmann_json)

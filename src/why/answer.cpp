@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "traps/query.hpp"
 #include "verify/orders.hpp"
 #include "verify/other_promise.hpp"
 #include "verify/verify.hpp"
@@ -68,7 +69,8 @@ Answer answer(Workspace& workspace, const Question& question) {
     if (subject.urls.empty()) {
         answer.subject = subject.host;
     } else if (kept.empty()) {
-        answer.subject = records.likeliest(subject.urls).href();
+        const Url url = records.likeliest(subject.urls);
+        answer.subject = (workspace.job() == "crawl" ? traps::without_tracking(url) : url).href();
     } else {
         answer.subject = kept.back().request.url;
         answer.trail = records.trail_to(kept.front().request);

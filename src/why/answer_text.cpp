@@ -44,7 +44,7 @@ std::string pace_text(const verify::Findings& findings, std::string_view host) {
         text += labelled("Pace", fmt::format("up to {} at once", findings.most_at_once));
     } else if (findings.shortest_gap) {
         text += labelled("Pace", fmt::format("one at a time, at least {} apart",
-                                             verify::exactly(*findings.shortest_gap)));
+                                             verify::at_least(*findings.shortest_gap)));
     }
     if (findings.breach_count() > 0) {
         return text +
@@ -77,10 +77,9 @@ std::string gap_text(const Account& account) {
     if (*account.gap < 0s) {
         return "none: another request was open";
     }
-    return fmt::format("{} since the host's last response{}", format_duration(*account.gap),
-                       account.promised_gap > 0s
-                           ? "; the least was " + format_duration(account.promised_gap)
-                           : "");
+    return fmt::format(
+        "{} since the host's last response{}", format_duration(*account.gap),
+        account.promised_gap > 0s ? "; promised: " + format_duration(account.promised_gap) : "");
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "exclusions/host_map.hpp"
 #include "schedule/when.hpp"
+#include "traps/query.hpp"
 
 namespace amble::why {
 namespace {
@@ -35,7 +36,7 @@ Result<Subject> Subject::parse(std::string_view text) {
         starts_with_ignoring_case(text, "http://") || starts_with_ignoring_case(text, "https://");
     if (!has_scheme && text.find_first_of("/?") == std::string_view::npos) {
         const auto host = parse_named_host(text);
- return host ? Result<Subject>(Subject{*host}) : std::unexpected(host.error());
+        return host ? Result<Subject>(Subject{*host}) : std::unexpected(host.error());
     }
     Subject subject;
     for (const std::string_view scheme : {"https://", "http://"}) {
@@ -46,6 +47,10 @@ Result<Subject> Subject::parse(std::string_view text) {
         }
         subject.host = url->host();
         subject.urls.push_back(url->normalized());
+        // A crawl asks for a link without its tracking parameters.
+        if (Url plain = traps::without_tracking(url->normalized()); plain != subject.urls.back()) {
+            subject.urls.push_back(std::move(plain));
+        }
         if (has_scheme) {
             break;
         }

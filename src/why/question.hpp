@@ -14,7 +14,7 @@ namespace amble::why {
 struct Subject {
     /// A host, which stands for its subdomains too, or an IP address.
     std::string host;
-    /// Empty if it is about the whole host. A URL without a scheme may be either of two.
+    /// Empty if it is about the whole host. Else the URLs that may be meant, as with either scheme.
     std::vector<Url> urls;
 
     static Result<Subject> parse(std::string_view text);

@@ -14,10 +14,13 @@
 #include "store/restraints.hpp"
 #include "store/start_rows.hpp"
 #include "traps/query.hpp"
+#include "traps/trap.hpp"
+#include "traps/url_signs.hpp"
 #include "url/domain.hpp"
 #include "url/suffix.hpp"
 #include "verify/orders.hpp"
 #include "why/records.hpp"
+#include "why/run_flags.hpp"
 
 namespace amble::why {
 namespace {
@@ -41,12 +44,13 @@ public:
           url_(is_host_ ? records.likeliest({Url::parse("https://" + host_).value(),
                                              Url::parse("http://" + host_).value()})
                         : Url::parse(answer.subject).value()),
-          run_(records.logbook().run_at(time_)) {}
+          run_(records.logbook().run_at(time_)),
+          flags_(run_.settings, host_) {}
 
     /// What keeps the job away, whether or not it has been there.
     std::vector<Reason> obstacles() {
         std::vector<Reason> reasons;
-        for (auto reason : {exclusion(), robots(), site_left()}) {
+        for (auto reason : {exclusion(), blocklist(), robots(), site_left()}) {
             if (reason) {
                 reasons.push_back(std::move(*reason));
             }
@@ -69,14 +73,13 @@ public:
             }
         }
         if (is_queued()) {
-            return {"queued", "It is in the queue, and its turn has not come." + limits()};
+            return held_in_queue();
         }
         if (lead) {
-            return {"left-out",
-                    fmt::format("{} leads there, but the job left it out. It may have met a "
-                                "limit, a trap, a mirror or the --blocklist, or an address "
-                                "that is not public; amble.log may say.{}",
-                                lead->page, limits())};
+            return {
+                "left-out",
+                fmt::format("{} leads there, but the job has no record of why it passed it over.{}",
+                            lead->page, flags_.limits())};
         }
         return {"unknown", "No page that the job has read leads there."};
     }
@@ -105,6 +108,13 @@ private:
         return std::nullopt;
     }
 
+    std::optional<Reason> blocklist() const {
+        const std::string file = flags_.blocklist_against(url_);
+        return file.empty() ? std::nullopt
+                            : std::optional(Reason{
+                                  "blocklist", fmt::format("It is on the --blocklist, {}.", file)});
+    }
+
     std::optional<Reason> robots() {
         std::optional<Reason> reason = records_.robots_against(url_, time_);
         if (reason && is_host_ && reason->id == "robots") {
@@ -128,7 +138,7 @@ private:
     Reason missed_by_a_watch() {
         const std::string listing = records_.listing_of(url_.href());
         if (listing.empty()) {
-            const std::string filter = filter_against(url_, true);
+            const std::string filter = flags_.filter_against(url_, true);
             return filter.empty()
                        ? Reason{"unlisted",
                                 "A watch follows no links, and nothing that it has read lists it."}
@@ -139,7 +149,7 @@ private:
         return trouble.empty()
                    ? Reason{"queued",
                             fmt::format("It is listed in {}, and its turn has not come.{}", listing,
-                                        limits())}
+                                        flags_.limits())}
                    : Reason{"left-out",
                             fmt::format("It is listed in {}, but: {}.", listing, trouble)};
     }
@@ -182,60 +192,12 @@ private:
         return first;
     }
 
-    /// The run's values for a flag, which its host's own table may replace.
-    std::vector<std::string_view> given(std::string_view flag) const {
-        for (const std::string& start :
-             {fmt::format("[{}] {}=", host_, flag), fmt::format("{}=", flag)}) {
-            std::vector<std::string_view> values;
-            for (const std::string_view line : split(run_.settings, "\n")) {
-                if (line.starts_with(start)) {
-                    values.push_back(line.substr(start.size()));
-                }
-            }
-            if (!values.empty()) {
-                return values;
-            }
-        }
-        return {};
-    }
-
-    bool says(std::string_view flag, std::string_view value) const {
-        return std::ranges::any_of(
-            given(flag), [value](auto text) { return equals_ignoring_case(text, value); });
-    }
-
-    std::string limits() const {
-        std::string flags;
-        for (const char* flag :
-             {"max-pages", "max-pages-per-site", "max-depth", "max-time", "max-assets"}) {
-            for (const std::string_view value : given(flag)) {
-                flags += fmt::format(" --{} {}", flag, value);
-            }
-        }
-        return flags.empty() ? "" : fmt::format(" The run had{}.", flags);
-    }
-
-    std::string filter_against(const Url& url, bool is_page) const {
-        const auto matches = [&url](std::string_view text) {
-            const auto pattern = Pattern::parse(text);
-            return pattern && pattern->is_found_in(url.href());
-        };
-        const std::vector<std::string_view> excluded = given("exclude-url");
-        if (const auto found = std::ranges::find_if(excluded, matches); found != excluded.end()) {
-            return fmt::format("it matches --exclude-url {}", for_shell(*found));
-        }
-        const std::vector<std::string_view> included = given("include-url");
-        return is_page && !included.empty() && std::ranges::none_of(included, matches)
-                   ? "it matches no --include-url"
-                   : "";
-    }
-
     bool is_in_scope(std::string_view host) const {
-        if (says("scope", "any") || says("external", "true") ||
-            (says("profile", "broad") && given("scope").empty())) {
+        if (flags_.says("scope", "any") || flags_.says("external", "true") ||
+            (flags_.says("profile", "broad") && flags_.given("scope").empty())) {
             return true;
         }
-        HostScope scope(says("scope", "domain") ? Scope::domain : Scope::host);
+        HostScope scope(flags_.says("scope", "domain") ? Scope::domain : Scope::host);
         for (const Start& start : load_starts(database_)) {
             scope.add(start.url.host());
         }
@@ -258,7 +220,8 @@ private:
         if (!is_in_scope(lead.target.host())) {
             return Reason{"scope", "its host is outside the job's scope"};
         }
-        if (std::string filter = filter_against(lead.target, !lead.is_embedded); !filter.empty()) {
+        if (std::string filter = flags_.filter_against(lead.target, !lead.is_embedded);
+            !filter.empty()) {
             return Reason{"filter", std::move(filter)};
         }
         return records_.workspace().job() == "crawl" && !lead.is_embedded
@@ -277,10 +240,37 @@ private:
             return Reason{"action", "it looks like a search or an action, such as logging out"};
         }
         if (lead.target.query() &&
-            (says("queries", "false") || (says("profile", "broad") && given("queries").empty()))) {
+            (flags_.says("queries", "false") ||
+             (flags_.says("profile", "broad") && flags_.given("queries").empty()))) {
             return Reason{"query", "it has a query, which this crawl does not follow"};
         }
         return std::nullopt;
+    }
+
+    /// A crawl keeps in its queue what it passed over when its turn came.
+    Reason held_in_queue() const {
+        const auto original = database_.value<std::string>(
+            "SELECT original FROM mirrors WHERE origin = ?", url_.origin());
+        if (!original.empty() && !flags_.says("mirrors", "true")) {
+            return {"mirror", fmt::format("Its site proved to be a mirror of {}.", original)};
+        }
+        for (const traps::Trap& trap : traps::load_traps(database_)) {
+            const Url example = Url::parse(trap.example).value_or(Url());
+            const std::string shape = traps::shape_of(url_);
+            if (trap.strikes >= flags_.trap_limit() && example.host() == url_.host() &&
+                (trap.has_shape(shape) || traps::shape_of(example) == shape ||
+                 (trap.kind == traps::TrapKind::repeating_path && traps::repeated_segment(url_)))) {
+                return {"trap",
+                        fmt::format("It looks like part of a trap that the crawl closed, {}: {}.",
+                                    traps::words_for(trap.kind), trap.pattern)};
+            }
+        }
+        const bool has_purpose =
+            !flags_.given("purpose").empty() && !flags_.says("purpose", "none");
+        return {"queued",
+                fmt::format("It is still in the queue: its turn has not come{}.{}",
+                            has_purpose ? ", or its owner withholds it from the --purpose" : "",
+                            flags_.limits())};
     }
 
     bool is_queued() const {
@@ -304,6 +294,7 @@ private:
     /// For a host, its home page.
     Url url_;
     verify::LoggedRun run_;
+    RunFlags flags_;
 };
 
 }  // namespace

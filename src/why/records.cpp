@@ -31,7 +31,7 @@ std::string_view link_words(std::string_view purpose) {
 
 std::string name_of_file(const LoggedReading& reading) {
     return reading.replacement ? "the operator's --robots-file"
-                               : fmt::format("robots.txt of {}", format_time(reading.read_at));
+                               : fmt::format("robots.txt (read {})", format_time(reading.read_at));
 }
 
 }  // namespace

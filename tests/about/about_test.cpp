@@ -70,6 +70,11 @@ TEST_F(About, FollowsEachSetting) {
                       HasSubstr("90 seconds")));
 }
 
+TEST_F(About, WithoutAJobItDescribesACrawlButASlipIsNoHost) {
+    EXPECT_EQ(page_for({"--delay", "7s"}), page_for({"crawl", "--delay", "7s"}));
+    EXPECT_THAT(amble.expect(2, {"about", "wacth"}).err, HasSubstr("is not a job"));
+}
+
 TEST_F(About, ItsUserAgentAndSnippetsAreTrueOfARealCrawl) {
     const Path config = amble.write("bot.toml",
                                     "name = \"Note_Bot\"\ninfo-url = \"https://site.test/bot\"\n"

@@ -79,6 +79,21 @@ TEST_F(Why, SaysWhyAPageWasNeverFetched) {
                 AllOf(HasSubstr("never requested"), HasSubstr("Disallow: /docs/")));
 }
 
+TEST_F(Why, NamesTheBlocklistAndATrap) {
+    site.route("/list", page({"/calendar/2999-01", "/new?utm_source=mail"}));
+    for (int month = 1; month < 10; ++month) {
+        site.route("/calendar/2999-0" + std::to_string(month),
+                   page({"/calendar/2999-0" + std::to_string(month + 1)}));
+    }
+    crawl({"--trap-limit", "3", "--scope", "any", "--blocklist",
+           amble.write("never.txt", "other.test")});
+    EXPECT_EQ(never("http://other.test/x"), "blocklist");
+    const auto months = std::ranges::count_if(
+        site.pages(), [](const auto& path) { return path.starts_with("/calendar"); });
+    EXPECT_EQ(never(site.url("/calendar/2999-0" + std::to_string(months + 1))), "trap");
+    EXPECT_EQ(ask(site.url("/new?utm_source=mail"))["request_count"], 1);
+}
+
 TEST_F(Why, APageBeyondALimitIsStillQueued) {
     crawl({"--max-pages", "1"});
     EXPECT_EQ(never(site.url("/list")), "queued");
