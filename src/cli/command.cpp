@@ -13,7 +13,7 @@ const std::vector<Command>& commands() {
         plan_command(),    export_command(),  search_command(), report_command(), recheck_command(),
         publish_command(), history_command(), diff_command(),   prune_command(),  robots_command(),
         sitemap_command(), inspect_command(), checks_command(), init_command(),   doctor_command(),
-        about_command(),   verify_command(),  why_command(),
+        about_command(),   notice_command(),  verify_command(), why_command(),
     };
     return all;
 }

@@ -1,0 +1,1 @@
+amble_module(notice USES about dead_links plan verify)
