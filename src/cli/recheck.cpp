@@ -66,7 +66,7 @@ Exit run_recheck(const Invocation& invocation) {
         config.general().is_on(option::json), config.general().is_on(option::quiet)};
     workspace.reset();
 
-    JobControl control(job, setup);
+    JobControl control("recheck", setup);
     workspace = Workspace::open_for_job(folder, job);
     Display display(setup.quiet);
     Engine engine(setup.settings, *workspace, display, &control.desk());

@@ -3,6 +3,10 @@
 namespace amble::steering {
 
 void save_status(Workspace& workspace, const Status& status) {
+    // A command that only borrows the workspace, as `recheck` does, says nothing about its job.
+    if (status.job != workspace.job()) {
+        return;
+    }
     Status saved = status;
     saved.workspace.clear();  // A workspace may be moved, or passed on.
     workspace.set_fact("status", to_json(saved));

@@ -145,7 +145,7 @@ TEST_F(Commands, InspectFetchesThroughTheGateAndKeepsNothing) {
     EXPECT_THAT(amble.expect(3, {"inspect", site.url("/none"), "--delay", "0"}).err,
                 HasSubstr("status 404"));
     EXPECT_THAT(site.pages(), ElementsAre("/old", "/new/", "/sly", "/none"));
-    EXPECT_EQ(amble.shell("ls").out, "");
+    EXPECT_EQ(amble.shell("find . -type f").out, "./state/amble/shared-pace-1\n");
 }
 
 }  // namespace

@@ -71,6 +71,16 @@ TEST_F(Steered, AStoppedCrawlGoesOnAtOnceAndRepeatsNothing) {
     EXPECT_EQ(last["pid"], nullptr);
 }
 
+TEST_F(Steered, ARecheckLeavesTheCrawlsStatusAsItWas) {
+    site.route("/a0", {.status = 404});
+    const auto job = start("crawl");
+    amble.expect(0, {"stop"});
+    const Json before = status();
+    amble.expect(0, {"recheck", "--delay", "0"});
+    EXPECT_EQ(status()["state"], "stopped");
+    EXPECT_EQ(status()["pages"], before["pages"]);
+}
+
 TEST_F(Steered, StatusCountsAndEstimates) {
     site.route("/robots.txt", plain(""));
     site.handle("*", [](const Hit& hit) { return plain(hit.path + std::string(20'000, 'x')); });
