@@ -26,9 +26,9 @@ Exit run_prune(const Invocation& invocation) {
     const auto workspace = Workspace::open_for_job(folder, "watch");
     const watch::Pruned pruned = watch::prune(*workspace, cutoff);
     watch::write_reports(*workspace);
-    tell(fmt::format("Deleted {} and {}. The archives hold {}, down from {}.\n",
+    tell(fmt::format("Deleted {} and {}. The archives held {}, and now hold {}.\n",
                      counted(pruned.visits, "visit"), counted(pruned.versions, "old version"),
-                     format_bytes(pruned.archives_after), format_bytes(pruned.archives_before)));
+                     format_bytes(pruned.archives_before), format_bytes(pruned.archives_after)));
     return Exit::done;
 }
 

@@ -52,10 +52,7 @@ Exit visit_once(watch::Watcher& watcher, const JobSetup& setup, watch::FailOn fa
         return Exit::answer_is_no;
     }
     if (result.has_failed) {
-        const WatchProblem& first = digest.problems.front();
-        throw Failure(cannot_do(digest.sites.size() > 1 ? "none of the sites could be watched"
-                                                        : fmt::format("{} could not be watched: {}",
-                                                                      first.site, first.detail)));
+        throw Failure(cannot_do("no site could be watched: " + digest.problems.front().detail));
     }
     return Exit::done;
 }

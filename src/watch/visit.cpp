@@ -89,11 +89,11 @@ VisitResult run_visit(Engine& engine, const WatchSettings& settings,
 
     digest.counts = {};
     digest.ended_at = wall_time();
-    digest.baseline = std::ranges::all_of(sites, &SiteWatch::is_baseline);
     result.has_failed = result.ending == Ending::finished;
     for (SiteWatch& site : sites) {
         result.has_failed = !site.report_to(digest) && result.has_failed;
     }
+    digest.baseline = !result.has_failed && std::ranges::all_of(sites, &SiteWatch::is_baseline);
     result.visit.state = state_after(result.ending, context);
     post_digest(engine.workspace(), settings, result.visit);
     result.visit.has_digest = true;

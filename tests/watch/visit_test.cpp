@@ -58,7 +58,9 @@ TEST(Recheck, PeriodsSpreadOverTheSecondHalf) {
 TEST_F(Visit, AsksForNothingElseWhenRobotsTxtFails) {
     list({"/a"});
     site.route("/robots.txt", {.status = 500});
-    EXPECT_THAT(problems(visit({}, 3)), ElementsAre("site_down"));
+    const Json digest = visit({}, 3);
+    EXPECT_THAT(problems(digest), ElementsAre("site_down"));
+    EXPECT_EQ(digest["baseline"], false);
     EXPECT_THAT(site.pages(), IsEmpty());
 }
 
