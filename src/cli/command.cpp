@@ -8,12 +8,13 @@ namespace amble::cli {
 
 const std::vector<Command>& commands() {
     static const std::vector<Command> all{
-        crawl_command(),   watch_command(),   audit_command(),  status_command(), pause_command(),
-        resume_command(),  stop_command(),    skip_command(),   slow_command(),   exclude_command(),
-        plan_command(),    export_command(),  search_command(), report_command(), recheck_command(),
-        publish_command(), history_command(), diff_command(),   prune_command(),  robots_command(),
-        sitemap_command(), inspect_command(), checks_command(), init_command(),   doctor_command(),
-        about_command(),   notice_command(),  verify_command(), why_command(),
+        crawl_command(),  watch_command(),   audit_command(),   ui_command(),      demo_command(),
+        status_command(), pause_command(),   resume_command(),  stop_command(),    skip_command(),
+        slow_command(),   exclude_command(), plan_command(),    export_command(),  search_command(),
+        report_command(), recheck_command(), publish_command(), history_command(), diff_command(),
+        prune_command(),  robots_command(),  sitemap_command(), inspect_command(), checks_command(),
+        init_command(),   doctor_command(),  about_command(),   notice_command(),  verify_command(),
+        why_command(),
     };
     return all;
 }

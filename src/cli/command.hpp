@@ -42,6 +42,7 @@ struct Command {
 Command audit_command();
 Command checks_command();
 Command crawl_command();
+Command demo_command();
 Command diff_command();
 Command exclude_command();
 Command export_command();
@@ -55,6 +56,7 @@ Command report_command();
 Command robots_command();
 Command search_command();
 Command sitemap_command();
+Command ui_command();
 Command watch_command();
 
 Command about_command();

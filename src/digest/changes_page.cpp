@@ -7,6 +7,8 @@
 
 #include "base/hash.hpp"
 #include "base/text.hpp"
+#include "diff/unified.hpp"
+#include "digest/diff_json.hpp"
 #include "digest/excerpt.hpp"
 #include "digest/history.hpp"
 #include "digest/sample.hpp"
@@ -91,6 +93,31 @@ Json row_for(const diff::Row& row) {
     return sides;
 }
 
+/// `whole` is empty for a diff that the outline did not read. `written` counts the file's diffs.
+Json diff_for(const diff::Diff& whole, Bytes& written) {
+    const Excerpt excerpt = excerpt_of(whole, diff_limits);
+    Json rows = Json::array();
+    bool cut = whole.empty() || excerpt.more_rows > 0;
+    for (const diff::Hunk& hunk : excerpt.diff) {
+        if (!rows.empty() && written < room_for_diffs) {
+            rows.push_back(Json::object());
+        }
+        for (const diff::Row& row : diff::paired_rows(hunk)) {
+            if (written >= room_for_diffs) {
+                cut = true;
+                break;
+            }
+            rows.push_back(row_for(row));
+            written += size_of(dump(rows.back()));
+        }
+    }
+    const diff::LineCounts lines = diff::count_lines(whole);
+    return {{"rows", std::move(rows)},
+            {"added", lines.added},
+            {"removed", lines.removed},
+            {"cut", cut}};
+}
+
 Json problem_for(const WatchProblem& problem) {
     Json examples = Json::array();
     for (std::size_t i = 0; i < std::min(problem.examples.size(), most_examples); ++i) {
@@ -146,8 +173,9 @@ private:
         }
         for (auto& [edit, place] : places) {
             place = visit["shared"].size();
-            visit["shared"].push_back({{"diff", diff_for(outline.shared[edit].example)},
-                                       {"pages", outline.shared[edit].pages.size()}});
+            visit["shared"].push_back(
+                {{"diff", diff_for(outline.shared[edit].example, diff_bytes_)},
+                 {"pages", outline.shared[edit].pages.size()}});
         }
 
         const StringSet sites(digest.sites.begin(), digest.sites.end());
@@ -170,37 +198,12 @@ private:
             json["moved_to"] = wording::line(change.moved_to, longest_url);
         }
         if (!change.diff.empty() && !entry.is_covered()) {
-            json["diff"] = diff_for(entry.own);
+            json["diff"] = diff_for(entry.own, diff_bytes_);
             if (change.previous_at) {
                 json["previous_at"] = format_time(*change.previous_at);
             }
         }
         return json;
-    }
-
-    /// `whole` is empty for a diff that the outline did not read.
-    Json diff_for(const diff::Diff& whole) {
-        const Excerpt excerpt = excerpt_of(whole, diff_limits);
-        Json rows = Json::array();
-        bool cut = whole.empty() || excerpt.more_rows > 0;
-        for (const diff::Hunk& hunk : excerpt.diff) {
-            if (!rows.empty() && diff_bytes_ < room_for_diffs) {
-                rows.push_back(Json::object());
-            }
-            for (const diff::Row& row : diff::paired_rows(hunk)) {
-                if (diff_bytes_ >= room_for_diffs) {
-                    cut = true;
-                    break;
-                }
-                rows.push_back(row_for(row));
-                diff_bytes_ += size_of(dump(rows.back()));
-            }
-        }
-        const diff::LineCounts lines = diff::count_lines(whole);
-        return {{"rows", std::move(rows)},
-                {"added", lines.added},
-                {"removed", lines.removed},
-                {"cut", cut}};
     }
 
     std::size_t changes_left_ = VisitHistory::most_changes;
@@ -209,6 +212,11 @@ private:
 };
 
 }  // namespace
+
+std::string diff_as_json(std::string_view unified) {
+    Bytes written;
+    return dump(diff_for(diff::parse_unified(unified).value_or(diff::Diff{}), written));
+}
 
 std::string render_changes_page(const VisitHistory& history) {
     const std::string title = wording::history_title(history.visits);

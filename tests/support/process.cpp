@@ -66,6 +66,10 @@ Finished Process::wait() {
             or_throw(read_file(output_.path() / "out")), err()};
 }
 
+std::string Process::out() const {
+    return or_throw(read_file(output_.path() / "out"));
+}
+
 std::string Process::err() const {
     return or_throw(read_file(output_.path() / "err"));
 }

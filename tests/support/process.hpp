@@ -31,7 +31,8 @@ public:
 
     void signal(int number) const;
     Finished wait();
-    /// What it has written to stderr so far.
+    /// What it has written to stdout and to stderr so far.
+    std::string out() const;
     std::string err() const;
 
 private:

@@ -1,0 +1,85 @@
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "cli/command.hpp"
+#include "cli/interrupt.hpp"
+#include "cli/output.hpp"
+#include "cli/serving.hpp"
+#include "demo/folder.hpp"
+#include "demo/tour.hpp"
+
+namespace amble::cli {
+namespace {
+
+namespace demo_option {
+constexpr Option dir{"dir", "DIR", "The folder for its three workspaces [./amble-demo]",
+                     Option::path};
+constexpr Option serve{"serve", "", "Then leave the site up for practice, until Ctrl-C"};
+constexpr Option port{"port", "N", "The site's port on 127.0.0.1 [8418, or any that is free]"};
+constexpr Option no_render{"no-render", "", "Audit without Chromium, even if it is installed"};
+}  // namespace demo_option
+
+std::string what_to_open(const Path& folder, const demo::Reports& reports) {
+    const auto shown = [](const Path& path) { return printable(for_shell(path.string())); };
+    const auto workspace = [&](std::string_view job) {
+        return shown(folder / demo::workspace_name(job));
+    };
+    return fmt::format(R"(
+Open these in a browser:
+   {}   what to fix
+   {}  what changed
+   {}   what was archived
+
+Or try:
+   amble ui --dir {}
+   amble search kingfisher --dir {}
+)",
+                       shown(reports.audit), shown(reports.watch), shown(reports.crawl),
+                       shown(folder), workspace("crawl"));
+}
+
+Exit run_demo(const Invocation& invocation) {
+    expect_no_arguments(invocation);
+    const Values values = invocation.values();
+    const Value* dir = values.find(demo_option::dir);
+    const demo::TourOptions options{.folder = dir ? dir->text : "amble-demo",
+                                    .renders = !values.is_on(demo_option::no_render),
+                                    .say = tell};
+    const std::atomic<bool>& interrupt = catch_interrupts();
+    demo::Site site(port_given(values, demo_option::port));
+    demo::prepare_folder(options.folder);
+    tell(
+        fmt::format("A small site is up at {} with planted faults, a rate limit\n"
+                    "and pages that change. Nothing leaves this machine.\n",
+                    site.url()));
+    print(what_to_open(options.folder, demo::run_tour(site, options, interrupt)));
+    if (values.is_on(demo_option::serve)) {
+        site.keep_changing(1min);
+        print(
+            fmt::format("   amble crawl {0}\n\n"
+                        "The site stays up at {0} and changes each minute. Ctrl-C ends it.\n",
+                        site.url()));
+        finish_printing();
+        wait_for_interrupt(interrupt);
+    }
+    return Exit::done;
+}
+
+}  // namespace
+
+Command demo_command() {
+    return {
+        "demo",
+        "",
+        "Run all three jobs on a small built-in site, and say what to open",
+        R"(  amble demo
+  amble demo --serve
+
+It takes under a minute, and sends nothing beyond this machine. Each demo replaces the last.
+)",
+        {{"Flags",
+          {&demo_option::dir, &demo_option::serve, &demo_option::port, &demo_option::no_render}}},
+        run_demo};
+}
+
+}  // namespace amble::cli

@@ -1,0 +1,79 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "base/text.hpp"
+#include "cli/command.hpp"
+#include "cli/interrupt.hpp"
+#include "cli/output.hpp"
+#include "cli/serving.hpp"
+#include "store/workspace.hpp"
+#include "ui/app.hpp"
+#include "ui/open_browser.hpp"
+
+namespace amble::cli {
+namespace {
+
+namespace ui_option {
+constexpr Option dir{"dir", "DIR", "The folder that holds the workspaces, or one of them [.]",
+                     Option::path};
+constexpr Option port{"port", "N", "The port on 127.0.0.1 [8417, or any that is free]"};
+constexpr Option no_open{"no-open", "", "Only print the link, and open no browser"};
+}  // namespace ui_option
+
+Path shelf_folder(const Values& values) {
+    const Value* dir = values.find(ui_option::dir);
+    const Path given = dir ? dir->text : ".";
+    std::error_code error;
+    create_directories(given, error);
+    const Path folder = error ? given : canonical(given, error);
+    if (error) {
+        throw Failure(
+            bad_input(system_error("use " + in_quotes(given.string()), error.value()).cause,
+                      "name a folder with --dir"));
+    }
+    return Workspace::exists_at(folder) ? folder.parent_path() : folder;
+}
+
+Exit run_ui(const Invocation& invocation) {
+    expect_no_arguments(invocation);
+    const Values values = invocation.values();
+    const std::optional<int> port = port_given(values, ui_option::port);
+    const bool opens =
+        !values.is_on(ui_option::no_open) && is_terminal(STDOUT_FILENO) && ui::has_desktop();
+    const Path folder = shelf_folder(values);
+    const std::atomic<bool>& interrupt = catch_interrupts();
+    const ui::App app(folder, port, interrupt);
+
+    tell(fmt::format("The jobs in {} are at this link. Keep it to yourself: it is the key.\n",
+                     printable(folder.string())));
+    print(app.url() + "\n");
+    finish_printing();
+    tell("Ctrl-C closes the app. Its jobs go on.\n");
+    std::optional<TempFolder> for_browser;
+    try {
+        if (opens) {
+            ui::open_browser(app.url(), for_browser.emplace());
+        }
+    } catch (const Failure& failure) {
+        tell_warning(failure.error().cause + "; open the link yourself");
+    }
+    wait_for_interrupt(interrupt);
+    return Exit::done;
+}
+
+}  // namespace
+
+Command ui_command() {
+    return {"ui",
+            "",
+            "Start, watch and steer jobs in a browser",
+            R"(  amble ui
+  amble ui --dir ~/crawls --port 9000 --no-open
+
+It listens on this machine only, and prints a link with a token that is new each time.
+)",
+            {{"Flags", {&ui_option::dir, &ui_option::port, &ui_option::no_open}}},
+            run_ui};
+}
+
+}  // namespace amble::cli

@@ -1,0 +1,1 @@
+amble_module(launch USES base)

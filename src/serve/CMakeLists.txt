@@ -1,0 +1,1 @@
+amble_module(serve USES base PACKAGES cpp-httplib)

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+
+#include "serve/local_server.hpp"
+
+namespace amble::ui {
+
+struct Context;
+
+/// The web app, served from its making to its end. The jobs that it starts go on after that.
+class App {
+public:
+    /// Shows the workspaces in `folder`, and makes new ones there. With no port, it takes the usual
+    /// one if that is free. Set `closing` before its end. Throws `Failure`.
+    App(const Path& folder, std::optional<int> port, const std::atomic<bool>& closing);
+    ~App();
+
+    /// With the token.
+    std::string url() const;
+
+private:
+    std::unique_ptr<Context> context_;
+    std::unique_ptr<serve::LocalServer> server_;
+};
+
+}  // namespace amble::ui

@@ -1,0 +1,46 @@
+#include "ui/shelf.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "store/workspace.hpp"
+
+namespace amble::ui {
+
+std::vector<std::string> Shelf::names() const {
+    std::vector<std::string> names;
+    std::error_code unreadable;
+    for (const auto& entry : std::filesystem::directory_iterator(folder_, unreadable)) {
+        if (Workspace::exists_at(entry.path())) {
+            names.push_back(entry.path().filename());
+        }
+    }
+    std::ranges::sort(names);
+    return names;
+}
+
+Path Shelf::place_for(const std::string& name) const {
+    if (name.empty() || name == "." || name == ".." || name.contains('/') ||
+        std::ranges::any_of(name, is_control)) {
+        throw Failure(bad_input(fmt::format("--dir: {} is not a folder's name", in_quotes(name)),
+                                "write one without a slash"));
+    }
+    return folder_ / name;
+}
+
+Path Shelf::workspace(const std::string& name) const {
+    Path place = place_for(name);
+    if (!Workspace::exists_at(place)) {
+        throw Failure(bad_input(fmt::format("there is no job {} here", in_quotes(name)),
+                                "its folder may have been moved or deleted"));
+    }
+    return place;
+}
+
+launch::Output Shelf::run(std::vector<std::string> arguments) const {
+    return launch::run({.arguments = std::move(arguments), .folder = folder_}, closing_);
+}
+
+}  // namespace amble::ui

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <atomic>
+#include <vector>
+
+#include "launch/child.hpp"
+
+namespace amble::ui {
+
+/// The folder whose workspaces the app shows. A job goes by the name of its workspace.
+class Shelf {
+public:
+    /// `closing` cuts short the commands that it runs, though never a job.
+    Shelf(Path folder, const std::atomic<bool>& closing)
+        : folder_(std::move(folder)), closing_(closing) {}
+
+    const Path& folder() const { return folder_; }
+    std::vector<std::string> names() const;
+
+    /// Where a job of this name is, or would be. Throws for a name that would lead elsewhere.
+    Path place_for(const std::string& name) const;
+    /// The same, but throws unless there is a workspace.
+    Path workspace(const std::string& name) const;
+
+    /// Runs `amble ARGUMENTS` in the folder.
+    launch::Output run(std::vector<std::string> arguments) const;
+
+private:
+    Path folder_;
+    const std::atomic<bool>& closing_;
+};
+
+}  // namespace amble::ui

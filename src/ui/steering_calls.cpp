@@ -1,0 +1,59 @@
+// Orders to a running job, and the user's exclusions.
+
+#include "exclusions/exclusion_file.hpp"
+#include "exclusions/host_map.hpp"
+#include "settings/parsers.hpp"
+#include "steering/client.hpp"
+#include "ui/calls.hpp"
+
+namespace amble::ui {
+
+Json steer_job(const Call& call) {
+    using Verb = steering::Order::Verb;
+    steering::Order order{or_throw(parse_choice<Verb>(call.text("verb"), {{"pause", Verb::pause},
+                                                                          {"resume", Verb::resume},
+                                                                          {"stop", Verb::stop},
+                                                                          {"skip", Verb::skip},
+                                                                          {"slow", Verb::slow}}))};
+    if (order.verb == Verb::skip || order.verb == Verb::slow) {
+        order.host = or_throw(parse_named_host(call.text("host")));
+    }
+    if (order.verb == Verb::slow) {
+        order.gap = or_throw(parse_duration(call.text("gap")));
+    }
+    return {{"state", name_of(or_throw(steering::steer(call.folder(), order)).status.state)}};
+}
+
+Json list_exclusions(const Call& /*call*/) {
+    Json entries = Json::array();
+    for (const Exclusion& entry : or_throw(load_exclusions()).entries()) {
+        entries.push_back({{"host", entry.host},
+                           {"home_only", entry.home_only},
+                           {"note", entry.note},
+                           {"since", entry.since ? format_time(*entry.since) : ""}});
+    }
+    return entries;
+}
+
+Json add_exclusion(const Call& call) {
+    Exclusion entry{.host = or_throw(parse_named_host(call.text("host"))),
+                    .home_only = call.input.value("home_only", false),
+                    .note = printable(trim(call.text("note"))),
+                    .since = wall_time()};
+    edit_exclusions([&entry](ExclusionList& list) {
+        if (const Exclusion* known = list.entry_for(entry.host)) {
+            entry.since = known->since;
+            entry.note = entry.note.empty() ? known->note : entry.note;
+        }
+        list.add(entry);
+    });
+    return {{"host", entry.host}};
+}
+
+Json lift_exclusion(const Call& call) {
+    const std::string host = or_throw(parse_named_host(call.text("host")));
+    edit_exclusions([&host](ExclusionList& list) { list.remove(host); });
+    return {{"host", host}};
+}
+
+}  // namespace amble::ui

@@ -1,0 +1,1 @@
+amble_tests(demo RUNS_AMBLE USES demo PACKAGES cpp-httplib)

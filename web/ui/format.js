@@ -1,0 +1,117 @@
+// Figures and states in plain words.
+
+/** @type {Record<Kind, {name: string, tone: string, aim: string, about: string}>} */
+const kinds = {
+    audit: {
+        name: "Audit", tone: "tone-note", aim: "Find what to fix",
+        about: "Check a site for broken links, missing titles and much more.",
+    },
+    watch: {
+        name: "Watch", tone: "tone-good", aim: "See what changes",
+        about: "Learn which pages are new, gone or reworded since the last visit.",
+    },
+    crawl: {
+        name: "Crawl", tone: "tone-info", aim: "Keep a copy",
+        about: "Follow a site's links, and archive its pages to read and search.",
+    },
+};
+
+/** @type {Record<string, string>} */
+const tones = {
+    running: "tone-good", paused: "tone-warn", waiting: "tone-info",
+    stopped: "tone-plain", done: "tone-plain", failed: "tone-bad",
+    error: "tone-bad", warning: "tone-warn", notice: "tone-info",
+    changed: "tone-info", added: "tone-good", moved: "tone-note",
+    gone: "tone-bad", removed: "tone-plain",
+};
+
+/** @param {string} text */
+function capitalised(text) {
+    return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/**
+ * An address that begins the text keeps its case.
+ * @param {string} text
+ */
+function sentence(text) {
+    const start = /^\S*[./]\S/.test(text) ? text : capitalised(text);
+    return /[.?]$/.test(text) ? start : `${start}.`;
+}
+
+/** @param {number} value */
+function briefly(value) {
+    return formatCount(value >= 10 ? Math.round(value) : Number(value.toPrecision(2)));
+}
+
+/** @param {number} bytes */
+function formatBytes(bytes) {
+    const units = ["B", "KB", "MB", "GB", "TB"];
+    const power = Math.min(Math.floor(Math.log10(Math.max(bytes, 1)) / 3), units.length - 1);
+    return `${briefly(bytes / 1000 ** power)} ${units[power]}`;
+}
+
+/** @param {number} seconds */
+function formatDuration(seconds) {
+    if (seconds > 0 && seconds < 1) {
+        return `${briefly(seconds * 1000)} ms`;
+    }
+    if (seconds < 90) {
+        return `${briefly(seconds)} s`;
+    }
+    if (seconds < 90 * 60) {
+        return `${Math.round(seconds / 60)} min`;
+    }
+    const hours = seconds / 3600;
+    return hours < 48 ? `${briefly(hours)} h` : `${briefly(hours / 24)} days`;
+}
+
+/** @param {string} time */
+function formatAgo(time) {
+    const minutes = Math.floor((Date.now() - Date.parse(time)) / 60000);
+    if (minutes >= 24 * 60) {
+        return formatTime(time);
+    }
+    if (minutes >= 60) {
+        return `${counted(Math.floor(minutes / 60), "hour")} ago`;
+    }
+    return minutes < 1 ? "just now" : `${counted(minutes, "minute")} ago`;
+}
+
+/** @param {Status} status */
+function hasEnded(status) {
+    return status.state === "stopped" || status.state === "done";
+}
+
+/** @param {JobSummary} job */
+function titleOf(job) {
+    return job.starts > 1 ? `${job.site} and ${formatCount(job.starts - 1)} more` : job.site;
+}
+
+/**
+ * What the job is doing, or how it ended.
+ * @param {JobSummary} job
+ */
+function describeState({ status, failure }) {
+    // A reason that only names the command behind a button would add nothing.
+    const reason = /^`amble \w+` said so$/.test(status.reason) ? "" : status.reason;
+    const why = reason && `: ${reason}`;
+    const ended = Date.parse(status.updated_at) > 0 ? ` ${formatAgo(status.updated_at)}` : "";
+    const left = status.seconds_left;
+    switch (failure ? "failed" : status.state) {
+    case "running":
+        return left ? `About ${formatDuration(Math.ceil(left))} for the pages found so far`
+            : capitalised(reason || "under way");
+    case "paused":
+        return `Paused${why}. Nothing is sent until you resume it`;
+    case "waiting":
+        return capitalised(reason || "waiting")
+            + (status.waiting_until ? `; it goes on ${formatTime(status.waiting_until)}` : "");
+    case "failed":
+        return `Ended${ended}`;
+    case "done":
+        return `${status.queued > 0 ? "Reached its limit" : "Finished"}${ended}${why}`;
+    default:
+        return `Stopped${ended}${why}`;
+    }
+}

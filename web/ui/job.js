@@ -1,0 +1,112 @@
+// One job: its head with the controls, and its tabs.
+
+/**
+ * A tab's contents. `refresh` is called with each new state of the job.
+ * @typedef {{parts: Child[], refresh?: (job: Job) => unknown}} Tab
+ */
+
+/** @type {{id: string, label: string, make: (name: string, query: URLSearchParams) => Tab}[]} */
+const jobTabs = [
+    { id: "overview", label: "Overview", make: overviewTab },
+    { id: "changes", label: "Changes", make: changesTab },
+    { id: "pages", label: "Pages", make: pagesTab },
+    { id: "search", label: "Search", make: searchTab },
+    { id: "conduct", label: "Conduct", make: conductTab },
+];
+
+/** @param {Job} job */
+function confirmStop(job) {
+    const after = job.status.job === "audit"
+        ? "Its report will cover the pages read so far. The next audit starts from the top."
+        : "Its work is kept, and you can go on with it later.";
+    confirmFirst(`Stop this ${job.status.job}?`, [element("p", "muted", after)], "Stop it",
+        () => ask("steer", { job: job.name, verb: "stop" }));
+}
+
+/** @param {Status} status */
+function isUnfinished({ job, state, queued }) {
+    return job !== "audit" && (state === "stopped" || queued > 0);
+}
+
+/** @param {Job} job */
+function againLink({ name, status }) {
+    const labels = { audit: "Audit again", crawl: "Crawl again", watch: "Visit again" };
+    const target = route("new",
+        isUnfinished(status) ? { again: name } : { again: name, afresh: "" });
+    const label = isUnfinished(status) ? "Go on" : labels[status.job];
+    return having(link("button", target, icon("again"), label), { id: "again" });
+}
+
+/**
+ * @param {Job} job
+ * @param {() => Promise<void>} refresh
+ */
+function jobControls(job, refresh) {
+    const { status } = job;
+    const ended = hasEnded(status);
+    const report = job.report && having(
+        link(ended ? "button primary" : "button", job.report, icon("open"), "Open the report"),
+        { id: "report", target: "_blank", rel: "noopener" });
+    if (ended) {
+        return [againLink(job), report];
+    }
+    const verb = status.state === "paused" ? "resume" : "pause";
+    const toggle = action(verb === "resume" ? "primary" : "", [icon(verb), capitalised(verb)],
+        () => ask("steer", { job: job.name, verb }).then(refresh));
+    const stop = action("", [icon("stop"), "Stop"], () => confirmStop(job));
+    return [having(toggle, { id: verb }), having(stop, { id: "stop" }), report];
+}
+
+/**
+ * @param {Job} job
+ * @param {string} current
+ */
+function tabBar(job, current) {
+    const links = jobTabs.filter(({ id }) => id !== "changes" || job.status.job === "watch")
+        .map(({ id, label }) => having(link("", route("job", { name: job.name, tab: id }), label),
+            { "id": `tab-${id}`, "aria-current": id === current ? "page" : "false" }));
+    return having(element("nav", "tabs", ...links), { "aria-label": "Views of the job" });
+}
+
+/**
+ * @param {Job} job
+ * @param {string} tab
+ * @param {() => Promise<void>} refresh
+ */
+function jobHead(job, tab, refresh) {
+    return [
+        element("div", "job-head", emblem(job.status.job),
+            element("div", "what",
+                element("div", "row", element("h1", "foreign", titleOf(job)),
+                    having(element("span", "", stateBadge(job)), { role: "status" })),
+                element("p", "muted foreign",
+                    `${kinds[job.status.job].name} · ${describeState(job)}`)),
+            element("div", "row", ...jobControls(job, refresh))),
+        tabBar(job, tab),
+        job.failure && element("p", "notice tone-bad foreign", sentence(job.failure)),
+    ];
+}
+
+/** @type {View} */
+async function showJob(view, parameters, left) {
+    const name = parameters.get("name") || "";
+    const { id, make } = jobTabs.find(each => each.id === parameters.get("tab")) || jobTabs[0];
+    const tab = make(name, parameters);
+    const head = element("div", "stack");
+
+    async function refresh() {
+        /** @type {Job} */
+        const job = await ask("job", { job: name, overview: id === "overview" });
+        if (tab.refresh) {
+            await tab.refresh(job);
+        }
+        if (!left.aborted) {
+            document.title = `${titleOf(job)}: ${job.status.job}, ${job.status.state} · amble`;
+            patch(head, ...jobHead(job, id, refresh));
+        }
+    }
+
+    await refresh();
+    view.append(head, element("div", "stack", ...tab.parts));
+    setTimeout(() => keepFresh(left, 1000, refresh), 500);
+}

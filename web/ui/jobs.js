@@ -1,0 +1,87 @@
+// The list of jobs, or a welcome if there are none.
+
+/**
+ * What a job came to, as badges.
+ * @param {JobSummary} job
+ * @returns {Child[]}
+ */
+function resultBadges({ findings, visit, status }) {
+    if (findings) {
+        const found = ["error", "warning", "notice"].filter(severity => findings[severity]);
+        return found.length === 0 ? [badge("tone-good", "Nothing to fix")] : found.map(
+            severity => badge(tones[severity], counted(findings[severity] || 0, severity)));
+    }
+    if (visit) {
+        const changes = Object.entries(visit.changes)
+            .map(([kind, count]) => badge(tones[kind], `${formatCount(count || 0)} ${kind}`));
+        const quiet = badge("tone-plain", visit.baseline ? "First visit" : "No changes");
+        return [...(changes.length > 0 ? changes : [quiet]),
+            visit.problems > 0 && badge("tone-warn", counted(visit.problems, "problem"))];
+    }
+    return [badge("tone-plain", counted(status.pages, "page")),
+        status.failed > 0 && badge("tone-bad", `${formatCount(status.failed)} failed`)];
+}
+
+/** @param {JobSummary} job */
+function jobEntry(job) {
+    const { status } = job;
+    const isReading = status.state === "running" || status.state === "paused";
+    const outcome = isReading
+        ? element("span", "outcome reading", progressBar(status), element("span", "remark",
+            `${formatCount(status.pages)} of ${counted(status.pages + status.queued, "page")}`))
+        : element("span", "outcome row", ...resultBadges(job));
+    return keyed(job.name, element("li", "", link("job stop", route("job", { name: job.name }),
+        emblem(status.job),
+        element("span", "what",
+            element("strong", "foreign", titleOf(job)),
+            element("span", "remark foreign", `${kinds[status.job].name} · ${describeState(job)}`)),
+        outcome, stateBadge(job))));
+}
+
+function welcome() {
+    const choices = /** @type {Kind[]} */ (Object.keys(kinds)).map(kind => link(
+        "card choice stop", route("new", { kind }), emblem(kind),
+        element("strong", "", kinds[kind].aim), element("span", "muted", kinds[kind].about),
+        element("span", "go", `${kinds[kind].name} a site →`)));
+    return keyed("welcome", element("div", "welcome",
+        element("h1", "", "What would you like to do?"),
+        element("p", "muted", "amble reads websites at a polite pace. You see its plan before "
+            + "anything is sent, and you can stop it at any moment."),
+        element("div", "choices", ...choices),
+        element("p", "muted", "New here? ",
+            link("", route("new", { kind: "audit", practice: "" }), "Try it on a practice site"),
+            " that runs on this computer.")));
+}
+
+/**
+ * @param {string} heading
+ * @param {JobSummary[]} jobs
+ */
+function jobGroup(heading, jobs) {
+    return jobs.length > 0 && keyed(heading,
+        section(heading, false, element("ul", "card entries", ...jobs.map(jobEntry))));
+}
+
+/** @param {JobList} list */
+function jobsPage({ folder, jobs, unreadable }) {
+    if (jobs.length + unreadable.length === 0) {
+        return [welcome()];
+    }
+    jobs.sort((a, b) => b.status.started_at.localeCompare(a.status.started_at));
+    return [
+        element("div", "row spread",
+            element("div", "",
+                element("h1", "", "Jobs"), element("p", "remark foreign", `Kept in ${folder}`)),
+            link("button primary", "#new", icon("plus"), "New job")),
+        jobGroup("Under way", jobs.filter(job => !hasEnded(job.status))),
+        jobGroup("Earlier", jobs.filter(job => hasEnded(job.status))),
+        ...unreadable.map(({ name, error }) => element("p", "notice tone-warn foreign",
+            `${name} cannot be read: ${error}.`)),
+    ];
+}
+
+/** @type {View} */
+function showJobs(view, parameters, left) {
+    document.title = "Jobs · amble";
+    keepFresh(left, 1500, async () => patch(view, ...jobsPage(await ask("jobs"))));
+}

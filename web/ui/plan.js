@@ -1,0 +1,89 @@
+// The plan for a job, with the button that starts it.
+
+/** @param {Plan} plan */
+function describePace({ per_site: { gap_seconds: gap, at_once: atOnce } }) {
+    return gap > 0 ? `One request at a time to a site, ${formatDuration(gap)} apart`
+        : `Up to ${counted(atOnce, "request")} at once to a site`;
+}
+
+/** @param {Plan} plan */
+function describeBasis({ basis, pages }) {
+    if (basis.site_pages === "assumed") {
+        return "amble has not seen the site yet, so its size is a guess.";
+    }
+    if (basis.site_pages === "limit") {
+        return `This supposes all ${counted(pages, "page")}. A smaller site is done sooner.`;
+    }
+    return "These figures come from this job's last run.";
+}
+
+/** @param {Plan} plan */
+function planFigures(plan) {
+    const free = plan.free_disk_bytes;
+    return element("dl", "tiles two",
+        tile("Time", formatDuration(Math.ceil(plan.seconds)), plan.later_visit
+            ? `then ${formatDuration(Math.ceil(plan.later_visit.seconds))} a visit` : "roughly"),
+        tile("Pages", formatCount(plan.pages), `in ${counted(plan.requests, "request")}`),
+        tile("Download", formatBytes(plan.bytes), "in all"),
+        tile("Disk", formatBytes(plan.disk_bytes),
+            free === null ? "" : `of ${formatBytes(free)} free`));
+}
+
+/**
+ * @param {Plan} plan
+ * @param {Form} form
+ */
+function planContents(plan, form) {
+    const promises = [describePace(plan), "Keeps out of what robots.txt disallows",
+        "Slows down when a site asks it to"];
+    const start = workingForm("stack tight",
+        [submitButton(`Start the ${plan.job}`, "primary large")],
+        async () => location.assign(route("job", await ask("start", form))));
+    return [
+        planFigures(plan),
+        element("p", "remark", describeBasis(plan)),
+        element("ul", "promises", ...promises.map(text => element("li", "", icon("check"), text))),
+        plan.pages === 0 && element("p", "notice tone-warn",
+            "There is nothing left to read within these limits. Raise “Most pages” to go on."),
+        ...plan.warnings.map(({ text }) => element("p", "notice tone-warn", text)),
+        ...plan.advice.filter(({ id }) => id === "common_crawl")
+            .map(({ text }) => element("p", "notice tone-info", text)),
+        start,
+        element("p", "remark foreign", plan.exists
+            ? `It builds on what is already in ${plan.workspace}.`
+            : `Its work will be kept in ${plan.workspace}.`),
+        element("details", "more-options", element("summary", "", "The same in a terminal"),
+            element("pre", "foreign", plan.command)),
+    ];
+}
+
+function planPanel() {
+    const view = having(element("section", ""), { "id": "plan", "aria-label": "The plan" });
+    let edits = 0;
+
+    /** A plan is withdrawn at the first edit, so that what starts is always what was shown. */
+    function clear() {
+        ++edits;
+        view.className = "card empty pending";
+        view.replaceChildren(element("span", "emblem tone-plain", icon("plan")),
+            element("h2", "", "The plan comes first"),
+            element("p", "muted", "See how long it will take and what it will ask of the site. "
+                + "Nothing is sent until you start it."));
+    }
+
+    /** @param {Form} form */
+    async function show(form) {
+        clear();
+        const editsBefore = edits;
+        const plan = await ask("plan", form);
+        if (edits === editsBefore) {
+            const heading = having(element("h2", "", "The plan"), { tabindex: "-1" });
+            view.className = "card stack sheet";
+            view.replaceChildren(heading, element("div", "stack", ...planContents(plan, form)));
+            heading.focus();
+        }
+    }
+
+    clear();
+    return { view, clear, show };
+}

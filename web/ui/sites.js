@@ -1,0 +1,110 @@
+// The table of a job's sites, from which each can be slowed, skipped or excluded.
+
+/**
+ * An order for a host holds for its subdomains too.
+ * @param {string[]} hosts
+ * @param {string} site
+ */
+function isCovered(hosts, site) {
+    return hosts.some(host => site === host || site.endsWith(`.${host}`));
+}
+
+/**
+ * @param {SiteRow} row
+ * @param {Status} status
+ */
+function siteState(row, status) {
+    if (row.excluded) {
+        return badge("tone-bad", "Excluded");
+    }
+    if (isCovered(status.skipped, row.site)) {
+        return badge("tone-warn", "Skipped");
+    }
+    if (row.reason) {
+        return badge("tone-warn", "Left");
+    }
+    if (row.wait_seconds > 0) {
+        return badge("tone-info", `Waiting ${formatDuration(Math.ceil(row.wait_seconds))}`);
+    }
+    if (row.queued === 0) {
+        return badge("tone-plain", "Done");
+    }
+    return status.state === "running" ? badge("tone-good", "Reading")
+        : badge("tone-plain", "To do");
+}
+
+/**
+ * @param {string} job
+ * @param {string} host
+ */
+function confirmSlow(job, host) {
+    const gap = menuOf([["5s", "5 seconds"], ["30s", "30 seconds"], ["2m", "2 minutes"],
+        ["10m", "10 minutes"], ["0", "The job's usual pace"]], "5s");
+    const hint = "It holds for later runs of this job too.";
+    confirmFirst(`Slow down on ${host}?`, [labelled("Pause between requests", gap, hint)],
+        "Set the pace", async () => {
+            await ask("steer", { job, verb: "slow", host, gap: gap.value });
+            toast(`${host} has its new pace.`);
+        });
+}
+
+/**
+ * @param {string} job
+ * @param {string} host
+ */
+function confirmSkip(job, host) {
+    const after = "This run sends it nothing more. Its pages stay queued for the next.";
+    confirmFirst(`Skip ${host}?`, [element("p", "muted", after)], "Skip it", async () => {
+        await ask("steer", { job, verb: "skip", host });
+        toast(`${host} is skipped.`);
+    });
+}
+
+/**
+ * @param {string} job
+ * @param {SiteRow} row
+ * @param {Status} status
+ */
+function siteRow(job, row, status) {
+    const { site } = row;
+    const order = (/** @type {string} */ label, /** @type {() => void} */ work) => keyed(label,
+        having(action("quiet", [label], work), { "aria-label": `${label} ${site}` }));
+    const isSteerable = !hasEnded(status) && !row.excluded && !isCovered(status.skipped, site);
+    return keyed(site, element("tr", "",
+        having(element("th", "foreign", element("strong", "", site),
+            row.reason && element("span", "remark", sentence(row.reason))), { scope: "row" }),
+        element("td", "", siteState(row, status)),
+        element("td", "number", formatCount(row.pages)),
+        element("td", "number", formatCount(row.queued)),
+        element("td", "number", formatBytes(row.bytes)),
+        element("td", "number", row.gap_seconds > 0 ? formatDuration(row.gap_seconds) : "none"),
+        element("td", "number orders",
+            isSteerable && order("Slow", () => confirmSlow(job, site)),
+            isSteerable && order("Skip", () => confirmSkip(job, site)),
+            !row.excluded && order("Exclude", () => confirmExclusion(site)))));
+}
+
+/** @param {string} job */
+function sitesTable(job) {
+    const headings = ["Site", "State", "#Pages", "#To read", "#Received", "#Pause", "#Actions"];
+    const filter = searchBox("Filter the sites", "Filter by name");
+    /** @type {Status} */
+    let status;
+    const list = pagedList(
+        offset => ask("sites", { job, offset, filter: filter.value }),
+        (/** @type {Part<SiteRow>} */ { rows }) => {
+            filter.hidden = rows.length < 8 && !filter.value && document.activeElement !== filter;
+            return [rows.length > 0
+                ? tableCard(headings, rows.map(row => siteRow(job, row, status)))
+                : element("p", "card padded muted", filter.value ? "None matches." : "None yet.")];
+        });
+    filter.addEventListener("input", list.restart);
+    return {
+        view: having(section("Sites", filter, list.view), { id: "sites" }),
+        /** @param {Status} latest */
+        refresh(latest) {
+            status = latest;
+            return list.refresh();
+        },
+    };
+}

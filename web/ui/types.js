@@ -1,0 +1,155 @@
+// What src/ui answers. Times are RFC 3339. This file is for the type checker alone.
+
+/** @typedef {"crawl" | "watch" | "audit"} Kind */
+/** @typedef {"running" | "paused" | "waiting" | "stopped" | "done"} State */
+/** @typedef {Record<string, number | undefined>} Counts */
+
+/**
+ * Part of `amble status --json`.
+ * @typedef {object} Status
+ * @property {Kind} job
+ * @property {State} state
+ * @property {string} reason
+ * @property {string} updated_at
+ * @property {string} started_at
+ * @property {string | null} waiting_until
+ * @property {number} pages
+ * @property {number} queued
+ * @property {number} failed
+ * @property {number} requests
+ * @property {number} bytes
+ * @property {number} pages_per_second
+ * @property {number | null} seconds_left
+ * @property {number} disk_used_bytes
+ * @property {number} disk_free_bytes
+ * @property {string[]} skipped
+ * @property {Record<string, number>} slowed
+ */
+
+/**
+ * @typedef {object} JobSummary
+ * @property {string} name Of its workspace.
+ * @property {string} site
+ * @property {number} starts
+ * @property {Status} status
+ * @property {string} failure
+ * @property {{number: number, baseline: boolean, problems: number, changes: Counts} | null} visit
+ * @property {Counts | null} findings By severity.
+ */
+
+/**
+ * @typedef {object} JobList
+ * @property {string} folder
+ * @property {JobSummary[]} jobs
+ * @property {{name: string, error: string}[]} unreadable
+ */
+
+/** @typedef {"fine" | "redirected" | "refused" | "failed"} Outcome */
+/** @typedef {Record<Outcome, number> & {seconds: number | null}} Bar */
+/** @typedef {{from: string, step_seconds: number, bars: Bar[]}} Activity */
+/** @typedef {{title: string, fix: string, severity: string, pages: number}} Finding */
+
+/**
+ * The last three come only if the overview is asked for.
+ * @typedef {object} JobDetails
+ * @property {string} report A link, or empty.
+ * @property {{label: string, link: string}[]} downloads
+ * @property {Activity | null} activity
+ * @property {Finding[]} gravest
+ * @property {string} output
+ */
+
+/** @typedef {JobSummary & JobDetails} Job */
+
+/**
+ * @typedef {object} Form
+ * @property {Kind} kind
+ * @property {string} name
+ * @property {string[]} sites
+ * @property {Record<string, string[] | undefined>} flags
+ * @property {string[]} [left_out]
+ */
+
+/** @typedef {{id: string, text: string}} Note */
+
+/**
+ * Part of `amble plan --json`, and the last two.
+ * @typedef {object} Plan
+ * @property {Kind} job
+ * @property {string} workspace
+ * @property {number} seconds
+ * @property {number} pages
+ * @property {number} requests
+ * @property {number} bytes
+ * @property {number} disk_bytes
+ * @property {number | null} free_disk_bytes
+ * @property {{gap_seconds: number, at_once: number}} per_site
+ * @property {{seconds: number} | null} later_visit
+ * @property {{trial: string | null, site_pages: string}} basis
+ * @property {Note[]} warnings
+ * @property {Note[]} advice
+ * @property {boolean} exists
+ * @property {string} command
+ */
+
+/**
+ * @template Item
+ * @typedef {{rows: Item[], more: boolean}} Part
+ */
+
+/**
+ * @typedef {object} SiteRow
+ * @property {string} site
+ * @property {string} reason Why it was left.
+ * @property {number} pages
+ * @property {number} queued
+ * @property {number} bytes
+ * @property {number} gap_seconds
+ * @property {number} wait_seconds
+ * @property {boolean} excluded
+ */
+
+/**
+ * @typedef {object} PageRow
+ * @property {string} url
+ * @property {string} title
+ * @property {number | null} status
+ * @property {string} error
+ * @property {string} fetched_at
+ */
+
+/**
+ * Text, the start of an element, or its end.
+ * @typedef {string | {tag: string, stored?: string} | null} Piece
+ */
+
+/**
+ * @typedef {PageRow & {redirect_to: string, head: string, source: string, outline: Piece[]}} Stored
+ */
+
+/**
+ * @typedef {object} Change
+ * @property {number} id
+ * @property {string} kind
+ * @property {string} url
+ * @property {string} title
+ * @property {string} moved_to
+ * @property {string} detected_at
+ * @property {string} previous_at
+ * @property {boolean} has_diff
+ */
+
+/** @typedef {{url: string, title: string, snippet: string[]}} Hit */
+/** @typedef {Part<Hit> & {matches: number, indexed: number, is_current: boolean}} Hits */
+/** @typedef {{host: string, home_only: boolean, note: string, since: string}} Exclusion */
+
+/**
+ * Part of `amble verify --json`.
+ * @typedef {object} Verdict
+ * @property {boolean} kept
+ * @property {number} requests
+ * @property {number} sites
+ * @property {number | null} shortest_gap_seconds
+ * @property {number} most_at_once
+ * @property {{detail: string, request: {url: string, started_at: string}}[]} breaches
+ */
