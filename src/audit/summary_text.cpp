@@ -11,10 +11,16 @@ namespace {
 constexpr std::size_t most_checks_shown = 10;
 constexpr std::size_t longest_example = 90;
 
-std::string counts_in_words(const SeverityCounts& counts) {
-    return fmt::format("{}, {} and {}", counted(counts[Severity::error], "error"),
-                       counted(counts[Severity::warning], "warning"),
-                       counted(counts[Severity::notice], "notice"));
+/// As in the report, a check's findings are one issue, however many pages have them.
+std::string issues_in_words(const AuditSummary& summary) {
+    SeverityCounts issues;
+    for (const CheckTotal& total : summary.checks) {
+        ++issues[total.severity];
+    }
+    return fmt::format("{}, {} and {}, with {} in all", counted(issues[Severity::error], "error"),
+                       counted(issues[Severity::warning], "warning"),
+                       counted(issues[Severity::notice], "notice"),
+                       counted(summary.findings.at_least(Severity::notice), "finding"));
 }
 
 std::string label_of(Severity severity, bool has_colour) {
@@ -42,8 +48,8 @@ std::string gravest_checks(const AuditSummary& summary, bool has_colour) {
         text += lines_for(total, has_colour);
     }
     if (summary.checks.size() > most_checks_shown) {
-        text += fmt::format("  The report has the findings of {}.\n",
-                            counted(summary.checks.size() - most_checks_shown, "more check"));
+        text += fmt::format("  The report has {}.\n",
+                            counted(summary.checks.size() - most_checks_shown, "more issue"));
     }
     return text.empty() ? text : text + "\n";
 }
@@ -79,9 +85,8 @@ std::string section(std::string_view heading, std::string_view line) {
 }  // namespace
 
 std::string to_text(const AuditSummary& summary, bool has_colour) {
-    std::string text =
-        fmt::format("The audit of {} found {} in {}.\n\n", printable(summary.start),
-                    counts_in_words(summary.findings), format_duration(summary.run.elapsed));
+    std::string text = fmt::format("The audit of {} took {}: {}.\n\n", printable(summary.start),
+                                   format_duration(summary.run.elapsed), issues_in_words(summary));
     text += gravest_checks(summary, has_colour);
     text += section("Read", what_was_read(summary));
     if (summary.difference) {

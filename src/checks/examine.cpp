@@ -165,10 +165,10 @@ void examine_page(Response& response, Examined& examined) {
     html::DecodedDocument decoded = html::decode_document(fetched.body, content_type_of(fetched));
     const html::Encoding* labelled = html::encoding_labelled(decoded.charset);
     const html::Encoding& encoding = labelled ? *labelled : html::utf8();
-    const View raw(std::move(decoded.text), response.url, encoding, token);
+    const View raw(View::Version::served, std::move(decoded.text), response.url, encoding, token);
     std::optional<View> rendered;
     if (fetched.rendered && !fetched.rendered->html.empty()) {
-        rendered.emplace(to_valid_utf8(fetched.rendered->html),
+        rendered.emplace(View::Version::rendered, to_valid_utf8(fetched.rendered->html),
                          fetched.rendered->location.value_or(response.url), encoding, token);
     }
     const View& seen = rendered && rendered->outline ? *rendered : raw;
@@ -194,7 +194,7 @@ void examine_page(Response& response, Examined& examined) {
     response.seen = &seen;
     merge_mentions(raw, rendered ? &*rendered : nullptr, seen, response);
     if (fetched.rendered) {
-        add_browser_mentions(*fetched.rendered, response);
+        add_browser_mentions(*fetched.rendered, raw, response);
     }
     keep_references(response.mentions, examined);
     if (!seen.outline) {

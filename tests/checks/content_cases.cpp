@@ -256,7 +256,10 @@ void add_rendering(Cases& c) {
     c.quiet({untouched});
 
     c.check("render-only-content");
-    c.fires("/a", "222 words as served, and 445", {rendered({}, "<p>", "<p>" + prose(223))});
+    c.fires("/a", "223 of its 445 words", {rendered({}, "<p>", "<p>" + prose(223))});
+    c.fires("/a", "2 of its 2 words",
+            {rendered({.source = "<body><noscript>Please turn JavaScript on</noscript><p>"}, "<p>",
+                      "<p>Hello there")});
     c.quiet({rendered({}, "<p>", "<p>" + prose(222))});
 
     c.check("render-only-links");
@@ -267,6 +270,16 @@ void add_rendering(Cases& c) {
     const auto go_home = [](Rendered& page) { page.navigated_to = url_of("/"); };
     c.fires("/a", "https://site.test/", {rendered({}, go_home)});
     c.quiet({rendered({.head = "<meta http-equiv=refresh content='0;url=/'>"}, go_home)});
+
+    const auto routed_to = [](const char* at) {
+        return [at](Rendered& page) { page.location = url_of(at); };
+    };
+    c.fires("/a", "https://site.test/", {rendered({.h1 = absent}, routed_to("/"))});
+    c.quiet({rendered({.h1 = absent}, routed_to("/a/?tab=1"))});
+    c.quiet({rendered({}, routed_to("/"))});
+
+    c.check("title-duplicate");
+    c.quiet({rendered({.title = "One"}, go_home), Reply{.at = "/b", .title = "One"}});
 
     c.check("render-script-error");
     c.fires("/a", "TypeError: x is null\n",

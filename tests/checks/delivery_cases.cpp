@@ -46,6 +46,9 @@ void add_resources(Cases& c) {
           "<iframe src=/lost></iframe>", "<p style='background: url(/lost)'>"}) {
         c.fires("/a", "https://site.test/lost answers 404", {with_body(html), image("/a.png")});
     }
+    c.fires("/a", "answers with an HTML page",
+            {with_body("<img src=/b.png>"), unlinked({.at = "/b.png"})});
+    c.quiet({with_body("<img src=/b.png>"), file("/b.png", "text/html", "GIF89a")});
     c.fires("/a.css", "The font", styled("@font-face { src: url(lost.woff2) }"));
     c.quiet(
         {with_body("<img src='data:image/gif,x'><img src=''><img src=//unasked.test/a.png>"

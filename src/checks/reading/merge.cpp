@@ -18,6 +18,24 @@ bool is_relation(ReferenceKind kind) {
     return kind >= ReferenceKind::canonical && kind <= ReferenceKind::prev;
 }
 
+std::string_view bare_path(const Url& url) {
+    std::string_view path = url.path();
+    for (const std::string_view ending : {".html", "/index", "/"}) {
+        path.remove_suffix(path.ends_with(ending) ? ending.size() : 0);
+    }
+    return path;
+}
+
+/// An app's router redirects without a load: it changes the address and shows another page. One
+/// that only tidies the address, or follows the reader down an endless page, keeps the heading.
+std::optional<Url> destination_of(const Rendered& rendered, const View& raw,
+                                  const Response& response) {
+    const bool was_rerouted = rendered.location &&
+                              bare_path(*rendered.location) != bare_path(response.url) &&
+                              (raw.h1().empty() || raw.h1() != response.seen->h1());
+    return was_rerouted && !rendered.navigated_to ? rendered.location : rendered.navigated_to;
+}
+
 }  // namespace
 
 void merge_mentions(const View& raw, const View* rendered, const View& seen, Response& response) {
@@ -44,10 +62,10 @@ void merge_mentions(const View& raw, const View* rendered, const View& seen, Res
     }
 }
 
-void add_browser_mentions(const Rendered& rendered, Response& response) {
-    if (rendered.navigated_to) {
+void add_browser_mentions(const Rendered& rendered, const View& raw, Response& response) {
+    if (const std::optional<Url> target = destination_of(rendered, raw, response)) {
         response.mentions.push_back({.kind = ReferenceKind::script_redirect,
-                                     .url = rendered.navigated_to->normalized(),
+                                     .url = target->normalized(),
                                      .traits = {.rendered_only = true}});
     }
     StringSet known;

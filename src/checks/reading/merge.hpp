@@ -10,7 +10,7 @@ namespace amble::audit {
 void merge_mentions(const View& raw, const View* rendered, const View& seen, Response& response);
 
 /// Adds where the browser went, and what it loaded that no tag accounts for.
-void add_browser_mentions(const Rendered& rendered, Response& response);
+void add_browser_mentions(const Rendered& rendered, const View& raw, Response& response);
 
 /// Sorts `mentions` by kind, and gives `examined` those that have a URL, without repeats.
 void keep_references(Mentions& mentions, Examined& examined);

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "checks/examine.hpp"
 #include "checks/reading/sniff.hpp"
+#include "dom/excerpt.hpp"
 #include "dom/text.hpp"
 #include "html/page.hpp"
 #include "robots/directives.hpp"
@@ -37,7 +38,18 @@ void read_tree(View& view, const Url& url, const html::Encoding& encoding) {
     }
     view.title = with_plain_spaces(std::string(outline.document().title()));
     view.mentions = mentions_in_tree(outline, resolver);
-    view.text = dom::visible_text(outline.document());
+}
+
+std::string text_of(const dom::Document& document, View::Version version) {
+    dom::Excerpt shown(document.root());
+    if (version == View::Version::rendered) {
+        for (const dom::Node node : document.nodes()) {
+            if (node.is("noscript") && shown.has(node)) {
+                shown.drop(node);
+            }
+        }
+    }
+    return shown.text();
 }
 
 ReferenceKind kind_of(html::LinkKind kind, const Url& target) {
@@ -77,11 +89,13 @@ void read_without_tree(View& view, const Url& url) {
 
 }  // namespace
 
-View::View(std::string utf8, const Url& url, const html::Encoding& encoding, std::string_view token)
+View::View(Version version, std::string utf8, const Url& url, const html::Encoding& encoding,
+           std::string_view token)
     : source(std::move(utf8)), base(url) {
     if (Result<dom::Document> document = dom::Document::parse(source)) {
         outline.emplace(std::move(*document));
         read_tree(*this, url, encoding);
+        text = text_of(outline->document(), version);
     } else {
         refusal = document.error().cause;
         read_without_tree(*this, url);

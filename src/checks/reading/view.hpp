@@ -19,8 +19,11 @@ struct View {
         std::string content;
     };
 
+    enum class Version { served, rendered };
+
     /// `source` is UTF-8, and `encoding` what the page was sent in.
-    View(std::string utf8, const Url& url, const html::Encoding& encoding, std::string_view token);
+    View(Version version, std::string utf8, const Url& url, const html::Encoding& encoding,
+         std::string_view token);
 
     /// The contents of the meta tags that go by `name`.
     std::vector<std::string_view> metas_named(std::string_view name) const;

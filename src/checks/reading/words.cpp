@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <unordered_map>
 
 #include "base/text.hpp"
 #include "base/utf8.hpp"
@@ -144,6 +145,14 @@ std::uint32_t count_words(std::string_view text) {
     std::uint32_t words = 0;
     for_each_word(text, [&](std::uint64_t /*hash*/) { ++words; });
     return words;
+}
+
+std::uint32_t count_added_words(std::string_view text, std::string_view earlier) {
+    std::unordered_map<std::uint64_t, std::int32_t> unmatched;
+    for_each_word(earlier, [&](std::uint64_t word) { ++unmatched[word]; });
+    std::uint32_t added = 0;
+    for_each_word(text, [&](std::uint64_t word) { added += --unmatched[word] < 0 ? 1U : 0U; });
+    return added;
 }
 
 std::optional<Sketch> sketch_of(std::string_view text) {

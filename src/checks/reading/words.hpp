@@ -16,6 +16,9 @@ std::size_t count_characters(std::string_view text);
 /// is a word, and so are five of Thai, Lao, Khmer or Burmese.
 std::uint32_t count_words(std::string_view text);
 
+/// How many of the words of `text` are not in `earlier`, or not as often.
+std::uint32_t count_added_words(std::string_view text, std::string_view earlier);
+
 /// Nothing for fewer than 20 words.
 std::optional<Sketch> sketch_of(std::string_view text);
 /// The share of word pairs that the two texts have in common, give or take 2 points near 90.

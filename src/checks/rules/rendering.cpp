@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "checks/reading/response.hpp"
+#include "checks/reading/words.hpp"
 #include "checks/rules/rule.hpp"
 
 namespace amble::audit {
@@ -95,11 +96,14 @@ constexpr Rule render_only_content{
     .unless = nothing_was_rendered,
     .on_page =
         [](const Page& page, Notes& notes) {
-            const std::uint64_t raw = page.facts.raw.words;
-            const std::uint64_t all = comparable(page) ? comparable(page)->words : 0;
-            if (all > raw && (all - raw) * 100 > all * notes.limit(Limit::rendered_words_percent)) {
-                notes.add(fmt::format("{} as served, and {} after scripts run.",
-                                      counted(raw, "word"), format_count(all)));
+            if (!comparable(page)) {
+                return;
+            }
+            const std::uint64_t all = page.facts.seen().words;
+            const std::uint64_t added = count_added_words(page.seen.text, page.raw.text);
+            if (added * 100 > all * notes.limit(Limit::rendered_words_percent)) {
+                notes.add(fmt::format("Scripts add {} of its {}.", format_count(added),
+                                      counted(all, "word")));
             }
         },
 };
@@ -127,7 +131,7 @@ constexpr Rule render_redirect{
     .id = "render-redirect",
     .severity = Severity::warning,
     .title = "A script redirects the page",
-    .when = "A script sends the browser to another URL while the page loads.",
+    .when = "A script, or an app's router, sends the browser to another URL while the page loads.",
     .why = "It is slower than a real redirect, and crawlers that run no scripts miss it.",
     .fix = "Redirect on the server with a 301.",
     .unless = nothing_was_rendered,

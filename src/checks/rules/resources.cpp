@@ -28,21 +28,33 @@ std::vector<dom::Node> shown_images(const Page& page) {
     return images;
 }
 
+/// The server of a single-page app answers every unknown path with the app.
+bool gets_a_page_instead(const Site& site, const Reference& used) {
+    const Answer& answer = site.answer(site.trail(used.target).end);
+    return used.kind >= ReferenceKind::image && used.kind <= ReferenceKind::font &&
+           answer.purpose == Purpose::file && answer.status == 200 && answer.bot_check.empty() &&
+           answer.media_type == "text/html" && answer.sniffed_type == "text/html";
+}
+
 constexpr Rule resource_broken{
     .id = "resource-broken",
     .severity = Severity::error,
     .title = "Image, script, style or other file does not load",
     .when =
-        "A file or frame that a page or style sheet loads ends in 4xx, 5xx, a loop or no answer.",
+        "A file or frame that a page or style sheet loads ends in 4xx, 5xx, a loop or no answer, "
+        "or an HTML page comes in place of the file.",
     .why = "The page shows a gap, loses its look, or stops working.",
     .fix = "Restore the file, or correct or remove the reference to it.",
     .on_visit =
         [](const Site& site, UrlId id, Notes& notes) {
             for (const Reference& used : site.visit(id).resources()) {
-                if (used.kind != ReferenceKind::data && site.is_broken(used.target)) {
-                    notes.add(fmt::format("The {} {} {}.", name_of(used.kind),
-                                          site.href(used.target), site.outcome(used.target)),
-                              site.href(used.target));
+                const bool is_page = gets_a_page_instead(site, used);
+                if (is_page || (used.kind != ReferenceKind::data && site.is_broken(used.target))) {
+                    notes.add(
+                        fmt::format(
+                            "The {} {} {}.", name_of(used.kind), site.href(used.target),
+                            is_page ? "answers with an HTML page" : site.outcome(used.target)),
+                        site.href(used.target));
                 }
             }
         },

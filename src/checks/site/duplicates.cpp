@@ -53,11 +53,13 @@ std::vector<bool> find_continuations(const Site& site, std::string Snapshot::* f
     return continues;
 }
 
-/// In the order of their URLs, so that findings do not depend on the order of the crawl.
+/// In the order of their URLs, so that findings do not depend on the order of the crawl. A page
+/// that a script redirects is no copy of where it leads.
 std::vector<UrlId> indexable_pages(const Site& site) {
     std::vector<UrlId> pages;
-    std::ranges::copy_if(site.judged(), std::back_inserter(pages),
-                         [&](UrlId id) { return site.is_indexable_page(id); });
+    std::ranges::copy_if(site.judged(), std::back_inserter(pages), [&](UrlId id) {
+        return site.is_indexable_page(id) && !site.visit(id).first(ReferenceKind::script_redirect);
+    });
     std::ranges::sort(pages, {}, [&](UrlId id) { return site.href(id); });
     return pages;
 }
