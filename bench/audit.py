@@ -10,6 +10,8 @@ from report import write_site
 
 UNRENDERED = ["--no-render", "--max-pages", "none"]
 ROUNDS = 3
+# Rendering all of the manuals takes minutes, so it gets one page in this many.
+STRIDE = 8
 
 
 def audit(server: Server, flags: list[str], folder: Path) -> Usage:
@@ -25,20 +27,29 @@ def row(name: str, counted: str, runs: list[Usage]) -> list[object]:
     return [
         name,
         f"{pages:,}",
-        f"{pages / statistics.median(run.cpu_seconds for run in runs):,.1f}",
         f"{pages / statistics.median(run.wall_seconds for run in runs):,.1f}",
-        f"{max(run.peak_megabytes for run in runs):.0f}",
+        # The meter misses most of Chromium's processes.
+        *([f"{pages / statistics.median(run.cpu_seconds for run in runs):,.0f}",
+           f"{max(run.peak_megabytes for run in runs):.0f}"] if counted == "pages" else ["", ""]),
     ]
+
+
+def write_sample(site: Path, file: Path) -> Path:
+    pages = sorted(site.rglob("*.html"))[::STRIDE]
+    file.write_text("".join(f"/{page.relative_to(site)}\n" for page in pages))
+    return file
 
 
 def main(work: Path) -> None:
     out = work / "out"
-    with serve(copy_manuals(work / "manuals")) as server:
+    manuals = copy_manuals(work / "manuals")
+    sample = ["--urls", str(write_sample(manuals, work / "sample.txt"))]
+    with serve(manuals) as server:
         rows = [
             row("manuals, unrendered", "pages",
                 [audit(server, UNRENDERED, out) for _ in range(ROUNDS)]),
-            row("manuals, rendered", "rendered", [audit(server, ["--max-pages", "none"], out)]),
+            row("manuals, rendered", "rendered", [audit(server, sample, out)]),
         ]
     with serve(write_site(work / "made-up")) as server:
         rows.append(row("made-up site, unrendered", "pages", [audit(server, UNRENDERED, out)]))
-    print_table(["audit", "pages", "pages a CPU second", "pages a second", "peak MB"], rows)
+    print_table(["audit", "pages", "pages a second", "pages a CPU second", "peak MB"], rows)

@@ -114,10 +114,15 @@ def measure(command: Sequence[object], folder: Path, statuses: Sequence[int] = (
     return Usage(user + system, wall, kibibytes * 1024 / 1e6, done.stdout)
 
 
+def dangling_links(folder: str, names: list[str]) -> list[str]:
+    """copytree's own option for this drops sound relative links too, such as that to jQuery."""
+    return [name for name in names if not Path(folder, name).exists()]
+
+
 def copy_manuals(root: Path) -> Path:
     """Makes one site of the Python and PostgreSQL manuals: about 1,700 real pages."""
     for name, source in MANUALS.items():
-        shutil.copytree(source, root / name, ignore_dangling_symlinks=True)
+        shutil.copytree(source, root / name, ignore=dangling_links)
     links = "".join(f'<a href="{name}/index.html">{name}</a>' for name in MANUALS)
     (root / "index.html").write_text(f"<title>Manuals</title>{links}")
     return root

@@ -48,7 +48,8 @@ Result<Path> find_browser(std::string_view given, std::string_view search_path) 
                          "install Chromium (`sudo apt install chromium`) and give its path, or "
                          "pass --no-render");
     }
-    for (const char* name : {"chromium", "chromium-browser", "google-chrome"}) {
+    for (const char* name :
+         {"chromium", "chromium-browser", "google-chrome", "chromium-headless-shell"}) {
         if (auto program = find_program(name, search_path)) {
             return *program;
         }

@@ -28,6 +28,10 @@ async function findOverflow(phoneWidth) {
     const elements = [...body.children];
     for (let i = 0; i < Math.min(elements.length, MOST_EXAMINED); ++i) {
       const element = elements[i];
+      // A fixed bar widens with the page, and never widens it.
+      if (getComputedStyle(element).position === 'fixed') {
+        continue;
+      }
       const box = element.getBoundingClientRect();
       const isOpen = spills(element);
       // A long word sticks out of a box that itself fits.

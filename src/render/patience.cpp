@@ -1,6 +1,7 @@
 #include "render/patience.hpp"
 
 #include <fmt/core.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <string>
@@ -42,6 +43,18 @@ Claim Patience::claim_of(const BrowserRequest& request) {
         ++paths_[hash64(path)] <= most_excused_for_path &&
         (request.type != ResourceType::data || ++data_requests_ <= most_excused_for_data);
     return is_excused ? Claim::excused : Claim::awaited;
+}
+
+bool is_inert(const Document& document) {
+    // A zero byte is a sign of UTF-16, in which the rest would not be seen.
+    static const RE2 active(
+        R"((?i)[<:](script|i?frame|object|embed)|<\?xml-stylesheet|[\s"'/]on[a-z]+\s*=|)"
+        R"(=[\s"']*refresh|\x00)",
+        RE2::Latin1);
+    return !RE2::PartialMatch(document.body, active) &&
+           std::ranges::none_of(document.headers, [](const Header& header) {
+               return equals_ignoring_case(header.name, "Refresh");
+           });
 }
 
 void WaitClock::enter(Time now) {

@@ -4,7 +4,7 @@
 #include <unordered_map>
 
 #include "base/time.hpp"
-#include "render/request.hpp"
+#include "render/rendering.hpp"
 
 namespace amble::render {
 
@@ -33,6 +33,10 @@ private:
     std::unordered_map<std::uint64_t, int> paths_;
     int data_requests_ = 0;
 };
+
+/// Whether nothing in a document can act once it has loaded, so that there is nothing to wait for.
+/// In doubt it says no.
+bool is_inert(const Document& document);
 
 /// Adds up the time during which at least one thing was waiting.
 class WaitClock {

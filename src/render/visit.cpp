@@ -9,7 +9,7 @@
 namespace amble::render {
 namespace {
 
-constexpr Duration tick_interval = 50ms;
+constexpr Duration tick_interval = 40ms;
 /// page_setup.js has the same period for the DOM and timers.
 constexpr Duration quiet_period = 100ms;
 constexpr Duration longest_wait_for_quiet = 3s;
@@ -20,6 +20,7 @@ Visit::Visit(const Context& context, const Session& session, const Document& doc
     : context_(context),
       session_(session),
       document_(document),
+      is_inert_(is_inert(document)),
       rendering_{.location = document.url},
       traffic_(std::make_shared<Traffic>(context, session, document.id, document.url)),
       timer_(context.loop, [this] { tick(); }),
@@ -51,6 +52,8 @@ void Visit::handle(const DevTools::Event& event) {
         if (text_at(params, "disposition") == "currentTab") {
             note_navigation(text_at(params, "url"), text_at(params, "reason"));
         }
+    } else if (event.method == "Page.loadEventFired") {
+        probe();
     } else if (event.method == "Runtime.bindingCalled") {
         note_navigation(text_at(params, "payload"), "scriptInitiated");
     } else {
@@ -104,9 +107,7 @@ void Visit::tick() {
         give_up(Ending::hung);
     } else if (now < deadline()) {
         timer_.set(now + tick_interval);
-        if (stage_ == Stage::loading && !probed_ && !traffic_->is_awaited()) {
-            probe();
-        }
+        probe();
     } else if (stage_ == Stage::loading && now - probed_.value_or(now) < grace()) {
         read(Ending::timed_out);
     } else {
@@ -116,6 +117,9 @@ void Visit::tick() {
 
 /// The answer comes after every event that the page has raised, however busy the machine is.
 void Visit::probe() {
+    if (stage_ != Stage::loading || probed_ || traffic_->is_awaited()) {
+        return;
+    }
     probed_ = context_.loop.now();
     // Where the page may run no scripts, ours is missing too.
     constexpr std::string_view question =
@@ -134,7 +138,8 @@ void Visit::consider(std::string_view page_state) {
     const Time now = context_.loop.now();
     loaded_ = loaded_.value_or(now);
     const bool is_quiet = page_state == "quiet" && traffic_->is_quiet_since(now - quiet_period);
-    if (is_quiet || now > std::max(*loaded_, traffic_->last_awaited()) + longest_wait_for_quiet) {
+    if (is_inert_ || is_quiet ||
+        now > std::max(*loaded_, traffic_->last_awaited()) + longest_wait_for_quiet) {
         read(Ending::settled);
     }
 }

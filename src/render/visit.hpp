@@ -58,6 +58,7 @@ private:
     const Context& context_;
     const Session& session_;
     const Document& document_;
+    bool is_inert_;
 
     Stage stage_ = Stage::requesting;
     bool ended_well_ = false;

@@ -41,7 +41,7 @@ TEST_F(Exports, PagesHaveWhatTheAuditLearnt) {
     EXPECT_EQ(row["depth"], 1);
     EXPECT_EQ(page_row("/copy")["canonical"], site.url("/"));
     EXPECT_EQ(page_row("/copy")["indexable"], false);
-    EXPECT_EQ(page_row("/")["link_score"], 100);
+    EXPECT_EQ(row["link_score"], 100);
 }
 
 TEST_F(Exports, FindingsComeGravestFirst) {

@@ -236,7 +236,8 @@ TEST_P(OnDevice, TakesAScreenshotAndMeasuresOverflow) {
 
     const Rendering wide =
         rig.render(start + R"(<pre style="overflow: auto"><b style="display: block;
-        width: 2000px">code</b></pre><main><div id=a class=wide style="width: 900px">x</div></main>)");
+        width: 2000px">code</b></pre><nav style="position: fixed; left: 0; width: 100%">Menu</nav>
+        <main><div id=a class=wide style="width: 900px">x</div></main>)");
     ASSERT_TRUE(wide.overflow);
     EXPECT_EQ(wide.overflow->content_width, 908);
     EXPECT_EQ(wide.overflow->viewport_width, 412);

@@ -104,6 +104,16 @@ TEST(ScriptErrors, ThoseThatFollowFromBlockingAreToldApart) {
     EXPECT_FALSE(follows("SyntaxError: Unexpected token", script, Fate::refused));
 }
 
+TEST(Patience, IsSparedOnlyWhereNothingCanAct) {
+    EXPECT_TRUE(is_inert({.body = "<p class=once>Refresh the script online<img src=a.png>"}));
+    for (const char* body : {"<SCRIPT src=a.js>", "<body\nonLoad = go()>", "<img src='a'onerror=b>",
+                             "<iframe src=a>", "<svg:script>", "<meta http-equiv='Refresh'>"}) {
+        EXPECT_FALSE(is_inert({.body = body})) << body;
+    }
+    EXPECT_FALSE(is_inert({.body = std::string("<\0s\0", 4)}));
+    EXPECT_FALSE(is_inert({.headers = {{"refresh", "0;url=/"}}}));
+}
+
 TEST(Patience, TellsLoadingFromPolling) {
     Patience patience;
     const auto claim = [&](const std::string& url, ResourceType type = data) {
