@@ -46,6 +46,7 @@ std::vector<std::string> rendering_flags(std::string_view user_agent) {
         "--proxy-bypass-list=<-loopback>",
         "--host-resolver-rules=MAP * ~NOTFOUND",
         "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+        "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",  // The headless shell's name.
         "--disable-quic",
         // One process a tab, still sandboxed. Frames of other sites are never loaded, so there is
         // nothing for site isolation to keep apart.
