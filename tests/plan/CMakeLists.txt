@@ -1,0 +1,1 @@
+amble_tests(plan RUNS_AMBLE USES plan)
