@@ -36,7 +36,7 @@ TEST_F(Searching, AHitIsALineWithUrlTitleAndSnippetBestFirst) {
            "<title>Marmalade</title><p>Oranges.", "<script>marmalade</script><p>Jam."});
     EXPECT_EQ(amble.expect(0, {"search", "MARMALADE"}).out,
               site.url("/1") + "\tMarmalade\tOranges.\n" + site.url("/0") +
-                  "\tToast\tHave it with some marmalade [2J, or without.\n");
+                  "\tToast\tHave it with some marmalade[2J, or without.\n");
     const Finished limited = amble.expect(0, {"search", "marmalade", "--limit", "1", "--json"});
     EXPECT_THAT(column(parse_json_lines(limited.out), "title"), ElementsAre("Marmalade"));
     EXPECT_THAT(limited.err, HasSubstr("1 of 2 hits"));
