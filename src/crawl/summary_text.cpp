@@ -136,6 +136,9 @@ Lines next_steps(const Summary& summary) {
     const std::string dir = for_shell(summary.workspace.string());
     lines.push_back(
         fmt::format("amble export {} --dir {}", summary.pages > 0 ? "pages" : "requests", dir));
+    if (summary.pages > 0) {
+        lines.push_back(fmt::format("amble report --dir {}", dir));
+    }
     return lines;
 }
 

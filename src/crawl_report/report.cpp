@@ -17,9 +17,9 @@ std::string left_sites_section(const Statistics& statistics) {
     std::size_t count = 0;
     for (const SiteFigures& site : statistics.sites) {
         if (!site.reason.empty() && ++count <= most_left_sites) {
-            rows += fmt::format(
-                "<tr><td class=\"foreign\">{}</td><td class=\"foreign url\">{}</td></tr>\n",
-                escape_markup(site.name), escape_markup(site.reason));
+            rows +=
+                fmt::format("<tr><td class=\"foreign\">{}</td><td class=\"foreign\">{}</td></tr>\n",
+                            escape_markup(site.name), escape_markup(site.reason));
         }
     }
     return section("Sites that were left",

@@ -39,7 +39,9 @@ void save_answer(Workspace& workspace, const PageRow& row) {
     page.depth = old->depth;
     page.unfinished = old->unfinished;
     page.title = row.status == old->status ? old->title : "";
-    if (page.status < 300) {
+    page.wishes = old->wishes;
+    page.withheld = old->withheld;
+    if (page.status < 300 || page.withheld) {
         page.place = std::nullopt;
     }
     save_page(database, page);

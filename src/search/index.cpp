@@ -173,7 +173,7 @@ void Index::find(Workspace& workspace, const Query& query, const Request& reques
         const auto page = find_page(workspace.database(), rows.get<PageId>(0));
         if (page && page->place && rows.get<std::uint64_t>(1) == stamp_of(*page, is_of_an_audit_)) {
             visit({page->url, printable(page->title), rows.get<std::string>(2), page->fetched_at,
-                   snippet_of(rows.get<std::string_view>(3))});
+                   snippet_of(for_reading(rows.get<std::string_view>(3)))});
         }
     }
 }

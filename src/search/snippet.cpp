@@ -5,7 +5,6 @@
 
 #include "base/text.hpp"
 #include "base/utf8.hpp"
-#include "search/words.hpp"
 
 namespace amble::search {
 namespace {
@@ -75,7 +74,7 @@ std::vector<std::string> snippet_of(std::string_view marked) {
     if (std::ranges::count(marked.substr(0, start), match_mark) % 2 == 1) {
         pieces.emplace_back();
     }
-    for (const char c : for_reading(trim(marked.substr(start, end - start)))) {
+    for (const char c : trim(marked.substr(start, end - start))) {
         if (c == match_mark) {
             pieces.emplace_back();
         } else {
