@@ -87,9 +87,9 @@ std::string legend(const Timeline& timeline) {
 std::string bar(Tone tone, std::uint64_t part, std::uint64_t whole) {
     // A share too small to see would read as none.
     const double width = part == 0 ? 0 : std::max(percent(part, whole), 0.8);
-    return fmt::format(
-        R"(<svg class="bar {}" aria-hidden="true"><rect width="{:.1f}%" height="100%" rx="3"/></svg>)",
-        tone_class(tone), width);
+    return fmt::format(R"(<svg class="bar {}" aria-hidden="true">)"
+                       R"(<rect width="{:.1f}%" height="100%" rx="3"/></svg>)",
+                       tone_class(tone), width);
 }
 
 std::string bar_chart(std::string_view title, std::string_view caption,
@@ -126,7 +126,8 @@ std::string timeline_chart(const Timeline& timeline) {
         columns += column(at, timeline.steps[at], top, label(at));
     }
     return fmt::format(
-        R"(<figure class="card padded timeline"><figcaption class="row spread"><div><h3>Requests</h3>)"
+        R"(<figure class="card padded timeline"><figcaption class="row spread">)"
+        R"(<div><h3>Requests</h3>)"
         R"(<span class="small muted">In steps of {step}; times are UTC</span></div>)"
         R"(<ul class="row small">{legend}</ul></figcaption><div class="plot small muted">)"
         R"(<div class="y"><span>{top}</span><span>{half}</span><span>0</span></div>)"

@@ -93,8 +93,8 @@ std::string chart_sections(const Statistics& statistics) {
             ? bar_chart("Media types", "Of the pages that were served", statistics.media_types)
             : "";
     return fmt::format(
-        R"(<section><h2 class="visually-hidden">Charts</h2>{}<div class="charts">{}{}{}{}{}{}{}</div>)"
-        "</section>\n",
+        R"(<section><h2 class="visually-hidden">Charts</h2>{})"
+        "<div class=\"charts\">{}{}{}{}{}{}{}</div></section>\n",
         timeline_chart(statistics.timeline),
         bar_chart("Answers", "Each page's latest", statistics.answers),
         bar_chart("Languages", language_caption(statistics), statistics.languages),
@@ -137,12 +137,13 @@ std::string dead_links_table(Workspace& workspace, std::span<const DeadLink> lin
                 ? ""
                 : fmt::format(R"(<div class="small muted">by a redirect from {}</div>)",
                               escape_markup(shortened(link.via[0], longest_shown_url)));
-        rows += fmt::format(
-            R"(<tr><td class="foreign url">{}{}</td><td><span class="badge tone-warn">{}</span></td>)"
-            R"(<td class="foreign url">{}</td><td class="muted day">{}</td></tr>)"
-            "\n",
-            escape_markup(shortened(link.url, longest_shown_url)), via, link.cause(),
-            linking_cell(workspace, link), format_time(link.checked_at, "%Y-%m-%d"));
+        rows +=
+            fmt::format(R"(<tr><td class="foreign url">{}{}</td>)"
+                        R"(<td><span class="badge tone-warn">{}</span></td>)"
+                        R"(<td class="foreign url">{}</td><td class="muted day">{}</td></tr>)"
+                        "\n",
+                        escape_markup(shortened(link.url, longest_shown_url)), via, link.cause(),
+                        linking_cell(workspace, link), format_time(link.checked_at, "%Y-%m-%d"));
     }
     return table("<th>URL</th><th>Answer</th><th>Linked from</th><th>Checked</th>", rows);
 }

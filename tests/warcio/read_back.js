@@ -70,7 +70,12 @@ function readIndex(read) {
 
 async function replay([folder]) {
     const files = new Map();
-    const read = path => files.get(path) || files.set(path, readFileSync(join(folder, path))).get(path);
+    const read = path => {
+        if (!files.has(path)) {
+            files.set(path, readFileSync(join(folder, path)));
+        }
+        return files.get(path);
+    };
     const load = ({ filename, offset, length }) => WARCParser.parse(
         [read(`archive/${filename}`).subarray(Number(offset), Number(offset) + Number(length))]);
     checkManifest(read);
