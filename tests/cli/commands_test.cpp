@@ -38,6 +38,7 @@ TEST_F(Export, PagesHaveTheirLatestState) {
     EXPECT_THAT(rows[0]["fetched_at"].get<std::string>(),
                 MatchesRegex("[-0-9]{10}T[:0-9]{8}\\.[0-9]{3}Z"));
     rows[0].erase("fetched_at");
+    EXPECT_EQ(rows[0].erase("language"), 1);
     EXPECT_EQ(rows[0], Json({{"url", site.url("/")},
                              {"status", 200},
                              {"error", nullptr},
