@@ -120,7 +120,8 @@ def write_site(root: Path) -> Path:
         file.write_text(
             f'<!doctype html><html lang="en"><title>{words(chance.randint(4, 14))}</title>'
             f'<meta name="description" content="{words(chance.randint(10, 35))}">{menu}'
-            f"<h1>{words(4)}</h1><p>{words(chance.randint(80, 400))}<p>{links(following + related)}")
+            f"<h1>{words(4)}</h1><p>{words(chance.randint(80, 400))}"
+            f"<p>{links(following + related)}")
     return root
 
 
@@ -132,8 +133,8 @@ def time_steps(report: Path, profile: Path) -> list[float]:
 
 def main(work: Path) -> None:
     with serve(write_site(work / "site")) as server:
-        measure([AMBLE, "audit", server.url, "--no-render", "--max-pages", "none", "--dir", "audit"],
-                work)
+        measure([AMBLE, "audit", server.url, "--no-render", "--max-pages", "none",
+                 "--dir", "audit"], work)
     report = work / "audit" / "report.html"
     print(f"report.html: {report.stat().st_size / 1e6:.1f} MB\n")
     rounds = [time_steps(report, work / f"profile-{number}") for number in range(ROUNDS)]
