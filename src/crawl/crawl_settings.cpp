@@ -16,8 +16,8 @@ constexpr Option assets{"assets", "",
 constexpr Option retry_failed{"retry-failed", "",
                               "Ask again for the pages that failed in earlier runs"};
 
-constexpr Option refresh{
-    "refresh", "", "Come back to the pages of earlier runs, asking first whether they changed"};
+constexpr Option refresh{"refresh", "",
+                         "Revisit the pages of earlier runs, asking first whether they changed"};
 constexpr Option queries{"queries", "", "Follow links that have a query, which `broad` does not"};
 constexpr Option trap_limit{"trap-limit", "N",
                             "Fruitless requests that end a trap, or `none` [50]"};

@@ -47,6 +47,8 @@ TEST_F(Export, PagesHaveTheirLatestState) {
                              {"truncated", false},
                              {"depth", 0},
                              {"redirect_to", nullptr},
+                             {"wishes", Json::array()},
+                             {"withheld", false},
                              {"text", "Tea old page"}}));
     EXPECT_EQ(rows[1]["redirect_to"], site.url("/silent"));
     EXPECT_TRUE(rows[2]["status"].is_null() && rows[2]["text"].is_null() &&
@@ -86,11 +88,10 @@ TEST_F(Export, RequestsAreWhatTheServerSawAndAddUpToTheSite) {
 }
 
 TEST_F(Export, CsvHasAHeaderAndNoFormula) {
-    EXPECT_THAT(
-        amble.expect(0, {"export", "pages", "--format", "csv"}).out,
-        StartsWith(
-            "url,status,error,content_type,title,truncated,fetched_at,depth,redirect_to\r\n" +
-            site.url("/") + ",200,,text/html,'=1+1,false,"));
+    EXPECT_THAT(amble.expect(0, {"export", "pages", "--format", "csv"}).out,
+                StartsWith("url,status,error,content_type,title,truncated,fetched_at,depth,"
+                           "redirect_to,wishes,withheld\r\n" +
+                           site.url("/") + ",200,,text/html,'=1+1,false,"));
 }
 
 TEST_F(Export, AFailedWriteIsAnError) {

@@ -41,7 +41,7 @@ TEST_F(Usage, EveryCommandHasHelpWithExamplesThatFitsAScreen) {
 
 TEST_F(Usage, AMistakeIsOneLineWithItsRemedyAndChangesNothing) {
     amble.write("a.toml", "\ndealy = 1");
-    amble.write("sites.txt", "a.test\nnot a site\n");
+    amble.write("sites.txt", "# Sites\nnot a site\n");
     const std::string url = site.url();
     for (const auto& [arguments, words] : std::vector<std::pair<Arguments, std::string>>{
              {{"crwal"}, "did you mean crawl?"},
@@ -59,7 +59,7 @@ TEST_F(Usage, AMistakeIsOneLineWithItsRemedyAndChangesNothing) {
              {{"crawl", url, "--config", "b.toml"}, "b.toml"},
              {{"crawl", url, "--seeds", "sites.txt"}, "sites.txt:2: "},
              {{"export"}, "`pages`"},
-             {{"export", "page"}, "choose from: pages"},
+             {{"export", "page"}, "pages, links"},
              {{"export", "pages", "--format", "xml"}, "jsonl, csv"},
              {{"export", "pages"}, "no workspace"},
              {{"export", "pages", "--dir", "a.amble"}, "is not a workspace"},
