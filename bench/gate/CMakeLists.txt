@@ -1,0 +1,1 @@
+amble_benchmark(gate USES polite)

@@ -1,0 +1,1 @@
+amble_tests(traps USES traps)
