@@ -77,7 +77,7 @@ const Trap* TrapWatch::holding(const Step& step, bool is_final) {
     const std::optional<Trap> by_form = suspect(step.url, referrer);
     Trap* trap = by_form ? find(by_form->key()) : nullptr;
     if (!trap || !is_closed(*trap)) {
-        trap = holding_by_text(step, referrer);
+        trap = holding_by_text(step, referrer, is_final);
     }
     trap = trap ? trap : holding_by_body(step.url);
     if (trap) {

@@ -81,7 +81,7 @@ private:
     // By text: trap_watch_text.cpp.
     Lookout& lookout_for(std::string_view host);
     Trap* trap_by_text(const Step& step, const Url& referrer);
-    Trap* holding_by_text(const Step& step, const Url& referrer);
+    Trap* holding_by_text(const Step& step, const Url& referrer, bool is_final);
     Verdict learn_from_text(const Step& step, const Url& referrer, const Yield& yield);
     static Novelty look(Lookout& lookout, std::string_view html, bool is_suspect);
 

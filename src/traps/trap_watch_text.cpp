@@ -42,14 +42,16 @@ Trap* TrapWatch::trap_by_text(const Step& step, const Url& referrer) {
     return nullptr;
 }
 
-Trap* TrapWatch::holding_by_text(const Step& step, const Url& referrer) {
+Trap* TrapWatch::holding_by_text(const Step& step, const Url& referrer, bool is_final) {
     Trap* trap = trap_by_text(step, referrer);
     if (!trap || !is_closed(*trap)) {
         return nullptr;
     }
-    // Lists that say nothing may still lead to real pages, so other URLs get some more tries.
-    const bool is_sure = step.provenance.trap == trap->key() && trap->has_shape(shape_of(step.url));
-    return is_sure || trap->strikes * 2 >= *limit_ * 3 ? trap : nullptr;
+    // Lists that say nothing may still lead to real pages, so there are some more tries: first for
+    // URLs of another shape, and at the end for those that only resemble the trap.
+    const bool deserves_try =
+        !trap->has_shape(shape_of(step.url)) || (is_final && step.provenance.trap != trap->key());
+    return deserves_try && trap->strikes * 2 < *limit_ * 3 ? nullptr : trap;
 }
 
 Novelty TrapWatch::look(Lookout& lookout, std::string_view html, bool is_suspect) {

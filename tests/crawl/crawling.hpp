@@ -25,14 +25,19 @@ protected:
         return Json::parse(crawl(std::move(flags), status).out);
     }
 
-    /// Makes the home page link to /0, /1 and so on, which all give `each`.
+    /// Makes the home page link to /0, /1 and so on, which give `each` with their path added,
+    /// so that none repeats another.
     void fan_out(int count, Response each = page()) {
         Strings links;
         for (int i = 0; i < count; ++i) {
             links.push_back("/" + std::to_string(i));
         }
         site.route("/", page(links));
-        site.route("*", std::move(each));
+        site.handle("*", [each = std::move(each)](const Hit& hit) {
+            Response own = each;
+            own.body += own.body.empty() ? "" : "<!--" + hit.path + "-->";
+            return own;
+        });
     }
 
     Json page_row(std::string_view path) const {

@@ -27,7 +27,7 @@ TEST_F(Links, EachPageIsFetchedOnceAndNothingElse) {
                      "<form action=/form></form><img src=/image><!-- <a href=/comment> -->"});
     site.route("*", page({"/"}));
     const Json skipped = summary()["skipped"];
-    EXPECT_THAT(site.pages(), ElementsAre("/", "/a", "/a?", "/area", "/frame", "/refresh"));
+    EXPECT_THAT(site.pages(), ElementsAre("/", "/a", "/area", "/frame", "/refresh"));
     EXPECT_EQ(skipped["not_a_page"], 1);
     EXPECT_EQ(skipped["scope"], 1);
 }
@@ -55,7 +55,8 @@ TEST_F(Links, FiltersSpareTheStartAndHoldForRedirects) {
 TEST_F(Links, AssetsAreArchivedOnRequestAndAreNoPages) {
     site.route("/", page({}, "<link rel=stylesheet href=/a.css><img src=/a.png>"));
     site.route("/a.css", {"p { background: url(b.png) }", 200, "text/css"});
-    site.route("*", {"pixels", 200, "image/png"});
+    site.route("/a.png", {"dots", 200, "image/png"});
+    site.route("/b.png", {"pixels", 200, "image/png"});
     crawl({"--assets", "--max-pages", "1", "--max-depth", "0"});
     EXPECT_EQ(archived(amble.workspace()).at(site.url("/b.png")).payload(), "pixels");
     EXPECT_THAT(amble.rows("pages"), SizeIs(1));
@@ -179,7 +180,7 @@ TEST_F(Replies, MalformedOnesAreRecordedAndTheCrawlGoesOn) {
 
 TEST_F(Replies, AServerThatHangsUpUnannouncedLosesNoPage) {
     fan_out(300, {.raw = "HTTP/1.1 200 OK\r\nContent-Length: 3\r\n\r\n<p>"});
-    crawl({"--profile", "own"});
+    crawl({"--profile", "own", "--trap-limit", "none"});
     EXPECT_THAT(column(amble.rows("pages"), "status"), AllOf(SizeIs(301), Each(200)));
 }
 

@@ -210,7 +210,8 @@ TEST_F(Traps, AListOfPagesThatDifferOnlyByNumberIsNone) {
 }
 
 TEST_F(Traps, ARepeatedBodyIsStoredOnceAlsoAcrossRuns) {
-    fan_out(3, {"<title>Twin</title><p>The same."});
+    fan_out(3);
+    site.route("*", {"<title>Twin</title><p>The same."});
     crawl({"--max-pages", "3"});
     EXPECT_EQ(summary()["repeats"], 1);
     const auto responses = archived(amble.workspace());
