@@ -1,8 +1,8 @@
 // The real gate under the `broad` profile, on a virtual clock: 48 hours of a million domains.
 //
-// Every domain starts at once and keeps a request waiting at the gate, which is the most memory
-// that the gate can be made to hold. Most domains run out of pages after some hours, as real ones
-// do. With ENDLESS=1 in the environment none does, which takes twenty times as long.
+// The domains start within 200 s, and each then keeps a request waiting at the gate, which is the
+// most that the gate has to hold. Most run out of pages within hours, as real ones do. With
+// ENDLESS=1 in the environment none does, which takes thirty times as long.
 
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
@@ -74,18 +74,22 @@ class World {
 public:
     explicit World(bool is_endless) : domains_(domain_count) {
         for (Domain& domain : domains_) {
-            // At least an hour's worth, with a long tail; one in a hundred lasts the whole time.
-            const double pages = 24 / std::sqrt(1 - chance());
+            // Ten at least, with a long tail; one in a hundred lasts the whole time.
+            const double pages = 10 / std::sqrt(1 - chance());
             domain.pages_left = is_endless || chance() < 0.01
                                     ? 5000
                                     : static_cast<std::uint16_t>(std::min(pages, 5000.0));
             domain.habit = habit_for(random_() % 200);
-            gate_.want(gate_.add_site(Pace(profiles::broad, {}, dawn)));
+            gate_.add_site(Pace(profiles::broad, {}, dawn));
         }
     }
 
     Figures run() {
-        while (now_ < dusk) {
+        for (SiteId unstarted; now_ < dusk;) {
+            for (; unstarted.value < domain_count && dawn + unstarted.value * 200us <= now_;
+                 ++unstarted.value) {
+                gate_.want(unstarted);
+            }
             for (; !open_.empty() && open_.top().outcome.ended_at <= now_; open_.pop()) {
                 finish(open_.top());
             }
@@ -93,6 +97,8 @@ public:
                 std::visit([this](const auto& kind) { act(kind); }, *decision);
             }
             now_ = std::min(gate_.wake_at(), open_.empty() ? dusk : open_.top().outcome.ended_at);
+            now_ = unstarted.value < domain_count ? std::min(now_, dawn + unstarted.value * 200us)
+                                                  : now_;
         }
         return figures_;
     }

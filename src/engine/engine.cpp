@@ -23,6 +23,8 @@ constexpr Duration report_interval = 200ms;
 constexpr Duration grace = 1s;
 /// So that a long run of refusals does not hold up replies, commits and Ctrl-C.
 constexpr int most_decisions_a_turn = 2000;
+/// So that requests are not opened faster than the loop takes their replies.
+constexpr std::size_t most_sends_a_turn = 32;
 /// While more names than this wait for DNS, URLs stay on disk.
 constexpr std::size_t longest_dns_backlog = 5000;
 
@@ -114,7 +116,8 @@ bool Engine::is_done() const {
 }
 
 void Engine::act_on_decisions() {
-    for (int count = 0; count < most_decisions_a_turn; ++count) {
+    const std::size_t most_open = open_ + most_sends_a_turn;
+    for (int count = 0; count < most_decisions_a_turn && open_ < most_open; ++count) {
         gate_.hold_refills(resolver_.backlog() > longest_dns_backlog);
         if (!refusals_.empty()) {
             deliver_refusal();

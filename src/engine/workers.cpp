@@ -6,6 +6,8 @@ namespace amble {
 namespace {
 
 constexpr std::size_t most_unfinished = 256;
+/// Finished work holds its results too, so threads wait for the event loop to take them.
+constexpr std::size_t most_uncollected = 64;
 constexpr Bytes most_held = megabytes(32);
 /// The event loop's one thread cannot keep more than this busy.
 constexpr unsigned most_threads = 8;
@@ -53,7 +55,9 @@ bool Workers::has_room() const {
 void Workers::serve() {
     std::unique_lock lock(mutex_);
     while (true) {
-        has_work_.wait(lock, [this] { return is_closing_ || !waiting_.empty(); });
+        has_work_.wait(lock, [this] {
+            return is_closing_ || (!waiting_.empty() && done_.size() < most_uncollected);
+        });
         if (is_closing_) {
             return;
         }
@@ -80,6 +84,9 @@ void Workers::collect() {
     {
         const std::scoped_lock lock(mutex_);
         batch.swap(done_);
+    }
+    if (batch.size() >= most_uncollected) {
+        has_work_.notify_all();
     }
     for (const Done& done : batch) {
         --unfinished_;
