@@ -121,7 +121,7 @@ Result<Bytes> parse_bandwidth(std::string_view text) {
 
 Result<std::string> parse_dns_server(std::string_view text) {
     if (const auto address = IpAddress::parse(trim(text))) {
-        return address->to_host();
+        return address->to_host() + ":53";
     }
     const auto url = Url::parse(fmt::format("http://{}", trim(text)));
     if (!url || !IpAddress::parse(url->host()) || !text.contains(':') || url->target() != "/") {

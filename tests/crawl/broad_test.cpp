@@ -77,6 +77,25 @@ TEST_F(Broad, NothingOnTheBlocklistIsAskedByLinkRedirectOrAddress) {
     EXPECT_THAT(addressed.hits(), IsEmpty());
 }
 
+TEST_F(Broad, SitesThatRestOnDiskBetweenTheirTurnsAreAllDone) {
+    // More than keep a request in memory, each at a loopback address of its own.
+    constexpr int sites = 1200;
+    Response home = page({"/a"});
+    home.headers = {{"Connection", "close"}};
+    const Site everywhere({{"*", home}, {"/robots.txt", {.status = 404, .headers = home.headers}}},
+                          "0.0.0.0");
+    std::string ranking = "rank,site\n";
+    for (int i = 0; i < sites; ++i) {
+        ranking += fmt::format("{},http://127.10.{}.{}:{}/\n", i, i / 250, (i % 250) + 1,
+                               everywhere.port());
+    }
+    const Path seeds = amble.write("top.csv.gz", gzip(ranking));
+    const Finished run =
+        amble.expect(0, broad({"crawl", "--seeds", seeds, "--delay", "2.5s", "--json"}));
+    EXPECT_EQ(Json::parse(run.out)["ending"], "done");
+    EXPECT_EQ(everywhere.hits_to("/a").size(), sites);
+}
+
 TEST_F(Broad, BandwidthIsKeptTo) {
     serve_bulk();
     crawl({"--profile", "own", "--max-bandwidth", "8Mbit/s", "--max-pages", "21"});
