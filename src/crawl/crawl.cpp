@@ -13,6 +13,17 @@ namespace {
 /// Beyond so many sites with a request in memory, the others rest between their turns.
 constexpr std::size_t most_sites_awake = 1000;
 
+/// The URL, if it would wait in memory for its robots.txt and a whole gap after that.
+std::optional<Url> at_unread_origin(const QueuedUrl& queued, const Engine& engine,
+                                    const CrawlQueue& queue) {
+    const auto url = Url::parse(queued.url);
+    const bool is_unread =
+        url && !engine.robots_reading(*url) && !engine.settings().blocklist.covers(*url);
+    return is_unread && (queued.provenance.from_start || !queue.judge(lead_to(*url, false)))
+               ? url
+               : std::nullopt;
+}
+
 }  // namespace
 
 Crawl::Crawl(Engine& engine, const CrawlSettings& settings)
@@ -85,6 +96,13 @@ bool Crawl::may_take_first(SiteId site, std::optional<int> max_depth) {
             budget_.turn_away(site);
         }
         return false;
+    }
+    // With a limit on pages, no site is asked for anything before it has reserved a page.
+    if (under_way_.size() >= most_sites_awake && !budget_.pages_left()) {
+        if (const auto url = at_unread_origin(*next, engine_, queue_)) {
+            engine_.read_robots(*url, [this, site](const RobotsReading&) { engine_.want(site); });
+            return false;
+        }
     }
     const auto others = under_way_.find(site);
     if (others == under_way_.end()) {
