@@ -14,7 +14,7 @@ DISTINCT = "sub_filter '</title>' ' $server_addr</title>';"
 
 def crawl(work: Path, hosts: int, *flags: object) -> Usage:
     seeds = work / "seeds.txt"
-    seeds.write_text("".join(f"http://127.{10 + i // 62500}.{i // 250 % 250}.{i % 250 + 1}:{PORT}/\n"
+    seeds.write_text("".join(f"http://127.10.{i // 250}.{i % 250 + 1}:{PORT}/\n"
                              for i in range(hosts)))
     return measure([AMBLE, "crawl", "--seeds", seeds, "--allow-net", "127.0.0.0/8", "--json",
                     *flags], work / "out")
@@ -38,6 +38,15 @@ def paced_row(work: Path, hosts: int, gap: int, seconds: int) -> list[object]:
             f"{usage.cpu_seconds:.1f}", f"{usage.peak_megabytes:.0f}"]
 
 
+def memory_row(work: Path, hosts: int) -> list[object]:
+    """Under `broad`, with every site waiting out its first gap."""
+    with serve(MANUALS["postgresql"], DISTINCT):
+        usage = crawl(work, hosts, "--profile", "broad", "--contact", "me@site.test",
+                      "--max-time", 40)
+    shutil.rmtree(work / "out")
+    return [f"{hosts:,}", f"{usage.peak_megabytes:.0f}"]
+
+
 def queue_rows(work: Path) -> list[list[object]]:
     """10,000 home pages of 1,000 links each, and then the same command again."""
     (work / "site").mkdir()
@@ -57,6 +66,8 @@ def queue_rows(work: Path) -> list[list[object]]:
 def main(work: Path) -> None:
     print_table(["hosts", "gap", "time", "requests", "share of ceiling", "shortest gap",
                  "CPU seconds", "peak MB"],
-                [paced_row(work, 2000, 1, 20), paced_row(work, 50_000, 30, 90)])
+                [paced_row(work, 2000, 1, 20)])
+    print()
+    print_table(["sites", "peak MB"], [memory_row(work, 1000), memory_row(work, 30_000)])
     print()
     print_table(["", "URLs queued", "CPU seconds", "peak MB", "disk MB"], queue_rows(work))
