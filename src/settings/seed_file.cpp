@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "base/decompress.hpp"
 #include "base/text.hpp"
@@ -15,7 +16,16 @@ constexpr std::size_t most_warnings = 20;
 
 bool is_blank_or_comment(std::string_view line) {
     const std::size_t first = line.find_first_not_of(" \t,;|\"\x1a");
-    return first == std::string_view::npos || line[first] == '#';
+    if (first == std::string_view::npos) {
+        return true;
+    }
+    // A sheet's row may begin with a formula's error.
+    const auto begins_row = [&](std::string_view error) {
+        return line.substr(first).starts_with(error);
+    };
+    return line[first] == '#' &&
+           std::ranges::none_of(
+               std::array{"#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!"}, begins_row);
 }
 
 /// Splits a row of a sheet. Within double quotes, nothing separates.

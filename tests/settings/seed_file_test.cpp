@@ -63,6 +63,7 @@ TEST(SeedFile, IsReadAsPeopleSaveIt) {
              "My sites\n\nurl\nhttp://a.test/x\nb.test",
              "rank,site,note\n1,http://a.test/x,c.test\n,,\n2,b.test,\"so, so\"\n",
              "\"http://a.test/x\";1,5\n\"b.test\";2,5\n",
+             "#N/A,http://a.test/x\n2,b.test\n",
              "A\thttp://a.test/x\nB\tb.test\n",
              "| http://a.test/x | A |\n| b.test | B |\n",
              "- http://a.test/x\nb.test",
