@@ -32,7 +32,8 @@ TEST_F(AppPage, AnAuditOfThePracticeSiteLeadsToItsReport) {
 }
 
 TEST_F(AppPage, AWatchShowsItsDiffs) {
-    Site site({{"/price", {"<title>Prices</title><p>It costs 12 pounds a day"}}});
+    Site site;
+    site.route("/price", {"<title>Prices</title><p>It costs 12 pounds a day"});
     const auto list_with_date = [&site](std::string_view date) {
         site.route(
             "/sitemap.xml",
