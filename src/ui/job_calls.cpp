@@ -73,8 +73,12 @@ std::string last_words_in(Workspace& workspace) {
     return file->read_at(size - std::min(size, end_of_output), end_of_output);
 }
 
-Json summary_of(Workspace& workspace, const steering::Status& status) {
+Json summary_of(Workspace& workspace, steering::Status status) {
     sql::Database& database = workspace.database();
+    if (status.has_ended() && status.job == "crawl") {
+        // The status counts only what the run's limits let through, and the next run may lift them.
+        status.queued = database.value<std::uint64_t>("SELECT sum(queued) FROM sites");
+    }
     const auto first =
         Start::parse(database.value<std::string>("SELECT url FROM starts ORDER BY rowid LIMIT 1"));
     return {

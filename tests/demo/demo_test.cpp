@@ -23,7 +23,8 @@ using testing::StartsWith;
 const std::string usual_origin = "http://127.0.0.1:8418";
 
 httplib::Response fetch(const std::string& path) {
-    return httplib::Client(usual_origin).Get(path).value();
+    const httplib::Result result = httplib::Client(usual_origin).Get(path);
+    return result ? *result : throw std::runtime_error("the site does not answer");
 }
 
 Rows demo_rows(const Amble& amble, const std::string& job, const std::string& table) {

@@ -38,6 +38,7 @@ TEST_F(AppPage, ACrawlIsPlannedStartedPausedResumedStoppedAndGoneOnWith) {
     confirm();
     wait_for(".state.stopped");
     EXPECT_EQ(app.state_of(name), "stopped");
+    EXPECT_THAT(browser.text(".job-head p"), testing::Not(HasSubstr("operator")));
 
     click("#again");
     wait_for("#plan [type=submit]");
@@ -96,6 +97,9 @@ TEST_F(AppPage, SitesAreSlowedSkippedAndExcludedFromTheTable) {
 TEST_F(AppPage, ExclusionsAreAddedAndLifted) {
     open("#excluded");
     fill("[name=host]", "https://Shop.example.org/basket");
+    browser.press("Enter");
+    wait_for_text("form [role=alert]", "is more than a host");
+    fill("[name=host]", "https://Shop.example.org/");
     fill("[name=note]", "<b>asked by mail</b>");
     click("[name=home-only]");
     click("#main [type=submit]");

@@ -14,20 +14,24 @@ using testing::IsEmpty;
 using testing::MatchesRegex;
 using testing::Not;
 
+httplib::Response answer_in(const httplib::Result& result) {
+    return result ? *result : throw std::runtime_error("the app does not answer");
+}
+
 class Server : public testing::Test {
 protected:
     httplib::Response get(const std::string& target, const httplib::Headers& headers = {}) const {
         httplib::Client client(app.origin());
         client.set_read_timeout(1min);
         client.set_url_encode(false);
-        return client.Get(target, headers).value();
+        return answer_in(client.Get(target, headers));
     }
 
     httplib::Response post(const std::string& name, const std::string& body,
                            const httplib::Headers& headers) const {
         httplib::Client client(app.origin());
         client.set_read_timeout(1min);
-        return client.Post("/api/" + name, headers, body, "application/json").value();
+        return answer_in(client.Post("/api/" + name, headers, body, "application/json"));
     }
 
     httplib::Headers with_token(httplib::Headers headers = {}) const {

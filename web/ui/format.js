@@ -93,8 +93,8 @@ function titleOf(job) {
  * @param {JobSummary} job
  */
 function describeState({ status, failure }) {
-    // A reason that only names the command behind a button would add nothing.
-    const reason = /^`amble \w+` said so$/.test(status.reason) ? "" : status.reason;
+    // The reader is the operator, and knows.
+    const reason = status.reason === "the operator asked for it" ? "" : status.reason;
     const why = reason && `: ${reason}`;
     const ended = Date.parse(status.updated_at) > 0 ? ` ${formatAgo(status.updated_at)}` : "";
     const left = status.seconds_left;
@@ -103,7 +103,7 @@ function describeState({ status, failure }) {
         return left ? `About ${formatDuration(Math.ceil(left))} for the pages found so far`
             : capitalised(reason || "under way");
     case "paused":
-        return `Paused${why}. Nothing is sent until you resume it`;
+        return `Nothing is sent until you resume it${why}`;
     case "waiting":
         return capitalised(reason || "waiting")
             + (status.waiting_until ? `; it goes on ${formatTime(status.waiting_until)}` : "");

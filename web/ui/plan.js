@@ -44,7 +44,7 @@ function planContents(plan, form) {
         element("p", "remark", describeBasis(plan)),
         element("ul", "promises", ...promises.map(text => element("li", "", icon("check"), text))),
         plan.pages === 0 && element("p", "notice tone-warn",
-            "There is nothing left to read within these limits. Raise “Most pages” to go on."),
+            "There is nothing left to read within these limits. Raise one to go on."),
         ...plan.warnings.map(({ text }) => element("p", "notice tone-warn", text)),
         ...plan.advice.filter(({ id }) => id === "common_crawl")
             .map(({ text }) => element("p", "notice tone-info", text)),
