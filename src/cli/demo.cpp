@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <cerrno>
+
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/interrupt.hpp"
@@ -19,6 +21,16 @@ constexpr Option port{"port", "N", "The site's port on 127.0.0.1 [8418, or any t
 constexpr Option no_render{"no-render", "", "Audit without Chromium, even if it is installed"};
 }  // namespace demo_option
 
+/// As it must be typed, since a first demo is often run before amble is installed.
+std::string own_command() {
+    const Path invoked = program_invocation_name;
+    if (!invoked.has_parent_path()) {
+        return invoked;
+    }
+    const Path near = absolute(invoked).lexically_proximate(std::filesystem::current_path());
+    return printable(for_shell((*near.begin() == ".." ? invoked : "." / near).string()));
+}
+
 std::string what_to_open(const Path& folder, const demo::Reports& reports) {
     const auto shown = [](const Path& path) { return printable(for_shell(path.string())); };
     const auto workspace = [&](std::string_view job) {
@@ -31,11 +43,11 @@ Open these in a browser:
    {}   what was archived
 
 Or try:
-   amble ui --dir {}
-   amble search kingfisher --dir {}
+   {} ui --dir {}
+   {} search kingfisher --dir {}
 )",
                        shown(reports.audit), shown(reports.watch), shown(reports.crawl),
-                       shown(folder), workspace("crawl"));
+                       own_command(), shown(folder), own_command(), workspace("crawl"));
 }
 
 Exit run_demo(const Invocation& invocation) {
@@ -56,9 +68,9 @@ Exit run_demo(const Invocation& invocation) {
     if (values.is_on(demo_option::serve)) {
         site.keep_changing(1min);
         print(
-            fmt::format("   amble crawl {0}\n\n"
+            fmt::format("   {1} crawl {0}\n\n"
                         "The site stays up at {0} and changes each minute. Ctrl-C ends it.\n",
-                        site.url()));
+                        site.url(), own_command()));
         finish_printing();
         wait_for_interrupt(interrupt);
     }

@@ -43,7 +43,7 @@ const std::string& checked(const std::string& value, std::string_view place) {
 }  // namespace
 
 std::vector<std::string> Form::words() const {
-    if (kind != "crawl" && kind != "watch" && kind != "audit") {
+    if (!is_kind_of_job(kind)) {
         throw Failure(bad_input(fmt::format("{} is not a job", in_quotes(kind))));
     }
     std::vector<std::string> words{kind};

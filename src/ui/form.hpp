@@ -8,6 +8,10 @@
 
 namespace amble::ui {
 
+constexpr bool is_kind_of_job(std::string_view kind) {
+    return kind == "crawl" || kind == "watch" || kind == "audit";
+}
+
 /// A job as the app's form describes it.
 struct Form {
     /// "crawl", "watch" or "audit".

@@ -7,6 +7,7 @@
 #include "store/start_rows.hpp"
 #include "ui/calls.hpp"
 #include "ui/files.hpp"
+#include "ui/form.hpp"
 
 namespace amble::ui {
 namespace {
@@ -75,6 +76,13 @@ std::string last_words_in(Workspace& workspace) {
 
 Json summary_of(Workspace& workspace, steering::Status status) {
     sql::Database& database = workspace.database();
+    // Another command, such as `recheck`, may be the one that is running there.
+    if (const std::string owner = workspace.job(); !owner.empty()) {
+        status.job = owner;
+    }
+    if (!is_kind_of_job(status.job)) {
+        throw Failure(cannot_do("its job never began", "start it again, or delete the folder"));
+    }
     if (status.has_ended() && status.job == "crawl") {
         // The status counts only what the run's limits let through, and the next run may lift them.
         status.queued = database.value<std::uint64_t>("SELECT sum(queued) FROM sites");
@@ -130,10 +138,11 @@ Json describe_job(const Call& call) {
     const steering::Status status = or_throw(steering::read_status(call.folder()));
     const auto workspace = call.open();
     Json job = summary_of(*workspace, status);
-    job["report"] = has_report(workspace->folder(), status.job)
+    const std::string kind = job.at("status").at("job");
+    job["report"] = has_report(workspace->folder(), kind)
                         ? call.context.guard.link_to(report_path, call.text("job"))
                         : "";
-    job["downloads"] = downloads_for(call, status.job);
+    job["downloads"] = downloads_for(call, kind);
     if (call.input.value("overview", false)) {
         const bool is_live = !status.has_ended() && status.state != steering::State::waiting;
         job["activity"] = activity_of(*workspace, is_live);

@@ -1,1 +1,1 @@
-amble_tests(ui RUNS_AMBLE USES browser_support PACKAGES cpp-httplib)
+amble_tests(ui RUNS_AMBLE USES browser_support store PACKAGES cpp-httplib)

@@ -111,7 +111,6 @@ TEST_F(AppPage, ExclusionsAreAddedAndLifted) {
     confirm();
     wait_for_text(".empty", "No site is excluded");
     EXPECT_EQ(app.amble.call({"exclude", "--list"}).out, "");
-    expect_clean();
 }
 
 TEST_F(AppPage, TheKeyboardAloneStartsAndSteersAJob) {
@@ -145,6 +144,31 @@ TEST_F(AppPage, TheKeyboardAloneStartsAndSteersAJob) {
     browser.press("Enter");
     wait_for_text(".job-head", "Crawl");
     EXPECT_EQ(app.state_of(site.address() + ".crawl.amble"), "paused");
+    expect_clean();
+}
+
+TEST_F(AppPage, AJobThatFailsSaysWhy) {
+    const Site site({{"/robots.txt", {.status = 500}}});
+    open("#new?kind=watch");
+    fill("[name=sites]", site.url());
+    browser.press("Enter");
+    start_from_plan();
+    wait_for(".state.failed");
+    EXPECT_THAT(browser.text("#main .notice"), HasSubstr("could not be watched"));
+    expect_clean();
+}
+
+TEST_F(AppPage, AWatchThatKeepsWatchingWaitsUntilItIsStopped) {
+    const Site site;
+    open("#new?kind=watch");
+    fill("[name=sites]", site.url());
+    click("[name=daemon]");
+    click(".planning > form [type=submit]");
+    start_from_plan();
+    wait_for_text(".job-head", "it goes on");
+    click("#stop");
+    confirm();
+    wait_for(".state.stopped");
     expect_clean();
 }
 

@@ -4,6 +4,7 @@
 #include <httplib.h>
 
 #include "running_app.hpp"
+#include "store/sqlite.hpp"
 
 namespace amble::test {
 namespace {
@@ -192,9 +193,12 @@ TEST_F(Server, AJobOutlivesTheAppAndTheNextAppCanSteerIt) {
 TEST_F(Server, ADamagedWorkspaceDoesNotHideTheOthers) {
     app.typed({"crawl", site.url(), "--max-pages=1", "--delay=0"}, "good");
     app.amble.write(app.workspace("bad") / "amble.sqlite", "not a database");
+    app.typed({"crawl", site.url(), "--max-pages=1", "--delay=0"}, "unbegun");
+    sql::Database(app.workspace("unbegun") / "amble.sqlite", sql::Database::Access::create)
+        .run("DELETE FROM facts");
     const Json list = ask("jobs", Json::object());
     EXPECT_EQ(Json(column(list.at("jobs"), "name")), Json::array({"good"}));
-    EXPECT_EQ(Json(column(list.at("unreadable"), "name")), Json::array({"bad"}));
+    EXPECT_EQ(Json(column(list.at("unreadable"), "name")), Json::array({"bad", "unbegun"}));
 }
 
 TEST_F(Server, BadUsageIsRefused) {

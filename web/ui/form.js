@@ -102,12 +102,19 @@ async function firstForm(parameters) {
         return last;
     }
     const asked = parameters.get("kind");
-    return {
+    /** @type {Form} */
+    const form = {
         kind: asked === "crawl" || asked === "watch" ? asked : "audit",
         name: "",
-        sites: parameters.has("practice") ? [(await ask("practice")).url] : [],
+        sites: [],
         flags: {},
     };
+    return parameters.has("practice") ? Object.assign(form, await practiceFields()) : form;
+}
+
+/** The site is smaller than the limit, which keeps its plan from guessing at a large one. */
+async function practiceFields() {
+    return { sites: [(await ask("practice")).url], flags: { "max-pages": ["30"] } };
 }
 
 /** @param {string[]} flags */
@@ -126,7 +133,7 @@ async function showForm(view, parameters) {
     const holder = element("div", "stack");
     const showFields = () => holder.replaceChildren(...formFields(form, isAgain));
     const practise = action("quiet", ["Use the practice site"], async () => {
-        form.sites = [(await ask("practice")).url];
+        Object.assign(form, await practiceFields());
         showFields();
         sheet.requestSubmit();
     });
