@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "base/hash.hpp"
 #include "store/promises.hpp"
 #include "store/request_log.hpp"
 #include "verify/robots_file.hpp"

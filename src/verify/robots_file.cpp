@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "base/hash.hpp"
 #include "base/text.hpp"
 #include "verify/robots_records.hpp"
 
@@ -24,92 +25,88 @@ bool is_unreserved(char c) {
     return is_alnum(c) || c == '-' || c == '.' || c == '_' || c == '~';
 }
 
-/// One spelling for paths that mean the same (section 2.2.2). In a query, once `in_query` is set
-/// by a "?", the escapes of ":", "/" and "@" mean nothing else either.
-void respell(std::string& spelled, std::string_view text, bool opens_query, bool& in_query) {
-    while (!text.empty()) {
+/// Whether a byte stands for itself, as it came: written out, or escaped.
+bool stays_plain(char c, bool was_escaped, bool in_query) {
+    if (is_unreserved(c)) {
+        return true;
+    }
+    const std::string_view plain_if_escaped = in_query ? ":/@" : "";
+    return (was_escaped ? plain_if_escaped : "/?=&:@%!()+,;").contains(c);
+}
+
+/// One spelling for paths that mean the same (section 2.2.2). With `opens_query`, the escapes of
+/// ":", "/" and "@" after a "?" mean nothing else either.
+std::string respelled(std::string_view text, bool opens_query, bool is_pattern = false) {
+    std::string spelled;
+    spelled.reserve(text.size());
+    for (bool in_query = false; !text.empty();) {
         const int byte = escaped_byte(text);
         const char c = byte < 0 ? text.front() : static_cast<char>(byte);
         text.remove_prefix(byte < 0 ? 1 : 3);
-        const std::string_view escaped_alike = in_query ? ":/@" : "";
-        const std::string_view also_plain = byte < 0 ? "/?=&:@%!()+,;" : escaped_alike;
-        if (is_unreserved(c) || also_plain.contains(c)) {
+        const bool is_special = is_pattern && byte < 0 && (c == '*' || (c == '$' && text.empty()));
+        if (is_special || stays_plain(c, byte >= 0, in_query)) {
             spelled += c;
             in_query = in_query || (opens_query && c == '?');
         } else {
             spelled += fmt::format("%{:02X}", static_cast<unsigned char>(c));
         }
     }
-}
-
-std::string respelled(std::string_view target, bool opens_query) {
-    std::string spelled;
-    bool in_query = false;
-    respell(spelled, target, opens_query, in_query);
     return spelled;
 }
 
-Rule rule_from(const RobotsRecord& record) {
-    std::string_view pattern = record.value;
-    Rule rule{.allows = record.key == RobotsKey::allow,
-              .line = record.line,
-              .text = std::string(record.text),
-              .pieces = {""},
-              .is_anchored = pattern.ends_with('$')};
-    pattern.remove_suffix(rule.is_anchored ? 1 : 0);
-    for (auto star = pattern.find('*'); star != std::string_view::npos; star = pattern.find('*')) {
-        respell(rule.pieces.back(), pattern.substr(0, star), true, rule.has_query);
-        rule.pieces.emplace_back();
-        pattern.remove_prefix(star + 1);
-    }
-    respell(rule.pieces.back(), pattern, true, rule.has_query);
-    rule.length = rule.pieces.size() - (rule.is_anchored ? 0 : 1);
-    for (const std::string& piece : rule.pieces) {
-        rule.length += piece.size();
-    }
-    return rule;
-}
-
-bool matches(const Rule& rule, std::string_view target) {
-    if (!target.starts_with(rule.pieces.front())) {
-        return false;
-    }
-    std::size_t at = rule.pieces.front().size();
-    for (std::size_t i = 1; i < rule.pieces.size(); ++i) {
-        const std::string& piece = rule.pieces[i];
-        const bool must_end = rule.is_anchored && i + 1 == rule.pieces.size();
+bool matches(std::string_view pattern, std::string_view target) {
+    const bool is_anchored = pattern.ends_with('$');
+    pattern.remove_suffix(is_anchored ? 1 : 0);
+    std::size_t at = 0;
+    for (bool is_first = true, is_last = false; !is_last; is_first = false) {
+        const auto [piece, rest] = split_once(pattern, '*');
+        is_last = piece.size() == pattern.size();
+        pattern = rest;
+        const bool must_end = is_anchored && is_last && !is_first;
         const std::size_t found = must_end ? target.rfind(piece) : target.find(piece, at);
-        if (found == std::string_view::npos || found < at) {
+        if (found == std::string_view::npos || found < at || (is_first && found > 0)) {
             return false;
         }
         at = found + piece.size();
     }
-    return !rule.is_anchored || at == target.size();
+    return !is_anchored || at == target.size();
 }
 
 /// The longer wins, then Allow, then the earlier line.
 bool beats(const Rule& rule, const Rule* other) {
-    return other == nullptr || std::tie(rule.length, rule.allows, other->line) >
-                                   std::tie(other->length, other->allows, rule.line);
+    return other == nullptr || std::tuple(rule.pattern.size(), rule.allows, other->line) >
+                                   std::tuple(other->pattern.size(), other->allows, rule.line);
 }
 
 }  // namespace
 
 RobotsFile::RobotsFile(std::string_view file, std::string_view token, bool whole_name) {
     const std::string text = readable_part(file);
+    std::vector<std::pair<RobotsRecord, std::size_t>> pattern_sizes;
     for (const RobotsRecord& record : records_for(text, token, whole_name)) {
         if (record.key == RobotsKey::crawl_delay) {
             crawl_delay_ = std::max(crawl_delay_, delay_in(record.value));
         } else if (record.value.starts_with('/') || record.value.starts_with('*')) {
-            add(rule_from(record));
+            const std::string pattern = respelled(record.value, true, true);
+            strings_.append(pattern).append(record.text);
+            pattern_sizes.emplace_back(record, pattern.size());
         }
     }
-}
-
-void RobotsFile::add(Rule rule) {
-    const std::string key(split_once(rule.pieces.front(), '?').first);
-    key_lengths_.insert(key.size());
-    rules_[key].push_back(std::move(rule));
+    strings_.shrink_to_fit();
+    rules_.reserve(pattern_sizes.size());
+    std::string_view rest = strings_;
+    for (const auto& [record, size] : pattern_sizes) {
+        const std::string_view pattern = rest.substr(0, size);
+        const std::string_view start = pattern.substr(0, pattern.find_first_of("*$?"));
+        rules_.push_back({rest.substr(size, record.text.size()), pattern, hash64(start),
+                          record.line, record.key == RobotsKey::allow, pattern.contains('?')});
+        rest.remove_prefix(size + record.text.size());
+        if (std::ranges::count(key_lengths_, start.size()) == 0) {
+            key_lengths_.push_back(start.size());
+        }
+    }
+    std::ranges::sort(rules_, {}, &Rule::key);
+    std::ranges::sort(key_lengths_);
 }
 
 const Rule* RobotsFile::rule_for(std::string_view target) const {
@@ -120,18 +117,17 @@ const Rule* RobotsFile::rule_for(std::string_view target) const {
     if (plain == "/robots.txt") {
         return nullptr;
     }
-    const std::string with_query = plain.contains('?') ? respelled(target, true) : "";
+    const std::string decoded = plain.contains('%') ? respelled(target, true) : "";
+    const std::string_view with_query = decoded.empty() ? plain : decoded;
     const Rule* best = nullptr;
     for (const std::size_t length : key_lengths_) {
         if (length > plain.size()) {
             break;
         }
-        const auto candidates = rules_.find(std::string_view(plain).substr(0, length));
-        if (candidates == rules_.end()) {
-            continue;
-        }
-        for (const Rule& rule : candidates->second) {
-            if (beats(rule, best) && matches(rule, rule.has_query ? with_query : plain)) {
+        const std::uint64_t key = hash64(std::string_view(plain).substr(0, length));
+        for (const Rule& rule : std::ranges::equal_range(rules_, key, {}, &Rule::key)) {
+            if (beats(rule, best) &&
+                matches(rule.pattern, rule.has_query ? with_query : std::string_view(plain))) {
                 best = &rule;
             }
         }

@@ -1,12 +1,10 @@
 #pragma once
 
-#include <optional>
-#include <set>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "base/hash.hpp"
 #include "base/time.hpp"
 
 namespace amble::verify {
@@ -16,30 +14,31 @@ namespace amble::verify {
 class RobotsFile {
 public:
     struct Rule {
-        bool allows = false;
+        std::string_view text;
+        /// Respelled, so that each "*" and a final "$" is special.
+        std::string_view pattern;
+        /// A hash of the text that a path must start with.
+        std::uint64_t key = 0;
         int line = 0;
-        std::string text;
-        /// What stands between its stars.
-        std::vector<std::string> pieces;
-        bool is_anchored = false;
+        bool allows = false;
         bool has_query = false;
-        std::size_t length = 0;
     };
 
-    RobotsFile() = default;
     /// With `whole_name`, "User-agent: Amble/1.0" does not name Amble.
     RobotsFile(std::string_view file, std::string_view token, bool whole_name);
+    RobotsFile(const RobotsFile&) = delete;
+    RobotsFile& operator=(const RobotsFile&) = delete;
 
     /// The rule that decides for a path and query. Null if none matches, which allows it.
     const Rule* rule_for(std::string_view target) const;
     Duration crawl_delay() const { return crawl_delay_; }
 
 private:
-    void add(Rule rule);
-
-    /// By the text that a path must start with, and the lengths of those keys.
-    StringMap<std::vector<Rule>> rules_;
-    std::set<std::size_t> key_lengths_;
+    /// What the rules point into. A broad crawl has a million files, so each is kept small.
+    std::string strings_;
+    /// Sorted by key; and the lengths of the texts that those keys stand for, ascending.
+    std::vector<Rule> rules_;
+    std::vector<std::size_t> key_lengths_;
     Duration crawl_delay_{};
 };
 

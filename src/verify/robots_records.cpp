@@ -51,7 +51,9 @@ std::optional<RobotsRecord> record_in(std::string_view line, int number) {
     const std::string plain = with_plain_spaces(text);
     // Where the colon was forgotten, the last word is the value.
     for (const std::size_t end : {plain.find(':'), plain.find_last_of(spaces)}) {
-        const auto key = end == std::string::npos ? std::nullopt : key_named(plain.substr(0, end));
+        const auto key = end == std::string::npos
+                             ? std::nullopt
+                             : key_named(std::string_view(plain).substr(0, end));
         if (key) {
             const std::size_t value =
                 std::min(plain.find_first_not_of(spaces, end + 1), text.size());
