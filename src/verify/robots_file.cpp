@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <span>
 #include <tuple>
 
 #include "base/hash.hpp"
@@ -72,6 +73,11 @@ bool matches(std::string_view pattern, std::string_view target) {
     return !is_anchored || at == target.size();
 }
 
+/// A collision only adds a rule to try.
+std::uint32_t key_for(std::string_view start) {
+    return static_cast<std::uint32_t>(hash64(start));
+}
+
 /// The longer wins, then Allow, then the earlier line.
 bool beats(const Rule& rule, const Rule* other) {
     return other == nullptr || std::tuple(rule.pattern.size(), rule.allows, other->line) >
@@ -98,7 +104,7 @@ RobotsFile::RobotsFile(std::string_view file, std::string_view token, bool whole
     for (const auto& [record, size] : pattern_sizes) {
         const std::string_view pattern = rest.substr(0, size);
         const std::string_view start = pattern.substr(0, pattern.find_first_of("*$?"));
-        rules_.push_back({rest.substr(size, record.text.size()), pattern, hash64(start),
+        rules_.push_back({rest.substr(size, record.text.size()), pattern, key_for(start),
                           record.line, record.key == RobotsKey::allow, pattern.contains('?')});
         rest.remove_prefix(size + record.text.size());
         if (std::ranges::count(key_lengths_, start.size()) == 0) {
@@ -106,6 +112,7 @@ RobotsFile::RobotsFile(std::string_view file, std::string_view token, bool whole
         }
     }
     std::ranges::sort(rules_, {}, &Rule::key);
+    std::ranges::transform(rules_, std::back_inserter(keys_), &Rule::key);
     std::ranges::sort(key_lengths_);
 }
 
@@ -124,8 +131,10 @@ const Rule* RobotsFile::rule_for(std::string_view target) const {
         if (length > plain.size()) {
             break;
         }
-        const std::uint64_t key = hash64(std::string_view(plain).substr(0, length));
-        for (const Rule& rule : std::ranges::equal_range(rules_, key, {}, &Rule::key)) {
+        const auto found =
+            std::ranges::equal_range(keys_, key_for(std::string_view(plain).substr(0, length)));
+        for (const Rule& rule :
+             std::span(rules_.begin() + (found.begin() - keys_.begin()), found.size())) {
             if (beats(rule, best) &&
                 matches(rule.pattern, rule.has_query ? with_query : std::string_view(plain))) {
                 best = &rule;

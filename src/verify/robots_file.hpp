@@ -18,7 +18,7 @@ public:
         /// Respelled, so that each "*" and a final "$" is special.
         std::string_view pattern;
         /// A hash of the text that a path must start with.
-        std::uint64_t key = 0;
+        std::uint32_t key = 0;
         int line = 0;
         bool allows = false;
         bool has_query = false;
@@ -36,8 +36,10 @@ public:
 private:
     /// What the rules point into. A broad crawl has a million files, so each is kept small.
     std::string strings_;
-    /// Sorted by key; and the lengths of the texts that those keys stand for, ascending.
+    /// Sorted by key. The keys also stand apart, since searching them is mostly waiting for memory.
     std::vector<Rule> rules_;
+    std::vector<std::uint32_t> keys_;
+    /// Of the texts that the keys stand for, ascending.
     std::vector<std::size_t> key_lengths_;
     Duration crawl_delay_{};
 };
