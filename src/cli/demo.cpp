@@ -27,7 +27,8 @@ std::string own_command() {
     if (!invoked.has_parent_path()) {
         return invoked;
     }
-    const Path near = absolute(invoked).lexically_proximate(std::filesystem::current_path());
+    const Path near =
+        absolute(invoked).lexically_normal().lexically_proximate(std::filesystem::current_path());
     return printable(for_shell((*near.begin() == ".." ? invoked : "." / near).string()));
 }
 

@@ -123,7 +123,8 @@ TEST_F(AppPage, CrawlingAgainFetchesThePagesAgain) {
 TEST_F(AppPage, AnArchivedPageRunsNothingAndLoadsNothing) {
     Site site;
     site.route("/", {fmt::format(R"html(<title>&lt;img src=x onerror=alert(1)></title>
-<meta http-equiv=refresh content="1; url={0}"><link rel=stylesheet href="{0}"><link rel=preconnect href="{0}">
+<meta http-equiv=refresh content="1; url={0}"><link rel=stylesheet href="{0}">
+<link rel=preconnect href="{0}">
 <body onload="window.ran = 1"><script>window.ran = 1</script><script src="{0}"></script>
 <h1 onclick="window.ran = 1" style="background: url({0})">Plain words</h1>
 <img src="{0}" alt="A mill" onerror="window.ran = 1"><iframe src="{0}"></iframe>

@@ -154,7 +154,7 @@ TEST_F(AppPage, AJobThatFailsSaysWhy) {
     browser.press("Enter");
     start_from_plan();
     wait_for(".state.failed");
-    EXPECT_THAT(browser.text("#main .notice"), HasSubstr("could not be watched"));
+    EXPECT_THAT(browser.text("#main .notice"), HasSubstr("robots.txt could not be read"));
     expect_clean();
 }
 
