@@ -1,5 +1,10 @@
 // What src/ui answers. Times are RFC 3339. This file is for the type checker alone.
 
+/// <reference path="../shared/diff_table.js" />
+/// <reference path="../shared/elements.js" />
+/// <reference path="../shared/keys.js" />
+/// <reference path="../shared/theme.js" />
+
 /** @typedef {"crawl" | "watch" | "audit"} Kind */
 /** @typedef {"running" | "paused" | "waiting" | "stopped" | "done"} State */
 /** @typedef {Record<string, number | undefined>} Counts */
