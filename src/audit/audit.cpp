@@ -41,7 +41,8 @@ Audit::Audit(Engine& engine, const AuditSettings& settings, std::optional<Stagin
       staging_(staging),
       model_(circumstances_of(engine.settings().starts.front().url, engine.settings(), settings)),
       backlog_(engine, settings, model_),
-      downloads_(engine),
+      resumption_(engine, settings),
+      downloads_(engine, resumption_),
       sitemaps_(engine, model_, settings.max_pages.has_value(),
                 {[this](const Url& url) { offer_listed(url); }, [this] { review(); }}) {
     for (SiteId site; site.value < engine.sites().size(); ++site.value) {
@@ -223,6 +224,9 @@ Tally Audit::finish(Ending ending) {
     }
     if (!has_set_out_) {
         begin_records(engine_, settings_);
+    }
+    if (ending == Ending::finished) {
+        resumption_.forget();
     }
     browser_.reset();
     backlog_.close();

@@ -18,7 +18,7 @@ namespace amble::audit {
 ///
 /// A URL is offered, waits in the backlog until its site has room, and is downloaded. A page then
 /// goes through the browser. A worker examines the result, which joins the model and offers what
-/// it refers to. Every audit starts afresh.
+/// it refers to. A run that goes on with an audit walks the site again, from the archive.
 class Audit final : public Job {
 public:
     /// `staging` goes with `--robots-file`. The other arguments must outlive the audit.
@@ -72,6 +72,7 @@ private:
     /// A copy for the workers, since the model's may grow.
     std::shared_ptr<const SiteScope> scope_;
     Backlog backlog_;
+    Resumption resumption_;
     Downloads downloads_;
     Sitemaps sitemaps_;
     /// In the browser or with a worker.

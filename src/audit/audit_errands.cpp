@@ -82,6 +82,8 @@ void Audit::enqueue(const Url& url, Line line, const Route& route) {
 void Audit::begin(Errand errand) {
     const Route& route = backlog_.route(errand.url);
     Order order = order_for(model_.url(errand.url), errand.purpose, route);
+    // It shows that the site is up, and brings the run its cookies and the certificate.
+    order.needs_this_run = route.from_start;
     if (errand.purpose <= Purpose::file) {
         origins_.insert(order.request.url.origin());
     }

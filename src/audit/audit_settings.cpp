@@ -24,7 +24,7 @@ constexpr Option max_assets{"max-assets", "N", "Most images, scripts and other f
 constexpr Option asset_host{"asset-host", "HOST", "A host of the site's files; repeatable",
                             Option::repeatable};
 constexpr Option external{"external", "", "Also check links to other sites"};
-constexpr Option refresh{"refresh", "", "Fetch in full the pages that the last audit stored"};
+constexpr Option refresh{"refresh", "", "Start afresh, and use nothing that an earlier run stored"};
 constexpr Option robots_file{"robots-file", "FILE", "Try other rules on a staging site",
                              Option::path};
 

@@ -45,6 +45,8 @@ struct Order {
     Request request;
     Need need = Need::whole;
     Reuse reuse = Reuse::always;
+    /// No answer from an earlier run of the audit will do.
+    bool needs_this_run = false;
     /// Tells apart requests for one URL that may get different answers.
     std::string variant;
     /// Makes the request conditional.

@@ -132,8 +132,8 @@ const Downloads::Receipt* Downloads::receipt_for(const Order& order) const {
         return nullptr;
     }
     const Receipt& receipt = found->second;
-    const bool is_enough = !receipt.head_only || receipt.fetched_for >= order.need;
-    return is_enough && (order.reuse == Reuse::always || !receipt.is_no_store) ? &receipt : nullptr;
+    const bool may_reuse = order.reuse == Reuse::always || !receipt.is_no_store;
+    return may_reuse && receipt.meets(order.need) ? &receipt : nullptr;
 }
 
 bool Downloads::has(const Order& order) const {
@@ -141,7 +141,17 @@ bool Downloads::has(const Order& order) const {
            (order.reuse != Reuse::never && under_way_.contains(key_for(order)));
 }
 
+void Downloads::take_over_earlier_answer(const Order& order) {
+    const Key key = key_for(order);
+    if (!order.needs_this_run && !receipts_.contains(key) && !under_way_.contains(key)) {
+        if (std::optional<Receipt> earlier = resumption_.find(key)) {
+            receipts_.emplace(key, std::move(*earlier));
+        }
+    }
+}
+
 void Downloads::get(Order order) {
+    take_over_earlier_answer(order);
     const Receipt* receipt = receipt_for(order);
     if (auto download = receipt ? recall(order.request.url, *receipt) : std::nullopt) {
         order.done(std::move(*download));
@@ -217,6 +227,7 @@ void Downloads::deliver(std::vector<Order> orders, const Delivery& delivery) {
             .is_no_store = is_no_store(fetched.head),
             .fetched_for = fetched_for,
         };
+        resumption_.keep(key, receipts_[key], fetched.head.status());
     }
     for (Order& order : orders) {
         if (delivery && delivery->fetched.head_only && order.need > fetched_for) {

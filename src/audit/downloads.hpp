@@ -1,10 +1,9 @@
 #pragma once
 
-#include <memory>
 #include <unordered_map>
 #include <vector>
 
-#include "audit/download.hpp"
+#include "audit/resumption.hpp"
 #include "engine/engine.hpp"
 
 namespace amble::audit {
@@ -13,7 +12,7 @@ namespace amble::audit {
 /// request that is under way, or is served from the archive, so no body stays in memory.
 class Downloads {
 public:
-    explicit Downloads(Engine& engine) : engine_(engine) {}
+    Downloads(Engine& engine, Resumption& resumption) : engine_(engine), resumption_(resumption) {}
 
     /// Whether the order would be served without a further request.
     bool has(const Order& order) const;
@@ -26,30 +25,17 @@ public:
 private:
     class Fetch;
 
-    /// Stands for a URL and a variant.
-    using Key = Id<struct DownloadKeyTag, std::uint64_t>;
-
-    /// A download without its head and body.
-    struct Receipt {
-        std::optional<ArchivePlace> place;
-        std::unique_ptr<FetchError> error;
-        Bytes wire_size;
-        std::optional<Duration> first_byte;
-        Time fetched_at;
-        bool head_only = false;
-        bool truncated = false;
-        bool is_bot_check = false;
-        bool is_no_store = false;
-        Need fetched_for = Need::whole;
-    };
+    using Key = DownloadKey;
 
     static Key key_for(const Order& order);
     const Receipt* receipt_for(const Order& order) const;
+    void take_over_earlier_answer(const Order& order);
     std::optional<Download> recall(const Url& url, const Receipt& receipt);
     void send(Request request, std::vector<Order> orders, int earlier_tries);
     void deliver(std::vector<Order> orders, const Delivery& delivery);
 
     Engine& engine_;
+    Resumption& resumption_;
     std::unordered_map<Key, Receipt> receipts_;
     /// The engine owns them.
     std::unordered_map<Key, Fetch*> under_way_;

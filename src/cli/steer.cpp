@@ -84,8 +84,8 @@ Exit run_stop(const Invocation& invocation) {
     expect_arguments(invocation, 0, "stop");
     const steering::Status status = give_order(invocation, {Verb::stop}).status;
     tell(status.has_ended()
-             ? fmt::format("The {} has stopped. The command that started it {}.\n", status.job,
-                           status.job == "audit" ? "audits afresh" : "goes on with it")
+             ? fmt::format("The {} has stopped. The command that started it goes on with it.\n",
+                           status.job)
              : fmt::format("The {} sends nothing more, and is still saving its work.\n",
                            status.job));
     return Exit::done;

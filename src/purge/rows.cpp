@@ -26,6 +26,7 @@ constexpr std::string_view deletion_script = R"(
     DELETE FROM rechecks WHERE url IN (SELECT url FROM purged);
     DELETE FROM findings WHERE url IN (SELECT url FROM purged);
     DELETE FROM page_memos WHERE key IN (SELECT key FROM purged);
+    DELETE FROM receipts;
     DELETE FROM page_copies WHERE key IN (SELECT key FROM purged);
 
     DELETE FROM changes WHERE url IN (SELECT url FROM purged);

@@ -161,6 +161,23 @@ TEST_F(Fetching, AnInterruptedAuditStillGetsAReport) {
     EXPECT_THAT(report(), HasSubstr("was interrupted"));
 }
 
+TEST_F(Fetching, AnInterruptedAuditGoesOnAndTheNextStartsAfresh) {
+    site.route("/", page({"/untitled"}));
+    site.route("/untitled", {"<a href=/slow>Slow</a>"});
+    site.script("/slow", {{.hold = 1h}, {"<p>No title either"}});
+    const auto process = amble.start({"audit", site.url("/"), "--no-render", "--timeout", "5m"});
+    wait_until([&] { return !site.hits_to("/slow").empty(); });
+    process->signal(SIGINT);
+    process->wait();
+
+    EXPECT_THAT(audit().err, HasSubstr("going on with the audit"));
+    EXPECT_THAT(site.hits_to("/"), SizeIs(2));
+    EXPECT_THAT(site.hits_to("/untitled"), SizeIs(1));
+    EXPECT_THAT(found("title-missing"), ElementsAre("/slow", "/untitled"));
+    audit();
+    EXPECT_THAT(site.hits_to("/untitled"), SizeIs(2));
+}
+
 TEST_F(Fetching, DeepNestingCostsOnePageItsChecksAndNotItsLinks) {
     std::string deep;
     for (int level = 0; level < 100'000; ++level) {

@@ -16,16 +16,14 @@ const jobTabs = [
 
 /** @param {Job} job */
 function confirmStop(job) {
-    const after = job.status.job === "audit"
-        ? "Its report will cover the pages read so far. The next audit starts from the top."
-        : "Its work is kept, and you can go on with it later.";
+    const after = "Its work is kept, and you can go on with it later.";
     confirmFirst(`Stop this ${job.status.job}?`, [element("p", "muted", after)], "Stop it",
         () => ask("steer", { job: job.name, verb: "stop" }));
 }
 
 /** @param {Status} status */
 function isUnfinished({ job, state, queued }) {
-    return job !== "audit" && (state === "stopped" || queued > 0);
+    return state === "stopped" || (job !== "audit" && queued > 0);
 }
 
 /** @param {Job} job */

@@ -76,3 +76,17 @@ CREATE TABLE page_copies (
     offset INTEGER NOT NULL,
     size INTEGER NOT NULL
 );
+
+-- The answers that an unfinished audit has had.
+CREATE TABLE receipts (
+    key INTEGER PRIMARY KEY,        -- XXH3 of the URL and its variant
+    kept_at INTEGER NOT NULL,       -- when the run that had it began
+    archive INTEGER NOT NULL,
+    offset INTEGER NOT NULL,
+    size INTEGER NOT NULL,
+    wire_size INTEGER NOT NULL,
+    first_byte INTEGER,
+    fetched_at INTEGER NOT NULL,
+    head_only INTEGER NOT NULL,
+    fetched_for INTEGER NOT NULL
+);

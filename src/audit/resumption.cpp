@@ -1,0 +1,65 @@
+#include "audit/resumption.hpp"
+
+#include <fmt/core.h>
+
+namespace amble::audit {
+namespace {
+
+/// Findings should describe one moment, more or less.
+constexpr Duration longest_break = 24h;
+
+/// What may make a site answer otherwise.
+std::string manner_of(const SiteSettings& site, const AuditSettings& settings) {
+    return fmt::format("{} {}", site.identity.user_agent,
+                       settings.browser && settings.browser->mobile);
+}
+
+}  // namespace
+
+Resumption::Resumption(Engine& engine, const AuditSettings& settings)
+    : database_(engine.workspace().database()), started_at_(engine.loop().now()) {
+    const std::string manner = manner_of(engine.settings().sites.general, settings);
+    if (settings.refresh || engine.workspace().fact<std::string>("audit_manner") != manner) {
+        forget();
+    }
+    engine.workspace().set_fact("audit_manner", manner);
+    database_.run("DELETE FROM receipts WHERE kept_at NOT BETWEEN ? AND ?",
+                  started_at_ - longest_break, started_at_);
+    if (database_.value<bool>("SELECT EXISTS (SELECT 1 FROM receipts)")) {
+        engine.log().warn("going on with the audit that was cut short; --refresh starts afresh");
+    }
+}
+
+std::optional<Receipt> Resumption::find(DownloadKey key) const {
+    auto row = database_.query(
+        "SELECT archive, offset, size, wire_size, first_byte, fetched_at, head_only, fetched_for "
+        "FROM receipts WHERE key = ? AND kept_at < ?",
+        key, started_at_);
+    if (!row.next()) {
+        return std::nullopt;
+    }
+    Receipt receipt;
+    ArchivePlace& place = receipt.place.emplace();
+    row.read(place.archive, place.offset, place.size, receipt.wire_size, receipt.first_byte,
+             receipt.fetched_at, receipt.head_only, receipt.fetched_for);
+    return receipt;
+}
+
+void Resumption::keep(DownloadKey key, const Receipt& receipt, std::optional<int> status) {
+    // A redirect may set a cookie that what follows needs, and cookies do not outlive a run.
+    const bool is_final = !is_failure(status) && *status / 100 != 3;
+    if (!is_final || !receipt.place || receipt.error || receipt.truncated || receipt.is_bot_check ||
+        receipt.is_no_store) {
+        return;
+    }
+    database_.run("INSERT OR REPLACE INTO receipts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", key,
+                  started_at_, receipt.place->archive, receipt.place->offset, receipt.place->size,
+                  receipt.wire_size, receipt.first_byte, receipt.fetched_at, receipt.head_only,
+                  receipt.fetched_for);
+}
+
+void Resumption::forget() {
+    database_.run("DELETE FROM receipts");
+}
+
+}  // namespace amble::audit

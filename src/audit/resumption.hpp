@@ -1,0 +1,28 @@
+#pragma once
+
+#include "audit/audit_settings.hpp"
+#include "audit/receipt.hpp"
+#include "engine/engine.hpp"
+
+namespace amble::audit {
+
+/// Keeps an audit's answers until it is finished, so that a run which goes on with it asks the
+/// site for none of them again. Methods throw `Failure`.
+class Resumption {
+public:
+    /// Forgets the answers if they are stale, were asked for in another way, or are not wanted.
+    Resumption(Engine& engine, const AuditSettings& settings);
+
+    /// An answer from an earlier run of this audit.
+    std::optional<Receipt> find(DownloadKey key) const;
+    /// Does nothing if it is better asked for again.
+    void keep(DownloadKey key, const Receipt& receipt, std::optional<int> status);
+    /// The next audit starts afresh.
+    void forget();
+
+private:
+    sql::Database& database_;
+    Time started_at_;
+};
+
+}  // namespace amble::audit
