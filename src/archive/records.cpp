@@ -102,9 +102,10 @@ void describe_exchange(RecordHead& head, const Capture& capture) {
 }
 
 void refer_to(RecordHead& head, const Original& original, const ResponseHead& response) {
-    head.add("WARC-Profile", response.status() == 304
-        ? "http://netpreserve.org/warc/1.1/revisit/server-not-modified"
-        : "http://netpreserve.org/warc/1.1/revisit/identical-payload-digest");
+    head.add("WARC-Profile",
+             response.status() == 304
+                 ? "http://netpreserve.org/warc/1.1/revisit/server-not-modified"
+                 : "http://netpreserve.org/warc/1.1/revisit/identical-payload-digest");
     head.add("WARC-Refers-To-Target-URI", original.url);
     head.add("WARC-Refers-To-Date", format_time(original.date));
 }
@@ -130,7 +131,8 @@ CaptureRecords capture_records(const Capture& capture) {
         head.add("WARC-Truncated", truncation_reason(response.cut));
     }
     head.add("WARC-Payload-Digest", records.payload_digest);
-    head.write(records.members, "application/http;msgtype=response", readable_head(response.head), body);
+    head.write(records.members, "application/http;msgtype=response", readable_head(response.head),
+               body);
     records.response_size = size_of(records.members);
 
     RecordHead request("request", new_record_id(), date);

@@ -54,6 +54,7 @@ private:
     void enqueue(const Url& url, Backlog::Line line, const Route& route);
     void begin(Errand errand);
     void take(Errand errand, const Delivery& delivery);
+    void take_download(Errand errand, const Download& download);
     void take_refusal(Errand errand, const Refusal& refusal);
     void take_rendering(Readings::iterator reading, Result<render::Rendering> rendering);
     void note_unrendered(const Url& url, std::string_view why);

@@ -105,11 +105,15 @@ void Audit::begin(Errand errand) {
 }
 
 void Audit::take(Errand errand, const Delivery& delivery) {
-    if (!delivery) {
+    if (delivery) {
+        take_download(errand, *delivery);
+    } else {
         take_refusal(errand, delivery.error());
-        return;
     }
-    const auto reading = readings_.insert(readings_.end(), {errand, *delivery});
+}
+
+void Audit::take_download(Errand errand, const Download& download) {
+    const auto reading = readings_.insert(readings_.end(), {errand, download});
     Fetched& fetched = reading->download.fetched;
     fetched.purpose = errand.purpose;
     if (!settings_.browser || !is_page(fetched)) {
@@ -130,9 +134,9 @@ void Audit::take(Errand errand, const Delivery& delivery) {
 void Audit::take_refusal(Errand errand, const Refusal& refusal) {
     const Url url = model_.url(errand.url);
     if (is_dns_failure(refusal)) {
-        take(errand, Download{{.url = url,
-                               .error = FetchError{FetchError::Kind::dns, refusal.detail},
-                               .fetched_at = engine_.loop().now()}});
+        take_download(errand, Download{{.url = url,
+                                        .error = FetchError{FetchError::Kind::dns, refusal.detail},
+                                        .fetched_at = engine_.loop().now()}});
         return;
     }
     backlog_.refund(errand);
@@ -244,8 +248,9 @@ void Audit::note_answer(const Reading& reading, const Route& route) {
 void Audit::follow(const Reading& reading, const Route& route) {
     const Examined& examined = reading.examined;
     if (const Url* target = reading.redirect()) {
-        if (route.from_start &&
-            !(is_loopback_host(target->host()) && !is_loopback_host(examined.url.host()))) {
+        const bool turns_inward =
+            is_loopback_host(target->host()) && !is_loopback_host(examined.url.host());
+        if (route.from_start && !turns_inward) {
             add_host(target->host());
             engine_.sites().treat_as_named(target->host());
         }

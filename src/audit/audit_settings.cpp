@@ -106,6 +106,7 @@ std::string with_whole_urls(std::string_view list, const Start& site) {
 /// A line without a scheme has that of the start URL.
 std::vector<Url> urls_in(const UrlList& list, const Start& site) {
     std::vector<Url> found;
+    found.reserve(list.pages.size());
     for (const Start& page : list.pages) {
         found.push_back(page.is_bare && !site.url.is_https() ? page.candidates().back() : page.url);
     }

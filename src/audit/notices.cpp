@@ -43,6 +43,7 @@ std::vector<std::string> caps_reached(const Tally& tally, const AuditSettings& s
 
 std::vector<std::string> other_gaps(const Tally& tally, const Circumstances& audit) {
     std::vector<std::string> texts;
+    texts.reserve(tally.left_sites.size());
     for (const std::string& site : tally.left_sites) {
         texts.push_back(fmt::format("Not all of a host's URLs were checked: {}.", site));
     }

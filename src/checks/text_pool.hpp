@@ -18,6 +18,7 @@ using TextId = Id<struct TextTag>;
 class TextPool {
 public:
     TextPool();
+    // NOLINTNEXTLINE(performance-noexcept-move-constructor): moving a deque allocates.
     TextPool(TextPool&&) = default;
     TextPool& operator=(TextPool&&) = default;
 

@@ -30,9 +30,9 @@ std::string describe_time_left(const Progress& progress, double rate) {
     if (rate <= 0 || progress.queued == 0) {
         return {};
     }
-    const double seconds =
-        std::min(static_cast<double>(progress.queued) / rate + to_seconds(progress.least_left),
-                 std::min(to_seconds(progress.most_left), 1e9));
+    const double for_the_queue = static_cast<double>(progress.queued) / rate;
+    const double seconds = std::min(
+        {for_the_queue + to_seconds(progress.least_left), to_seconds(progress.most_left), 1e9});
     const auto left =
         std::chrono::ceil<std::chrono::seconds>(std::chrono::duration<double>(seconds));
     return fmt::format(", about {} left", format_duration(left));

@@ -133,7 +133,8 @@ void print_workbook(Workspace& workspace, const ExportedTable* first,
         first->write(workspace, options, *workbook.add_table(first->name));
     }
     for (const ExportedTable& table : tables) {
-        if (&table != first && table.is_in_workbook &&
+        const bool is_written = first && first->name == table.name;
+        if (!is_written && table.is_in_workbook &&
             (table.job.empty() || table.job == workspace.job())) {
             table.write(workspace, options, *workbook.add_table(table.name));
         }
@@ -204,7 +205,7 @@ Exit run_export(const Invocation& invocation) {
     const auto workspace = open_for(values, table ? table->name : "", table ? table->job : "");
     if (chosen == Format::xlsx) {
         print_workbook(*workspace, table, options);
-    } else {
+    } else if (table) {
         table->write(*workspace, options,
                      *(chosen == Format::csv ? csv_writer(print) : json_lines_writer(print)));
     }

@@ -258,7 +258,9 @@ void Crawl::offer_room() {
 
 void Crawl::count(Progress& progress) const {
     progress.done = budget_.pages();
-    progress.queued = std::min(queue_.queued(), budget_.pages_left().value_or(queue_.queued()));
+    // What the run has yet to do; but at its limit, what a higher one would go on with.
+    const std::uint64_t room = budget_.pages_left().value_or(0);
+    progress.queued = room > 0 ? std::min(queue_.queued(), room) : queue_.queued();
     progress.failed = tally_.failed();
 }
 

@@ -7,7 +7,7 @@
 #include "engine/observer.hpp"
 
 namespace spdlog {
-class logger;
+class logger;  // NOLINT(readability-identifier-naming): spdlog's name.
 }
 
 namespace amble {

@@ -36,8 +36,8 @@ Sites::Sites(const Settings& settings, Gate& gate, sql::Database& database, Requ
             paces.at(site.value).count_bytes(at, bytes);
         });
     }
-    for (Pace& pace : paces) {
-        const SiteId id = gate_.add_site(std::move(pace));
+    for (const Pace& pace : paces) {
+        const SiteId id = gate_.add_site(pace);
         ids_.emplace(row(id).name, id);
     }
 }

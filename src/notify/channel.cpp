@@ -42,7 +42,7 @@ std::string_view without_fingerprint(std::string_view key) {
 }  // namespace
 
 std::string_view name_of(WebhookFormat format) {
-    return format_names.at(std::to_underlying(format));
+    return format_names.at(static_cast<std::size_t>(format));
 }
 
 Result<WebhookFormat> parse_webhook_format(std::string_view name) {

@@ -39,7 +39,7 @@ std::string time_words(const Plan& plan) {
 }
 
 std::string pace_words(const Estimate& run) {
-    const std::string pace =
+    std::string pace =
         run.gap > 0s ? fmt::format("one request at a time, {} apart", time_text(run.gap))
                      : fmt::format("{} at once, with no gap",
                                    counted(static_cast<std::uint64_t>(run.at_once), "request"));

@@ -23,7 +23,7 @@ int tries_allowed(const Policy& policy, const Outcome& outcome, bool reads_robot
 Gate::Gate(std::uint64_t seed, Time quiet_since) : random_(seed), quiet_since_(quiet_since) {}
 
 SiteId Gate::add_site(Pace pace) {
-    sites_.push_back({std::move(pace)});
+    sites_.push_back({pace});
     return {static_cast<std::uint32_t>(sites_.size() - 1)};
 }
 
@@ -164,7 +164,7 @@ bool Gate::clear_first_request(SiteId id, Time now) {
             if (!site.left) {
                 refuse_first_request(site, Refusal::excluded);
             }
-        } else if (first.request.reads_robots) {
+        } else if (first.request.reads_robots) {  // NOLINT(bugprone-branch-clone): order matters.
             return true;
         } else if (needs_robots(first, site.pace.policy(), now)) {
             if (std::exchange(origin.state, Origin::State::reading) != Origin::State::reading) {

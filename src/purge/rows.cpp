@@ -53,7 +53,7 @@ void delete_screenshots(Workspace& workspace) {
 void delete_queued(sql::Database& database, const ExclusionList& exclusions) {
     std::vector<std::int64_t> batches;
     for (auto rows = database.query("SELECT id, urls FROM frontier"); rows.next();) {
-        std::string_view urls = rows.get<std::string_view>(1);
+        auto urls = rows.get<std::string_view>(1);
         bool is_all_forbidden = true;
         while (is_all_forbidden && !urls.empty()) {
             is_all_forbidden = is_forbidden(take_line(urls), exclusions);

@@ -102,6 +102,9 @@ void check(int result) {
     pipe = ::fcntl(pipe, F_DUPFD_CLOEXEC, messages_fd + 1);
     log = ::fcntl(log, F_DUPFD_CLOEXEC, messages_fd + 1);
     const int null = ::open("/dev/null", O_RDWR);
+    if (pipe < 0 || log < 0 || null < 0) {
+        ::_exit(127);
+    }
     ::dup2(null, STDIN_FILENO);
     ::dup2(null, STDOUT_FILENO);
     ::dup2(log, STDERR_FILENO);

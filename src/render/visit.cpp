@@ -103,9 +103,7 @@ void Visit::note_navigation(std::string_view target, std::string_view reason) {
 
 void Visit::tick() {
     const Time now = context_.loop.now();
-    if (stage_ >= Stage::reading) {
-        give_up(Ending::hung);
-    } else if (now < deadline()) {
+    if (stage_ < Stage::reading && now < deadline()) {
         timer_.set(now + tick_interval);
         probe();
     } else if (stage_ == Stage::loading && now - probed_.value_or(now) < grace()) {

@@ -141,7 +141,7 @@ std::string LocalServer::origin() const {
     return fmt::format("http://{}:{}", loopback, port_);
 }
 
-void LocalServer::start(Service service) {
+void LocalServer::start(const Service& service) {
     using Handling = httplib::Server::HandlerResponse;
     httplib::Server& server = running_->server;
     server.set_pre_routing_handler([service](const httplib::Request& raw, httplib::Response& out) {

@@ -56,7 +56,7 @@ public:
     std::string origin() const;
 
     /// Starts to answer, on threads of its own, until it is destroyed.
-    void start(Service service);
+    void start(const Service& service);
 
 private:
     struct Running;

@@ -52,7 +52,9 @@ bool wait_for(const Descriptor& socket, short event, const Clock& clock, Time de
 }  // namespace
 
 Listener::Listener(const Path& workspace) : folder_(open_folder(workspace)), socket_(new_socket()) {
-    unlinkat(folder_.get(), socket_name, 0);
+    if (folder_) {
+        unlinkat(folder_.get(), socket_name, 0);
+    }
     // Nobody can connect before `listen`, by when the file is closed to others.
     if (!folder_ || !socket_ || !call_with_address(bind, socket_, folder_) ||
         fchmodat(folder_.get(), socket_name, S_IRUSR | S_IWUSR, 0) != 0 ||

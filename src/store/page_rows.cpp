@@ -6,7 +6,7 @@
 // A macro, since SQL must be a literal.
 #define PAGE_COLUMNS                                                                   \
     "site, url, is_asset, status, error, content_type, title, truncated, fetched_at, " \
-    "depth, redirect_to, bot_check, nofollow, unfinished, archive, offset, size, " \
+    "depth, redirect_to, bot_check, nofollow, unfinished, archive, offset, size, "     \
     "wishes, withheld, body, etag, last_modified, revisits, changes, likeness, trap"
 
 namespace amble {
@@ -48,11 +48,14 @@ PageId save_page(sql::Database& database, const PageRow& page) {
     const CrawlNotes& notes = page.notes;
     database.run("INSERT INTO pages (id, key, " PAGE_COLUMNS
                  ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
-    "?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                 "?, ?, ?, ?, ?, ?, ?, ?, ?)",
                  id, key, page.site, page.url, page.is_asset, page.status, sql::or_null(page.error),
                  sql::or_null(page.content_type), sql::or_null(page.title), page.truncated,
                  page.fetched_at, page.depth, sql::or_null(page.redirect_to), page.bot_check,
-                 page.nofollow, page.unfinished, place.archive, place.offset, place.size, page.wishes, page.withheld, notes.body, sql::or_null(notes.etag), sql::or_null(notes.last_modified), notes.revisits, notes.changes, notes.likeness, notes.trap);
+                 page.nofollow, page.unfinished, place.archive, place.offset, place.size,
+                 page.wishes, page.withheld, notes.body, sql::or_null(notes.etag),
+                 sql::or_null(notes.last_modified), notes.revisits, notes.changes, notes.likeness,
+                 notes.trap);
     return {database.last_row_id()};
 }
 

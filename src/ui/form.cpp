@@ -32,7 +32,7 @@ bool is_offered(std::string_view flag) {
 }
 
 /// A NUL would cut a command's argument short unseen.
-const std::string& checked(const std::string& value, std::string_view place) {
+std::string checked(const std::string& value, std::string_view place) {
     if (std::ranges::any_of(value, is_control)) {
         throw Failure(
             bad_input(fmt::format("{}: it holds a control character", place), "type it again"));

@@ -13,7 +13,7 @@
 namespace amble::verify {
 
 /// What a request can break.
-enum class Pledge {
+enum class Pledge : std::uint8_t {
     gap,
     mean_gap,
     at_once,

@@ -80,7 +80,7 @@ std::optional<Schedule> read_schedule(const Values& values) {
     if (!given) {
         return std::nullopt;
     }
-    const Schedule schedule = given->parse([is_daily](std::string_view text) {
+    Schedule schedule = given->parse([is_daily](std::string_view text) {
         return is_daily ? parse_at(text) : parse_every(text);
     });
     if (!is_daily && !values.outranks(option::every, option::at)) {

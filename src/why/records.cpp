@@ -36,8 +36,8 @@ std::string name_of_file(const LoggedReading& reading) {
 
 }  // namespace
 
-Records::Records(Workspace& workspace, const std::string& host)
-    : workspace_(workspace), logbook_(workspace), host_(host) {}
+Records::Records(Workspace& workspace, std::string host)
+    : workspace_(workspace), logbook_(workspace), host_(std::move(host)) {}
 
 const std::vector<LoggedReading>& Records::readings_of(std::string_view origin) {
     const auto [known, is_new] = readings_.try_emplace(std::string(origin));

@@ -11,7 +11,7 @@ namespace amble::why {
 /// What a workspace knows of one host and its subdomains.
 class Records {
 public:
-    Records(Workspace& workspace, const std::string& host);
+    Records(Workspace& workspace, std::string host);
 
     Workspace& workspace() { return workspace_; }
     verify::Logbook& logbook() { return logbook_; }

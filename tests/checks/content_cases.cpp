@@ -122,8 +122,9 @@ void add_text(Cases& c) {
     for (const std::string opening :
          {"<div role=main>", "<div role=main aria-hidden=true>", "<div>"}) {
         const auto index = [&](const char* at) {
-            const std::string links = "<a href=/>" + prose(30, at) + "</a></div>";
-            return Reply{.at = at, .source = opening + links + "<div class=footer><p>" + text};
+            std::string source = opening;
+            source += "<a href=/>" + prose(30, at) + "</a></div><div class=footer><p>";
+            return Reply{.at = at, .source = source + text};
         };
         c.quiet({index("/a"), index("/b")});
     }

@@ -115,6 +115,7 @@ TEST_F(ExclusionFile, ALinkIsFollowedAndOneThatDanglesIsAnError) {
 TEST_F(ExclusionFile, EditsAtTheSameTimeAreAllKept) {
     {
         std::vector<std::jthread> editors;
+        editors.reserve(8);
         for (int i = 0; i < 8; ++i) {
             editors.emplace_back([this, i] { add({"site" + std::to_string(i) + ".test"}); });
         }

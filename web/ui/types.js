@@ -5,6 +5,11 @@
 /// <reference path="../shared/keys.js" />
 /// <reference path="../shared/theme.js" />
 
+/// <reference path="../shared/diff_table.js" />
+/// <reference path="../shared/elements.js" />
+/// <reference path="../shared/keys.js" />
+/// <reference path="../shared/theme.js" />
+
 /** @typedef {"crawl" | "watch" | "audit"} Kind */
 /** @typedef {"running" | "paused" | "waiting" | "stopped" | "done"} State */
 /** @typedef {Record<string, number | undefined>} Counts */

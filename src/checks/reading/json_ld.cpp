@@ -82,9 +82,14 @@ void judge_type_name(std::string_view type, StructuredDataFaults& faults) {
     }
 }
 
+/// `Json::empty` is false for every string.
+bool is_empty_text(const Json& value) {
+    return value.is_string() && value.get_ref<const std::string&>().empty();
+}
+
 bool has_value(const Json& item, std::string_view property) {
     const auto found = item.find(property);
-    return found != item.end() && !found->empty() && *found != "";
+    return found != item.end() && !found->empty() && !is_empty_text(*found);
 }
 
 /// Visits every item of one block, without recursion.
@@ -146,7 +151,7 @@ private:
         if (key == "@type") {
             // Iterating over a lone value gives that value.
             for (const Json& type : value) {
-                if (type.is_string() && type != "") {
+                if (type.is_string() && !is_empty_text(type)) {
                     const auto& name = type.get_ref<const std::string&>();
                     judge_type(place, schema_org_part(name).value_or(name));
                 }

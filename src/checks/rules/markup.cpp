@@ -80,7 +80,7 @@ constexpr Rule viewport_missing{
     .title = "Page has no viewport tag",
     .when = "There is no viewport meta tag, or an empty one.",
     .why = "Phones show it as a shrunken desktop page.",
-    .fix = "Add <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">.",
+    .fix = R"(Add <meta name="viewport" content="width=device-width, initial-scale=1">.)",
     .on_page =
         [](const Page& page, Notes& notes) {
             if (page.seen.meta("viewport").empty()) {
