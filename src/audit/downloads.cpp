@@ -126,7 +126,7 @@ Downloads::Key Downloads::key_for(const Order& order) {
     return {hash64(order.request.url.href() + order.variant)};
 }
 
-const Downloads::Receipt* Downloads::receipt_for(const Order& order) const {
+const Receipt* Downloads::receipt_for(const Order& order) const {
     const auto found = receipts_.find(key_for(order));
     if (order.reuse == Reuse::never || found == receipts_.end()) {
         return nullptr;

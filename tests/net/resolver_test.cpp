@@ -26,7 +26,8 @@ public:
 
     explicit DnsServer(EventLoop& loop) : socket_(socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0)) {
         const sockaddr_in place{AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}};
-        if (bind(socket_.get(), reinterpret_cast<const sockaddr*>(&place), sizeof place) != 0) {
+        if (!socket_ ||
+            bind(socket_.get(), reinterpret_cast<const sockaddr*>(&place), sizeof place) != 0) {
             throw Failure(system_error("serve DNS", errno));
         }
         loop.watch(socket_.get(), {.readable = true}, [this](int, Readiness) { serve(); });
@@ -50,7 +51,7 @@ private:
     std::string reply_to(const std::string& query) {
         std::string name;
         std::size_t at = 12;
-        for (std::size_t length = 0; (length = static_cast<std::size_t>(query[at])) != 0;) {
+        for (std::size_t length = 0; (length = static_cast<unsigned char>(query[at])) != 0;) {
             name += (name.empty() ? "" : ".") + query.substr(at + 1, length);
             at += length + 1;
         }
@@ -118,8 +119,8 @@ TEST_F(Resolving, AsksOnceForANameHoweverManyWantIt) {
     server.zone["a.test"] = {"127.0.0.2"};
     int answers = 0;
     resolver.resolve("a.test", [&](const Lookup&) { ++answers; });
-    look_up("a.test");
-    look_up("a.test");
+    EXPECT_TRUE(look_up("a.test"));
+    EXPECT_TRUE(look_up("a.test"));
     EXPECT_EQ(answers, 1);
     EXPECT_THAT(server.asked, ElementsAre("a.test"));
 }

@@ -15,7 +15,7 @@ namespace {
 using testing::Each;
 using testing::ElementsAre;
 
-constexpr Policy own = profiles::own(profiles::site);
+constexpr Policy own_site = profiles::own(profiles::site);
 
 Answer fine(const Url& /*url*/) {
     return {};
@@ -48,7 +48,7 @@ TEST(Gate, RobotsTxtComesFirstAndTakesItsTurn) {
 }
 
 TEST(Gate, UsesEveryRequestAtOnceThatItMay) {
-    EXPECT_EQ(most_at_once(simulate({site_with_pages("a", 40, own)}, fine).requests), 16);
+    EXPECT_EQ(most_at_once(simulate({site_with_pages("a", 40, own_site)}, fine).requests), 16);
 }
 
 TEST(Gate, ACrawlDelayCountsInFullAgainWhenThePolicyThatCappedItEnds) {
@@ -73,7 +73,7 @@ TEST(Gate, GoingOnWithoutRobotsTxtEndsWithThePolicyThatAllowedIt) {
 }
 
 TEST(Gate, CrawlDelayBeatsAGapOfZeroAndIsCappedWhereThePolicySays) {
-    SimulatedSite site = site_with_pages("a", 2, own);
+    SimulatedSite site = site_with_pages("a", 2, own_site);
     site.robots_txt = "User-agent: *\nCrawl-delay: 90";
     EXPECT_THAT(gaps(simulate({site}, fine).requests), ElementsAre(90s, 90s));
     site.policy = profiles::watch;
@@ -143,7 +143,7 @@ TEST(Gate, AnAuditSlowsToTwoFourAndFiveSeconds) {
 
 TEST(Gate, RefusalsOfRequestsThatWereOpenTogetherDoubleTheGapOnce) {
     const std::vector<Answer> burst(16, {.status = 429});
-    const History history = simulate({site_with_pages("a", 16, own)}, pages_answer(burst));
+    const History history = simulate({site_with_pages("a", 16, own_site)}, pages_answer(burst));
     EXPECT_THAT(gaps({history.requests.begin() + 17, history.requests.end()}), Each(1s));
 }
 
@@ -164,7 +164,7 @@ TEST(Gate, TheUsersOwnLongGapIsNoReasonToLeave) {
 }
 
 TEST(Gate, LeavesAfterExactly25FailuresEvenWithManyAtOnce) {
-    for (const Policy& policy : {profiles::site, own}) {
+    for (const Policy& policy : {profiles::site, own_site}) {
         const History history =
             simulate({site_with_pages("a", 99, policy)}, pages_answer({}, {.status = 403}));
         EXPECT_EQ(history.requests.size(), 1U + 25);
@@ -208,7 +208,7 @@ TEST(Gate, AnAddressGetsALaneMoreForEachFiftyDomains) {
 }
 
 TEST(Gate, ABusySiteDoesNotStarveASlowOneOnItsAddress) {
-    std::vector sites{site_with_pages("busy", 2000, own), site_with_pages("slow", 1)};
+    std::vector sites{site_with_pages("busy", 2000, own_site), site_with_pages("slow", 1)};
     sites[1].address = sites[0].address;
     const History history = simulate(sites, fine);
     EXPECT_LT(history.of(1).back().start, history.of(0).back().start);

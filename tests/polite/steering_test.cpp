@@ -16,6 +16,7 @@ using testing::Pair;
 /// Each request's path, and when it started in whole seconds since dawn, which is midnight in UTC.
 std::vector<std::pair<std::string, std::int64_t>> timeline(const std::vector<Seen>& requests) {
     std::vector<std::pair<std::string, std::int64_t>> moments;
+    moments.reserve(requests.size());
     for (const Seen& seen : requests) {
         moments.emplace_back(seen.url.path(), (seen.start - dawn) / 1s);
     }

@@ -54,7 +54,7 @@ TEST_F(Replaying, WarcioReadsEveryRecordAndAgreesOnItsDigests) {
 }
 
 TEST_F(Replaying, TheIndexIsWarciosOwnSorted) {
-    const std::string ours = output_of("\"$AMBLE\" export cdxj | sed 's/\"sha1:/\"/' | tee ours");
+    const std::string ours = output_of(R"("$AMBLE" export cdxj | sed 's/"sha1:/"/' | tee ours)");
     EXPECT_THAT(split(ours, "\n"), SizeIs(site.hits().size()));
     amble.write("theirs", warcio("index work.amble/warc/*"));
     EXPECT_EQ(output_of("LC_ALL=C sort theirs"), output_of("LC_ALL=C sort ours"));

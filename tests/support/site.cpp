@@ -31,9 +31,11 @@ std::string unused_address() {
 Descriptor listen_on(const std::string& address) {
     const addrinfo hints{.ai_flags = AI_NUMERICHOST, .ai_socktype = SOCK_STREAM};
     addrinfo* found = nullptr;
-    getaddrinfo(address.c_str(), "0", &hints, &found);
+    if (getaddrinfo(address.c_str(), "0", &hints, &found) != 0) {
+        throw Failure(bad_input(address + " is no IP address", "give the site one"));
+    }
     const Handle<addrinfo, freeaddrinfo> place(found);
-    Descriptor listener(place ? socket(place->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0) : -1);
+    Descriptor listener(socket(place->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0));
     if (!listener || bind(listener.get(), place->ai_addr, place->ai_addrlen) != 0 ||
         listen(listener.get(), 128) != 0) {
         throw Failure(system_error("listen on " + address, errno));

@@ -122,7 +122,7 @@ TEST(Agreement, WhateverTheGateSendsIsNoBreach) {
         PerSite<SiteSettings> promises;
         std::vector<SimulatedSite> sites;
         for (const std::string name : {"a", "b", "c", "d"}) {
-            const Policy policy = dice.one_of<Policy>(
+            const auto policy = dice.one_of<Policy>(
                 {profiles::site,
                  profiles::watch,
                  profiles::audit(false),

@@ -63,7 +63,7 @@ void PlantedLog::take_rules(RequestId request, const Planted& planted) {
                            .name_match = name_match_});
 }
 
-void PlantedLog::read_robots(std::string_view text, Planted request) {
+void PlantedLog::read_robots(std::string_view text, const Planted& request) {
     take_rules(get_robots(text, request), request);
 }
 

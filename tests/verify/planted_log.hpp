@@ -34,7 +34,8 @@ public:
 
     RequestId get(const Planted& request);
     /// Requests, archives and reads a robots.txt.
-    void read_robots(std::string_view text, Planted request = {.url = "http://a.test/robots.txt"});
+    void read_robots(std::string_view text,
+                     const Planted& request = {.url = "http://a.test/robots.txt"});
     /// The same in two steps, between which other requests may be sent.
     RequestId get_robots(std::string_view text, const Planted& request);
     void take_rules(RequestId request, const Planted& planted);

@@ -133,13 +133,13 @@ TEST_F(Changes, WhereAPageIsCutIsNone) {
 TEST_F(Changes, TheSameEditOnManyPagesIsShownOnce) {
     const auto serve = [&](const std::string& footer) {
         for (const std::string name : {"a", "b", "c", "d", "e"}) {
-            site.route("/" + name, article(name + "<footer>" + footer));
+            site.route("/" + name, article(name + footer));
         }
     };
     list({"/a", "/b", "/c", "/d", "/e"});
-    serve("Since 1998");
+    serve("<footer>Since 1998");
     visit();
-    serve("Since 1999");
+    serve("<footer>Since 1999");
     const std::string shown = amble.expect(1, command({"--fail-on", "change"})).err;
     EXPECT_THAT(shown, HasSubstr("1999"));
     EXPECT_EQ(shown.find("1999"), shown.rfind("1999"));

@@ -107,6 +107,7 @@ TEST_F(Why, ARobotsTxtThatCouldNotBeReadKeptItAway) {
 
 TEST_F(Why, SumsUpAHostAndFindsTheRequestsOfAMoment) {
     std::vector<std::string> links;
+    links.reserve(30);
     for (int i = 0; i < 30; ++i) {
         links.push_back("/" + std::to_string(i));
     }
