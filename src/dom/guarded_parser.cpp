@@ -92,7 +92,7 @@ void GuardedParser::check_time() {
 }
 
 void GuardedParser::check_stack() const {
-    if (stack_position() + most_stack.count < stack_start_) {
+    if (stack_position() < stack_start_ - most_stack.count) {
         throw Failure(nested_too_deeply());
     }
 }
