@@ -3,7 +3,6 @@
 #include <gumbo.h>
 
 #include <algorithm>
-#include <bit>
 #include <ctime>
 
 #include "dom/limits.hpp"
@@ -43,7 +42,7 @@ Duration thread_cpu_time() {
 }
 
 std::uintptr_t stack_position() {
-    return std::bit_cast<std::uintptr_t>(__builtin_frame_address(0));
+    return reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
 }
 
 }  // namespace
@@ -92,7 +91,7 @@ void GuardedParser::check_time() {
 }
 
 void GuardedParser::check_stack() const {
-    if (stack_position() < stack_start_ - most_stack.count) {
+    if (stack_position() + most_stack.count < stack_start_) {
         throw Failure(nested_too_deeply());
     }
 }
