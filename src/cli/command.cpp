@@ -6,16 +6,30 @@
 
 namespace amble::cli {
 
-const std::vector<Command>& commands() {
-    static const std::vector<Command> all{
-        crawl_command(),  watch_command(),   audit_command(),   ui_command(),      demo_command(),
-        status_command(), pause_command(),   resume_command(),  stop_command(),    skip_command(),
-        slow_command(),   exclude_command(), plan_command(),    export_command(),  search_command(),
-        report_command(), recheck_command(), publish_command(), history_command(), diff_command(),
-        prune_command(),  robots_command(),  sitemap_command(), inspect_command(), checks_command(),
-        init_command(),   doctor_command(),  about_command(),   notice_command(),  verify_command(),
-        why_command(),
+const std::vector<CommandGroup>& command_groups() {
+    static const std::vector<CommandGroup> groups{
+        {"Jobs", {crawl_command(), watch_command(), audit_command(), ui_command()}},
+        {"Before a job", {demo_command(), init_command(), doctor_command(), plan_command()}},
+        {"While it runs",
+         {status_command(), pause_command(), resume_command(), stop_command(), skip_command(),
+          slow_command(), exclude_command()}},
+        {"Its results",
+         {export_command(), search_command(), report_command(), recheck_command(),
+          publish_command(), history_command(), diff_command(), prune_command()}},
+        {"Answering for it", {about_command(), notice_command(), verify_command(), why_command()}},
+        {"Tools", {robots_command(), sitemap_command(), inspect_command(), checks_command()}},
     };
+    return groups;
+}
+
+const std::vector<Command>& commands() {
+    static const std::vector<Command> all = [] {
+        std::vector<Command> joined;
+        for (const CommandGroup& group : command_groups()) {
+            joined.insert(joined.end(), group.commands.begin(), group.commands.end());
+        }
+        return joined;
+    }();
     return all;
 }
 

@@ -74,6 +74,12 @@ Command stop_command();
 Command skip_command();
 Command slow_command();
 
+struct CommandGroup {
+    std::string_view heading;
+    std::vector<Command> commands;
+};
+
+const std::vector<CommandGroup>& command_groups();
 /// In the order of `--help`.
 const std::vector<Command>& commands();
 

@@ -21,12 +21,16 @@ std::string describe(const Option& option) {
 
 std::string general_help() {
     std::string text =
-        "amble: a web crawler that walks, doesn't run.\n\nUsage: amble COMMAND [FLAGS]\n\n";
-    for (const Command& command : commands()) {
-        text += fmt::format("  {:<10}{}\n", command.name, command.summary);
+        "amble: a web crawler that walks, doesn't run.\n\nUsage: amble COMMAND [FLAGS]\n";
+    for (const CommandGroup& group : command_groups()) {
+        text += fmt::format("\n{}:\n", group.heading);
+        for (const Command& command : group.commands) {
+            text += fmt::format("  {:<10}{}\n", command.name, command.summary);
+        }
     }
     return text + R"(
 Examples:
+  amble demo
   amble crawl example.com --contact you@example.org
   amble export pages --format csv > pages.csv
 

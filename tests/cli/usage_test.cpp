@@ -25,10 +25,13 @@ protected:
 
 TEST_F(Usage, EveryCommandHasHelpWithExamplesThatFitsAScreen) {
     const std::string help = amble.call({"--help"}).out;
-    const std::size_t list = help.find("\n\n  ");
-    const std::string commands = help.substr(list, help.find("\n\n", list + 2) - list);
+    const std::size_t list = help.find("Jobs:");
+    const std::string commands = help.substr(list, help.find("Examples:") - list);
     EXPECT_THAT(commands, HasSubstr("crawl"));
     for (const std::string_view line : split(commands, "\n")) {
+        if (line.ends_with(':')) {
+            continue;
+        }
         const std::string name(split_once(line, ' ').first);
         const std::string own = amble.call({name, "--help"}).out;
         EXPECT_THAT(own,
