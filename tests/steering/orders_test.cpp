@@ -239,5 +239,10 @@ TEST_F(Steered, TheSocketIsItsOwnersAloneHoweverDeepTheFolder) {
     EXPECT_FALSE(exists(deep / "steering.sock"));
 }
 
+TEST_F(Steered, ACrawlAtItsPageLimitShowsWhatIsStillQueued) {
+    amble.expect(0, command("crawl", {"--max-pages", "3"}));
+    EXPECT_EQ(status()["queued"], 1998);
+}
+
 }  // namespace
 }  // namespace amble::test
