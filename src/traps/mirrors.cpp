@@ -5,6 +5,7 @@
 #include <array>
 #include <limits>
 
+#include "base/text.hpp"
 #include "traps/text_memory.hpp"
 
 namespace amble::traps {
@@ -28,7 +29,14 @@ Mirrors::Mirrors(Workspace& workspace, const Frontier& frontier)
 std::uint64_t Mirrors::likeness_of(const Url& url, const IpAddress& address,
                                    std::string_view title) {
     std::string traits(address.bytes.begin(), address.bytes.end());
-    return hash64(traits.append(url.target()).append(" ").append(title));
+    traits.append(url.target());
+    // Any word with a dot may name a host: this one, or the one that this mirrors.
+    for (const std::string_view word : split(title, " ")) {
+        if (!word.contains('.') && !word.contains(url.host())) {
+            traits.append(" ").append(word);
+        }
+    }
+    return hash64(traits);
 }
 
 void Mirrors::remember(const PageRow& page) {
@@ -46,15 +54,18 @@ bool Mirrors::show_the_same(const PageRow& a, const PageRow& b) {
     if (a.notes.body && a.notes.body == b.notes.body) {
         return true;
     }
-    if (a.notes.likeness != b.notes.likeness || !a.place || !b.place) {
+    if (!a.place || !b.place) {
         return false;
     }
     const Url url_a = Url::parse(a.url).value();
     const Url url_b = Url::parse(b.url).value();
+    // A home page often shows the time or a counter, and is never the only evidence.
+    const Ignoring ignoring = url_a.target() == "/" ? Ignoring::stamps : Ignoring::clock_times;
     const auto print_of = [&](const PageRow& page) {
         const auto stored = workspace_.archives().read(*page.place);
-        return stored ? text_print(stored->content, std::array{url_a.host(), url_b.host()})
-                      : std::nullopt;
+        return stored
+                   ? text_print(stored->content, std::array{url_a.host(), url_b.host()}, ignoring)
+                   : std::nullopt;
     };
     const auto print = print_of(a);
     return print && print == print_of(b);

@@ -31,7 +31,8 @@ constexpr std::string_view action_words =
 constexpr std::string_view action_names = " remove_item removefromcart replytocom _wpnonce ";
 /// As in "?action=delete" and "/cart/add".
 constexpr std::string_view verb_names = " action act do op cmd task mode ";
-constexpr std::string_view containers = " cart basket bag wishlist compare ";
+constexpr std::string_view containers =
+    " cart basket bag wishlist compare shopping-cart shopping_cart shoppingcart warenkorb panier ";
 constexpr std::string_view verbs =
     " add buy buy_now checkout clear delete destroy edit empty purge remove reply rollback"
     " submit subscribe unwatch vote ";
@@ -148,8 +149,13 @@ bool is_action(const Url& url) {
         (is_listed(take_last_name(path), containers) && is_listed(last, verbs))) {
         return true;
     }
-    return url.query() && std::ranges::any_of(parameters_of(url), [](const Parameter& parameter) {
+    const bool is_container = is_listed(last, containers);
+    return url.query() && std::ranges::any_of(parameters_of(url), [&](const Parameter& parameter) {
                const auto [name, value] = parameter;
+               // As in "/cart?add=3" and "/cart?remove_id=3".
+               if (is_container && is_listed(name.substr(0, name.find_first_of("_-[%")), verbs)) {
+                   return true;
+               }
                const std::string_view last_word = value.substr(value.find_last_of("/.") + 1);
                return is_listed(name, action_words) || is_listed(name, action_names) ||
                       (is_listed(name, verb_names) && is_listed(value, verbs)) ||

@@ -56,6 +56,8 @@ struct Features {
     /// Words with a digit, outside links.
     std::vector<std::uint64_t> numbers;
     std::vector<std::uint64_t> pictures;
+    /// How many of the phrases are in links, menus and the like.
+    std::size_t phrases_of_frame = 0;
 
     void add_text(std::string_view text, bool is_in_link) {
         std::uint64_t previous = 0;
@@ -71,14 +73,27 @@ struct Features {
     }
 };
 
+bool is_frame(html::Tag tag) {
+    using enum html::Tag;
+    return tag == nav || tag == header || tag == footer || tag == aside;
+}
+
 Features features_of(std::string_view page) {
     Features features;
     bool is_in_link = false;
+    int open_frames = 0;
     html::TokenStream tokens(page);
     while (const html::Token* token = tokens.next()) {
         if (is_shown(tokens, *token)) {
+            const std::size_t before = features.phrases.size();
             token->data.contains('&') ? features.add_text(token->text(), is_in_link)
                                       : features.add_text(token->data, is_in_link);
+            if (is_in_link || open_frames > 0) {
+                features.phrases_of_frame += features.phrases.size() - before;
+            }
+        } else if (is_frame(token->tag)) {
+            open_frames =
+                std::max(0, open_frames + (token->kind == html::TokenKind::start_tag ? 1 : -1));
         } else if (token->tag == html::Tag::a) {
             is_in_link = token->kind == html::TokenKind::start_tag;
         } else if (const auto* source =
@@ -87,6 +102,16 @@ Features features_of(std::string_view page) {
         }
     }
     return features;
+}
+
+/// As in "09:41:07".
+bool has_clock_time(std::string_view word) {
+    return std::ranges::count(word, ':') >= 2 && std::ranges::count_if(word, is_digit) >= 5;
+}
+
+/// A time, a date or a counter. A short number may be what tells two sites apart: "Branch 12".
+bool may_be_a_stamp(std::string_view word) {
+    return std::ranges::count_if(word, is_digit) >= (word.contains(':') ? 3 : 4);
 }
 
 }  // namespace
@@ -117,15 +142,18 @@ Novelty TextMemory::read(std::string_view html) {
     if (starts_afresh) {
         return Novelty::unknown;
     }
-    // One word that differs makes two new phrases.
+    // One word that differs makes two new phrases. A few more are little only beside a long text:
+    // a big menu does not make a short page say less.
+    const std::size_t of_content = total - features.phrases_of_frame;
     const bool says_little =
-        (phrases <= 2 && phrases * 3 <= total) || (phrases <= 8 && phrases * 20 <= total);
+        (phrases <= 2 && phrases * 3 <= total) || (phrases <= 8 && phrases * 20 <= of_content);
     return says_little && numbers < numbers_of_a_table && pictures == 0 ? Novelty::none
                                                                         : Novelty::some;
 }
 
 std::optional<std::uint64_t> text_print(std::string_view html,
-                                        std::span<const std::string_view> hosts) {
+                                        std::span<const std::string_view> hosts,
+                                        Ignoring ignoring) {
     std::string shown;
     html::TokenStream tokens(html);
     while (const html::Token* token = tokens.next()) {
@@ -135,8 +163,10 @@ std::optional<std::uint64_t> text_print(std::string_view html,
     }
     std::string text;
     for (const std::string_view word : split(shown, " \t\r\n")) {
-        if (std::ranges::none_of(hosts,
-                                 [&](std::string_view host) { return word.contains(host); })) {
+        const bool varies =
+            ignoring == Ignoring::stamps ? may_be_a_stamp(word) : has_clock_time(word);
+        if (!varies && std::ranges::none_of(
+                           hosts, [&](std::string_view host) { return word.contains(host); })) {
             text += word;
         }
     }

@@ -31,9 +31,12 @@ private:
     std::size_t used_ = 0;
 };
 
+/// What may differ between two requests for one page. Stamps are times, dates and counters.
+enum class Ignoring { clock_times, stamps };
+
 /// Equal for pages that show the same text, whatever their markup, and whichever of the hosts
 /// they name. Nothing for a page without text.
 std::optional<std::uint64_t> text_print(std::string_view html,
-                                        std::span<const std::string_view> hosts);
+                                        std::span<const std::string_view> hosts, Ignoring ignoring);
 
 }  // namespace amble::traps

@@ -32,7 +32,7 @@ struct Trap {
     std::string example;
     /// One for each fruitless request, less what fruitful ones made good.
     int strikes = 0;
-    /// Of the fruitless URLs.
+    /// Of the URLs whose pages said nothing new.
     std::vector<std::string> shapes;
     /// In this run: how often a URL was held back, and how many were then dropped.
     std::uint64_t held = 0;

@@ -6,15 +6,24 @@
 #include <bit>
 
 #include "base/text.hpp"
+#include "traps/calendar.hpp"
 
 namespace amble::traps {
 namespace {
 
 /// A path that repeats and leads to one that repeats leaves little doubt.
 constexpr int weight_of_repeating = 5;
+/// A numbered page leads on to the next along each of its numbers. Filters offer many more.
+constexpr std::size_t most_links_of_a_numbered_page = 3;
+/// Ends the pattern of a calendar's past, which has strikes of its own.
+constexpr std::string_view backwards_mark = " (backwards)";
 
 Trap suspicion(TrapKind kind, const Url& url, std::string_view part) {
     return {.kind = kind, .pattern = fmt::format("{}{}", url.authority(), part)};
+}
+
+Trap suspicion_of_top_folder(TrapKind kind, const Url& url) {
+    return suspicion(kind, url, fmt::format("/{}/*", split_once(url.path().substr(1), '/').first));
 }
 
 Url referrer_of(const Step& step) {
@@ -49,8 +58,12 @@ std::optional<Trap> TrapWatch::suspect(const Url& url, const Url& referrer) cons
     if (url == referrer) {
         return std::nullopt;
     }
-    if (is_calendar_page(referrer, now_) && is_calendar_page(url, now_)) {
-        return suspicion(TrapKind::calendar, url, shape_of(url));
+    if (nests_short_segments(url, referrer)) {
+        return suspicion_of_top_folder(TrapKind::repeating_path, url);
+    }
+    if (const CalendarStep step = calendar_step(url, referrer, now_); step != CalendarStep::none) {
+        const std::string_view mark = step == CalendarStep::backwards ? backwards_mark : "";
+        return suspicion(TrapKind::calendar, url, shape_of(url).append(mark));
     }
     if (url.path() == referrer.path()) {
         const bool recombines =
@@ -62,9 +75,9 @@ std::optional<Trap> TrapWatch::suspect(const Url& url, const Url& referrer) cons
     const auto is_known = [this](std::string_view href) {
         return frontier_.has_queued(key_of(href));
     };
-    if (extends_by_known_part(url, referrer, is_known)) {
-        const std::string_view top = split_once(url.path().substr(1), '/').first;
-        return suspicion(TrapKind::facets, url, fmt::format("/{}/*", top));
+    if (extends_by_known_part(url, referrer, is_known) ||
+        combines_known_parts(url, referrer, is_known)) {
+        return suspicion_of_top_folder(TrapKind::facets, url);
     }
     return std::nullopt;
 }
@@ -108,6 +121,11 @@ Verdict TrapWatch::learn(const Step& step, const Yield& yield) {
     const std::optional<TrapKey> by_form = learn_from_form(step, referrer, yield);
     const std::optional<TrapKey> by_body = learn_from_body(step, yield.is_repeat);
     Verdict verdict = learn_from_text(step, referrer, yield);
+    if (Trap* trap = find(by_form);
+        trap && trap->kind == TrapKind::calendar && trap->shapes.empty() && verdict.trap_of_links) {
+        trap->shapes.push_back(shape_of(step.url));
+        save_trap(database_, *trap);
+    }
     if (!verdict.trap) {
         verdict.trap = by_form ? by_form : by_body;
     }
@@ -121,25 +139,46 @@ std::optional<TrapKey> TrapWatch::learn_from_form(const Step& step, const Url& r
     if (!suspected) {
         return std::nullopt;
     }
+    const TrapKind kind = suspected->kind;
     const bool is_fruitful = std::ranges::any_of(yield.new_links, [&](const Url* link) {
-        return !suspect(*link, step.url) && !is_other_page_of(*link, step.url);
+        return !suspect(*link, step.url) && !is_other_page_of(*link, step.url) &&
+               (kind != TrapKind::calendar || !is_dated(*link));
     });
-    const bool repeats = suspected->kind == TrapKind::repeating_path;
+    const bool repeats = kind == TrapKind::repeating_path;
     if (is_fruitful && !repeats) {
         if (Trap* trap = find(suspected->key())) {
             make_good(*trap, strikes_made_good);
         }
         return std::nullopt;
     }
-    // Translations and versions of a site share their paths too, but do not go on branching.
-    const bool is_by_path =
-        repeats || (suspected->kind == TrapKind::facets && step.url.path() != referrer.path());
-    if (is_by_path && yield.new_links.empty()) {
+    if (is_excused(*suspected, step, referrer, yield)) {
         return std::nullopt;
     }
     Trap& trap = open_file_on(std::move(*suspected), step);
     strike(trap, repeats ? weight_of_repeating : 1);
     return trap.key();
+}
+
+/// Whether a fruitless page behaves as those of honest sites do, and so is no strike.
+bool TrapWatch::is_excused(const Trap& suspected, const Step& step, const Url& referrer,
+                           const Yield& yield) {
+    if (suspected.kind == TrapKind::repeating_path) {
+        return std::ranges::none_of(yield.new_links, [&](const Url* link) {
+            return repeated_segment(*link) || nests_short_segments(*link, step.url);
+        });
+    }
+    if (suspected.kind != TrapKind::facets) {
+        return false;
+    }
+    // Translations and versions of a site share their paths too, but do not go on branching.
+    if (step.url.path() != referrer.path()) {
+        return yield.new_links.empty();
+    }
+    // Filters too have few links left once most are known, but by then they have many strikes.
+    const Trap* trap = find(suspected.key());
+    return differs_only_in_numbers(step.url, referrer) &&
+           yield.new_links.size() <= most_links_of_a_numbered_page &&
+           (!trap || trap->strikes * 2 < *limit_);
 }
 
 std::optional<TrapKey> TrapWatch::learn_from_body(const Step& step, bool is_repeat) {
@@ -189,8 +228,23 @@ void TrapWatch::make_good(Trap& trap, int strikes) {
     traps_.erase(key);
 }
 
+/// An archive's past looks the same by its URLs, and where a calendar's pages are empty their text
+/// ends it. So the past closes only if the calendar has run on ahead with text that varies.
+bool TrapWatch::may_be_an_archive(const Trap& trap) const {
+    if (trap.kind != TrapKind::calendar || !trap.pattern.ends_with(backwards_mark)) {
+        return false;
+    }
+    const Trap outwards{
+        .kind = TrapKind::calendar,
+        .pattern = trap.pattern.substr(0, trap.pattern.size() - backwards_mark.size())};
+    const auto found = traps_.find(outwards.key());
+    return found == traps_.end() || found->second.strikes < *limit_ ||
+           !found->second.shapes.empty();
+}
+
 bool TrapWatch::is_closed(const Trap& trap) const {
-    return trap.strikes >= *limit_ * (trap.kind == TrapKind::identical ? 2 : 1);
+    return trap.strikes >= *limit_ * (trap.kind == TrapKind::identical ? 2 : 1) &&
+           !may_be_an_archive(trap);
 }
 
 bool TrapWatch::is_closed(TrapKey key) const {

@@ -2,11 +2,11 @@
 
 // Ends traps by what they yield, since no look at a URL can tell one from a big honest site.
 //
-// A URL falls under suspicion by its form (url_signs.hpp), or because the page that led to it said
-// nothing new (text_memory.hpp). Each such request that proves fruitless is a strike against its
-// trap, and each fruitful one makes ten good. At the limit the trap closes, and holds back the URLs
-// under that suspicion, and no others. The crawl puts those last, and drops them only if nothing
-// has reopened the trap by then.
+// A URL falls under suspicion by its form (url_signs.hpp, calendar.hpp), or because the page that
+// led to it said nothing new (text_memory.hpp). Each such request that proves fruitless is a strike
+// against its trap, and each fruitful one makes ten good. At the limit the trap closes, and holds
+// back the URLs under that suspicion, and no others. The crawl puts those last, and drops them only
+// if nothing has reopened the trap by then.
 
 #include <memory>
 #include <optional>
@@ -14,6 +14,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "base/time.hpp"
 #include "store/frontier.hpp"
 #include "traps/text_memory.hpp"
 #include "traps/trap.hpp"
@@ -75,6 +76,9 @@ private:
     std::optional<Trap> suspect(const Url& url, const Url& referrer) const;
     std::optional<TrapKey> learn_from_form(const Step& step, const Url& referrer,
                                            const Yield& yield);
+    bool is_excused(const Trap& suspected, const Step& step, const Url& referrer,
+                    const Yield& yield);
+    bool may_be_an_archive(const Trap& trap) const;
     std::optional<TrapKey> learn_from_body(const Step& step, bool is_repeat);
     Trap* holding_by_body(const Url& url);
 

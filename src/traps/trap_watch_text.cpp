@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/hash.hpp"
+#include "traps/calendar.hpp"
 #include "traps/trap_watch.hpp"
 #include "url/domain.hpp"
 
@@ -81,7 +82,8 @@ Verdict TrapWatch::learn_from_text(const Step& step, const Url& referrer, const 
         return {};
     }
     Lookout& lookout = lookout_for(step.url.host());
-    const Novelty novelty = look(lookout, yield.html, trap != nullptr);
+    // Only its text tells an empty calendar from an archive, and each month may bring thirty days.
+    const Novelty novelty = look(lookout, yield.html, trap != nullptr || is_dated(step.url));
     if (novelty == Novelty::unknown) {
         return {.trap_of_links = step.provenance.trap};
     }

@@ -3,11 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
-#include <chrono>
 
 #include "base/hash.hpp"
-#include "base/quantity.hpp"
 #include "base/text.hpp"
 #include "traps/query.hpp"
 
@@ -17,6 +14,7 @@ namespace {
 constexpr std::size_t most_folders_in_a_shape = 3;
 /// Keeps the work on one URL small. No honest path is so deep.
 constexpr std::size_t most_segments = 64;
+constexpr std::size_t short_segments_of_a_nest = 5;
 
 constexpr std::string_view paging_names =
     " page pg paged pagenum page_num pageno seite start offset from limitstart skip ";
@@ -24,49 +22,6 @@ constexpr std::string_view language_names = " lang language locale hl l ";
 
 bool has_digit(std::string_view text) {
     return std::ranges::any_of(text, is_digit);
-}
-
-/// The runs of digits in `text`.
-std::vector<std::string_view> numbers_in(std::string_view text) {
-    std::vector<std::string_view> numbers;
-    for (std::size_t at = 0;
-         (at = text.find_first_of("0123456789", at)) != std::string_view::npos;) {
-        numbers.push_back(text.substr(at, text.find_first_not_of("0123456789", at) - at));
-        at += numbers.back().size();
-    }
-    return numbers;
-}
-
-std::optional<std::chrono::year_month> month_of(std::string_view year, std::string_view month) {
-    if (year.size() != 4 || month.size() > 2) {
-        return std::nullopt;
-    }
-    const auto found = std::chrono::year(static_cast<int>(*parse_unsigned(year))) /
-                       std::chrono::month(static_cast<unsigned>(*parse_unsigned(month)));
-    return found.ok() ? std::optional(found) : std::nullopt;
-}
-
-/// Where the URL's words speak of dates, any year and month count. Elsewhere two numbers may be
-/// anything, so they must be written as only dates are: "2031-11", "2031/05".
-std::optional<std::chrono::year_month> month_in(std::string_view target, bool speaks_of_dates) {
-    const std::vector<std::string_view> numbers = numbers_in(target);
-    for (std::size_t i = 0; i < numbers.size(); ++i) {
-        const std::string_view number = numbers[i];
-        const std::string_view next = i + 1 < numbers.size() ? numbers[i + 1] : "";
-        std::optional<std::chrono::year_month> month;
-        if (next.size() == 2 && next.begin() == number.end() + 1 &&
-            (*number.end() == '-' || next.starts_with('0'))) {
-            month = month_of(number, next);
-        } else if (speaks_of_dates && (number.size() == 6 || number.size() == 8)) {
-            month = month_of(number.substr(0, 4), number.substr(4, 2));
-        } else if (speaks_of_dates && numbers.size() > 1) {
-            month = month_of(number, next.empty() ? numbers[i - 1] : next);
-        }
-        if (month) {
-            return month;
-        }
-    }
-    return std::nullopt;
 }
 
 /// What a path's parameters choose among: its pages, and each language's, are a world apart.
@@ -135,21 +90,16 @@ std::optional<std::string_view> repeated_segment(const Url& url) {
     return std::nullopt;
 }
 
-bool is_calendar_page(const Url& url, Time now) {
-    if (std::ranges::count_if(url.target(), is_digit) < 5) {
+bool nests_short_segments(const Url& url, const Url& referrer) {
+    if (url.path().size() <= referrer.path().size() || !url.path().starts_with(referrer.path()) ||
+        std::ranges::count(url.path(), '/') < std::ptrdiff_t{short_segments_of_a_nest}) {
         return false;
     }
-    const std::string target = lowercase(url.target());
-    const auto is_in_target = [&](std::string_view word) { return target.contains(word); };
-    const bool is_named_so = std::ranges::any_of(
-        std::array{"calendar", "calendrier", "kalender", "agenda", "/cal/", "/cal?"}, is_in_target);
-    const bool speaks_of_dates =
-        is_named_so || std::ranges::any_of(std::array{"event", "month", "year", "date", "day",
-                                                      "week", "archive", "booking"},
-                                           is_in_target);
-    const auto month = month_in(target, speaks_of_dates);
-    const std::chrono::year_month_day today(std::chrono::floor<std::chrono::days>(now));
-    return month && (is_named_so || *month > today.year() / today.month());
+    std::vector<std::string_view> run = split(url.path(), "/");
+    const auto is_long = [](std::string_view segment) { return segment.size() > 2; };
+    run.erase(run.begin(), std::find_if(run.rbegin(), run.rend(), is_long).base());
+    std::ranges::sort(run);
+    return run.size() >= short_segments_of_a_nest && std::ranges::adjacent_find(run) != run.end();
 }
 
 bool extends_by_known_part(const Url& url, const Url& referrer,
@@ -172,6 +122,31 @@ bool extends_by_known_part(const Url& url, const Url& referrer,
     for (std::size_t steps = 0; folder.size() > 1 && steps < most_folders_in_a_shape; ++steps) {
         folder.resize(folder.rfind('/', folder.size() - 2) + 1);
         if (is_known(fmt::format("{}{}{}", origin, folder, part))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool combines_known_parts(const Url& url, const Url& referrer,
+                          const std::function<bool(std::string_view)>& is_known) {
+    const std::string_view path = url.path();
+    if (url.authority() != referrer.authority()) {
+        return false;
+    }
+    std::size_t end = 0;
+    for (std::size_t folders = 0; folders < most_folders_in_a_shape; ++folders) {
+        end = path.find('/', end + 1);
+        if (end == std::string_view::npos || !referrer.path().starts_with(path.substr(0, end))) {
+            return false;
+        }
+        const std::vector<std::string_view> parts = split(path.substr(end), "/+,");
+        const auto stands_alone = [&](std::string_view part) {
+            return std::ranges::any_of(part, is_alpha) &&
+                   is_known(fmt::format("{}{}/{}{}", url.origin(), path.substr(0, end), part,
+                                        path.ends_with('/') ? "/" : ""));
+        };
+        if (parts.size() > 1 && std::all_of(parts.rbegin(), parts.rend(), stands_alone)) {
             return true;
         }
     }
@@ -207,6 +182,15 @@ bool SeenParameters::are_recombined_in(const Url& url) const {
     return has_many && std::ranges::all_of(parameters, [&](const Parameter& parameter) {
                return seen_.get(joined(joined(place, parameter.name), parameter.value)) != 0;
            });
+}
+
+bool differs_only_in_numbers(const Url& url, const Url& other) {
+    const auto are_alike = [](const Parameter& a, const Parameter& b) {
+        return a.name == b.name && (a.value == b.value || (std::ranges::all_of(a.value, is_digit) &&
+                                                           std::ranges::all_of(b.value, is_digit)));
+    };
+    return url.path() == other.path() &&
+           std::ranges::equal(parameters_of(url), parameters_of(other), are_alike);
 }
 
 bool is_other_page_of(const Url& url, const Url& other) {

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <chrono>
 #include <set>
 
 #include "base/hash.hpp"
@@ -55,6 +56,23 @@ Strings numbered(std::string_view prefix, int first, int count) {
         paths.push_back(fmt::format("{}{}", prefix, i));
     }
     return paths;
+}
+
+/// Months are counted from January of the year 0.
+int this_month() {
+    const std::chrono::year_month_day today(
+        std::chrono::floor<std::chrono::days>(std::chrono::system_clock::now()));
+    return (static_cast<int>(today.year()) * 12) +
+           static_cast<int>(static_cast<unsigned>(today.month())) - 1;
+}
+
+std::string month_path(int month) {
+    return fmt::format("/agenda/{}/{:02}", month / 12, (month % 12) + 1);
+}
+
+int month_of(const Hit& hit) {
+    return (std::stoi(hit.path.substr(std::string_view("/agenda/").size())) * 12) +
+           last_number(hit) - 1;
 }
 
 class Traps : public Crawling {
@@ -131,6 +149,69 @@ TEST_F(Traps, ACalendarWhoseTextVariesEndsByItsDates) {
         return page({fmt::format("/on/{}-{:02}", next / 12, (next % 12) + 1)});
     };
     EXPECT_THAT(traps_below("/on/2999-01", handler), ElementsAre("calendar"));
+    EXPECT_LE(site.pages().size(), most_in_a_trap);
+}
+
+TEST_F(Traps, ACalendarWhoseTextVariesEndsBackwardsToo) {
+    const auto handler = [](const Hit& hit) {
+        return page({month_path(month_of(hit) - 1), month_path(month_of(hit) + 1)});
+    };
+    EXPECT_THAT(traps_below(month_path(this_month()), handler),
+                ElementsAre("calendar", "calendar"));
+    EXPECT_LE(site.pages().size(), most_in_a_trap);
+}
+
+TEST_F(Traps, AnArchiveIsFetchedWholeThoughItsEmptyFutureEnds) {
+    const int now = this_month();
+    const auto handler = [now](const Hit& hit) {
+        const int month = month_of(hit);
+        return templated(month > now ? "Nothing yet." : made_up_words(hit.path, 20),
+                         {month_path(std::max(month - 1, now - 200)), month_path(month + 1)});
+    };
+    EXPECT_THAT(traps_below(month_path(now), handler), ElementsAre("calendar"));
+    EXPECT_THAT(site.pages(), Contains(month_path(now - 200)));
+    EXPECT_LE(site.pages().size(), 200 + most_in_a_trap);
+}
+
+TEST_F(Traps, PagesAddressedByThreeNumbersAreNone) {
+    const auto address = [](int n) {
+        return fmt::format("/read?book={}&part={}&verse={}", n / 49, n / 7 % 7, n % 7);
+    };
+    site.route("/", page({address(0)}));
+    for (int n = 0; n < 343; ++n) {
+        site.route(address(n), page({address((n + 1) % 343)}));
+    }
+    EXPECT_THAT(summary()["traps"], IsEmpty());
+    EXPECT_EQ(site.pages().size(), 344);
+}
+
+TEST_F(Traps, ShortPagesUnderABigMenuAreNone) {
+    const auto handler = [](const Hit& hit) {
+        return templated(made_up_words(hit.path, 6),
+                         {fmt::format("/saying/{}", (last_number(hit) + 1) % 200)});
+    };
+    EXPECT_THAT(traps_below("/saying/0", handler), IsEmpty());
+    EXPECT_EQ(site.pages().size(), 201);
+}
+
+TEST_F(Traps, NumberedRelativeLinksEnd) {
+    const auto handler = [](const Hit&) { return page({"1/", "2/", "3/"}); };
+    EXPECT_THAT(traps_below("/n/", handler), Contains("repeating_path"));
+    EXPECT_LE(site.pages().size(), most_in_a_trap);
+}
+
+TEST_F(Traps, FacetsInSortedPathsEnd) {
+    const auto handler = [](const Hit& hit) {
+        Strings links;
+        for (const std::string& filter : numbered("tag", 10, 16)) {
+            const auto chosen = split(std::string_view(hit.path).substr(5), "/");
+            std::set<std::string_view> filters(chosen.begin(), chosen.end());
+            filters.insert(filter);
+            links.push_back(fmt::format("/shop/{}", fmt::join(filters, "/")));
+        }
+        return page(links);
+    };
+    EXPECT_THAT(traps_below("/shop", handler), ElementsAre("facets"));
     EXPECT_LE(site.pages().size(), most_in_a_trap);
 }
 
@@ -260,6 +341,17 @@ TEST_F(TwoNames, AMirrorIsNotCrawledAgainThoughItsPagesNameTheirHost) {
     amble.expect(0, {"crawl", "--delay", "0", "--resolve", "*.test=" + site.address(),
                      "--allow-net", "127.0.0.0/8"});
     EXPECT_THAT(site.pages(), IsEmpty());
+}
+
+TEST_F(TwoNames, AMirrorMayNameItsHostInTitlesAndShowTheTime) {
+    const Json result = crawl_both([](const std::string& host, const std::string& path) {
+        const int moment = host.starts_with("one") ? 10 : 11;
+        return fmt::format("<title>Welcome to {}</title>{} at 09:41:{} {}", host,
+                           made_up_words(path, 20), moment,
+                           path == "/" ? fmt::format("for visitor 52{}", moment) : "");
+    });
+    EXPECT_EQ(result["mirrors"].size(), 1);
+    EXPECT_LE(site.pages().size(), 101 + 40);
 }
 
 TEST_F(TwoNames, NeighboursThatShareManyPagesAreBothCrawled) {

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "traps/calendar.hpp"
 #include "traps/query.hpp"
 #include "traps/url_signs.hpp"
 
@@ -42,11 +43,12 @@ TEST(Search, IsToldFromAPageWithAQuery) {
 TEST(Action, IsToldFromAPageAboutOne) {
     for (const auto* target :
          {"/logout", "/user/Sign-Out/", "/logout.php", "/cart/add/17", "/?add-to-cart=5",
-          "/wp-login.php?action=logout", "/w?title=A&action=edit", "/?route=account/logout"}) {
+          "/wp-login.php?action=logout", "/w?title=A&action=edit", "/?route=account/logout",
+          "/cart?add=3", "/cart.php?add=1", "/shop/basket/?x=1&remove_id=2"}) {
         EXPECT_TRUE(is_action(at(target))) << target;
     }
-    for (const auto* target :
-         {"/", "/cart", "/how-to-logout", "/sql/delete", "/w?action=view", "/1/2"}) {
+    for (const auto* target : {"/", "/cart", "/how-to-logout", "/sql/delete", "/w?action=view",
+                               "/1/2", "/cart?address=1", "/sums?add=3"}) {
         EXPECT_FALSE(is_action(at(target))) << target;
     }
 }
@@ -69,16 +71,38 @@ TEST(RepeatedSegment, LeavesDatesAndIndexesAlone) {
     }
 }
 
-TEST(CalendarPage, LiesAheadOrCallsItselfOne) {
-    const Time now = std::chrono::sys_days(std::chrono::year(2026) / 6 / 15);
-    for (const auto* target : {"/2031/05/", "/x/2026-11-02", "/events?month=3&year=2040",
-                               "/day/20270101", "/calendar/2001/5"}) {
-        EXPECT_TRUE(is_calendar_page(at(target), now)) << target;
-    }
+TEST(ShortSegments, NestOnlyInALongRunThatGoesDeeper) {
+    EXPECT_TRUE(nests_short_segments(at("/list/1/2/1/3/2/"), at("/list/1/2/1/3/")));
+    EXPECT_FALSE(nests_short_segments(at("/list/1/2/1/3/2/"), at("/list/1/2/1/3/1/")));
+    EXPECT_FALSE(nests_short_segments(at("/2011/11/11/1/2/"), at("/2011/11/11/1/")));
+    EXPECT_FALSE(nests_short_segments(at("/en/us/a/b/c/"), at("/en/us/a/b/")));
+}
+
+TEST(Date, IsToldFromOtherNumbersAndFromAnArticle) {
     for (const auto* target :
-         {"/2026/06/", "/archive/1923/05/17", "/book/2050/11", "/item/20500101", "/calendar"}) {
-        EXPECT_FALSE(is_calendar_page(at(target), now)) << target;
+         {"/2031/05/", "/x/2026-11-02", "/events?month=3&year=2040", "/day/20270101",
+          "/calendar/2001/5/list", "/e?on=2031-05&v=by-day"}) {
+        EXPECT_TRUE(is_dated(at(target))) << target;
     }
+    for (const auto* target : {"/book/2050/11", "/item/20500101", "/calendar",
+                               "/agenda/2031/05/meeting-3", "/2031-05-17-spring-fair"}) {
+        EXPECT_FALSE(is_dated(at(target))) << target;
+    }
+}
+
+TEST(CalendarStep, GoesOutwardsBackwardsOrTowardsToday) {
+    const auto step = [](const std::string& from, const std::string& to) {
+        return calendar_step(at(to), at(from),
+                             std::chrono::sys_days(std::chrono::year(2026) / 6 / 15));
+    };
+    EXPECT_EQ(step("/2031/05/", "/2031/06/"), CalendarStep::outwards);
+    EXPECT_EQ(step("/calendar/1850/5", "/calendar/1850/4"), CalendarStep::outwards);
+    EXPECT_EQ(step("/diary/1850/05", "/diary/1850/04"), CalendarStep::backwards);
+    EXPECT_EQ(step("/calendar/2001/5", "/calendar/2001/4"), CalendarStep::backwards);
+    EXPECT_EQ(step("/calendar/2001/5", "/calendar/2001/6"), CalendarStep::none);
+    EXPECT_EQ(step("/calendar/2001/5", "/calendar/2001/5/17"), CalendarStep::backwards);
+    EXPECT_EQ(step("/blog/2001/05", "/blog/2001/05/17"), CalendarStep::none);
+    EXPECT_EQ(step("/", "/2031/06/"), CalendarStep::none);
 }
 
 }  // namespace
