@@ -226,7 +226,7 @@ Tally Audit::finish(Ending ending) {
         begin_records(engine_, settings_);
     }
     if (ending == Ending::finished) {
-        resumption_.forget();
+        resumption_.finish();
     }
     browser_.reset();
     backlog_.close();

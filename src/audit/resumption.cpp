@@ -2,11 +2,14 @@
 
 #include <fmt/core.h>
 
+#include "store/back_offs.hpp"
+
 namespace amble::audit {
 namespace {
 
 /// Findings should describe one moment, more or less.
 constexpr Duration longest_break = 24h;
+constexpr std::string_view unfinished_fact = "audit_is_unfinished";
 
 /// What may make a site answer otherwise.
 std::string manner_of(const SiteSettings& site, const AuditSettings& settings) {
@@ -17,12 +20,15 @@ std::string manner_of(const SiteSettings& site, const AuditSettings& settings) {
 }  // namespace
 
 Resumption::Resumption(Engine& engine, const AuditSettings& settings)
-    : database_(engine.workspace().database()), started_at_(engine.loop().now()) {
+    : workspace_(engine.workspace()),
+      database_(workspace_.database()),
+      started_at_(engine.loop().now()) {
     const std::string manner = manner_of(engine.settings().sites.general, settings);
-    if (settings.refresh || engine.workspace().fact<std::string>("audit_manner") != manner) {
-        forget();
+    if (settings.refresh || workspace_.fact<std::string>("audit_manner") != manner) {
+        database_.run("DELETE FROM receipts");
     }
-    engine.workspace().set_fact("audit_manner", manner);
+    workspace_.set_fact("audit_manner", manner);
+    workspace_.set_fact(unfinished_fact, true);
     database_.run("DELETE FROM receipts WHERE kept_at NOT BETWEEN ? AND ?",
                   started_at_ - longest_break, started_at_);
     if (database_.value<bool>("SELECT EXISTS (SELECT 1 FROM receipts)")) {
@@ -58,8 +64,15 @@ void Resumption::keep(DownloadKey key, const Receipt& receipt, std::optional<int
                   receipt.fetched_for);
 }
 
-void Resumption::forget() {
+void Resumption::finish() {
     database_.run("DELETE FROM receipts");
+    workspace_.set_fact(unfinished_fact, false);
+}
+
+void settle_last_audit(Workspace& workspace) {
+    if (!workspace.fact<bool>(unfinished_fact)) {
+        end_back_offs(workspace);
+    }
 }
 
 }  // namespace amble::audit

@@ -18,11 +18,16 @@ public:
     /// Does nothing if it is better asked for again.
     void keep(DownloadKey key, const Receipt& receipt, std::optional<int> status);
     /// The next audit starts afresh.
-    void forget();
+    void finish();
 
 private:
+    Workspace& workspace_;
     sql::Database& database_;
     Time started_at_;
 };
+
+/// Ends the last audit's back-off, unless this run goes on with it. Call it before making the
+/// engine.
+void settle_last_audit(Workspace& workspace);
 
 }  // namespace amble::audit

@@ -27,6 +27,7 @@ audit::AuditSummary audit_site(const JobSetup& setup, const audit::AuditSettings
     const auto staging =
         settings.robots_file ? std::optional(audit::look_up_staging(setup.settings)) : std::nullopt;
     const auto workspace = Workspace::open_for_job(setup.folder, "audit");
+    audit::settle_last_audit(*workspace);
     Display display(setup.quiet);
     Engine engine(setup.settings, *workspace, display, &control.desk());
     audit::Audit job(engine, settings, staging);

@@ -117,7 +117,7 @@ void SitemapWalk::begin_next() {
 }
 
 std::string SitemapWalk::reason_not_to_read(const SitemapFile& file) const {
-    if (file.level > most_levels) {
+    if (const int indexes_above = file.level - 1; indexes_above > most_levels) {
         return fmt::format("sitemap indexes are nested more than {} levels deep", most_levels);
     }
     const std::string_view host = file.url.host();

@@ -28,7 +28,7 @@ Pace::Pace(const Policy& policy, const PaceMemory& memory, Time now)
     // The system's clock may have been set back since the last run.
     state_.last_end = std::min(state_.last_end, now);
     set_crawl_delay(memory.crawl_delay);
-    if (!policy.back_off.recover_after || now - state_.last_end > back_off_remembered) {
+    if (now - state_.last_end > back_off_remembered) {
         state_.not_before = std::max(state_.not_before, state_.last_end + state_.back_off);
         state_.back_off = 0s;
     }
@@ -68,8 +68,9 @@ void Pace::slow_down(const Outcome& outcome) {
         const Duration wait = std::min(*asked, rules.retry_after_cap.value_or(*asked));
         state_.not_before = std::max(state_.not_before, outcome.ended_at + wait);
     }
-    // Requests that were open together meet the same overload, so they double the gap once.
-    if (outcome.started_at >= slowed_at_) {
+    // Requests that were open together meet the same overload, so they double the gap once,
+    // unless it has a ceiling anyway.
+    if (rules.most || outcome.started_at >= slowed_at_) {
         const Duration doubled = std::max(2 * least_gap(), rules.least);
         state_.back_off = std::min(doubled, rules.most.value_or(longest_back_off));
         slowed_at_ = outcome.ended_at;

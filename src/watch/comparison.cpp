@@ -25,7 +25,8 @@ Comparison compare(const Body& before, const Body& after, const PageFilter& filt
     Comparison result{
         .is_unmatched = new_text.is_unmatched,
         .became_an_error = (new_text.reads_like_an_error && !old_text.reads_like_an_error) ||
-                           (trim(after.content).empty() && !trim(before.content).empty())};
+                           (trim(after.content).empty() && !trim(before.content).empty()),
+        .was_an_error = old_text.reads_like_an_error && !new_text.reads_like_an_error};
     if (!old_text.is_text || !new_text.is_text) {
         result.differs = bytes_differ(before, after);
         return result;

@@ -15,6 +15,8 @@ struct Comparison {
     bool is_unmatched = false;
     /// An error page that came with a 200 has taken the page's place.
     bool became_an_error = false;
+    /// The other way round: the baseline met an outage.
+    bool was_an_error = false;
 };
 
 /// Both go through the same filter, so a change of filter is no difference.

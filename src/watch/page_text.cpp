@@ -15,10 +15,24 @@ bool is_error_heading(std::string_view heading) {
     static const Pattern pattern = or_throw(Pattern::parse(
         R"((?i)(^|[|:·–—]|\s-)\s*((http )?error )?([45]\d\d\W*)?)"
         R"(((page |file )?not found|forbidden|access denied|(internal )?server error|bad gateway|)"
-        R"(gateway time-?out|too many requests|(service )?(temporarily )?unavailable|)"
+        R"(gateway time-?out|too many requests|(service|site) (temporarily )?unavailable|)"
         R"(database error|error establishing a database connection|)"
         R"((site )?(is )?(down for|under) maintenance)[.!]?\s*($|[|:·–—]|-\s))"));
     return pattern.is_found_in(heading.substr(0, 200));
+}
+
+/// Weaker signs count only on a page that says little else.
+bool reads_like_an_error(const dom::Document& document, std::string_view title) {
+    constexpr Bytes short_page{1000};
+    static const Pattern vague_title = or_throw(Pattern::parse(
+        R"((?i)^(error|oops|maintenance|(temporarily )?unavailable|just a moment)\W*$)"));
+    if (is_error_heading(title)) {
+        return true;
+    }
+    const std::string text = dom::visible_text(document, {});
+    return size_of(text) < short_page &&
+           (vague_title.is_found_in(title) || is_error_heading(split_once(text, '\n').first) ||
+            (title.empty() && text.empty()));
 }
 
 bool is_plain_text(std::string_view media_type) {
@@ -61,8 +75,7 @@ PageText text_of_html(const std::string& markup, const PageFilter& filter) {
     }
     append_lines(text.lines, visible, filter);
     text.is_unmatched = visible.empty() && dom::only_matches_nothing(*document, filter.elements);
-    text.reads_like_an_error =
-        is_error_heading(title.empty() ? split_once(visible, '\n').first : title);
+    text.reads_like_an_error = reads_like_an_error(*document, title);
     return text;
 }
 

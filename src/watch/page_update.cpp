@@ -57,7 +57,7 @@ void PageUpdate::read(Reading reading) {
     }
     const bool is_new_version =
         !page_.copy || reading.comparison.differs || !reading.lost_copy.empty();
-    arrive(reading.comparison);
+    arrive(reading.comparison.was_an_error ? Comparison() : reading.comparison);
     page_.copy = std::move(reading.copy);
     page_.title = std::move(reading.title);
     if (is_new_version) {
@@ -89,6 +89,11 @@ void PageUpdate::arrive(const Comparison& comparison) {
 }
 
 void PageUpdate::missing() {
+    // A sitemap often goes out a little before its new page, so that gets one more visit.
+    if (page_.state == PageState::unannounced && !page_.trouble && !page_.read_at) {
+        failed({ProblemKind::failing, "newly listed, but not found"});
+        return;
+    }
     if (page_.state == PageState::present) {
         change_ = ChangeKind::gone;
     }

@@ -3,6 +3,7 @@
 #include <random>
 #include <thread>
 
+#include "store/back_offs.hpp"
 #include "store/start_rows.hpp"
 #include "watch/outbox.hpp"
 #include "watch/prune.hpp"
@@ -20,6 +21,11 @@ std::uint64_t seed_of(Workspace& workspace) {
         workspace.set_fact("seed", std::uniform_int_distribution<std::uint64_t>(1)(entropy));
     }
     return workspace.fact<std::uint64_t>("seed");
+}
+
+bool was_cut_short(const std::optional<VisitRow>& visit) {
+    return visit &&
+           (visit->state == VisitState::running || visit->state == VisitState::out_of_time);
 }
 
 }  // namespace
@@ -47,6 +53,9 @@ Watcher::Watcher(const Path& folder, const Settings& settings, const WatchSettin
 VisitResult Watcher::visit(Observer& observer) {
     Settings settings = settings_;
     settings.max_time = time_left();
+    if (!was_cut_short(latest_visit(workspace_->database()))) {
+        end_back_offs(*workspace_);
+    }
     Engine engine(settings, *workspace_, observer, &desk_);
     VisitResult result = run_visit(engine, watch_settings_, sources_, interrupt_);
     // A file a visit lets `prune` drop whole files.
@@ -85,7 +94,7 @@ std::optional<Duration> Watcher::time_left() const {
 
 Time Watcher::next_visit_at(Time now) {
     const std::optional<VisitRow> last = latest_visit(workspace_->database());
-    if (!last || last->state == VisitState::running || last->state == VisitState::out_of_time) {
+    if (!last || was_cut_short(last)) {
         return now;
     }
     return next_due(schedule_, last->run_started_at, now);

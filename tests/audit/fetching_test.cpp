@@ -178,6 +178,19 @@ TEST_F(Fetching, AnInterruptedAuditGoesOnAndTheNextStartsAfresh) {
     EXPECT_THAT(site.hits_to("/untitled"), SizeIs(2));
 }
 
+TEST_F(Fetching, ABackOffLastsUntilTheAuditsEndInWhateverRun) {
+    const auto gap = [&] { return amble.rows("sites").at(0)["gap_seconds"]; };
+    site.script("/", {{.status = 429}, page()});
+    const auto process = amble.start({"audit", site.url("/"), "--no-render"});
+    wait_until([&] { return !site.hits_to("/").empty(); });
+    process->signal(SIGINT);
+    process->wait();
+    audit();
+    EXPECT_EQ(gap(), 2);
+    audit();
+    EXPECT_EQ(gap(), 0);
+}
+
 TEST_F(Fetching, DeepNestingCostsOnePageItsChecksAndNotItsLinks) {
     std::string deep;
     for (int level = 0; level < 100'000; ++level) {

@@ -81,6 +81,9 @@ TEST_F(Changes, AnErrorPageOrABotCheckIsNoneAndNorIsTheWayBack) {
         {"<p>Oops", 500},
         {"<p>No", 403},
         {""},
+        {"<html><body></body></html>"},
+        {"<title>Shop</title><h1>404 Not Found</h1>"},
+        article("Back soon", "Maintenance"),
         article("Try later", "Service Unavailable"),
         {"<script id=anubis_challenge>{}</script><p>Making sure you are not a bot"},
         {.body = "<p>Wait", .status = 404, .headers = {{"cf-mitigated", "challenge"}}}};
@@ -95,6 +98,27 @@ TEST_F(Changes, AnErrorPageOrABotCheckIsNoneAndNorIsTheWayBack) {
     }
     site.route("/a", article("text"));
     EXPECT_THAT(news(), IsEmpty());
+}
+
+TEST_F(Changes, TheEndOfAnOutageThatTheBaselineMetIsNone) {
+    EXPECT_THAT(after_edit(article("Try later", "503 Service Unavailable"), article("text")),
+                IsEmpty());
+}
+
+TEST_F(Changes, AProductThatIsUnavailableIsNoErrorPage) {
+    EXPECT_THAT(after_edit(article("In stock", "Kettle | Shop"),
+                           article("Sold out", "Kettle | Unavailable | Shop")),
+                ElementsAre("changed /a"));
+}
+
+TEST_F(Changes, APageThatIsListedBeforeItIsThereIsAskedForAgain) {
+    site.route("/a", article("text"));
+    list({"/a"});
+    visit();
+    list({"/a", "/early 2026-01-01"});
+    EXPECT_THAT(problems(visit()), ElementsAre("failing"));
+    site.route("/early", article("here now"));
+    EXPECT_THAT(news(), ElementsAre("added /early"));
 }
 
 TEST_F(Changes, APageIsGoneOnceAndAddedWhenItReturns) {

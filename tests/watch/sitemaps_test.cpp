@@ -60,7 +60,8 @@ TEST_F(Sitemaps, OneThatIsRefusedCostsOnlyItself) {
     EXPECT_EQ(digest["counts"]["listed"], 1);
     EXPECT_THAT(digest["problems"].dump(), HasSubstr("/entities.xml"));
     EXPECT_THAT(site.hits_to("/no"), IsEmpty());
-    EXPECT_THAT(site.hits_to("/7"), IsEmpty());
+    EXPECT_EQ(site.hits_to("/5").size(), 1);
+    EXPECT_THAT(site.hits_to("/6"), IsEmpty());
 }
 
 TEST_F(Sitemaps, PagesOfAnotherSiteAreNotRead) {

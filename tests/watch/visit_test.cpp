@@ -92,6 +92,24 @@ TEST_F(Visit, OneThatIsCutShortGoesOnWhereItWas) {
     EXPECT_THAT(column(amble.rows("changes", {"--all"}), "visit"), ElementsAre(2, 2, 2));
 }
 
+TEST_F(Visit, ADoubledGapLastsUntilItsEndInWhateverRun) {
+    const auto gap = [&] { return amble.rows("sites").at(0)["gap_seconds"].get<double>(); };
+    list({"/a", "/b"});
+    site.script("/a", {{.status = 429}, article("a")});
+    site.script("/b", {{.hold = 1h}, article("b")});
+    const auto cut = amble.start(command());
+    wait_until([&] { return !site.hits_to("/b").empty(); });
+    cut->signal(SIGKILL);
+    cut->wait();
+    const double doubled = gap();
+    ASSERT_GT(doubled, 0);
+
+    visit();
+    EXPECT_GE(to_seconds(shortest_gap(site.hits())), doubled);
+    visit();
+    EXPECT_EQ(gap(), 0);
+}
+
 TEST_F(Visit, ABaselineThatWasCutShortAddsNoPages) {
     list({"/a", "/b", "/c"});
     site.route("*", article("text"));
