@@ -147,6 +147,13 @@ TEST(Gate, RefusalsOfRequestsThatWereOpenTogetherDoubleTheGapOnce) {
     EXPECT_THAT(gaps({history.requests.begin() + 17, history.requests.end()}), Each(1s));
 }
 
+TEST(Gate, InAnAuditEachOfThemCounts) {
+    const std::vector<Answer> burst(2, {.status = 429});
+    const History history =
+        simulate({site_with_pages("a", 2, profiles::audit(false))}, pages_answer(burst));
+    EXPECT_EQ(history.memories.at(0).back_off, 4s);
+}
+
 TEST(Gate, LeavesASiteThatAsksForTooLongAndRemembersTheWait) {
     SimulatedSite site = site_with_pages("a", 3);
     const History first = simulate({site}, pages_answer({{.status = 429, .retry_after = 2h}}));
