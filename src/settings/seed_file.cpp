@@ -8,6 +8,7 @@
 #include "base/decompress.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"
+#include "settings/sheet.hpp"
 
 namespace amble {
 namespace {
@@ -28,22 +29,6 @@ bool is_blank_or_comment(std::string_view line) {
                std::array{"#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!"}, begins_row);
 }
 
-/// Splits a row of a sheet. Within double quotes, nothing separates.
-std::vector<std::string> cells_of(std::string_view line, std::string_view separators) {
-    std::vector<std::string> cells(1);
-    bool is_quoted = false;
-    for (const char c : line) {
-        if (c == '"') {
-            is_quoted = !is_quoted;
-        } else if (!is_quoted && separators.contains(c)) {
-            cells.emplace_back();
-        } else {
-            cells.back() += c;
-        }
-    }
-    return cells;
-}
-
 /// Whether the line's first `mark` stands where it would hardly be part of a URL's path.
 bool separates_cells(std::string_view line, char mark) {
     const std::string_view before = line.substr(0, line.find(mark));
@@ -55,10 +40,11 @@ bool separates_cells(std::string_view line, char mark) {
 /// A comma or semicolon may be part of a URL, so it separates cells only in a file that is a
 /// sheet: most of its first lines have one, and some line has it outside any path.
 std::string separators_of(std::string_view text) {
-    std::vector<std::string_view> sample;
-    while (!text.empty() && sample.size() < 100) {
-        if (const std::string_view line = trim(take_line(text)); !is_blank_or_comment(line)) {
-            sample.push_back(line.substr(0, line.find(" #")));
+    std::vector<std::string> sample;
+    for (std::size_t lines = 0; !text.empty() && sample.size() < 100;) {
+        const std::string row = take_sheet_row(text, lines);
+        if (const std::string_view line = trim(row); !is_blank_or_comment(line)) {
+            sample.emplace_back(line.substr(0, line.find(" #")));
         }
     }
     std::string separators = "\t";
@@ -88,12 +74,33 @@ std::string with_tabs_between_words(std::string line) {
     return line;
 }
 
+/// Reads a cell, also if it is an item of a list, such as "1. example.com" or "- <example.com>".
+Result<Start> start_in_cell(std::string_view cell) {
+    cell = trim(cell);
+    const auto [first, rest] = split_once(cell, ' ');
+    const std::string_view number = first.substr(0, first.find_last_not_of(".):") + 1);
+    const bool is_marker =
+        std::ranges::all_of(number, is_digit) || first == "-" || first == "*" || first == "\u2022";
+    if (is_marker && !rest.empty()) {
+        cell = trim(rest);
+        // A path may hold a space, and a host cannot.
+        if (const std::string_view word = split_once(cell, ' ').first; !word.contains('/')) {
+            cell = word;
+        }
+    }
+    if (cell.size() > 2 && ((cell.starts_with('<') && cell.ends_with('>')) ||
+                            (cell.starts_with('\'') && cell.ends_with('\'')))) {
+        cell = cell.substr(1, cell.size() - 2);
+    }
+    return Start::parse(cell);
+}
+
 /// The cells that are addresses; only those with a scheme, if there are any.
 std::vector<Start> starts_in(const std::string& line, std::string_view separators) {
     std::vector<Start> starts;
     const std::string row = with_tabs_between_words(line.substr(0, line.find(" #")));
     for (const std::string& cell : cells_of(row, separators)) {
-        if (auto start = Start::parse(cell)) {
+        if (auto start = start_in_cell(cell)) {
             starts.push_back(std::move(*start));
         }
     }
@@ -103,10 +110,59 @@ std::vector<Start> starts_in(const std::string& line, std::string_view separator
     return starts;
 }
 
+/// Finds the addresses in a file's rows, by its header if it has one.
+class Columns {
+public:
+    explicit Columns(std::string separators) : separators_(std::move(separators)) {}
+
+    /// False unless the row is a header that names a column of addresses.
+    bool take_header(const std::string& row) {
+        const std::vector<std::string> cells = cells_of(row, separators_);
+        // A title has one cell, and "#" may head a column of numbers.
+        const auto is_filled = [](std::string_view cell) { return !trim(cell).empty(); };
+        if (std::ranges::count_if(cells, is_filled) < 2 ||
+            (is_blank_or_comment(row) && trim(cells.front()) != "#")) {
+            return false;
+        }
+        std::vector<std::size_t> columns = address_columns(cells);
+        if (columns.empty() || !starts_in(row, separators_).empty()) {
+            return false;
+        }
+        columns_ = std::move(columns);
+        width_ = cells.size();
+        return true;
+    }
+
+    std::vector<Start> starts_of(const std::string& row) const {
+        if (columns_.empty()) {
+            return starts_in(row, separators_);
+        }
+        const std::vector<std::string> cells = cells_of(row, separators_);
+        for (const std::size_t column : columns_) {
+            if (auto starts = starts_in(column < cells.size() ? cells[column] : "", "\t");
+                !starts.empty()) {
+                return starts;
+            }
+        }
+        // In a row of another shape, a name or a file could pass for a bare host.
+        std::vector<Start> starts = starts_in(row, separators_);
+        std::erase_if(starts,
+                      [&](const Start& start) { return start.is_bare || cells.size() == width_; });
+        return starts;
+    }
+
+private:
+    std::string separators_;
+    std::vector<std::size_t> columns_;
+    std::size_t width_ = 0;
+};
+
 /// Gathers a file's starts, and what there is to say about its other lines.
 class SeedList {
 public:
     explicit SeedList(std::string_view name) : name_(name) {}
+
+    bool is_empty() const { return seeds_.starts.empty(); }
 
     void add(std::size_t number, std::vector<Start> starts) {
         if (starts.size() > 1 && !std::exchange(has_met_several_, true)) {
@@ -183,15 +239,16 @@ Result<Seeds> parse_seeds(std::string_view bytes, std::string_view name) {
     if (!text) {
         return std::unexpected(text.error());
     }
-    const std::string separators = separators_of(*text);
+    Columns columns(separators_of(*text));
     SeedList list(name);
     std::string_view rest = *text;
-    for (std::size_t number = 1; !rest.empty(); ++number) {
-        const std::string line = with_plain_spaces(take_line(rest));
-        if (is_blank_or_comment(line)) {
+    for (std::size_t lines = 0; !rest.empty();) {
+        const std::size_t number = lines + 1;
+        const std::string line = with_plain_spaces(take_sheet_row(rest, lines));
+        if ((list.is_empty() && columns.take_header(line)) || is_blank_or_comment(line)) {
             continue;
         }
-        if (std::vector<Start> starts = starts_in(line, separators); !starts.empty()) {
+        if (std::vector<Start> starts = columns.starts_of(line); !starts.empty()) {
             list.add(number, std::move(starts));
         } else {
             list.add_bad(number, line);

@@ -72,6 +72,45 @@ TEST(SeedFile, IsReadAsPeopleSaveIt) {
     }
 }
 
+TEST(SeedFile, TheHeaderSaysWhichColumnHasTheAddresses) {
+    for (const auto* file : {
+             "name,site\nJ.Doe,shop.test\n",
+             "rank,file,Domain\n1,top.csv,shop.test\n",
+             "Our sites;;\n\nOwner;Address;Web site\nJ.Doe;St.Ives;shop.test\n",
+             "#,name,host_name\n1,J.Doe,shop.test\n",
+             "Logo URL\tDomain\nhttp://cdn.test/a.png\tshop.test\n",
+             "name,site\nJ.Doe,\nJ.Roe\nShop #1,shop.test\n",
+             "url,domain\n,shop.test\n",
+             "My sites,,\n1,shop.test,\n",
+         }) {
+        EXPECT_THAT(starts_in(file), ElementsAre("shop.test/")) << file;
+    }
+    EXPECT_THAT(parse_seeds("name,site\nJ.Doe,\nA,a.test", "seeds").value().warnings,
+                ElementsAre(StartsWith("seeds:2: ")));
+}
+
+TEST(SeedFile, AListMayHaveNumbersOrBullets) {
+    for (const auto* file : {"1 shop.test", "  12.  shop.test", "3) shop.test The shop",
+                             "- shop.test", "\u2022 shop.test", "* <shop.test>", "'shop.test'"}) {
+        EXPECT_THAT(starts_in(file), ElementsAre("shop.test/")) << file;
+    }
+}
+
+TEST(SeedFile, AQuotedCellMaySpanLines) {
+    const std::string file =
+        "note,url\r\n\"see\nc.test\n\n# \"\"old\"\"\nones\",a.test\r\nx,y\r\nB,b.test";
+    EXPECT_THAT(starts_in(file), ElementsAre("a.test/", "b.test/"));
+    EXPECT_THAT(parse_seeds(file, "seeds").value().warnings, ElementsAre(StartsWith("seeds:7: ")));
+}
+
+TEST(SeedFile, AStrayQuoteCostsNoOtherLine) {
+    for (const auto* file :
+         {"\"oops,c.test\n1,a.test\n2,b.test", "\"oops,c.test\n1,a.test\n2,\"b.test\"",
+          "5\" disk,a.test\n3\" disk,b.test", "\"a.test\nb.test\""}) {
+        EXPECT_THAT(starts_in(file), ElementsAre("a.test/", "b.test/")) << file;
+    }
+}
+
 TEST(SeedFile, TellsAUrlsOwnMarksFromSeparators) {
     EXPECT_THAT(
         starts_in("http://a.test/1,2\nhttp://a.test/?p=3,4;5\nhttp://a.test/my page"),
