@@ -6,6 +6,7 @@
 
 #include "crawl/page_task.hpp"
 #include "crawl/resume.hpp"
+#include "store/good_copies.hpp"
 
 namespace amble::crawl {
 namespace {
@@ -131,7 +132,7 @@ Turn Crawl::take(SiteId site) {
         provenance.kind = page->is_asset ? QueuedAs::asset : provenance.kind;
         provenance.depth = page->depth;
         provenance.from_start = page->depth == 0 && !page->is_asset;
-        turn.previous = std::make_shared<const PageRow>(std::move(*page));
+        turn.previous = std::make_shared<const PageRow>(best_copy(database_, std::move(*page)));
     }
     under_way_[site].insert(turn.depth());
     return turn;

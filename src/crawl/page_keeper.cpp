@@ -1,6 +1,8 @@
 #include "crawl/page_keeper.hpp"
 
+#include "crawl/tally.hpp"
 #include "engine/stored_copy.hpp"
+#include "store/good_copies.hpp"
 #include "traps/mirrors.hpp"
 
 namespace amble::crawl {
@@ -27,6 +29,24 @@ void forget_content(PageRow& page) {
     page.title.clear();
     page.place.reset();
     page.notes = {.revisits = page.notes.revisits, .changes = page.notes.changes};
+}
+
+/// If `page` tells of a failure, the earlier state that is worth keeping beside it.
+std::optional<PageRow> copy_that_outlasts(const PageRow& page, const Url& url,
+                                          sql::Database& database, const Owners& owners) {
+    const auto old = may_yet_succeed(page) ? find_page(database, key_of(page.url)) : std::nullopt;
+    if (!old) {
+        return std::nullopt;
+    }
+    PageRow copy = best_copy(database, *old);
+    // Unlike an error page, a body that broke off is the page's own, and so are its wishes.
+    const bool broke_off = !is_failure(page.status) && !page.bot_check;
+    if (broke_off && (page.withheld || may_yet_succeed(copy))) {
+        return std::nullopt;
+    }
+    copy.wishes.add(owners.wishes_for(url));
+    const bool is_good = copy.status && *copy.status < 400 && !copy.bot_check && !copy.withheld;
+    return is_good && !owners.withhold(copy.wishes) ? std::optional(std::move(copy)) : std::nullopt;
 }
 
 }  // namespace
@@ -110,15 +130,23 @@ PageRow PageKeeper::row_for(const Turn& turn, const Answer& answer) {
 }
 
 void PageKeeper::save(PageRow& page, const Answer& answer) {
-    const std::string old_links = answer.choice.is_unchanged ? load_links(database_, page.id) : "";
-    const std::string& links = answer.choice.is_unchanged ? old_links : answer.reading.packed_links;
+    const std::optional<PageRow> copy = copy_that_outlasts(page, answer.url, database_, owners_);
+    const bool keeps_links = copy || answer.choice.is_unchanged;
+    const std::string old_links =
+        keeps_links ? load_links(database_, copy ? copy->id : page.id) : "";
+    const std::string& links = keeps_links ? old_links : answer.reading.packed_links;
     page.id = save_page(database_, page);
-    if (!links.empty() && !page.withheld && !page.unfinished) {
+    if (copy) {
+        save_good_copy(database_, *copy);
+    }
+    if (!links.empty() && (copy || (!page.withheld && !page.unfinished))) {
         save_links(database_, page.id, links);
     }
 }
 
 void PageKeeper::withdraw(PageRow page, robots::Wishes wishes) {
+    // The row keeps its latest status, which a good copy lacks.
+    page = find_page(database_, page.id).value_or(page);
     page.wishes.add(wishes);
     forget_content(page);
     save_page(database_, page);

@@ -2,6 +2,7 @@
 
 #include "crawl/tally.hpp"
 #include "html/media_type.hpp"
+#include "store/good_copies.hpp"
 #include "traps/query.hpp"
 
 namespace amble::crawl {
@@ -97,8 +98,8 @@ void resume(Engine& engine, const CrawlSettings& settings, const Memory& memory)
     memory.refresh.queue_pages(memory.traps);
     const bool has_wider_scope = queue.add_starts() && engine.settings().scope != Scope::any;
     if (has_wider_scope || workspace.fact<std::string>("selection") != settings.selection) {
-        each_page(workspace.database(),
-                  [&](const PageRow& page) { reconsider(page, engine, settings, queue); });
+        each_best_copy(workspace.database(),
+                       [&](const PageRow& page) { reconsider(page, engine, settings, queue); });
         workspace.set_fact("selection", settings.selection);
     }
 }

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "engine/task.hpp"
+#include "store/good_copies.hpp"
 #include "store/host_notes.hpp"
 #include "store/packed_links.hpp"
 #include "traps/query.hpp"
@@ -103,8 +104,8 @@ private:
         }
         if (says_gone(page.status, page.bot_check)) {
             dead_[key_of(page.url)] = {{page.url, page.status, page.fetched_at}, !page.is_asset};
-        } else if (!page.redirect_to.empty()) {
-            const std::string target = as_requested(page.redirect_to);
+        } else if (const PageRow copy = best_copy(database_, page); !copy.redirect_to.empty()) {
+            const std::string target = as_requested(copy.redirect_to);
             redirects_.emplace(key_of(page.url), key_of(target));
             note_if_hostless(target);
         }

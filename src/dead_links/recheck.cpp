@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "dead_links/dead_links.hpp"
+#include "store/good_copies.hpp"
 #include "store/host_notes.hpp"
 #include "traps/query.hpp"
 
@@ -32,6 +33,10 @@ void save_answer(Workspace& workspace, const PageRow& row) {
     // A watch's and an audit's rows tell of their own last run, and stay as that left them.
     const auto old = find_page(database, key_of(row.url));
     if (!old || workspace.job() != "crawl" || (old->status >= 200 && old->status < 300)) {
+        return;
+    }
+    // A recheck keeps no page, so it has nothing to put in the place of a good copy.
+    if (find_good_copy(database, *old) && !says_gone(row.status, row.bot_check)) {
         return;
     }
     PageRow page = row;

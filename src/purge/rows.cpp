@@ -13,6 +13,7 @@ namespace {
 constexpr std::string_view deletion_script = R"(
     CREATE TEMP VIEW purged_pages AS SELECT id FROM pages WHERE url IN (SELECT url FROM purged);
     DELETE FROM links WHERE page IN purged_pages;
+    DELETE FROM good_copies WHERE page IN purged_pages;
     DELETE FROM audited_pages WHERE page IN purged_pages;
     DELETE FROM renderings WHERE page IN purged_pages;
     DELETE FROM extracted WHERE page IN purged_pages;

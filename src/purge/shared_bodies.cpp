@@ -23,6 +23,7 @@ struct Borrowing {
     RequestId request;
     ArchivePlace own;
     ArchivePlace body;
+    bool is_of_good_copy = false;
 };
 
 /// A WARC record, split.
@@ -43,15 +44,18 @@ struct Record {
 std::vector<Borrowing> find_borrowings(sql::Database& database) {
     std::vector<Borrowing> borrowings;
     auto rows = database.query(
-        "WITH borrowers AS MATERIALIZED (SELECT * FROM pages WHERE (archive, offset) IN "
+        "WITH copies AS (SELECT id, url, status, archive, offset, size, 0 AS is_good FROM pages "
+        "UNION ALL SELECT id, url, g.status, g.archive, g.offset, g.size, 1 "
+        "FROM good_copies AS g JOIN pages ON id = page), "
+        "borrowers AS MATERIALIZED (SELECT * FROM copies WHERE (archive, offset) IN "
         "(SELECT archive, offset FROM requests WHERE url IN (SELECT url FROM purged))) "
-        "SELECT b.id, r.id, r.archive, r.offset, r.size, b.archive, b.offset, b.size "
+        "SELECT b.id, r.id, r.archive, r.offset, r.size, b.archive, b.offset, b.size, is_good "
         "FROM requests AS r JOIN borrowers AS b USING (url, status) "
         "WHERE r.archive NOT NULL ORDER BY r.archive, r.offset");
     while (rows.next()) {
         borrowings.push_back({rows.get<PageId>(0), rows.get<RequestId>(1),
-                              archive_place_at(rows, 2).value(),
-                              archive_place_at(rows, 5).value()});
+                              archive_place_at(rows, 2).value(), archive_place_at(rows, 5).value(),
+                              rows.get<bool>(8)});
     }
     return borrowings;
 }
@@ -113,8 +117,13 @@ void rescue(Workspace& workspace, const Borrowing& borrowing, const Exchange& ex
     sql::Database& database = workspace.database();
     database.run("UPDATE requests SET archive = ?, offset = ?, size = ? WHERE id = ?",
                  place.archive, place.offset, place.size, borrowing.request);
-    database.run("UPDATE pages SET archive = ?, offset = ?, size = ? WHERE id = ?", place.archive,
-                 place.offset, place.size, borrowing.page);
+    if (borrowing.is_of_good_copy) {
+        database.run("UPDATE good_copies SET archive = ?, offset = ?, size = ? WHERE page = ?",
+                     place.archive, place.offset, place.size, borrowing.page);
+    } else {
+        database.run("UPDATE pages SET archive = ?, offset = ?, size = ? WHERE id = ?",
+                     place.archive, place.offset, place.size, borrowing.page);
+    }
     database.run("INSERT INTO superseded VALUES (?, ?)", own.archive, own.offset);
 }
 

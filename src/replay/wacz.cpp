@@ -12,6 +12,7 @@
 #include "replay/cdxj.hpp"
 #include "replay/files.hpp"
 #include "replay/zip_writer.hpp"
+#include "store/good_copies.hpp"
 
 namespace amble::replay {
 namespace {
@@ -139,7 +140,7 @@ PageLists write_page_lists(Workspace& workspace, const std::vector<UrlKey>& held
     extra.write(header("extra-pages", "More pages"));
     PageLists lists;
     std::uint64_t count = 0;
-    each_page(workspace.database(), [&](const PageRow& page) {
+    each_best_copy(workspace.database(), [&](const PageRow& page) {
         if (!is_served_page(page) || !std::ranges::binary_search(held, key_of(page.url))) {
             return;
         }

@@ -1,11 +1,13 @@
 #include "report/text_table.hpp"
 
+#include "store/good_copies.hpp"
+
 namespace amble {
 
 void export_text(Workspace& workspace, TextPart part, RowWriter& writer, const Sieve& sieve) {
     writer.begin({"url", "fetched_at", "title", "language", "declared_language", "truncated",
                   "wishes", "text"});
-    each_page(workspace.database(), [&](const PageRow& page) {
+    each_best_copy(workspace.database(), [&](const PageRow& page) {
         if (!is_served_page(page) || !sieve.passes_url(page.url)) {
             return;
         }

@@ -8,6 +8,7 @@
 #include "corpus/sieve.hpp"
 #include "search/snippet.hpp"
 #include "search/words.hpp"
+#include "store/good_copies.hpp"
 
 // The rows that match ?1, on the site ?2 and in the language ?3. A macro, since SQL is a literal.
 #define MATCHING_ROWS                                                             \
@@ -75,7 +76,7 @@ std::vector<PageId> Index::reconcile(Workspace& workspace) {
         // Both are in order of page.
         auto known = database_.query("SELECT page, stamp FROM documents ORDER BY page");
         bool has_more = known.next();
-        each_page(workspace.database(), [&](const PageRow& page) {
+        each_best_copy(workspace.database(), [&](const PageRow& page) {
             bool is_current = false;
             for (; has_more && known.get<PageId>(0) <= page.id; has_more = known.next()) {
                 is_current = known.get<PageId>(0) == page.id && is_served_page(page) &&
@@ -131,7 +132,8 @@ void Index::update(Workspace& workspace, const Request& request, Outcome& outcom
     std::uint64_t unread = 0;
     std::string why_unread;
     for (std::size_t done = 0; done < lacking.size() && outcome.is_current;) {
-        const PageRow page = find_page(workspace.database(), lacking[done++]).value();
+        const PageRow page = best_copy(workspace.database(),
+                                       find_page(workspace.database(), lacking[done++]).value());
         if (const Result<> added = add(workspace, page); !added && unread++ == 0) {
             why_unread = added.error().cause;
         }
@@ -170,7 +172,9 @@ void Index::find(Workspace& workspace, const Query& query, const Request& reques
     is_of_an_audit_ = workspace.job() == "audit";
     while (rows.next()) {
         // Another search may have indexed a later state of the workspace than this one sees.
-        const auto page = find_page(workspace.database(), rows.get<PageId>(0));
+        const auto latest = find_page(workspace.database(), rows.get<PageId>(0));
+        const auto page =
+            latest ? std::optional(best_copy(workspace.database(), *latest)) : std::nullopt;
         if (page && page->place && rows.get<std::uint64_t>(1) == stamp_of(*page, is_of_an_audit_)) {
             visit({page->url, printable(page->title), rows.get<std::string>(2), page->fetched_at,
                    snippet_of(for_reading(rows.get<std::string_view>(3)))});

@@ -43,6 +43,7 @@ PageId save_page(sql::Database& database, const PageRow& page) {
     if (id) {
         database.run("DELETE FROM pages WHERE id = ?", id);
         database.run("DELETE FROM links WHERE page = ?", id);
+        database.run("DELETE FROM good_copies WHERE page = ?", id);
     }
     const PlaceColumns place(page.place);
     const CrawlNotes& notes = page.notes;

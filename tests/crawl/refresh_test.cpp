@@ -46,6 +46,74 @@ TEST_F(Refreshing, AnUnchangedPageKeepsItsRowItsLinksAndItsText) {
                 testing::EndsWith("/server-not-modified"));
 }
 
+/// A page that was crawled whole, and links to a dead one.
+class RefreshingAGoodPage : public Refreshing {
+protected:
+    void SetUp() override {
+        site.route("/", page({"/good"}));
+        site.route("/good", {.body = "<title>Whales</title>narwhal <a href=/dead>tusk</a>",
+                             .headers = {{"ETag", "\"1\""}}});
+        crawl();
+    }
+
+    void expect_good_copy() const {
+        const Json text = row_where(amble.rows("text"), "url", site.url("/good"));
+        EXPECT_EQ(text["text"], "narwhal tusk");
+        EXPECT_EQ(text["title"], "Whales");
+        EXPECT_THAT(amble.expect(0, {"search", "narwhal"}).out, HasSubstr(site.url("/good")));
+        EXPECT_EQ(amble.rows("dead-links").at(0)["linked_from"], Json::array({site.url("/good")}));
+    }
+};
+
+TEST_F(RefreshingAGoodPage, ItsCopyOutlastsFailuresAndA304RestoresIt) {
+    const std::vector<std::pair<Response, Json>> failures{
+        {{.body = "Sorry", .status = 500}, 500},
+        {{.raw = ""}, nullptr},
+        {{.raw = "HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nContent-Length: 99\r\n\r\nnar"},
+         200},
+        {{.status = 403, .headers = {{"cf-mitigated", "challenge"}}}, 403},
+    };
+    for (const auto& [response, status] : failures) {
+        site.route("/good", response);
+        refresh();
+        EXPECT_EQ(page_row("/good")["status"], status);
+        expect_good_copy();
+    }
+    crawl({"--retry-failed"});
+    expect_good_copy();
+
+    site.route("/good", {.status = 304});
+    refresh();
+    EXPECT_EQ(site.hits_to("/good").back().header("If-None-Match"), "\"1\"");
+    EXPECT_EQ(page_row("/good")["status"], 200);
+    EXPECT_EQ(page_row("/good")["error"], nullptr);
+    expect_good_copy();
+}
+
+TEST_F(RefreshingAGoodPage, AnErrorPagesWishesAreNotItsOwn) {
+    site.route("/good", {.status = 500, .headers = {{"X-Robots-Tag", "noindex"}}});
+    refresh({"--purpose", "search"});
+    expect_good_copy();
+}
+
+TEST_F(RefreshingAGoodPage, ItsCopyGoesOnceItIsGone) {
+    for (const int status : {500, 404}) {
+        site.route("/good", {.status = status});
+        refresh();
+    }
+    EXPECT_EQ(amble.rows("text").size(), 1);
+    EXPECT_EQ(amble.rows("links").size(), 1);
+}
+
+TEST_F(Refreshing, ARedirectThatFailsStillLeadsToItsDeadLink) {
+    site.route("/", page({"/via"}));
+    site.script("/via", {redirect("/dead", 302), {.status = 500}});
+    crawl();
+    refresh();
+    EXPECT_EQ(page_row("/via")["status"], 500);
+    EXPECT_EQ(amble.rows("dead-links").at(0)["linked_from"], Json::array({site.url("/")}));
+}
+
 TEST_F(Refreshing, WhatChangesAndWhatIsNewGoFirst) {
     site.route("/", page({"/still", "/news"}));
     site.route("/still", page());

@@ -86,6 +86,22 @@ TEST_F(Purging, AnotherSiteKeepsABodyThatBothSent) {
     EXPECT_THAT(files_with(site.url("/")), testing::UnorderedElementsAre("amble.sqlite"));
 }
 
+TEST_F(Purging, AFailingPageKeepsAGoodCopyThatBothSent) {
+    const Response common{"<title>Terms</title><p>the same small print"};
+    site.route("/a0", common);
+    kept.route("/a0", common);
+    amble.expect(0, command("crawl"));
+    amble.expect(0, command("crawl", {kept.url("/")}));
+    site.route("/a0", {.status = 500});
+    kept.route("/a0", {.status = 500});
+    amble.expect(0, command("crawl", {kept.url("/"), "--refresh"}));
+
+    purge();
+    EXPECT_EQ(row_where(amble.rows("pages"), "url", kept.url("/a0"))["status"], 500);
+    EXPECT_EQ(row_where(amble.rows("text"), "url", kept.url("/a0"))["text"],
+              "the same small print");
+}
+
 TEST_F(Purging, HomeOnlyKeepsTheHomePage) {
     amble.expect(0, command("crawl"));
     amble.expect(0, {"exclude", site.address(), "--purge", "--home-only"});
