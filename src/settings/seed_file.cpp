@@ -130,6 +130,8 @@ public:
         }
         columns_ = std::move(columns);
         width_ = cells.size();
+        // Any other mark is part of a cell's text.
+        std::erase_if(separators_, [&row](char mark) { return !row.contains(mark); });
         return true;
     }
 

@@ -81,6 +81,7 @@ TEST(SeedFile, TheHeaderSaysWhichColumnHasTheAddresses) {
              "Logo URL\tDomain\nhttp://cdn.test/a.png\tshop.test\n",
              "name,site\nJ.Doe,\nJ.Roe\nShop #1,shop.test\n",
              "url,domain\n,shop.test\n",
+             "name,site\nJ.\tDoe,shop.test\n",
              "My sites,,\n1,shop.test,\n",
          }) {
         EXPECT_THAT(starts_in(file), ElementsAre("shop.test/")) << file;
