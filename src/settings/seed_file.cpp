@@ -44,13 +44,15 @@ std::string separators_of(std::string_view text) {
     for (std::size_t lines = 0; !text.empty() && sample.size() < 100;) {
         const std::string row = take_sheet_row(text, lines);
         if (const std::string_view line = trim(row); !is_blank_or_comment(line)) {
-            sample.emplace_back(line.substr(0, line.find(" #")));
+            sample.emplace_back(line);
         }
     }
     std::string separators = "\t";
     for (const char mark : {',', ';', '|'}) {
         const auto has_mark = [mark](std::string_view line) { return line.contains(mark); };
-        const auto is_row = [mark](std::string_view line) { return separates_cells(line, mark); };
+        const auto is_row = [mark](std::string_view line) {
+            return separates_cells(line.substr(0, line.find(" #")), mark);
+        };
         if (std::ranges::count_if(sample, has_mark) * 2 > std::ssize(sample) &&
             std::ranges::any_of(sample, is_row)) {
             separators += mark;
