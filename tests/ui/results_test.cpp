@@ -13,6 +13,8 @@ using testing::Not;
 TEST_F(AppPage, AnAuditOfThePracticeSiteLeadsToItsReport) {
     open();
     click("a[href*=practice]");
+    // The form is busy until its first plan is there.
+    wait_for("#plan [type=submit]");
     click("[name=no-render]");
     click(".more-options summary");
     fill("[name=exclude-url]", "/forecast/");
