@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(amble VERSION 0.1.0 LANGUAGES CXX
+project(amble VERSION 0.2.0 LANGUAGES CXX
     DESCRIPTION "polite web crawler that archives, watches and audits sites")
 
 # Inside another project, amble is its library and nothing else, unless that project asks.
@@ -22,6 +22,7 @@ endif()
 
 include(cmake/modules.cmake)
 include(cmake/embed.cmake)
+include(cmake/layers.cmake)
 add_subdirectory(src)
 
 if(AMBLE_INSTALL)

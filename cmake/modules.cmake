@@ -2,17 +2,26 @@
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
-# A folder is compiled as one file, so that the standard headers are read once for all of it. That
-# makes building and linting several times quicker, and needs private names to differ in a folder.
+# A folder is compiled as one file, so that its headers are read once for all of it. That makes
+# building and linting several times quicker, and needs private names to differ in a folder.
 # It is no cache entry, which a project that includes amble would inherit.
 if(NOT DEFINED CMAKE_UNITY_BUILD)
     set(CMAKE_UNITY_BUILD ON)
 endif()
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
-function(amble_warnings target)
+# The program and the shared library hold the same objects. The program loses no speed by that, as
+# long as calls within them may still be inlined.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+function(amble_compile_options target)
     target_compile_options(${target} PRIVATE
+        # Some libraries ask for it, and a precompiled header must have it if any of its users do.
+        -pthread
+        -fno-semantic-interposition
         # Keeps the checkout's path out of the binary, and so lets checkouts share a ccache.
         -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=
         -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wnon-virtual-dtor -Wimplicit-fallthrough
@@ -25,6 +34,27 @@ function(amble_warnings target)
         $<$<BOOL:${AMBLE_WERROR}>:-Werror>)
 endfunction()
 
+# amble_precompile(NAME HEADER [OPTIONS flag...] [LINKS target...])
+# Compiles HEADER once, for the targets that `amble_reuse_headers` names it to.
+function(amble_precompile name header)
+    cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "OPTIONS;LINKS")
+    file(CONFIGURE OUTPUT ${name}.cpp CONTENT "")
+    add_library(${name} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+    set_target_properties(${name} PROPERTIES UNITY_BUILD OFF AMBLE_OPTIONS "${arg_OPTIONS}")
+    target_precompile_headers(${name} PRIVATE ${header})
+    target_compile_options(${name} PRIVATE ${arg_OPTIONS})
+    target_link_libraries(${name} PRIVATE fmt::fmt ${arg_LINKS})
+    amble_compile_options(${name})
+endfunction()
+
+# A precompiled header is good only with the flags that it was made with, so they come with it.
+function(amble_reuse_headers target name)
+    get_target_property(options ${name} AMBLE_OPTIONS)
+    target_compile_options(${target} PRIVATE ${options})
+    target_precompile_headers(${target} REUSE_FROM ${name})
+    amble_compile_options(${target})
+endfunction()
+
 # Links `target` with libraries by their pkg-config names.
 function(amble_link_packages target)
     foreach(package IN LISTS ARGN)
@@ -35,72 +65,113 @@ function(amble_link_packages target)
     endforeach()
 endfunction()
 
-# amble_uses(TARGET PUBLIC|PRIVATE module...)
+# The current folder's path below src/, tests/ or fuzz/, such as engine/gate.
+function(amble_folder_name result)
+    cmake_path(RELATIVE_PATH CMAKE_CURRENT_SOURCE_DIR BASE_DIRECTORY ${PROJECT_SOURCE_DIR}
+        OUTPUT_VARIABLE path)
+    string(REGEX MATCH "/(.*)" path ${path})
+    set(${result} ${CMAKE_MATCH_1} PARENT_SCOPE)
+endfunction()
+
+function(amble_target_of result folder)
+    string(REPLACE / _ name amble_${folder})
+    set(${result} ${name} PARENT_SCOPE)
+endfunction()
+
+# The current folder's source files, without those of subfolders that are targets of their own.
+function(amble_own_sources result)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+    file(GLOB lists */CMakeLists.txt)
+    foreach(list IN LISTS lists)
+        cmake_path(GET list PARENT_PATH folder)
+        file(GLOB_RECURSE theirs ${folder}/*.cpp)
+        list(REMOVE_ITEM sources ${theirs})
+    endforeach()
+    set(${result} ${sources} PARENT_SCOPE)
+endfunction()
+
+# amble_uses(TARGET PUBLIC|PRIVATE folder...)
 function(amble_uses target scope)
-    set_property(TARGET ${target} APPEND PROPERTY AMBLE_USES ${ARGN})
-    list(TRANSFORM ARGN PREPEND amble_ OUTPUT_VARIABLE libraries)
-    target_link_libraries(${target} ${scope} ${libraries})
+    set_property(DIRECTORY APPEND PROPERTY AMBLE_USES ${ARGN})
+    foreach(folder IN LISTS ARGN)
+        amble_target_of(library ${folder})
+        target_link_libraries(${target} ${scope} ${library})
+    endforeach()
 endfunction()
 
-# amble_module(NAME [USES module...] [PACKAGES pkg-config-name...])
-# Builds the current folder as the static library amble_NAME.
-function(amble_module name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;PACKAGES")
-    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-    add_library(amble_${name} STATIC ${sources})
-    target_include_directories(amble_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
-    amble_uses(amble_${name} PUBLIC ${arg_USES})
-    amble_link_packages(amble_${name} ${arg_PACKAGES})
-    amble_warnings(amble_${name})
-endfunction()
-
-# amble_tests(NAME [RUNS_AMBLE] [USES module...] [PACKAGES pkg-config-name...])
-# Builds the current folder as the test program NAME_tests; with RUNS_AMBLE, the binary too.
-function(amble_tests name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "RUNS_AMBLE" "" "USES;PACKAGES")
-    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-    add_executable(${name}_tests ${sources})
-    if(arg_RUNS_AMBLE)
-        add_dependencies(${name}_tests amble)
+# amble_module([USES folder...] [PACKAGES pkg-config-name...] [HEADERS precompiled])
+# Builds the current folder as a static library, and sets `module` to that target's name. USES
+# names exactly the folders whose headers it includes, which cmake/layers.cmake holds it to.
+function(amble_module)
+    cmake_parse_arguments(PARSE_ARGV 0 arg "" "HEADERS" "USES;PACKAGES")
+    if(NOT arg_HEADERS)
+        set(arg_HEADERS amble_standard_headers)
     endif()
-    list(TRANSFORM arg_USES PREPEND amble_)
-    target_link_libraries(${name}_tests PRIVATE ${arg_USES} amble_test_support)
-    # Optimising test code doubles its build time and gains nothing.
-    target_compile_options(${name}_tests PRIVATE -O0)
-    amble_link_packages(${name}_tests ${arg_PACKAGES})
-    amble_warnings(${name}_tests)
-    gtest_discover_tests(${name}_tests TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST
-        DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 180)
+    amble_folder_name(folder)
+    amble_target_of(target ${folder})
+    amble_own_sources(sources)
+    add_library(${target} STATIC ${sources})
+    target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/src)
+    amble_uses(${target} PUBLIC ${arg_USES})
+    amble_link_packages(${target} ${arg_PACKAGES})
+    amble_reuse_headers(${target} ${arg_HEADERS})
+    set(module ${target} PARENT_SCOPE)
 endfunction()
 
-# amble_benchmark(NAME USES module...)
+# amble_tests([RUNS_AMBLE] [USES folder...] [PACKAGES pkg-config-name...])
+# Builds the current folder as a test program, and sets `tests` to that target's name. The tests of
+# tests/engine/gate are named engine.gate.SUITE.TEST. With RUNS_AMBLE, it builds the binary too.
+function(amble_tests)
+    cmake_parse_arguments(PARSE_ARGV 0 arg "RUNS_AMBLE" "" "USES;PACKAGES")
+    amble_folder_name(folder)
+    string(REPLACE / _ target ${folder}_tests)
+    string(REPLACE / . prefix ${folder}.)
+    amble_own_sources(sources)
+    add_executable(${target} ${sources})
+    if(arg_RUNS_AMBLE)
+        add_dependencies(${target} amble)
+    endif()
+    amble_uses(${target} PRIVATE ${arg_USES} support)
+    amble_link_packages(${target} ${arg_PACKAGES})
+    amble_reuse_headers(${target} amble_test_headers)
+    # As the precompiled header is: CMake would give a program -fPIE.
+    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+    target_compile_options(${target} PRIVATE -fPIC)
+    gtest_discover_tests(${target} TEST_PREFIX ${prefix} DISCOVERY_MODE PRE_TEST
+        DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 180)
+    set(tests ${target} PARENT_SCOPE)
+endfunction()
+
+# amble_benchmark(NAME USES folder...)
 # Builds NAME_bench.cpp, a Google Benchmark program.
 function(amble_benchmark name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES")
     add_executable(${name}_bench ${name}_bench.cpp)
-    list(TRANSFORM arg_USES PREPEND amble_)
-    target_link_libraries(${name}_bench PRIVATE ${arg_USES} benchmark::benchmark_main)
-    amble_warnings(${name}_bench)
+    amble_uses(${name}_bench PRIVATE ${arg_USES})
+    target_link_libraries(${name}_bench PRIVATE benchmark::benchmark_main)
+    amble_compile_options(${name}_bench)
 endfunction()
 
-# Adds a folder of src/, and those that it uses, directly or not.
+# Adds a folder below the current one, and those that it uses, directly or not.
 function(amble_add_with_uses folder)
-    if(NOT TARGET amble_${folder})
+    get_directory_property(added SUBDIRECTORIES)
+    if(NOT ${CMAKE_CURRENT_SOURCE_DIR}/${folder} IN_LIST added)
         add_subdirectory(${folder})
-        get_property(uses TARGET amble_${folder} PROPERTY AMBLE_USES)
+        get_directory_property(uses DIRECTORY ${folder} AMBLE_USES)
         foreach(used IN LISTS uses)
             amble_add_with_uses(${used})
         endforeach()
     endif()
 endfunction()
 
-# Adds every subfolder that has a CMakeLists.txt, and is not yet added.
+# Adds every folder below the current one that has a CMakeLists.txt, and is not yet added.
 function(amble_add_subfolders)
-    file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+    file(GLOB_RECURSE lists CONFIGURE_DEPENDS */CMakeLists.txt)
+    list(FILTER lists EXCLUDE REGEX /node_modules/)
     get_directory_property(added SUBDIRECTORIES)
     foreach(list IN LISTS lists)
         cmake_path(GET list PARENT_PATH folder)
-        if(NOT folder IN_LIST added)
+        if(NOT folder IN_LIST added AND NOT folder STREQUAL CMAKE_CURRENT_SOURCE_DIR)
             add_subdirectory(${folder})
         endif()
     endforeach()

@@ -1,16 +1,16 @@
 add_subdirectory(targets)
 
 if(AMBLE_FUZZ)
-    add_executable(amble_fuzzer $<TARGET_OBJECTS:amble_fuzz_targets>)
-    target_link_libraries(amble_fuzzer PRIVATE amble_fuzz_targets)
+    add_executable(amble_fuzzer $<TARGET_OBJECTS:amble_targets>)
+    target_link_libraries(amble_fuzzer PRIVATE amble_targets)
     target_link_options(amble_fuzzer PRIVATE -fsanitize=fuzzer)
     return()
 endif()
 
 # Without libFuzzer the targets still run over their seeds, as tests.
 add_executable(amble_fuzz_replay replay.cpp)
-target_link_libraries(amble_fuzz_replay PRIVATE amble_fuzz_targets)
-amble_warnings(amble_fuzz_replay)
+target_link_libraries(amble_fuzz_replay PRIVATE amble_targets)
+amble_compile_options(amble_fuzz_replay)
 
 file(GLOB folders CONFIGURE_DEPENDS seeds/*)
 foreach(folder IN LISTS folders)

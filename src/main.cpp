@@ -1,8 +1,8 @@
 #include <utility>
 
-#include "cli/command_line.hpp"
-#include "cli/interrupt.hpp"
-#include "cli/output.hpp"
+#include "app/cli/command_line.hpp"
+#include "app/cli/interrupt.hpp"
+#include "app/cli/output.hpp"
 
 namespace {
 

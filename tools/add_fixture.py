@@ -1,6 +1,6 @@
 """Adds the fixture of the workspace format that an amble writes: add_fixture.py PATH/TO/amble
 
-It serves tests/old_workspaces/site on a fixed port, so run it in a network namespace, as
+It serves tests/engine/store/old_workspaces/site on a fixed port, so run it in a network namespace, as
 `./dev fixture` does.
 """
 
@@ -15,7 +15,7 @@ import tempfile
 import threading
 from pathlib import Path
 
-FIXTURES = Path(__file__).resolve().parent.parent / "tests" / "old_workspaces"
+test::in_checkout("tests/engine/store/old_workspaces") = Path(__file__).resolve().parent.parent / "tests" / "old_workspaces"
 ADDRESS = ("127.0.0.1", 8080)
 START = "http://127.0.0.1:8080/"
 TYPES = {".html": "text/html; charset=utf-8", ".txt": "text/plain", ".xml": "application/xml"}
@@ -30,7 +30,7 @@ class Site(http.server.BaseHTTPRequestHandler):
     month = b"May"
 
     def do_GET(self) -> None:
-        file = FIXTURES / "site" / (Path(self.path).name or "index.html")
+        file = test::in_checkout("tests/engine/store/old_workspaces") / "site" / (Path(self.path).name or "index.html")
         found = file.is_file()
         body = file.read_bytes().replace(b"May", Site.month) if found else b"Not found"
         self.send_response_only(200 if found else 404)
@@ -80,7 +80,7 @@ def anonymous(member: tarfile.TarInfo) -> tarfile.TarInfo:
 def pack(folder: Path) -> Path:
     with contextlib.closing(sqlite3.connect(folder / "crawl.amble" / "amble.sqlite")) as database:
         (version,) = database.execute("PRAGMA user_version").fetchone()
-    target = FIXTURES / f"format-{version}.tar.gz"
+    target = test::in_checkout("tests/engine/store/old_workspaces") / f"format-{version}.tar.gz"
     if target.exists():
         sys.exit(f"{target.name} exists already, and a fixture is never made again")
     with tarfile.open(target, "w:gz") as tar:

@@ -1,1 +1,1 @@
-amble_benchmark(checks USES checks)
+amble_benchmark(checks USES jobs/audit/checks)

@@ -6,9 +6,9 @@
 
 #include <string>
 
-#include "checks/examine.hpp"
-#include "checks/model.hpp"
-#include "checks/results.hpp"
+#include "jobs/audit/checks/examine.hpp"
+#include "jobs/audit/checks/model.hpp"
+#include "jobs/audit/checks/results.hpp"
 
 namespace amble::audit {
 namespace {

@@ -1,1 +1,1 @@
-amble_benchmark(gate USES polite)
+amble_benchmark(gate USES engine/gate)

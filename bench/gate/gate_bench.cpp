@@ -13,8 +13,8 @@
 #include <queue>
 #include <random>
 
-#include "polite/gate.hpp"
-#include "polite/profiles.hpp"
+#include "engine/gate/gate.hpp"
+#include "engine/gate/profiles.hpp"
 
 namespace amble {
 namespace {

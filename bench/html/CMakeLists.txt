@@ -1,1 +1,1 @@
-amble_benchmark(html USES html)
+amble_benchmark(html USES formats/html)

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "base/file.hpp"
-#include "html/page.hpp"
-#include "html/token_stream.hpp"
+#include "formats/html/page.hpp"
+#include "formats/html/token_stream.hpp"
 
 namespace amble::html {
 namespace {

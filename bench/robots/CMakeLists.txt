@@ -1,1 +1,1 @@
-amble_benchmark(robots USES robots)
+amble_benchmark(robots USES formats/robots)

@@ -1,7 +1,7 @@
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
 
-#include "robots/rules.hpp"
+#include "formats/robots/rules.hpp"
 
 namespace amble::robots {
 namespace {

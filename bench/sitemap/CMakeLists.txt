@@ -1,1 +1,1 @@
-amble_benchmark(sitemap USES sitemap)
+amble_benchmark(sitemap USES formats/sitemap)

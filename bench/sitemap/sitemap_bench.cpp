@@ -1,7 +1,7 @@
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
 
-#include "sitemap/reader.hpp"
+#include "formats/sitemap/reader.hpp"
 
 namespace amble::sitemap {
 namespace {

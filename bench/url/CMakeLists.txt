@@ -1,1 +1,1 @@
-amble_benchmark(url USES url)
+amble_benchmark(url USES formats/url)

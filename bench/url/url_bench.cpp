@@ -1,8 +1,8 @@
 #include <benchmark/benchmark.h>
 
-#include "url/domain.hpp"
-#include "url/suffix.hpp"
-#include "url/url.hpp"
+#include "formats/url/domain.hpp"
+#include "formats/url/suffix.hpp"
+#include "formats/url/url.hpp"
 
 namespace amble {
 namespace {

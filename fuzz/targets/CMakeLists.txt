@@ -1,5 +1,4 @@
-amble_module(fuzz_targets USES archive checks diff dom replay robots schedule settings sitemap store)
-target_include_directories(amble_fuzz_targets PUBLIC ${PROJECT_SOURCE_DIR}/fuzz)
-if(NOT AMBLE_FUZZ)
-    target_compile_options(amble_fuzz_targets PRIVATE -O0)
-endif()
+amble_module(
+    USES base/schedule formats/diff formats/dom formats/robots formats/sitemap engine/settings
+        engine/store engine/warc results/export jobs/audit/checks)
+target_include_directories(${module} PUBLIC ${PROJECT_SOURCE_DIR}/fuzz)

@@ -2,7 +2,7 @@
 
 #include "base/text.hpp"
 #include "base/utf8.hpp"
-#include "diff/unified.hpp"
+#include "formats/diff/unified.hpp"
 #include "targets/target.hpp"
 
 namespace amble::fuzz {

@@ -1,13 +1,13 @@
 // The input is a value as a person types it: a duration, a size, a count, a date or a schedule.
 
 #include "base/bytes.hpp"
+#include "base/schedule/schedule.hpp"
+#include "base/schedule/when.hpp"
+#include "base/schedule/window.hpp"
 #include "base/time.hpp"
-#include "schedule/schedule.hpp"
-#include "schedule/when.hpp"
-#include "schedule/window.hpp"
-#include "settings/listen_address.hpp"
-#include "settings/parsers.hpp"
-#include "sitemap/date.hpp"
+#include "engine/settings/listen_address.hpp"
+#include "engine/settings/parsers.hpp"
+#include "formats/sitemap/date.hpp"
 #include "targets/target.hpp"
 
 namespace amble::fuzz {

@@ -4,13 +4,13 @@
 
 #include "base/text.hpp"
 #include "base/utf8.hpp"
-#include "checks/examine.hpp"
-#include "html/media_type.hpp"
-#include "html/refresh.hpp"
-#include "net/content_encoding.hpp"
-#include "net/http.hpp"
-#include "robots/directives.hpp"
-#include "robots/wishes.hpp"
+#include "engine/net/content_encoding.hpp"
+#include "engine/net/http.hpp"
+#include "formats/html/media_type.hpp"
+#include "formats/html/refresh.hpp"
+#include "formats/robots/directives.hpp"
+#include "formats/robots/usage_preferences.hpp"
+#include "jobs/audit/checks/examine.hpp"
 #include "targets/target.hpp"
 
 namespace amble::fuzz {

@@ -5,11 +5,11 @@
 
 #include "base/text.hpp"
 #include "base/utf8.hpp"
-#include "html/charset.hpp"
-#include "html/css.hpp"
-#include "html/page.hpp"
-#include "html/token_stream.hpp"
-#include "store/packed_links.hpp"
+#include "engine/store/packed_links.hpp"
+#include "formats/html/charset.hpp"
+#include "formats/html/css.hpp"
+#include "formats/html/page.hpp"
+#include "formats/html/token_stream.hpp"
 #include "targets/target.hpp"
 
 namespace amble::fuzz {

@@ -4,8 +4,8 @@
 
 #include "base/saved_text.hpp"
 #include "base/text.hpp"
-#include "robots/problems.hpp"
-#include "robots/rule_index.hpp"
+#include "formats/robots/problems.hpp"
+#include "formats/robots/rule_index.hpp"
 #include "targets/target.hpp"
 
 namespace amble::fuzz {
@@ -68,7 +68,7 @@ void fuzz_robots(std::string_view input) {
         const robots::Verdict verdict = rules.check(url);
         expect(verdict.allowed || (verdict.line > 0 && !verdict.rule.empty()));
         expect(rules.check(url.normalized()).allowed == verdict.allowed);
-        expect(rules.wishes_for(url.normalized()) == rules.wishes_for(url));
+        expect(rules.preferences_for(url.normalized()) == rules.preferences_for(url));
         const Duration delay = rules.crawl_delay().value_or(0s);
         expect(delay >= 0s && delay <= robots::longest_crawl_delay);
     }

@@ -1,8 +1,8 @@
 // The input is a file that a user wrote: a list of seeds, or a blocklist.
 
 #include "base/utf8.hpp"
-#include "settings/blocklist.hpp"
-#include "settings/seed_file.hpp"
+#include "engine/settings/blocklist.hpp"
+#include "engine/settings/seed_file.hpp"
 #include "targets/target.hpp"
 
 namespace amble::fuzz {

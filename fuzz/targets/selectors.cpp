@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "checks/extractor.hpp"
-#include "dom/selector.hpp"
+#include "formats/dom/selector.hpp"
+#include "jobs/audit/checks/extractor.hpp"
 #include "targets/target.hpp"
 
 namespace amble::fuzz {

@@ -2,13 +2,13 @@
 
 #include <fmt/core.h>
 
-#include "archive/gzip_member.hpp"
 #include "base/decompress.hpp"
 #include "base/utf8.hpp"
-#include "sitemap/date.hpp"
-#include "sitemap/reader.hpp"
-#include "sitemap/repairer.hpp"
-#include "sitemap/xml_reader.hpp"
+#include "engine/warc/gzip_member.hpp"
+#include "formats/sitemap/date.hpp"
+#include "formats/sitemap/reader.hpp"
+#include "formats/sitemap/repairer.hpp"
+#include "formats/sitemap/xml_reader.hpp"
 #include "targets/target.hpp"
 
 namespace amble::fuzz {

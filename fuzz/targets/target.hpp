@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "base/error.hpp"
-#include "url/url.hpp"
+#include "formats/url/url.hpp"
 
 namespace amble::fuzz {
 

@@ -2,10 +2,10 @@
 
 #include "base/text.hpp"
 #include "base/utf8.hpp"
-#include "checks/examine.hpp"
-#include "checks/reading/json_ld.hpp"
-#include "checks/reading/sniff.hpp"
-#include "dom/text.hpp"
+#include "formats/dom/text.hpp"
+#include "jobs/audit/checks/examine.hpp"
+#include "jobs/audit/checks/reading/json_ld.hpp"
+#include "jobs/audit/checks/reading/sniff.hpp"
 #include "targets/target.hpp"
 
 namespace amble::fuzz {

@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "net/ip_address.hpp"
+#include "engine/net/ip_address.hpp"
+#include "formats/url/domain.hpp"
+#include "formats/url/percent.hpp"
+#include "formats/url/suffix.hpp"
 #include "targets/target.hpp"
-#include "url/domain.hpp"
-#include "url/percent.hpp"
-#include "url/suffix.hpp"
 
 namespace amble::fuzz {
 namespace {

@@ -4,12 +4,12 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "archive/gzip_member.hpp"
-#include "archive/reader.hpp"
-#include "archive/records.hpp"
 #include "base/text.hpp"
-#include "replay/captures.hpp"
-#include "store/packed_links.hpp"
+#include "engine/store/packed_links.hpp"
+#include "engine/warc/gzip_member.hpp"
+#include "engine/warc/reader.hpp"
+#include "engine/warc/records.hpp"
+#include "results/export/captures.hpp"
 #include "targets/target.hpp"
 
 namespace amble::fuzz {

@@ -1,5 +1,4 @@
-amble_module(base PACKAGES libbrotlidec libisal libxxhash libzstd)
-target_compile_definitions(amble_base PRIVATE AMBLE_VERSION="${PROJECT_VERSION}")
+amble_module(PACKAGES libbrotlidec libisal libxxhash libzstd)
+target_compile_definitions(${module} PRIVATE AMBLE_VERSION="${PROJECT_VERSION}")
 
-find_package(fmt REQUIRED)
-target_link_libraries(amble_base PUBLIC fmt::fmt Threads::Threads)
+target_link_libraries(${module} PUBLIC fmt::fmt Threads::Threads)

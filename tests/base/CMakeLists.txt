@@ -1,1 +1,1 @@
-amble_tests(base PACKAGES libbrotlienc libzstd zlib)
+amble_tests(PACKAGES libbrotlienc libzstd zlib)

@@ -1,2 +1,1 @@
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_test(NAME docs.limits COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/limits.py)

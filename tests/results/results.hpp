@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "crawl/crawling.hpp"
+#include "jobs/crawl/crawling.hpp"
 
 namespace amble::test {
 
@@ -24,9 +24,10 @@ protected:
         EXPECT_EQ(finished.status, 0) << line << "\n" << finished.err;
         return finished.out;
     }
-    /// `arguments` are for tests/warcio/read_back.js.
+    /// `arguments` are for tests/support/warcio/read_back.js.
     std::string warcio(std::string_view arguments) const {
-        return output_of(fmt::format("node '{}' {}", AMBLE_READ_BACK, arguments));
+        return output_of(fmt::format(
+            "node '{}' {}", in_checkout("tests/support/warcio/read_back.js").string(), arguments));
     }
     /// Unpacks a WACZ into "unpacked", and reads each capture back.
     Rows replayed(std::string_view wacz) const {

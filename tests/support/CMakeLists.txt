@@ -1,6 +1,6 @@
-amble_module(test_support USES base PACKAGES zlib)
-target_include_directories(amble_test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(amble_test_support PUBLIC GTest::gmock GTest::gtest)
-target_compile_options(amble_test_support PRIVATE -O0)
-target_compile_definitions(amble_test_support PRIVATE
+amble_module(HEADERS amble_test_headers USES base PACKAGES zlib)
+target_include_directories(${module} PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(${module} PUBLIC GTest::gmock GTest::gtest)
+target_compile_definitions(${module} PRIVATE
+    AMBLE_CHECKOUT="${PROJECT_SOURCE_DIR}"
     AMBLE_BINARY="${PROJECT_BINARY_DIR}/amble")

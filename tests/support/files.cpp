@@ -44,6 +44,10 @@ Path TempDir::write(const Path& name, std::string_view contents) const {
     return file;
 }
 
+Path in_checkout(const Path& name) {
+    return Path(AMBLE_CHECKOUT) / name;
+}
+
 std::optional<Path> corpus(const Path& name) {
     const char* folder = secure_getenv("AMBLE_CORPUS");
     return folder ? std::optional(Path(folder) / name) : std::nullopt;

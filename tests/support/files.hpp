@@ -14,6 +14,9 @@ public:
     Path write(const Path& name, std::string_view contents) const;
 };
 
+/// A file of this repository, by its path from the root.
+Path in_checkout(const Path& name);
+
 /// A path in the public test suites, if AMBLE_CORPUS names their folder (see CONTRIBUTING.md).
 std::optional<Path> corpus(const Path& name);
 

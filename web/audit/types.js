@@ -1,4 +1,4 @@
-// The data that src/audit_report writes. The scripts of this folder are joined into one module, so
+// The data that src/jobs/audit/report writes. The scripts of this folder are joined into one module, so
 // they share their top-level names.
 
 /// <reference path="../shared/diff_table.js" />

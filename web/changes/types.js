@@ -1,4 +1,4 @@
-// The data that src/digest/changes_page.cpp writes. The scripts of this folder are joined into one
+// The data that src/jobs/watch/digest/changes_page.cpp writes. The scripts of this folder are joined into one
 // module, so they share their top-level names.
 
 /// <reference path="../shared/diff_table.js" />

@@ -1,4 +1,4 @@
-// The fields of the form for a new job. Each stands for a flag that src/ui/form.cpp lets through.
+// The fields of the form for a new job. Each stands for a flag that src/app/ui/form.cpp lets through.
 
 /**
  * @typedef {object} Field

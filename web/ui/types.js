@@ -1,4 +1,4 @@
-// What src/ui answers. Times are RFC 3339. This file is for the type checker alone.
+// What src/app/ui answers. Times are RFC 3339. This file is for the type checker alone.
 
 /// <reference path="../shared/diff_table.js" />
 /// <reference path="../shared/elements.js" />

@@ -1,0 +1,1 @@
+amble_benchmark(control USES engine/control)

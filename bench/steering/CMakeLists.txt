@@ -1,1 +1,0 @@
-amble_benchmark(steering USES steering)

@@ -1,2 +1,0 @@
-amble_module(about USES audit crawl markup watch)
-amble_embed(amble_about about.css)

@@ -1,0 +1,145 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/cli/command.hpp"
+#include "app/cli/job_profiles.hpp"
+#include "app/cli/job_setup.hpp"
+#include "app/cli/output.hpp"
+#include "engine/settings/common_options.hpp"
+#include "engine/settings/parsers.hpp"
+#include "engine/store/workspace.hpp"
+#include "tools/about/public_page.hpp"
+
+namespace amble::cli {
+namespace {
+
+constexpr Option about_format{"format", "markdown|html|key-directory",
+                              "The page as Markdown [default] or HTML, or its keys"};
+constexpr Option about_out{"out", "DIR", "Write the page, and any key directory, into a web root"};
+
+enum class AboutFormat { markdown, html, key_directory };
+
+Result<AboutFormat> parse_about_format(std::string_view text) {
+    using enum AboutFormat;
+    return parse_choice<AboutFormat>(text, {{"markdown", markdown},
+                                            {"md", markdown},
+                                            {"html", html},
+                                            {"key-directory", key_directory}});
+}
+
+/// A job that starts at one host is described as that host sees it.
+std::string only_host_of(const std::vector<Start>& starts, const Values& values) {
+    const bool has_one = !starts.empty() && !values.find(option::seeds) &&
+                         std::ranges::all_of(starts, [&](const Start& start) {
+                             return start.url.host() == starts.front().url.host();
+                         });
+    return has_one ? std::string(starts.front().url.host()) : "";
+}
+
+std::vector<SigningKey> keys_in(const PerSite<SiteSettings>& sites) {
+    std::map<std::string, SigningKey> by_id;
+    const auto add = [&by_id](const SiteSettings& site) {
+        if (const auto& signer = site.identity.signer) {
+            by_id.emplace(signer->key.id(), signer->key);
+        }
+    };
+    add(sites.general);
+    for (const auto& [host, site] : sites.by_host) {
+        add(site);
+    }
+    std::vector<SigningKey> keys;
+    keys.reserve(by_id.size());
+    for (const auto& [id, key] : by_id) {
+        keys.push_back(key);
+    }
+    return keys;
+}
+
+void write_public_file(const Path& file, std::string_view contents, std::string_view advice = {}) {
+    std::error_code writing_will_tell;
+    create_directories(file.parent_path(), writing_will_tell);
+    replace_file(file, contents);
+    tell(fmt::format("Wrote {}{}.\n", printable(file.string()), advice));
+}
+
+/// Where none is named: the job of the workspace of `--dir`, or else a crawl.
+const Command& job_to_describe(const Invocation& invocation) {
+    if (invocation.job) {
+        return *invocation.job;
+    }
+    if (!invocation.arguments.empty()) {
+        throw Failure(
+            bad_input(fmt::format("{} is not a job", in_quotes(invocation.arguments.front())),
+                      "name crawl, watch or audit first"));
+    }
+    const Value* dir = invocation.values().find(option::dir);
+    const Command* own = dir && Workspace::exists_at(dir->text)
+                             ? job_named(Workspace::open_to_read(dir->text)->job())
+                             : nullptr;
+    const Command& job = own ? *own : *job_named("crawl");
+    tell(fmt::format(
+        "No job was named, so this is the page of `amble {}` with the settings given now.\n",
+        job.name));
+    return job;
+}
+
+Exit run_about(const Invocation& invocation) {
+    const Command& job = job_to_describe(invocation);
+    const Config config = load_config(invocation, with_wording(job.options));
+    const Values flags = invocation.values();
+    AboutFormat format = AboutFormat::markdown;
+    flags.read(about_format, format, parse_about_format);
+    const Value* out = flags.find(about_out);
+    if (out && out->text.empty()) {
+        out->refuse("it is empty", "name a folder");
+    }
+    const Settings settings = read_settings(config, profiles_of(job.name, config),
+                                            config.general().list(option::start, Start::parse));
+    const about::Conduct conduct = about::conduct_of(
+        job.name, config, settings, only_host_of(settings.starts, config.general()));
+    const std::vector<SigningKey> keys = keys_in(settings.sites);
+    if (format == AboutFormat::key_directory && keys.empty()) {
+        throw Failure(bad_input("there is no key to publish",
+                                "give --sign-key, or make one with `amble init --new-key`"));
+    }
+    if (conduct.identity.contact.empty() && format != AboutFormat::key_directory) {
+        tell_warning("the page names nobody to write to; give --contact, or run `amble init`");
+    }
+
+    const about::Document page = about::public_page(conduct);
+    const bool is_html = format == AboutFormat::html;
+    const std::string text = is_html ? page.to_html() : page.to_markdown();
+    if (!out) {
+        print(format == AboutFormat::key_directory ? key_directory(keys) : text);
+        return Exit::done;
+    }
+    if (format != AboutFormat::key_directory) {
+        write_public_file(Path(out->text) / (is_html ? "bot.html" : "bot.md"), text);
+    }
+    if (!keys.empty()) {
+        write_public_file(Path(out->text) / key_directory_path.substr(1), key_directory(keys),
+                          fmt::format("; serve it as {}", key_directory_type));
+    }
+    return Exit::done;
+}
+
+}  // namespace
+
+Command about_command() {
+    return {.name = "about",
+            .arguments = "crawl|watch|audit",
+            .summary = "Write the bot's public page, from the settings that the job would run with",
+            .examples = R"(  amble about watch --name NoteBot --contact you@example.org --delay 7s
+  amble about crawl --config research.toml --format html > bot.html
+  amble about crawl --sign-key key.pem --format html --out /var/www/html
+
+It takes every flag of the job, as `amble JOB --help` lists them.
+)",
+            .options = {{"Flags", {&about_format, &about_out}}, about::wording_options()},
+            .run = run_about,
+            .takes_job = true,
+            .may_lack_job = true};
+}
+
+}  // namespace amble::cli

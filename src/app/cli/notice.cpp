@@ -1,0 +1,84 @@
+#include "tools/about/notice.hpp"
+
+#include <fmt/core.h>
+
+#include "app/cli/command.hpp"
+#include "app/cli/job_profiles.hpp"
+#include "app/cli/job_setup.hpp"
+#include "app/cli/output.hpp"
+#include "engine/gate/host_map.hpp"
+#include "engine/settings/common_options.hpp"
+#include "engine/settings/parsers.hpp"
+
+namespace amble::cli {
+namespace {
+
+constexpr Option notice_to{"to", "admin|provider",
+                           "The site's administrator (the default), or your network provider"};
+
+Result<bool> parse_is_provider(std::string_view text) {
+    return parse_choice<bool>(text, {{"admin", false}, {"provider", true}});
+}
+
+/// `host` is empty for the provider.
+std::optional<std::string> notice_of_the_past(const Values& values, const std::string& host) {
+    const std::optional<Path> folder = existing_workspace(values);
+    if (!folder) {
+        return std::nullopt;
+    }
+    const auto workspace = Workspace::open_to_read(*folder);
+    return host.empty() ? notice::report_for_provider(*workspace)
+                        : notice::report_for_site(*workspace, host);
+}
+
+std::string notice_of_a_plan(std::string_view job, const Config& config, const std::string& host) {
+    if (host.empty()) {
+        const plan::GivenPages list = plan::GivenPages::read(job, config);
+        const JobSetup setup =
+            set_up_job(config, job, profiles_of(job, config), {list.starts, list.file});
+        return notice::plan_for_provider(
+            about::conduct_of(job, config, setup.settings),
+            plan::make_plan(job, config, setup.settings, setup.folder, list));
+    }
+    const Settings settings = read_settings(config, profiles_of(job, config), {});
+    return notice::plan_for_site(about::conduct_of(job, config, settings, host), host);
+}
+
+Exit run_notice(const Invocation& invocation) {
+    bool is_for_provider = false;
+    invocation.values().read(notice_to, is_for_provider, parse_is_provider);
+    const std::string host =
+        is_for_provider
+            ? ""
+            : Value{only_argument(invocation, "a host"), "host"}.parse(parse_named_host);
+    const Command& job = invocation.job ? *invocation.job : *job_named("crawl");
+    const Config config = load_config(invocation, with_wording(job.options));
+
+    const auto past = invocation.job ? std::nullopt : notice_of_the_past(config.general(), host);
+    print(past ? *past : notice_of_a_plan(job.name, config, host));
+    finish_printing();
+    tell(fmt::format("\nThis is a draft of {}. Nothing was sent.\n",
+                     past ? "what was done" : fmt::format("the plan for `amble {}`", job.name)));
+    return Exit::done;
+}
+
+}  // namespace
+
+Command notice_command() {
+    return {.name = "notice",
+            .arguments = "[crawl|watch|audit] HOST",
+            .summary = "Draft a note to a site's administrator or your provider; it is never sent",
+            .examples = R"(  amble notice watch example.com --delay 5s
+  amble notice crawl --config research.toml --to provider
+  amble notice example.com --dir example.com.crawl.amble
+
+With a job and its flags, the note gives the plan. Without one, it gives what the workspace's
+job did at HOST, and the dead links found there; or, if none has been there, a crawl's plan.
+)",
+            .options = {{"Flags", {&notice_to}}, about::wording_options()},
+            .run = run_notice,
+            .takes_job = true,
+            .may_lack_job = true};
+}
+
+}  // namespace amble::cli

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <deque>
+#include <mutex>
+
+#include "app/demo/contents.hpp"
+
+namespace amble::demo {
+
+/// The site's own account of its visitors.
+struct Observations {
+    std::uint64_t requests = 0;
+    /// For what its robots.txt disallows.
+    std::uint64_t trespasses = 0;
+    /// Answered with 429.
+    std::uint64_t refusals = 0;
+    /// Sent before a Retry-After had run out.
+    std::uint64_t impatient = 0;
+};
+
+/// A small site on loopback, with planted faults, a rate limit and pages that change. It links to
+/// no other site. Any thread may call it.
+class Site {
+public:
+    /// At 127.0.0.`host`. With no port, the usual one if that is free. Throws `Failure`.
+    explicit Site(std::optional<int> port = {}, int host = 1);
+
+    /// Of its home page.
+    std::string url() const { return server_.origin() + "/"; }
+    Observations observations() const;
+
+    /// Publishes the next edition: a price changes, and after the first, pages come, go and move.
+    void change();
+    /// From now on it does so by itself.
+    void keep_changing(Duration every);
+    /// The forecasts allow two requests in three seconds, unless this is off.
+    void limit_rate(bool is_on);
+
+private:
+    serve::Response answer(const serve::Request& request);
+    std::optional<serve::Response> refusal(Time now);
+    void publish(int number);
+
+    mutable std::mutex mutex_;
+    Clock clock_;
+    Edition edition_;
+    std::optional<Duration> changes_every_;
+    std::map<std::string, serve::Response> contents_;
+    bool limits_rate_ = true;
+    std::deque<Time> recent_forecasts_;
+    Time retry_at_;
+    Observations observations_;
+    /// Last, so that its threads end first.
+    serve::LocalServer server_;
+};
+
+}  // namespace amble::demo

@@ -1,0 +1,41 @@
+amble_module(
+    USES base base/markup base/process base/serve formats/dom formats/html engine/control
+        engine/gate engine/settings engine/store results/search jobs/watch/digest cluster/control
+        cluster/pg cluster/read cluster/schema app/demo
+    PACKAGES icu-uc libcrypto nlohmann_json)
+amble_embed(${module}
+    ui/index.html
+    ui/locked.html
+    shared/controls.css
+    shared/diff_table.css
+    ui/frame.css
+    ui/jobs.css
+    ui/form.css
+    ui/job.css
+    ui/reading.css
+    shared/elements.js
+    shared/diff_table.js
+    shared/keys.js
+    shared/theme.js
+    ui/api.js
+    ui/format.js
+    ui/patch.js
+    ui/parts.js
+    ui/charts.js
+    ui/jobs.js
+    ui/fields.js
+    ui/form.js
+    ui/plan.js
+    ui/job.js
+    ui/overview.js
+    ui/sites.js
+    ui/workers.js
+    ui/pages.js
+    ui/stored_page.js
+    ui/changes.js
+    ui/search.js
+    ui/conduct.js
+    ui/exclusions.js
+    ui/main.js)
+# So that a change to a script or a style sheet recompiles only this.
+set_source_files_properties(front_page.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,0 +1,108 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include <mutex>
+
+#include "app/demo/site.hpp"
+#include "app/ui/cluster_link.hpp"
+#include "app/ui/guard.hpp"
+#include "app/ui/workspace_directory.hpp"
+#include "engine/control/order.hpp"
+#include "engine/gate/exclusion_list.hpp"
+#include "engine/store/workspace.hpp"
+
+// What the app's script can ask for, as POST /api/NAME with a JSON object. web/ui/types.js
+// describes the answers. Each may throw `Failure`. This header is private to the folder.
+namespace amble::ui {
+
+using Json = nlohmann::json;
+
+/// What all calls share.
+struct Context {
+    WorkspaceDirectory directory;
+    Guard guard;
+    /// Null unless the shelf is a cluster.
+    std::unique_ptr<ClusterLink> cluster;
+    /// Held while a job or the practice site is being started.
+    std::mutex starting;
+    std::unique_ptr<demo::Site> practice_site;
+};
+
+struct Call {
+    Context& context;
+    Json input;
+
+    std::string text(const char* field) const { return input.value(field, ""); }
+    Path folder() const { return context.directory.workspace(text("job")); }
+    std::string flag() const { return context.directory.flag_for(text("job")); }
+    std::unique_ptr<Workspace> open() const { return Workspace::open_to_read(folder()); }
+};
+
+/// In a workspace: what a job that the app started would have printed on a terminal.
+constexpr std::string_view output_name = "output.log";
+/// A list is given in parts of this many rows.
+constexpr std::size_t rows_at_once = 50;
+
+// job_calls.cpp
+Json list_jobs(const Call& call);
+Json describe_job(const Call& call);
+Json downloads_for(const Call& call, std::string_view job);
+// start_calls.cpp
+Json last_form(const Call& call);
+Json plan_job(const Call& call);
+Json start_job(const Call& call);
+Json start_practice_site(const Call& call);
+// steering_calls.cpp
+Json steer_job(const Call& call);
+Json list_exclusions(const Call& call);
+Json add_exclusion(const Call& call);
+Json lift_exclusion(const Call& call);
+control::Order order_in(const Call& call);
+Exclusion exclusion_in(const Call& call, const ExclusionList& known);
+Json exclusions_as_json(const ExclusionList& list);
+// activity.cpp
+struct ChartedRequest {
+    Time started_at;
+    Time ended_at;
+    /// 0 for no answer.
+    int status = 0;
+    bool is_for_robots = false;
+};
+/// So that a glance at a huge crawl stays cheap. The charts then cover less than the whole run.
+constexpr std::int64_t most_charted = 50'000;
+/// With `now`, the charts go on to then.
+Json activity_of(const std::vector<ChartedRequest>& requests, std::optional<Time> now);
+Json activity_of(Workspace& workspace, bool is_live);
+// table_calls.cpp
+Json list_sites(const Call& call);
+Json list_pages(const Call& call);
+Json list_changes(const Call& call);
+Json show_diff(const Call& call);
+// stored_page.cpp
+Json show_stored_page(const Call& call);
+// question_calls.cpp
+Json search_text(const Call& call);
+Json verify_conduct(const Call& call);
+Json explain_why(const Call& call);
+// cluster_calls.cpp
+Json describe_cluster(const Call& call);
+Json steer_cluster(const Call& call);
+Json list_shared_exclusions(const Call& call);
+Json add_shared_exclusion(const Call& call);
+Json lift_shared_exclusion(const Call& call);
+Json verify_cluster(const Call& call);
+// cluster_tables.cpp
+Json list_shared_sites(const Call& call);
+Json list_shared_pages(const Call& call);
+Json list_shared_changes(const Call& call);
+Json show_shared_diff(const Call& call);
+Json locate_shared_page(const Call& call);
+
+/// A number, or null.
+template <class T>
+Json or_null(const std::optional<T>& value) {
+    return value ? Json(*value) : Json();
+}
+
+}  // namespace amble::ui

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+
+#include "app/ui/workspace_directory.hpp"
+#include "base/serve/local_server.hpp"
+
+// What a job offers through plain links: its report, and its tables to download.
+namespace amble::ui {
+
+constexpr std::string_view report_path = "/report";
+
+struct Download {
+    std::string_view path;
+    std::string_view label;
+    /// The one job that has it, or empty for all.
+    std::string_view job;
+    /// What follows `amble export`.
+    std::string_view words;
+};
+
+std::span<const Download> downloads();
+
+/// Nothing if the request is for none of them. Throws `Failure`.
+std::optional<serve::Response> file_of_job(const WorkspaceDirectory& directory,
+                                           const serve::Request& request);
+
+}  // namespace amble::ui

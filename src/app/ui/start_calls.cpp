@@ -1,0 +1,127 @@
+// From the form to a running job.
+
+#include <fcntl.h>
+#include <fmt/core.h>
+
+#include "app/ui/calls.hpp"
+#include "app/ui/form.hpp"
+#include "base/text.hpp"
+#include "engine/control/client.hpp"
+
+namespace amble::ui {
+namespace {
+
+constexpr Duration patience_for_start = 30s;
+
+Form form_in(const Call& call) {
+    Form form{.kind = call.text("kind"), .name = call.text("name")};
+    call.input.at("sites").get_to(form.sites);
+    call.input.at("flags").get_to(form.flags);
+    if (!form.name.empty()) {
+        call.context.directory.place_for(form.name);
+    }
+    return form;
+}
+
+/// It also checks the form as the job will, and names the workspace.
+Json plan_of(const Form& form, const WorkspaceDirectory& directory) {
+    std::vector<std::string> words = form.words();
+    words.insert(words.begin(), "plan");
+    words.emplace_back("--json");
+    const process::Output output = directory.run(std::move(words));
+    output.require();
+    return Json::parse(output.text());
+}
+
+std::string as_typed(const Form& form) {
+    std::string line = "amble";
+    for (const std::string& word : form.words()) {
+        line += " " + for_shell(word);
+    }
+    return line;
+}
+
+void refuse_if_busy(const Path& folder) {
+    if (const auto status = control::read_status(folder); status && !status->has_ended()) {
+        throw Failure(cannot_do(fmt::format("{} is running already", folder.filename().string()),
+                                "stop it first, or give this job another folder"));
+    }
+}
+
+bool has_begun(const Path& folder, const process::Child& job) {
+    const auto status = control::read_status(folder);
+    return status && status->pid == job.pid() && !Workspace::open_to_read(folder)->job().empty();
+}
+
+/// Returns once the job can be steered, or has ended. Throws if it never began.
+void launch_job(const Form& form, const WorkspaceDirectory& directory) {
+    const Path folder = directory.place_for(form.name);
+    const Path output_path = folder / output_name;
+    const bool is_new = create_directory(folder);
+    const File output =
+        or_throw(File::open(output_path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW));
+    std::vector<std::string> words = form.words();
+    words.emplace_back("--quiet");
+    process::Child job(
+        {.arguments = std::move(words), .folder = directory.folder(), .is_detached = true},
+        output.descriptor(), output.descriptor());
+
+    const Clock clock;
+    const Time deadline = clock.now() + patience_for_start;
+    std::optional<int> status;
+    while (!status && !has_begun(folder, job) && clock.now() < deadline) {
+        status = job.wait_for(30ms);
+    }
+    if (status && (*status == 2 || !Workspace::exists_at(folder))) {
+        const Error error = process::error_of(*status, read_file(output_path).value_or(""));
+        std::error_code kept;
+        std::filesystem::remove(output_path, kept);
+        if (is_new) {
+            std::filesystem::remove(folder, kept);
+        }
+        throw Failure(error);
+    }
+}
+
+}  // namespace
+
+Json last_form(const Call& call) {
+    const auto [form, left_out] = last_run_in(*call.open());
+    return {{"kind", form.kind},
+            {"name", form.name},
+            {"sites", form.sites},
+            {"flags", form.flags},
+            {"left_out", left_out}};
+}
+
+Json plan_job(const Call& call) {
+    const Form form = form_in(call);
+    Json plan = plan_of(form, call.context.directory);
+    const Path folder = call.context.directory.place_for(plan.at("workspace"));
+    refuse_if_busy(folder);
+    plan["exists"] = Workspace::exists_at(folder);
+    plan["command"] = as_typed(form);
+    return plan;
+}
+
+Json start_job(const Call& call) {
+    const WorkspaceDirectory& directory = call.context.directory;
+    Form form = form_in(call);
+    const std::scoped_lock lock(call.context.starting);
+    form.name = plan_of(form, directory).at("workspace");
+    refuse_if_busy(directory.place_for(form.name));
+    launch_job(form, directory);
+    return {{"name", form.name}};
+}
+
+Json start_practice_site(const Call& call) {
+    const std::scoped_lock lock(call.context.starting);
+    std::unique_ptr<demo::Site>& site = call.context.practice_site;
+    if (!site) {
+        site = std::make_unique<demo::Site>();
+        site->keep_changing(1min);
+    }
+    return {{"url", site->url()}};
+}
+
+}  // namespace amble::ui

@@ -1,1 +1,0 @@
-amble_module(archive USES base net PACKAGES libcrypto libisal)

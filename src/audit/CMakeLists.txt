@@ -1,1 +1,0 @@
-amble_module(audit USES audit_report checks engine render PACKAGES nlohmann_json)

@@ -1,0 +1,2 @@
+amble_module(USES base PACKAGES libcrypto)
+amble_embed(${module} base.css page.html)

@@ -1,8 +1,0 @@
-amble_module(checks USES base url robots sitemap html dom net PACKAGES icu-uc re2)
-
-set(terms_file ${CMAKE_CURRENT_SOURCE_DIR}/reading/schema_org_terms.txt)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${terms_file})
-file(STRINGS ${terms_file} terms REGEX "^[^#]")
-list(JOIN terms "\n" terms)
-configure_file(reading/schema_org_terms.cpp.in schema_org_terms.cpp @ONLY)
-target_sources(amble_checks PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/schema_org_terms.cpp)

@@ -1,2 +1,0 @@
-amble_module(cluster USES pg settings store url)
-amble_embed_migrations(amble_cluster)

@@ -1,0 +1,3 @@
+amble_module(
+    USES base engine/gate engine/settings engine/store jobs/watch cluster/control cluster/schema
+        cluster/shared_watch)

@@ -1,0 +1,113 @@
+#include "cluster/pg/values.hpp"
+
+#include <limits>
+
+#include "base/utf8.hpp"
+
+namespace amble::pg {
+namespace {
+
+using namespace std::chrono;
+
+constexpr Time postgres_epoch = sys_days(2000y / January / 1);
+constexpr std::uint64_t bigint_type = 20;
+/// Dimensions, whether it has NULLs, the element type, its length, and its first index.
+constexpr std::size_t array_head = 20;
+constexpr std::size_t array_element = 12;
+
+}  // namespace
+
+std::string safe_text(std::string_view text) {
+    std::string safe;
+    for (const char c : to_valid_utf8(text)) {
+        c == '\0' ? append_utf8(safe, replacement_character) : safe.push_back(c);
+    }
+    return safe;
+}
+
+void Fields::put_bits(std::uint64_t bits, int bytes) {
+    for (int shift = (bytes - 1) * 8; shift >= 0; shift -= 8) {
+        bytes_ += static_cast<char>(bits >> shift);
+    }
+}
+
+void Fields::put(std::nullopt_t /*null*/) {
+    put_bits(std::numeric_limits<std::uint32_t>::max(), 4);
+}
+
+void Fields::put(std::string_view text) {
+    if (is_valid_utf8(text) && !text.contains('\0')) {
+        put(Blob{text});
+    } else {
+        put(Blob{safe_text(text)});
+    }
+}
+
+void Fields::put(Blob blob) {
+    put_bits(blob.bytes.size(), 4);
+    bytes_ += blob.bytes;
+}
+
+void Fields::put(Time time) {
+    put_integer((time - postgres_epoch).count());
+}
+
+void Fields::put(Duration duration) {
+    put_bits(16, 4);
+    put_bits(static_cast<std::uint64_t>(duration.count()), 8);
+    put_bits(0, 8);  // Days and months.
+}
+
+void Fields::put_flag(bool flag) {
+    put_bits(1, 4);
+    put_bits(flag ? 1 : 0, 1);
+}
+
+void Fields::put_integer(std::int64_t number) {
+    put_bits(8, 4);
+    put_bits(static_cast<std::uint64_t>(number), 8);
+}
+
+void Fields::begin_array(std::size_t size) {
+    put_bits(array_head + (size * array_element), 4);
+    put_bits(1, 4);
+    put_bits(0, 4);
+    put_bits(bigint_type, 4);
+    put_bits(size, 4);
+    put_bits(1, 4);
+}
+
+void Fields::begin_row(std::size_t fields) {
+    put_bits(fields, 2);
+}
+
+std::int64_t integer_from(std::string_view bytes) {
+    const bool is_negative = !bytes.empty() && static_cast<unsigned char>(bytes.front()) >= 0x80;
+    std::uint64_t bits = is_negative ? std::numeric_limits<std::uint64_t>::max() : 0;
+    for (const char byte : bytes) {
+        bits = bits << 8 | static_cast<unsigned char>(byte);
+    }
+    return static_cast<std::int64_t>(bits);
+}
+
+Time time_from(std::string_view bytes) {
+    return bytes.empty() ? Time() : postgres_epoch + Duration(integer_from(bytes));
+}
+
+Duration duration_from(std::string_view bytes) {
+    if (bytes.empty()) {
+        return {};
+    }
+    const days whole(integer_from(bytes.substr(8, 4)) + (30 * integer_from(bytes.substr(12))));
+    return Duration(integer_from(bytes.substr(0, 8))) + whole;
+}
+
+std::vector<std::int64_t> integers_from(std::string_view array) {
+    std::vector<std::int64_t> numbers;
+    for (std::size_t at = array_head; at < array.size(); at += array_element) {
+        numbers.push_back(integer_from(array.substr(at + 4, 8)));
+    }
+    return numbers;
+}
+
+}  // namespace amble::pg

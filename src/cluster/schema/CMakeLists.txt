@@ -1,0 +1,2 @@
+amble_module(USES base formats/url engine/settings engine/store engine/warc cluster/pg)
+amble_embed_migrations(${module})

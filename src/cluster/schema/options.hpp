@@ -1,0 +1,30 @@
+#pragma once
+
+#include "base/time.hpp"
+#include "cluster/pg/address.hpp"
+#include "engine/settings/config.hpp"
+
+namespace amble::cluster {
+
+namespace option {
+inline constexpr Option cluster{
+    "cluster", "URL", "The PostgreSQL database that the job's workers share", Option::secret};
+inline constexpr Option lease{"lease", "D", "How long a silent worker keeps its sites [60s]"};
+inline constexpr Option new_settings{"new-settings", "",
+                                     "Replace the cluster's settings, while no worker runs"};
+}  // namespace option
+
+/// For the jobs that can be shared.
+OptionGroup worker_options();
+
+struct Membership {
+    pg::Address address;
+    Duration lease = 60s;
+    bool replaces_settings = false;
+};
+
+/// Both give nothing without `--cluster`, and throw `Failure` for a bad value.
+std::optional<pg::Address> read_address(const Values& values);
+std::optional<Membership> read_membership(const Values& values);
+
+}  // namespace amble::cluster

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "cluster/pg/connection.hpp"
+
+namespace amble::cluster {
+
+/// The scripts that build a cluster's database. Its version is how many have been run.
+/// A script that was released never changes: a new version is a new script.
+std::span<const std::string_view> migrations();
+
+/// 0 for a database that amble has not used. Refuses a newer version, and a schema `amble` that is
+/// not amble's.
+std::size_t checked_version(pg::Connection& connection, std::size_t newest = migrations().size());
+
+/// Runs the scripts that the database has not had, all or none. Any number of processes may call it
+/// at once.
+void migrate(pg::Connection& connection, std::span<const std::string_view> scripts = migrations());
+
+/// For a command that reads or steers. Throws `Failure` if the database holds no job.
+pg::Connection open_existing(const pg::Address& address, pg::Patience patience = {});
+
+/// For one that sends batches. It makes the schema if need be.
+pg::Connection open_session(const pg::Address& address, Duration lease, pg::Patience patience = {});
+
+}  // namespace amble::cluster

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <memory>
+
+#include "cluster/pg/connection.hpp"
+#include "cluster/shared_watch/source_import.hpp"
+#include "cluster/worker/news.hpp"
+#include "jobs/watch/source.hpp"
+
+namespace amble::cluster {
+
+/// Has the engine's thread call a step of the source's import.
+using DeliverStep = std::function<void(std::function<void(SourceImport&)>)>;
+
+/// Reads a source from the cluster's database, on the courier's thread. A copy's record comes only
+/// if `own`, a view of the worker's workspace, lacks it.
+void fetch_source(pg::Connection& connection, Workspace& own, const watch::Source& source,
+                  const DeliverStep& deliver);
+
+}  // namespace amble::cluster

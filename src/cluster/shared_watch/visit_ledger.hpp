@@ -1,0 +1,41 @@
+#pragma once
+
+#include "cluster/pg/connection.hpp"
+#include "jobs/watch/visit.hpp"
+
+// A cluster's visits. Each worker keeps a copy of their history, so all show the same digest.
+namespace amble::cluster {
+
+/// The first visit whose copy in the workspace may not be whole.
+constexpr std::string_view copied_from_fact = "history_copied_from";
+
+struct SharedVisit {
+    VisitId id;
+    watch::VisitState state = watch::VisitState::done;
+    /// Since it ended, if it has.
+    std::optional<Duration> age;
+    bool has_failed = false;
+
+    bool is_over() const {
+        return state == watch::VisitState::done || state == watch::VisitState::at_page_limit;
+    }
+};
+
+/// Has the id 0 before the first.
+SharedVisit latest_visit(pg::Connection& connection);
+
+/// Brings the workspace's visits, changes and problems up to date. It does not commit.
+void copy_history(pg::Connection& connection, Workspace& workspace);
+
+/// Makes the visit's digest from its sources' reports, and puts its messages in the cluster's
+/// outbox. Of all the workers that try, it gives true to one. Without `is_complete`, the visit
+/// stays open.
+bool close_visit(pg::Connection& connection, Workspace& workspace,
+                 const watch::WatchSettings& settings, const std::vector<watch::Source>& sources,
+                 VisitId id, bool is_complete);
+
+/// Lends the cluster's outbox to the workspace for `deliver`, and then deletes what went.
+void deliver_messages(pg::Connection& connection, Workspace& workspace,
+                      const std::function<void()>& deliver);
+
+}  // namespace amble::cluster

@@ -1,1 +1,0 @@
-amble_module(cluster_steering USES cluster exclusions steering PACKAGES nlohmann_json)

@@ -1,1 +1,0 @@
-amble_module(crawl USES engine traps PACKAGES nlohmann_json)

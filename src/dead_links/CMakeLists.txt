@@ -1,1 +1,0 @@
-amble_module(dead_links USES corpus engine report traps PACKAGES nlohmann_json)

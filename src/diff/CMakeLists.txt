@@ -1,7 +1,0 @@
-amble_module(diff USES base)
-
-find_path(DTL_INCLUDE_DIR dtl/dtl.hpp REQUIRED)
-target_include_directories(amble_diff SYSTEM PRIVATE ${DTL_INCLUDE_DIR})
-# For the reason in .clang-tidy.
-target_compile_options(amble_diff PRIVATE
-    $<$<CXX_COMPILER_ID:Clang>:-fdelayed-template-parsing -Wno-delayed-template-parsing-in-cxx20>)

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "engine/control/status.hpp"
+
+// What goes over a job's socket: one line to it, and one line back.
+namespace amble::control {
+
+struct Order {
+    enum class Verb { status, pause, resume, stop, skip, slow };
+
+    Verb verb = Verb::status;
+    /// For `skip` and `slow`, from `parse_named_host`. It covers its subdomains.
+    std::string host;
+    /// For `slow`. 0 lifts it.
+    Duration gap{};
+};
+
+/// Keeps the gate's sums far from overflowing.
+constexpr Duration longest_slow_gap = 24h * 365;
+
+std::string_view name_of(Order::Verb verb);
+
+struct Answer {
+    /// With the order carried out.
+    Status status;
+    /// What the order holds for: its host, or that host's domain in a job that paces by domain.
+    std::string host;
+    /// The job is under way, and has met no site there so far. The order holds all the same.
+    bool is_unknown_host = false;
+};
+
+std::string to_line(const Order& order);
+std::optional<Order> order_from_line(std::string_view line);
+std::string to_line(const Answer& answer);
+Result<Answer> answer_from_line(std::string_view line);
+
+}  // namespace amble::control

@@ -1,0 +1,36 @@
+#include "engine/control/saved_status.hpp"
+
+namespace amble::control {
+
+void save_status(Workspace& workspace, const Status& status) {
+    // A command that only borrows the workspace, as `recheck` does, says nothing about its job.
+    if (status.job != workspace.job()) {
+        return;
+    }
+    Status saved = status;
+    saved.workspace.clear();  // A workspace may be moved, or passed on.
+    workspace.set_fact("status", to_json(saved));
+}
+
+Status load_status(Workspace& workspace) {
+    Status status = status_from_json(workspace.fact<std::string>("status")).value_or(Status());
+    if (!status.has_ended()) {
+        status.stand_still(State::stopped, "it was killed, or met an error");
+    }
+    status.job = workspace.job();
+    status.workspace = workspace.folder();
+    measure_disk(workspace, status);
+    return status;
+}
+
+void measure_disk(Workspace& workspace, Status& status) {
+    sql::Database& database = workspace.database();
+    status.disk_used =
+        workspace.archives().total_size() + (database.value<Bytes>("PRAGMA page_size") *
+                                             database.value<std::uint64_t>("PRAGMA page_count"));
+    std::error_code unknown;
+    const auto space = std::filesystem::space(workspace.folder(), unknown);
+    status.disk_free = {unknown ? 0 : space.available};
+}
+
+}  // namespace amble::control

@@ -1,0 +1,142 @@
+#include "engine/control/socket.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <poll.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#include <array>
+
+namespace amble::control {
+namespace {
+
+constexpr const char* socket_name = "steering.sock";
+constexpr Bytes longest_line = megabytes(16);
+
+Descriptor open_folder(const Path& folder) {
+    return Descriptor(open(folder.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
+}
+
+Descriptor new_socket() {
+    return Descriptor(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
+}
+
+/// Calls bind(2) or connect(2). An address holds only 107 bytes, so a deep folder is named by its
+/// descriptor.
+bool call_with_address(auto call, const Descriptor& socket, const Descriptor& folder) {
+    sockaddr_un address{.sun_family = AF_UNIX};
+    fmt::format("/proc/self/fd/{}/{}", folder.get(), socket_name)
+        .copy(address.sun_path, sizeof(address.sun_path) - 1);
+    return call(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof(address)) == 0;
+}
+
+ino_t socket_file_in(const Descriptor& folder) {
+    struct stat facts{};
+    return fstatat(folder.get(), socket_name, &facts, AT_SYMLINK_NOFOLLOW) == 0 ? facts.st_ino : 0;
+}
+
+bool wait_for(const Descriptor& socket, short event, const Clock& clock, Time deadline) {
+    pollfd wanted{socket.get(), event};
+    for (Time now = clock.now(); now < deadline; now = clock.now()) {
+        const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - now);
+        if (poll(&wanted, 1, static_cast<int>(left.count())) > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+}  // namespace
+
+Listener::Listener(const Path& workspace) : folder_(open_folder(workspace)), socket_(new_socket()) {
+    if (folder_) {
+        unlinkat(folder_.get(), socket_name, 0);
+    }
+    // Nobody can connect before `listen`, by when the file is closed to others.
+    if (!folder_ || !socket_ || !call_with_address(bind, socket_, folder_) ||
+        fchmodat(folder_.get(), socket_name, S_IRUSR | S_IWUSR, 0) != 0 ||
+        listen(socket_.get(), SOMAXCONN) != 0) {
+        throw Failure(
+            system_error(fmt::format("make {}", (workspace / socket_name).string()), errno));
+    }
+    file_ = socket_file_in(folder_);
+}
+
+Listener::~Listener() {
+    // The lock is gone by now, and the next job may have made a socket of its own.
+    if (socket_file_in(folder_) == file_) {
+        unlinkat(folder_.get(), socket_name, 0);
+    }
+}
+
+Descriptor Listener::accept() const {
+    Descriptor peer(accept4(socket_.get(), nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK));
+    ucred who{};
+    socklen_t size = sizeof(who);
+    // Some file systems ignore a file's mode, and `chmod -R` changes it.
+    const bool is_owner = peer &&
+                          getsockopt(peer.get(), SOL_SOCKET, SO_PEERCRED, &who, &size) == 0 &&
+                          (who.uid == geteuid() || who.uid == 0);
+    return is_owner ? std::move(peer) : Descriptor();
+}
+
+Result<Descriptor> connect_to_job(const Path& workspace) {
+    const Descriptor folder = open_folder(workspace);
+    Descriptor socket = folder ? new_socket() : Descriptor();
+    const bool is_connected = socket && call_with_address(connect, socket, folder);
+    const int failure = is_connected ? 0 : errno;
+    ucred who{};
+    socklen_t size = sizeof(who);
+    if (is_connected && getsockopt(socket.get(), SOL_SOCKET, SO_PEERCRED, &who, &size) == 0 &&
+        (who.uid == geteuid() || geteuid() == 0)) {
+        return socket;
+    }
+    if (is_connected || failure == EACCES || failure == EPERM) {
+        return cannot_do(fmt::format("the job in {} is another user's", workspace.string()),
+                         "only its owner can steer it");
+    }
+    if (failure == ENOENT || failure == ENOTDIR || failure == ECONNREFUSED) {
+        return Descriptor();
+    }
+    return std::unexpected(
+        system_error(fmt::format("reach the job in {}", workspace.string()), failure));
+}
+
+bool send_line(const Descriptor& socket, std::string_view line) {
+    const Clock clock;
+    const Time deadline = clock.now() + 1s;
+    while (!line.empty()) {
+        const ssize_t sent = send(socket.get(), line.data(), line.size(), MSG_NOSIGNAL);
+        if (sent >= 0) {
+            line.remove_prefix(static_cast<std::size_t>(sent));
+        } else if (errno != EAGAIN || !wait_for(socket, POLLOUT, clock, deadline)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+std::optional<std::string> receive_line(const Descriptor& socket, Duration patience) {
+    const Clock clock;
+    const Time deadline = clock.now() + patience;
+    std::string line;
+    std::array<char, 4096> piece{};
+    while (!line.ends_with('\n')) {
+        if (size_of(line) > longest_line || !wait_for(socket, POLLIN, clock, deadline)) {
+            return std::nullopt;
+        }
+        const ssize_t got = recv(socket.get(), piece.data(), piece.size(), 0);
+        if (got > 0) {
+            line.append(piece.data(), static_cast<std::size_t>(got));
+        } else if (got == 0 || errno != EAGAIN) {
+            return "";
+        }
+    }
+    line.pop_back();
+    return line;
+}
+
+}  // namespace amble::control

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/file.hpp"
+#include "base/time.hpp"
+
+// The Unix socket in the workspace of a running job.
+namespace amble::control {
+
+/// Only this process's user, and root, can connect. Takes its file away again.
+class Listener {
+public:
+    /// The caller holds the workspace's lock, so a socket that is there is a dead job's.
+    /// Throws `Failure`.
+    explicit Listener(const Path& workspace);
+    Listener(const Listener&) = delete;
+    Listener& operator=(const Listener&) = delete;
+    ~Listener();
+
+    int descriptor() const { return socket_.get(); }
+    /// Empty if nobody is waiting, or it is a stranger.
+    Descriptor accept() const;
+
+private:
+    Descriptor folder_;
+    Descriptor socket_;
+    ino_t file_ = 0;
+};
+
+/// Empty if no job is listening.
+Result<Descriptor> connect_to_job(const Path& workspace);
+
+bool send_line(const Descriptor& socket, std::string_view line);
+/// Without its line feed. Empty if the other side has hung up, and nothing if it is silent.
+std::optional<std::string> receive_line(const Descriptor& socket, Duration patience);
+
+}  // namespace amble::control

@@ -1,0 +1,1 @@
+amble_module(USES base base/schedule formats/robots formats/url PACKAGES tomlplusplus)

@@ -1,0 +1,252 @@
+#pragma once
+
+// The gate alone decides whether and when a request is sent. It does no I/O and reads no clock.
+//
+// It keeps these promises, whatever it is asked and in whatever order:
+//
+//  1. A request is sent only if its origin's robots.txt was read within its lifetime and allows
+//     it. Only the reading of robots.txt, with its redirects, is exempt.
+//  2. While a site has a gap, it has one request open at most, and the next starts no sooner than
+//     the gap after that one ended. Without a gap it has at most `Policy::at_once` open.
+//  3. From the first sight of a 429 or 503, nothing is sent to the site until its Retry-After and
+//     the doubled gap have passed.
+//  4. Sites on one address share its lanes, first come, first served, so none is starved.
+//  5. Nothing more is sent to a site that was left.
+//  6. Nothing is sent while it is paused, outside a site's window, or to what is excluded.
+//  7. For promises 2 and 3, the requests of the user's other jobs count too: see shared_pace.hpp.
+//  8. Nothing is sent without the permits for its site and its address: see permits.hpp.
+//
+// A site that has work is always in one of six places: in the line for a refill; on the agenda, for
+// the end of its gap; in the line at an address; or waiting for one of its own requests to end, for
+// a robots.txt, or for its permit. Whatever ends such a wait puts it back on the agenda. A decision
+// thus costs O(log sites). Refills go in rotation, and only while nothing can be sent, so that
+// requests are taken off the disk no faster than they leave.
+
+#include <cstdint>
+#include <deque>
+#include <list>
+#include <optional>
+#include <random>
+#include <string>
+#include <unordered_map>
+#include <unordered_set>
+#include <variant>
+#include <vector>
+
+#include "base/hash.hpp"
+#include "base/id.hpp"
+#include "engine/gate/agenda.hpp"
+#include "engine/gate/exclusion_list.hpp"
+#include "engine/gate/lanes.hpp"
+#include "engine/gate/pace.hpp"
+#include "engine/gate/permits.hpp"
+#include "engine/gate/shared_pace.hpp"
+#include "formats/robots/rules.hpp"
+#include "formats/url/url.hpp"
+
+namespace amble {
+
+/// The caller's name for a request.
+using Ticket = Id<struct TicketTag, std::uint64_t>;
+
+class Gate {
+public:
+    struct Request {
+        Ticket ticket;
+        SiteId site;
+        Url url;
+        AddressKey address;
+        /// For a robots.txt, or a hop of its redirects.
+        bool reads_robots = false;
+        /// Goes before the site's other requests.
+        bool urgent = false;
+        int earlier_tries = 0;
+    };
+
+    enum class Refusal { disallowed, robots_unreachable, site_left, excluded };
+
+    /// The site has room: submit its next request, and `want` again if there are more.
+    struct Refill {
+        SiteId site;
+    };
+    /// Read this origin's robots.txt, and report it with `robots_read` or `robots_unreachable`.
+    struct ReadRobots {
+        SiteId site;
+        std::string origin;
+    };
+    /// Send it now, and `finish` it later.
+    struct Send {
+        Ticket ticket;
+        /// Of its address, for the record.
+        int lanes = 1;
+    };
+    struct Refuse {
+        Ticket ticket;
+        Refusal why;
+        /// For `disallowed`, the line of robots.txt.
+        std::string rule;
+    };
+    struct Leave {
+        SiteId site;
+        LeaveReason why;
+    };
+    using Decision = std::variant<Refill, ReadRobots, Send, Refuse, Leave>;
+
+    /// No earlier run had a request open after `quiet_since`.
+    Gate(std::uint64_t seed, Time quiet_since);
+
+    /// Sites are numbered from 0, in the order added.
+    SiteId add_site(Pace pace);
+    void set_policy(SiteId site, const Policy& policy);
+    const Pace& pace(SiteId site) const { return sites_[site.value].pace; }
+    bool has_left(SiteId site) const { return sites_[site.value].left; }
+
+    /// Asks for one `Refill` when the site has room. Queues can so stay on disk until then.
+    void want(SiteId site);
+    /// Gives no `Refill` while the caller has too much on its hands.
+    void hold_refills(bool hold) { holds_refills_ = hold; }
+    /// Every request comes back as one `Send` or one `Refuse`.
+    void submit(Request request);
+
+    /// Call it until it returns nothing, acting on each decision before the next call.
+    std::optional<Decision> next(Time now);
+    /// When `next` may have something to say, if nothing else happens first.
+    Time wake_at() const;
+
+    /// The status of an open request, as soon as it is known.
+    void hear(Ticket ticket, int status, bool asks_to_wait = false);
+    /// Ends an open request. True if it deserves another try, which is the caller's to submit.
+    bool finish(Ticket ticket, const Outcome& outcome);
+
+    void robots_read(SiteId site, const std::string& origin, robots::Rules rules, Time read_at);
+    void robots_unreachable(SiteId site, const std::string& origin, Time now);
+    /// The rules in force for an origin, if they were read.
+    const robots::Rules* robots_for(const std::string& origin) const;
+
+    /// Both must outlive the gate's last call. The list may change between calls.
+    void set_exclusions(const ExclusionList& exclusions) { exclusions_ = &exclusions; }
+    void set_shared_pace(SharedPace& shared) { shared_pace_ = &shared; }
+    /// Whether the list forbids this request. If it forbids the whole site, that is left.
+    bool excludes(SiteId site, const Url& url, bool reads_robots);
+    /// While paused, it decides nothing new.
+    void set_paused(bool is_paused, Time now);
+    bool is_paused() const { return is_paused_; }
+    /// Gives the site this least gap, on top of its other rules.
+    void slow(SiteId site, Duration gap);
+    void leave(SiteId id, LeaveReason why);
+    bool has_work(SiteId id) const;
+
+    // For sites and addresses that pass from one machine to another: gate_permits.cpp.
+    /// Without it, the gate has them all. It must outlive the gate's last call.
+    void set_permits(Permits& permits) { permits_ = &permits; }
+    struct Use {
+        bool is_open = false;
+        bool is_wanted = false;
+        Time last_end;
+    };
+    Use use_of(SiteId site) const;
+    Use use_of(AddressKey address) const;
+    /// Goes on from where the last holder of the permit left off.
+    void take_over(SiteId site, const HandedPace& pace, Time now);
+    void take_over(AddressKey address, Time last_end);
+    void look_again(SiteId site) { site_agenda_.look_at(site); }
+    void look_again(AddressKey address);
+    /// Takes back a request that waits. False if it does not.
+    bool withdraw(SiteId site, Ticket ticket);
+    /// The reading that `ReadRobots` asked for was withdrawn.
+    void robots_withdrawn(SiteId site, const std::string& origin);
+    /// Leaves a site without a `Leave`, since another machine has said why.
+    void keep_off(SiteId site);
+
+private:
+    using AddressId = Id<struct AddressTag>;
+
+    struct Origin {
+        enum class State { unread, reading, read, unreachable };
+
+        State state = State::unread;
+        /// Lets one request through after each reading, should a gap outlast the rules' lifetime.
+        bool used = false;
+        /// It could not be read, and `rules` stand in while the site's policy goes on without it.
+        bool is_assumed = false;
+        Time read_at;
+        robots::Rules rules;
+        /// Where its domain was last counted.
+        std::optional<AddressId> address;
+    };
+
+    struct Queued {
+        Request request;
+        Origin* origin;
+        AddressId address;
+    };
+
+    struct Site {
+        Pace pace;
+        std::list<Queued> queue;
+        /// Waiting for a robots.txt.
+        std::list<Queued> parked;
+        /// Those of its origins that have a Crawl-delay.
+        std::vector<const Origin*> delayers;
+        /// The longest of those that other machines have read.
+        Duration handed_delay{};
+        int open = 0;
+        /// Open requests whose status was 429 or 503.
+        int overloaded = 0;
+        bool wanted = false;
+        bool in_refill_line = false;
+        bool in_line = false;
+        bool left = false;
+    };
+
+    struct Address {
+        Lanes lanes;
+        std::list<SiteId> line;
+    };
+
+    struct Open {
+        SiteId site;
+        AddressId address;
+        bool reads_robots;
+        int tries;
+        SharedPace::Claim claim;
+        bool overloaded = false;
+    };
+
+    AddressId address_of(const Request& request, Origin& origin);
+    void review(SiteId id, Time now);
+    bool clear_first_request(SiteId id, Time now);
+    void refill_first_in_line();
+    void serve(AddressId id, Time now);
+    std::optional<SharedPace::Claim> claim_turn(Pace& pace, const Url& url, Time now);
+    void send_first_request(SiteId id, const SharedPace::Claim& claim);
+    void refuse_first_request(Site& site, Refusal why, std::string_view rule = {});
+    void release_parked(SiteId id);
+    static void take_crawl_delay(Site& site);
+    static bool has_room(const Site& site);
+    bool has_permit(SiteId site) const { return !permits_ || permits_->may_send_to(site); }
+    bool needs_robots(const Queued& queued, const Policy& policy, Time now) const;
+    static bool awaits_refill(const Site& site);
+
+    std::deque<Site> sites_;
+    std::deque<Address> addresses_;
+    std::unordered_map<AddressKey, AddressId> address_ids_;
+    /// A hash of each pair of address and registrable domain that was counted.
+    std::unordered_set<std::uint64_t> counted_domains_;
+    StringMap<Origin> origins_;
+    std::unordered_map<Ticket, Open> open_;
+    Agenda<SiteId> site_agenda_;
+    Agenda<AddressId> address_agenda_;
+    std::deque<SiteId> refill_line_;
+    bool holds_refills_ = false;
+    std::deque<Decision> decided_;
+    std::mt19937_64 random_;
+    Time quiet_since_;
+    const ExclusionList* exclusions_ = nullptr;
+    SharedPace* shared_pace_ = nullptr;
+    Permits* permits_ = nullptr;
+    Time resumed_at_ = Time::min();
+    bool is_paused_ = false;
+};
+
+}  // namespace amble

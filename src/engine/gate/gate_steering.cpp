@@ -1,0 +1,48 @@
+// What the operator, and the user's other jobs, have to say at the gate.
+
+#include "engine/gate/gate.hpp"
+
+namespace amble {
+
+void Gate::set_paused(bool is_paused, Time now) {
+    if (std::exchange(is_paused_, is_paused) && !is_paused) {
+        resumed_at_ = now;
+    }
+}
+
+void Gate::slow(SiteId site, Duration gap) {
+    sites_[site.value].pace.slow_to(gap);
+    site_agenda_.look_at(site);
+}
+
+bool Gate::has_work(SiteId id) const {
+    const Site& site = sites_[id.value];
+    return site.wanted || site.open > 0 || !site.queue.empty() || !site.parked.empty();
+}
+
+bool Gate::excludes(SiteId site, const Url& url, bool reads_robots) {
+    // A robots.txt may redirect to any path, and the home page cannot be asked for without it.
+    if (!exclusions_ ||
+        !(reads_robots ? exclusions_->covering_wholly(url.host()) : exclusions_->barring(url))) {
+        return false;
+    }
+    if (exclusions_->covering_wholly(site_name(pace(site).policy().unit, url.host()))) {
+        leave(site, LeaveReason::excluded);
+    }
+    return true;
+}
+
+/// If it is another job's turn, the site's pace learns for how long.
+std::optional<SharedPace::Claim> Gate::claim_turn(Pace& pace, const Url& url, Time now) {
+    if (!shared_pace_) {
+        return SharedPace::Claim{};
+    }
+    const auto claim = shared_pace_->claim(url.host(), pace, now);
+    if (!claim) {
+        pace.give_way(claim.error().until, claim.error().not_before);
+        return std::nullopt;
+    }
+    return *claim;
+}
+
+}  // namespace amble

@@ -1,0 +1,115 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "engine/gate/hourly_bytes.hpp"
+#include "engine/gate/outcome.hpp"
+#include "engine/gate/policy.hpp"
+
+namespace amble {
+
+/// What must outlive a run for a site's gaps to hold in the next.
+struct PaceMemory {
+    Time last_end;
+    /// The end of a Retry-After.
+    Time not_before;
+    Duration crawl_delay{};
+    /// The doubled gap, or 0.
+    Duration back_off{};
+
+    bool operator==(const PaceMemory&) const = default;
+};
+
+/// All that one machine tells the next about a site's pace.
+struct HandedPace {
+    PaceMemory memory;
+    /// Both in a row.
+    int failures = 0;
+    int bot_checks = 0;
+    /// The responses of the last hour, oldest first. Only a cap on bytes needs them.
+    std::vector<std::pair<Time, Bytes>> received;
+    /// Its Crawl-delay is of this run, and may be from an origin that the next machine never reads.
+    bool keeps_crawl_delay = false;
+
+    bool operator==(const HandedPace&) const = default;
+};
+
+enum class LeaveReason { failures, bot_checks, long_wait, excluded, skipped };
+
+enum class WaitReason {
+    gap,
+    crawl_delay,
+    back_off,
+    retry_after,
+    byte_cap,
+    slowed,
+    window,
+    other_job
+};
+
+/// One site's gap, back-off and run of failures.
+class Pace {
+public:
+    /// `policy` must outlive this.
+    Pace(const Policy& policy, const PaceMemory& memory, Time now);
+
+    const Policy& policy() const { return *policy_; }
+    void set_policy(const Policy& policy) { policy_ = &policy; }
+    void set_crawl_delay(Duration delay);
+    PaceMemory memory() const;
+    /// Without `received`.
+    HandedPace hand_over() const { return {state_, failures_, bot_checks_}; }
+    void take_over(const HandedPace& handed, Time now);
+
+    /// `chance`, from 0 to 1, sets the length of a random gap.
+    void record(const Outcome& outcome, double chance);
+    /// Counts a response towards the hourly cap. They must come oldest first.
+    void count_bytes(Time at, Bytes bytes);
+
+    /// The operator's own least gap, or 0.
+    void slow_to(Duration gap) { slowed_to_ = gap; }
+    Duration slowed_to() const { return slowed_to_; }
+    /// Another job has the site until then, and may have been given a Retry-After.
+    void give_way(Time until, Time not_before);
+
+    /// The longest of the policy's gap, the Crawl-delay, the back-off and the operator's.
+    Duration least_gap() const;
+    /// The gap before the next request, which may be random.
+    Duration gap() const;
+    /// How many requests may be open now.
+    int at_once() const;
+    /// When the next request may start, once `at_once()` allows it.
+    Time ready_at() const;
+    /// Which rule sets `ready_at()`.
+    WaitReason wait_reason() const;
+    /// The first moment from `now` on that is both ready and within the window, and why not sooner.
+    Time turn_at(Time now) const;
+    WaitReason wait_reason(Time now) const;
+
+    /// Whether the site itself has asked for more patience than the policy has.
+    bool asks_too_long(Time now) const;
+    std::optional<LeaveReason> has_failed() const;
+
+private:
+    void slow_down(const Outcome& outcome);
+    void recover();
+    void forget_old_back_off(Time now);
+
+    const Policy* policy_;
+    PaceMemory state_;
+    /// When the gap last doubled.
+    Time slowed_at_ = Time::min();
+    HourlyBytes spent_;
+    Time under_cap_at_;
+    Time given_way_until_;
+    Duration slowed_to_{};
+    float chance_ = 0.5F;
+    int successes_ = 0;
+    int failures_ = 0;
+    int bot_checks_ = 0;
+};
+
+}  // namespace amble

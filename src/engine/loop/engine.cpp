@@ -1,0 +1,299 @@
+#include "engine/loop/engine.hpp"
+
+#include <fmt/core.h>
+
+#include <random>
+
+#include "base/text.hpp"
+#include "base/version.hpp"
+#include "engine/loop/explain.hpp"
+#include "engine/loop/flight.hpp"
+#include "engine/loop/local_coordinator.hpp"
+#include "engine/loop/outgoing.hpp"
+#include "engine/loop/run_fields.hpp"
+#include "engine/store/host_notes.hpp"
+#include "engine/store/policy_snapshots.hpp"
+
+namespace amble {
+namespace {
+
+/// Leaves a margin for the commit itself, so that one ends every second.
+constexpr Duration commit_interval = 750ms;
+/// Also bounds how long an interrupt can go unnoticed.
+constexpr Duration report_interval = 200ms;
+/// How long open requests may take to end by themselves when the run must stop.
+constexpr Duration grace = 1s;
+/// So that a long run of refusals does not hold up replies, commits and Ctrl-C.
+constexpr int most_decisions_a_turn = 2000;
+/// So that requests are not opened faster than the loop takes their replies.
+constexpr std::size_t most_sends_a_turn = 32;
+/// While more names than this wait for DNS, URLs stay on disk.
+constexpr std::size_t longest_dns_backlog = 5000;
+
+}  // namespace
+
+Engine::Engine(const Settings& settings, Workspace& workspace, Observer& observer,
+               control::ControlChannel* channel)
+    : Engine(settings, std::make_unique<LocalCoordinator>(workspace), observer, channel) {}
+
+Engine::Engine(const Settings& settings, std::unique_ptr<Coordinator> coordinator,
+               Observer& observer, control::ControlChannel* channel)
+    : Engine(settings, *coordinator, observer, channel) {
+    own_coordinator_ = std::move(coordinator);
+}
+
+Engine::Engine(const Settings& settings, Coordinator& coordinator, Observer& observer,
+               control::ControlChannel* channel)
+    : settings_(settings),
+      coordinator_(coordinator),
+      workspace_(coordinator.workspace()),
+      observer_(observer),
+      started_at_(loop_.now()),
+      log_(workspace_.folder(), observer),
+      requests_(workspace_, settings.description, started_at_),
+      gate_(std::random_device()(), requests_.quiet_since()),
+      sites_(settings, gate_, workspace_.database(), requests_, started_at_),
+      run_control_(settings, workspace_, gate_, sites_, log_, channel, started_at_),
+      robots_(*this),
+      bandwidth_(settings.max_bandwidth),
+      disk_(workspace_, settings.max_disk),
+      resolver_(loop_, settings.fixed_answers, settings.dns_servers),
+      fetcher_(loop_),
+      thread_pool_(loop_) {
+    save_policy_snapshots(workspace_.database(), requests_.run(), settings.sites);
+    note_credentialed_hosts(workspace_.database(), settings.secrets);
+    const Identity& identity = settings.sites.general.identity;
+    std::vector<Header> warcinfo = warcinfo_fields(identity);
+    // A command that only borrows the workspace, as `recheck` does, says nothing about its job.
+    if (channel && channel->status().job == workspace_.job()) {
+        describe_run(warcinfo, requests_.run(), settings);
+    }
+    workspace_.archives().describe(std::move(warcinfo), settings.warc_size);
+    log_.info(fmt::format("amble {} starts to {} as \"{}\"", version(), workspace_.job(),
+                          identity.user_agent));
+    for (const std::string& warning : workspace_.warnings()) {
+        log_.warn(warning);
+    }
+    gate_.set_permits(coordinator);
+    coordinator.begin(*this, gate_);
+}
+
+Engine::~Engine() = default;
+
+RunTotals Engine::run(Job& job, const std::atomic<bool>& interrupt) {
+    job_ = &job;
+    report_progress();
+    // Before any request, so that a crash from here on is known to be one.
+    commit();
+    const Time deadline = settings_.max_time ? started_at_ + *settings_.max_time : Time::max();
+    while (!interrupt && may_go_on(deadline)) {
+        take_news();
+        act_on_decisions();
+        if (is_done() || run_control_.failure()) {
+            break;
+        }
+        const Time gates_turn = std::max(gate_.wake_at(), room_at());
+        turn(std::min({deadline, lease_end(), refusals_.empty() ? gates_turn : Time::min()}));
+    }
+    if (!is_done()) {
+        totals_.ending = early_ending(interrupt);
+        wind_down();
+    }
+    totals_.elapsed = loop_.now() - started_at_;
+    report_progress();
+    run_control_.end(totals_.ending);
+    requests_.end_run(loop_.now());
+    log_.info(fmt::format("the run ends after {} and {}", format_duration(totals_.elapsed),
+                          counted(totals_.requests, "request")));
+    const bool lacks_space = disk_.state() == DiskWatch::State::nearly_full;
+    commit(true);
+    if (run_control_.failure()) {
+        throw Failure(*run_control_.failure());
+    }
+    if (lacks_space && totals_.ending != Ending::finished) {
+        throw Failure(disk_.complaint());
+    }
+    return totals_;
+}
+
+bool Engine::may_go_on(Time deadline) const {
+    return loop_.now() < deadline && disk_.state() == DiskWatch::State::fine &&
+           coordinator_.lease_left() > 0s;
+}
+
+void Engine::take_news() {
+    if (run_control_.take_news(loop_.now())) {
+        report_progress();
+        commit_at_ = Time::min();
+    }
+    if (coordinator_.take_news(is_idle())) {
+        commit_at_ = Time::min();
+    }
+}
+
+Time Engine::lease_end() const {
+    return loop_.now() + std::min<Duration>(coordinator_.lease_left(), 24h);
+}
+
+Ending Engine::early_ending(bool is_interrupted) const {
+    if (is_interrupted) {
+        return Ending::interrupted;
+    }
+    if (coordinator_.lease_left() == 0s && disk_.state() == DiskWatch::State::fine) {
+        return Ending::cut_off;
+    }
+    return disk_.state() == DiskWatch::State::fine ? Ending::out_of_time : Ending::at_max_disk;
+}
+
+/// When the machine can take another request, whichever site it is for.
+Time Engine::room_at() const {
+    return thread_pool_.has_room() && coordinator_.has_room()
+               ? std::max(fetcher_.room_at(), bandwidth_.free_at())
+               : Time::max();
+}
+
+bool Engine::is_done() const {
+    return is_idle() && coordinator_.is_done();
+}
+
+bool Engine::is_idle() const {
+    return flights_.empty() && gate_.wake_at() > loop_.now() && thread_pool_.is_idle() &&
+           !job_->is_busy() && !gate_.is_paused();
+}
+
+void Engine::act_on_decisions() {
+    const std::size_t most_open = open_ + most_sends_a_turn;
+    for (int count = 0; count < most_decisions_a_turn && open_ < most_open; ++count) {
+        gate_.hold_refills(resolver_.backlog() > longest_dns_backlog);
+        if (!refusals_.empty()) {
+            deliver_refusal();
+        } else if (const auto decision = has_room() ? gate_.next(loop_.now()) : std::nullopt) {
+            std::visit([this](const auto& kind) { act(kind); }, *decision);
+        } else {
+            return;
+        }
+    }
+}
+
+void Engine::turn(Time deadline) {
+    coordinator_.before_waiting();
+    thread_pool_.start_added();
+    loop_.run_once(std::min({deadline, commit_at_, report_at_}));
+    thread_pool_.start_added();
+    const Time now = loop_.now();
+    if (now >= commit_at_) {
+        commit();
+    }
+    if (now >= report_at_) {
+        report_at_ = now + report_interval;
+        report_progress();
+    }
+}
+
+void Engine::wind_down() {
+    const Time deadline = std::min(loop_.now() + grace, lease_end());
+    while (open_ > 0 && loop_.now() < deadline) {
+        turn(deadline);
+    }
+    fetcher_.stop_all();
+    while (!thread_pool_.is_idle()) {
+        turn(Time::max());
+    }
+}
+
+void Engine::commit(bool is_last) {
+    commit_at_ = loop_.now() + commit_interval;
+    sites_.save();
+    if (workspace_.database().rows_written() != rows_committed_) {
+        run_control_.save_status();
+        workspace_.commit();
+    }
+    coordinator_.committed(is_last);
+    rows_committed_ = workspace_.database().rows_written();
+    disk_.measure(open_);
+    log_.flush();
+}
+
+void Engine::report_progress() {
+    const Time now = loop_.now();
+    Progress progress{.elapsed = now - started_at_, .received = totals_.received, .open = open_};
+    if (settings_.max_time) {
+        progress.most_left = std::max<Duration>(*settings_.max_time - progress.elapsed, 0s);
+    }
+    // Among very many sites, a sample tells as much as all of them.
+    std::optional<SiteId> soonest;
+    int sampled = 0;
+    for (auto flight = flights_.begin(); open_ == 0 && flight != flights_.end() && ++sampled <= 200;
+         ++flight) {
+        const SiteId site = flight->second->site;
+        if (!resolving_.contains(site) &&
+            (!soonest || pace(site).turn_at(now) < pace(*soonest).turn_at(now))) {
+            soonest = site;
+        }
+    }
+    if (soonest) {
+        progress.waiting_for = explain_wait(sites_.row(*soonest).name, pace(*soonest), now);
+        progress.least_left = pace(*soonest).turn_at(now) - now;
+    } else if (open_ == 0 && !resolving_.empty()) {
+        progress.waiting_for = "DNS";
+    }
+    job_->count(progress);
+    run_control_.report(progress, soonest, now);
+    observer_.progress(progress);
+}
+
+void Engine::act(const Gate::Refill& refill) {
+    if (const auto busy = resolving_.find(refill.site); busy != resolving_.end()) {
+        busy->second.owes_refill = true;
+    } else {
+        job_->refill(refill.site);
+    }
+}
+
+void Engine::act(const Gate::ReadRobots& read) {
+    robots_.refresh(read.origin);
+}
+
+void Engine::act(const Gate::Leave& leave) {
+    SiteRow& site = sites_.edit(leave.site);
+    const Exclusion* exclusion = run_control_.exclusions().covering_wholly(site.name);
+    site.reason = exclusion ? exclusion->explain()
+                            : explain_leaving(leave.why, pace(leave.site), last_words_[leave.site],
+                                              loop_.now());
+    last_words_.erase(leave.site);
+    log_.warn(fmt::format("leaving {} for this run: {}", site.name, site.reason));
+}
+
+void Engine::take_rules(SiteId site, const std::string& origin, robots::Rules rules) {
+    const Duration gap_before = pace(site).least_gap();
+    gate_.robots_read(site, origin, std::move(rules), loop_.now());
+    sites_.edit(site);
+    if (pace(site).least_gap() > gap_before) {
+        log_.info(fmt::format("{} asks for a Crawl-delay: the gap is now {}", origin,
+                              format_duration(pace(site).least_gap())));
+        commit_at_ = Time::min();  // It must hold after a crash too.
+    }
+}
+
+void Engine::locate(const Start& start, Located callback) {
+    try_candidate(start.candidates(), std::move(callback));
+}
+
+/// Only silence leads to the next candidate. Any answer, a refusal too, is the site's answer.
+void Engine::try_candidate(std::vector<Url> candidates, Located callback) {
+    const Url url = candidates.front();
+    candidates.erase(candidates.begin());
+    const bool is_guess = !candidates.empty();
+    sites_.treat_as_named(url.host());
+    robots_.read(url.origin(), is_guess,
+                 [this, url, rest = std::move(candidates),
+                  callback = std::move(callback)](const RobotsReading& robots) {
+                     if (robots.was_answered || rest.empty() || robots.was_withdrawn()) {
+                         callback(url, robots);
+                     } else {
+                         try_candidate(rest, callback);
+                     }
+                 });
+}
+
+}  // namespace amble

@@ -1,0 +1,176 @@
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <expected>
+#include <memory>
+#include <unordered_map>
+
+#include "engine/loop/bandwidth.hpp"
+#include "engine/loop/coordinator.hpp"
+#include "engine/loop/disk_watch.hpp"
+#include "engine/loop/job.hpp"
+#include "engine/loop/log.hpp"
+#include "engine/loop/robots_reader.hpp"
+#include "engine/loop/run_control.hpp"
+#include "engine/loop/run_totals.hpp"
+#include "engine/loop/sites.hpp"
+#include "engine/loop/thread_pool.hpp"
+#include "engine/net/fetcher.hpp"
+#include "engine/net/resolver.hpp"
+#include "engine/store/workspace.hpp"
+
+namespace amble {
+
+struct Flight;
+
+/// Carries a job's tasks through the gate, and commits what comes of them. It owns the only
+/// fetcher, and starts a request nowhere but on the gate's `Send`.
+class Engine {
+public:
+    /// The arguments must outlive it. A failed write throws `Failure`, here or in `run`.
+    /// The job is steered from `desk`, if there is one.
+    Engine(const Settings& settings, Coordinator& coordinator, Observer& observer,
+           control::ControlChannel* channel = nullptr);
+    /// With a `LocalCoordinator` of its own.
+    Engine(const Settings& settings, Workspace& workspace, Observer& observer,
+           control::ControlChannel* channel = nullptr);
+    ~Engine();
+
+    /// Until the job has nothing left, the time is up, or `interrupt` is set. Call it once.
+    RunTotals run(Job& job, const std::atomic<bool>& interrupt);
+    /// `run` does this at least once a second, and at its end.
+    void commit() { commit(false); }
+
+    /// The number of the visit or audit that this run is part of, for the archives' notes.
+    void set_round(std::int64_t round) { round_ = round; }
+
+    /// Asks for one `Job::refill` when the site has room.
+    void want(SiteId site) { gate_.want(site); }
+    /// Whether that refill is yet to come, or the gate has a request for the site.
+    bool is_wanted(SiteId site) const { return gate_.has_work(site); }
+    /// The task is never called back from within this call.
+    void submit(std::unique_ptr<Task> task) { launch(std::move(task), false); }
+
+    /// Refuses, as `handed_over`, what waits at the gate for the sake of these sites.
+    void withdraw(const std::function<bool(SiteId)>& is_leaving);
+
+    /// Reads a start's robots.txt, and so finds which of a bare name's URLs is real.
+    using Located = std::function<void(const Url& url, const RobotsReading& robots)>;
+    void locate(const Start& start, Located callback);
+    /// The same for an origin that may well not exist: one try, and no warning if it is silent.
+    void try_origin(const Url& url, RobotsReader::Callback callback) {
+        robots_.read(url.origin(), true, std::move(callback));
+    }
+    /// Calls back once the origin's robots.txt has been read in this run, perhaps at once.
+    void read_robots(const Url& url, RobotsReader::Callback callback) {
+        robots_.read(url.origin(), false, std::move(callback));
+    }
+    /// From now on `text` stands for this host's robots.txt.
+    void replace_robots(std::string host, std::string text) {
+        robots_.replace(std::move(host), std::move(text));
+    }
+    /// Null unless the origin's rules are in force.
+    const robots::Rules* rules_for(const Url& url) const { return gate_.robots_for(url.origin()); }
+    const RobotsReading* robots_reading(const Url& url) const {
+        return robots_.latest(url.origin());
+    }
+
+    const Settings& settings() const { return settings_; }
+    Workspace& workspace() { return workspace_; }
+    Coordinator& coordinator() { return coordinator_; }
+    EventLoop& loop() { return loop_; }
+    /// For a job's own slow work. The run does not end while there is any.
+    ThreadPool& thread_pool() { return thread_pool_; }
+    Log& log() { return log_; }
+    Sites& sites() { return sites_; }
+    const RunControl& run_control() const { return run_control_; }
+    const Pace& pace(SiteId site) const { return gate_.pace(site); }
+    bool has_left(SiteId site) const { return gate_.has_left(site); }
+
+private:
+    friend class RobotsReader;
+
+    Engine(const Settings& settings, std::unique_ptr<Coordinator> coordinator, Observer& observer,
+           control::ControlChannel* channel);
+
+    // The run: engine.cpp.
+    bool may_go_on(Time deadline) const;
+    void take_news();
+    Time lease_end() const;
+    bool is_idle() const;
+    void commit(bool is_last);
+    void act_on_decisions();
+    Time room_at() const;
+    bool has_room() const { return room_at() <= loop_.now(); }
+    Ending early_ending(bool is_interrupted) const;
+    bool is_done() const;
+    void turn(Time deadline);
+    void wind_down();
+    void report_progress();
+    void act(const Gate::Refill& refill);
+    void act(const Gate::ReadRobots& read);
+    void act(const Gate::Leave& leave);
+    void take_rules(SiteId site, const std::string& origin, robots::Rules rules);
+    void try_candidate(std::vector<Url> candidates, Located callback);
+
+    // The life of one request: engine_flights.cpp.
+    void launch(std::unique_ptr<Task> task, bool reads_robots);
+    void find_address(Flight& flight);
+    std::expected<std::optional<IpAddress>, Refusal> choose_address(std::string_view host,
+                                                                    const Lookup& lookup) const;
+    void queue_at_gate(Flight& flight, const Lookup& lookup);
+    void act(const Gate::Send& send);
+    void act(const Gate::Refuse& refuse);
+    void begin_notes(Flight& flight, bool has_credentials) const;
+    void land(Flight& flight);
+    void complete(Flight& flight);
+    void keep(Flight& flight, const Outcome& outcome);
+    Refusal exclusion_of(const Flight& flight) const;
+    void deliver_refusal();
+    void warn_if_anonymous(const Flight& flight);
+
+    /// A site's lookups that are under way. It is refilled only after them.
+    struct Resolving {
+        int lookups = 0;
+        bool owes_refill = false;
+    };
+
+    const Settings& settings_;
+    std::unique_ptr<Coordinator> own_coordinator_;
+    Coordinator& coordinator_;
+    Workspace& workspace_;
+    Observer& observer_;
+    EventLoop loop_;
+    Time started_at_;
+    Log log_;
+    RequestLog requests_;
+    Gate gate_;
+    Sites sites_;
+    RunControl run_control_;
+    RobotsReader robots_;
+    Bandwidth bandwidth_;
+    DiskWatch disk_;
+    Job* job_ = nullptr;
+
+    std::unordered_map<Ticket, std::unique_ptr<Flight>> flights_;
+    std::unordered_map<SiteId, Resolving> resolving_;
+    std::unordered_map<SiteId, std::string> last_words_;
+    std::deque<std::pair<Ticket, Refusal>> refusals_;
+    Ticket last_ticket_;
+    /// Sent, and not yet complete.
+    std::size_t open_ = 0;
+    RunTotals totals_;
+    Time commit_at_;
+    Time report_at_;
+    std::int64_t rows_committed_ = 0;
+    std::int64_t round_ = 0;
+    bool has_warned_anonymous_ = false;
+
+    // Last, so that they stop before the flights that they point to are destroyed.
+    Resolver resolver_;
+    Fetcher fetcher_;
+    ThreadPool thread_pool_;
+};
+
+}  // namespace amble

@@ -1,0 +1,152 @@
+#include "engine/loop/flight.hpp"
+
+#include "engine/loop/bot_check.hpp"
+#include "engine/net/content_encoding.hpp"
+#include "engine/net/location.hpp"
+#include "formats/html/media_type.hpp"
+
+namespace amble {
+namespace {
+
+std::optional<Url> redirect_target(const Url& from, const ResponseHead& head) {
+    const int status = head.status().value_or(0);
+    const bool redirects =
+        status == 301 || status == 302 || status == 303 || status == 307 || status == 308;
+    const auto location = redirects ? head.find("Location") : std::nullopt;
+    if (!location || location->empty()) {
+        return std::nullopt;
+    }
+    const auto target = from.resolve(reference_in_location(*location));
+    return target ? std::optional(target->normalized()) : std::nullopt;
+}
+
+void note_reply(warc::Notes& notes, const Reply& reply) {
+    notes.add(warc::note::started_at, sql::to_integer(reply.started_at));
+    notes.add(warc::note::took, sql::to_integer(reply.ended_at - reply.started_at));
+    notes.add(warc::note::bytes, sql::to_integer(reply.http.received));
+    if (reply.http.error) {
+        notes.add(warc::note::error, reply.http.error->cause);
+    }
+}
+
+warc::CaptureRecords notes_alone(const Task& task, const Reply& reply, warc::Notes notes) {
+    const Request& request = task.request();
+    notes.add(warc::note::method, request.method);
+    notes.add(warc::note::referrer, request.referrer);
+    if (reply.is_withheld) {
+        notes.add(warc::note::status, reply.status().value_or(0));
+        notes.add(warc::note::media_type, reply.media_type);
+        task.annotate(notes);  // By now it knows why.
+    }
+    return warc::notes_record(
+        {request.url, reply.started_at, reply.address, reply.http, nullptr, notes.line()});
+}
+
+}  // namespace
+
+std::optional<Duration> wait_asked(const ResponseHead& head, Time now) {
+    const int status = head.status().value_or(0);
+    if (is_overload(status)) {
+        return retry_after(head, now);
+    }
+    const bool may_ask =
+        (status / 100 == 3 && status != 304) || status == 413 || is_failure(status);
+    const auto wait = may_ask ? retry_after(head, now) : std::nullopt;
+    return wait > 0s ? wait : std::nullopt;
+}
+
+void interpret(Reply& reply, const Url& url, Bytes most_decoded) {
+    const HttpResponse& http = reply.http;
+    reply.decoded = decode_body(http.head, http.body, most_decoded);
+    reply.media_type = html::media_type(reply.content_type());
+    reply.is_bot_check = is_bot_check(http.head, reply.content());
+    reply.redirect = reply.is_bot_check ? std::nullopt : redirect_target(url, http.head);
+}
+
+bool Flight::on_head(const ResponseHead& head) {
+    gate->hear(ticket, head.status().value_or(0), wait_asked(head, reply.started_at).has_value());
+    return task->wants_body(head);
+}
+
+void Flight::on_done(HttpResponse response) {
+    reply.http = std::move(response);
+    landed();
+}
+
+void Flight::process(const Policy& policy) {
+    const Request& request = task->request();
+    const HttpResponse& http = reply.http;
+    note_reply(notes, reply);
+    if (reply.status()) {
+        interpret(reply, request.url,
+                  request.max_decoded.value_or(policy.max_body * most_expansion));
+        const bool is_revisit = reply.status() == 304 && request.stored;
+        records = warc::capture_records({request.url, reply.started_at, reply.address, http,
+                                         is_revisit ? &*request.stored : nullptr, notes.line()});
+        reply.payload_digest = records.payload_digest;
+    }
+    task->examine(reply);
+}
+
+warc::CaptureRecords Flight::take_records() {
+    warc::CaptureRecords made = std::exchange(records, {});
+    if (made.members.empty()) {
+        return was_stopped() ? made : notes_alone(*task, reply, notes);
+    }
+    task->before_archiving(reply);
+    if (reply.is_withheld) {
+        return notes_alone(*task, reply, notes);
+    }
+    // Only this thread can tell a repeat, even of a body that came a moment ago.
+    if (reply.repeats) {
+        return warc::capture_records({task->request().url, reply.started_at, reply.address,
+                                      reply.http, &*reply.repeats, notes.line()});
+    }
+    return made;
+}
+
+Outcome Flight::outcome() const {
+    const std::optional<int> status = reply.status();
+    // Half a robots.txt may lack the very rule that matters.
+    const bool broke_off = reads_robots ? reply.is_success() && !reply.error().empty()
+                                        : reply.http.cut == Cut::disconnect && !is_failure(status);
+    return {
+        .started_at = reply.started_at,
+        .ended_at = reply.ended_at,
+        .status = broke_off ? std::nullopt : status,
+        .retry_after = wait_asked(reply.http.head, reply.ended_at),
+        .bot_check = reply.is_bot_check,
+        .bytes = reply.http.received,
+    };
+}
+
+bool Flight::was_stopped() const {
+    return reply.http.error && reply.http.error->kind == FetchError::Kind::stopped;
+}
+
+void Flight::log_to(RequestLog& requests, const Outcome& judged,
+                    const std::optional<ArchivePlace>& place) const {
+    const Request& request = task->request();
+    const std::string address = reply.address ? reply.address->to_string() : "";
+    const std::string error = reply.error();
+    requests.add({
+        .id = reply.request,
+        .site = site,
+        .purpose = request.purpose,
+        .method = request.method,
+        .url = request.url.href(),
+        .referrer = request.referrer,
+        .address = address,
+        .started_at = reply.started_at,
+        .ended_at = reply.ended_at,
+        .status = reply.status(),
+        .error = error,
+        .retry_after = judged.retry_after,
+        .bytes = reply.http.received,
+        .place = place,
+        .named = site_was_named,
+        .lanes = lanes,
+    });
+}
+
+}  // namespace amble

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "engine/gate/gate.hpp"
+#include "engine/loop/coordinator.hpp"
+#include "engine/loop/task.hpp"
+#include "engine/net/fetcher.hpp"
+
+namespace amble {
+
+/// Fills in what follows from a reply's head and body. It must have a status.
+void interpret(Reply& reply, const Url& url, Bytes most_decoded);
+
+/// The Retry-After that binds us. RFC 9110 gives it a meaning on a redirect and a 413 too, and
+/// sites send it with their other refusals. Some caches put one on all that they make up, so on a
+/// 404, say, it means nothing.
+std::optional<Duration> wait_asked(const ResponseHead& head, Time now);
+
+/// A task on its way through DNS, the gate, the fetcher and a worker thread.
+struct Flight final : FetchListener {
+    std::unique_ptr<Task> task;
+    Ticket ticket;
+    SiteId site;
+    bool reads_robots = false;
+    int earlier_tries = 0;
+    bool lost_a_connection = false;
+
+    /// Of the try that is under way.
+    Reply reply;
+    warc::CaptureRecords records;
+    warc::Notes notes;
+    bool site_was_named = false;
+    int lanes = 1;
+    Bytes estimate;
+
+    Gate* gate = nullptr;
+    const Coordinator* coordinator = nullptr;
+    std::function<void()> landed;
+
+    bool may_send() const override { return coordinator->lease_left() > 0s; }
+    bool on_head(const ResponseHead& head) override;
+    void on_done(HttpResponse response) override;
+
+    /// Decodes the reply, makes its archive records and has the task examine it. For a worker.
+    void process(const Policy& policy);
+
+    /// The records as the task wants them archived; only the notes, where there is no response to
+    /// keep. For the engine's thread.
+    warc::CaptureRecords take_records();
+
+    Outcome outcome() const;
+    bool was_stopped() const;
+    SiteId owner() const { return task->request().owner.value_or(site); }
+    void log_to(RequestLog& requests, const Outcome& judged,
+                const std::optional<ArchivePlace>& place) const;
+};
+
+}  // namespace amble

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/bytes.hpp"
+#include "engine/net/ip_address.hpp"
+#include "engine/net/response_head.hpp"
+#include "engine/net/tls_details.hpp"
+#include "formats/url/url.hpp"
+
+namespace amble {
+
+struct Header {
+    std::string name;
+    std::string value;
+};
+
+/// Whether `value` can stand in a header without ending it.
+bool is_safe_header_value(std::string_view value);
+/// Reads "Name: value". The error does not repeat the value, which may be a secret.
+Result<Header> parse_header(std::string_view line);
+/// The Authorization header for "USER:PASSWORD".
+Header basic_authorization(std::string_view credentials);
+
+struct HttpRequest {
+    Url url;
+    std::string method = "GET";
+    std::vector<Header> headers;
+    /// Sent, but left out of `HttpResponse::request_head`.
+    std::vector<Header> secret_headers;
+    std::string body;
+    /// Where to connect. Required unless there is a proxy.
+    std::optional<IpAddress> address;
+    std::string proxy;
+    /// Trusted instead of the system's authorities, if given.
+    std::string ca_file;
+    Duration timeout = 20s;
+    Bytes max_body = Bytes::unlimited();
+    /// Whether the next request will come soon enough for the connection to be worth keeping.
+    bool keep_alive = true;
+    bool wants_tls_details = false;
+    /// For a try after a connection died: the others that lie idle may be dead too.
+    bool needs_new_connection = false;
+
+    bool only_reads() const { return method == "GET" || method == "HEAD"; }
+};
+
+/// For `HttpResponse::request_head`. `cookie_line` is the Cookie header that went out, with its
+/// CRLF, or empty if the jar added nothing.
+std::string head_as_sent(const HttpRequest& request, std::string_view cookie_line);
+
+/// Why a body is not all there.
+enum class Cut { none, length, time, disconnect, unwanted };
+
+struct FetchError {
+    enum class Kind { dns, connect, tls, timeout, broken, stopped };
+
+    Kind kind;
+    std::string cause;
+};
+
+struct HttpResponse {
+    /// The request line and headers that were sent, as HTTP/1.1 has them, and any body.
+    std::string request_head;
+    /// Has no status if there was no answer.
+    ResponseHead head;
+    /// Without chunk framing, and still content-encoded.
+    std::string body;
+    Cut cut = Cut::none;
+    std::optional<FetchError> error;
+    /// Head and body as received, with any that was then thrown away.
+    Bytes received;
+    /// From sending the request, so without the time that connecting took.
+    std::optional<Duration> first_byte;
+    /// If they were asked for.
+    std::optional<TlsDetails> tls;
+};
+
+}  // namespace amble

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <array>
+
+#include "engine/net/cookie_jars.hpp"
+#include "engine/net/curl_handles.hpp"
+#include "engine/net/fetcher.hpp"
+
+namespace amble {
+
+/// One libcurl easy handle and the request that it is carrying. It is used again and again.
+class Transfer {
+public:
+    Transfer();
+    Transfer(const Transfer&) = delete;
+    Transfer& operator=(const Transfer&) = delete;
+
+    void prepare(HttpRequest request, FetchListener& listener, const CookieJars& jars);
+    HttpResponse finish(CURLcode result, CookieJars& jars);
+
+    CURL* handle() const { return easy_.get(); }
+    FetchListener& listener() const { return *run_->listener; }
+
+private:
+    /// What is new with each request.
+    struct Run {
+        HttpRequest request;
+        FetchListener* listener;
+        Cookies cookies;
+        StringList header_list;
+        StringList connect_to;
+        std::string cookie_line;
+        std::string raw_head;
+        HttpResponse response;
+        std::optional<FetchError> stopped_for;
+        bool was_sent = false;
+        bool wants_body = true;
+    };
+
+    template <class Value>
+    void set(CURLoption option, Value value) {
+        curl_easy_setopt(handle(), option, value);
+    }
+    void set_method();
+    void set_headers();
+    void set_route();
+    void set_cookies();
+
+    static int on_new_socket(void* self, curl_socket_t socket, curlsocktype /*purpose*/);
+    static int on_send(void* self, char* /*peer*/, char* /*local*/, int /*port*/, int /*from*/);
+    static int on_trace(CURL* /*easy*/, curl_infotype type, char* data, std::size_t size,
+                        void* self);
+    static std::size_t on_header(char* data, std::size_t /*one*/, std::size_t size, void* self);
+    static std::size_t on_body(char* data, std::size_t /*one*/, std::size_t size, void* self);
+    bool take_header_line(std::string_view line);
+    bool take_body(std::string_view piece);
+
+    std::optional<std::uint64_t> announced_length() const;
+    std::optional<TlsDetails> tls_details() const;
+    Duration time_to_first_byte() const;
+    Cookies cookies_held() const;
+
+    std::optional<Run> run_;
+    std::array<char, CURL_ERROR_SIZE> error_text_{};
+    std::string ca_file_;
+    EasyHandle easy_;
+};
+
+}  // namespace amble

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <string>
+#include <vector>
+
+#include "base/file.hpp"
+#include "engine/render/profile.hpp"
+
+namespace amble::render {
+
+/// A headless Chromium with a profile of its own. It runs in its own session, where the terminal's
+/// Ctrl-C does not reach it. It dies with this object, and with the thread that started it, even
+/// if that is killed.
+class BrowserProcess {
+public:
+    /// `flags` are added to those that any headless browser needs. Throws `Failure`.
+    BrowserProcess(const Path& program, const std::vector<std::string>& flags);
+    BrowserProcess(const BrowserProcess&) = delete;
+    BrowserProcess& operator=(const BrowserProcess&) = delete;
+    ~BrowserProcess();
+
+    /// Our end of the DevTools pipe.
+    int pipe() const { return pipe_.get(); }
+    /// The line of its standard error that best says why it stopped. May be empty.
+    std::string last_words() const;
+
+private:
+    Profile profile_;
+    Descriptor pipe_;
+    Descriptor log_;
+    pid_t pid_ = -1;
+};
+
+}  // namespace amble::render

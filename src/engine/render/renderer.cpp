@@ -1,0 +1,207 @@
+#include "engine/render/renderer.hpp"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <deque>
+#include <list>
+#include <optional>
+
+#include "engine/render/browser_process.hpp"
+#include "engine/render/flags.hpp"
+#include "engine/render/messages.hpp"
+#include "engine/render/tab.hpp"
+
+namespace amble::render {
+namespace {
+
+struct Job {
+    Document document;
+    Renderer::Done done;
+    /// Nobody knows which page brought a browser down, so each gets a second try.
+    bool saw_browser_die = false;
+};
+
+struct Slot {
+    Slot(const Context& context, DevTools& devtools) : tab(context, devtools) {}
+
+    std::optional<Job> job;
+    Tab tab;
+};
+
+/// A running browser and its tabs.
+struct Browser {
+    explicit Browser(const Context& context)
+        : process(context.options.browser, rendering_flags(context.options.user_agent)),
+          devtools(
+              context.loop, process.pipe(), [this](const auto& event) { handle(event); },
+              [this, &context] {
+                  closed = true;
+                  context.wake();
+              }) {
+        devtools.call({}, "Fetch.enable", {});
+    }
+
+    void handle(const DevTools::Event& event) {
+        if (event.session.empty()) {
+            // No tab has claimed it: it is a popup's, a shared worker's or the browser's own.
+            if (event.method == "Fetch.requestPaused") {
+                devtools.call({}, "Fetch.failRequest",
+                              rejection(text_at(event.params, "requestId")));
+            }
+            return;
+        }
+        for (Slot& slot : slots) {
+            if (slot.tab.session_id() == event.session) {
+                slot.tab.handle(event);
+            }
+        }
+    }
+
+    std::size_t count(Tab::State state) const {
+        return static_cast<std::size_t>(std::ranges::count_if(
+            slots, [state](const Slot& slot) { return slot.tab.state() == state; }));
+    }
+
+    bool is_broken() const { return closed || count(Tab::State::unopened) > 0; }
+
+    BrowserProcess process;
+    DevTools devtools;
+    std::list<Slot> slots;
+    bool closed = false;
+    bool has_shown_a_page = false;
+};
+
+Error failure_to_start(const Path& program, const std::string& last_words) {
+    const bool lacks_sandbox = last_words.contains("sandbox");
+    return cannot_do(fmt::format("{} did not start{}{}", program.string(),
+                                 last_words.empty() ? "" : ": ", last_words),
+                     lacks_sandbox ? "install its sandbox (`sudo apt install chromium-sandbox`), "
+                                     "or pass --no-render"
+                                   : "check that it is a working Chromium, name another with "
+                                     "--browser, or pass --no-render")
+        .error();
+}
+
+}  // namespace
+
+class Renderer::Pool {
+public:
+    Pool(EventLoop& loop, Options options, Fetch fetch)
+        : context_{loop, std::move(options), std::move(fetch), [this] { timer_.set(Time()); }},
+          timer_(loop, [this] { advance(); }) {}
+
+    void add(Job job) {
+        queue_.push_back(std::move(job));
+        ++pending_;
+        context_.wake();
+    }
+
+    std::size_t pending() const { return pending_; }
+
+private:
+    void advance() {
+        if (browser_) {
+            collect();
+            if (browser_->is_broken()) {
+                bury_browser();
+            }
+        }
+        if (!browser_ && !queue_.empty()) {
+            start_browser();
+        }
+        if (browser_) {
+            fill_tabs();
+        }
+    }
+
+    void finish(const Job& job, Result<Rendering> outcome) {
+        --pending_;
+        job.done(std::move(outcome));
+    }
+
+    void collect() {
+        for (Slot& slot : browser_->slots) {
+            if (auto rendering = slot.tab.take_rendering()) {
+                finish(*std::exchange(slot.job, std::nullopt), std::move(*rendering));
+            }
+        }
+        browser_->slots.remove_if(
+            [](const Slot& slot) { return slot.tab.state() == Tab::State::spent; });
+    }
+
+    void fill_tabs() {
+        for (Slot& slot : browser_->slots) {
+            if (slot.tab.state() == Tab::State::free && !queue_.empty()) {
+                slot.job = std::move(queue_.front());
+                queue_.pop_front();
+                slot.tab.show(slot.job->document);
+                browser_->has_shown_a_page = true;
+            }
+        }
+        // A tab that is being cleaned will be free sooner than a new one.
+        while (browser_->slots.size() < std::max<std::size_t>(context_.options.tabs, 1) &&
+               browser_->slots.size() - browser_->count(Tab::State::busy) < queue_.size()) {
+            browser_->slots.emplace_back(context_, browser_->devtools);
+        }
+    }
+
+    void start_browser() {
+        try {
+            browser_.emplace(context_);
+        } catch (const Failure& failure) {
+            fail_queue(failure.error());
+        }
+    }
+
+    void bury_browser() {
+        std::vector<Job> interrupted;
+        for (Slot& slot : browser_->slots) {
+            if (slot.job) {
+                interrupted.push_back(std::move(*slot.job));
+            }
+        }
+        const bool never_worked = !browser_->has_shown_a_page;
+        const std::string last_words = browser_->process.last_words();
+        browser_.reset();
+
+        if (never_worked) {
+            fail_queue(failure_to_start(context_.options.browser, last_words));
+        }
+        for (Job& job : interrupted) {
+            if (std::exchange(job.saw_browser_die, true)) {
+                finish(job, Rendering{.ending = Ending::crashed, .location = job.document.url});
+            } else {
+                queue_.push_front(std::move(job));
+            }
+        }
+    }
+
+    void fail_queue(const Error& error) {
+        for (const Job& job : std::exchange(queue_, {})) {
+            finish(job, std::unexpected(error));
+        }
+    }
+
+    Context context_;
+    EventLoop::Timer timer_;
+    std::deque<Job> queue_;
+    std::size_t pending_ = 0;
+    std::optional<Browser> browser_;
+};
+
+Renderer::Renderer(EventLoop& loop, Options options, Fetch fetch)
+    : pool_(std::make_unique<Pool>(loop, std::move(options), std::move(fetch))) {}
+
+Renderer::~Renderer() = default;
+
+void Renderer::render(Document document, Done done) {
+    pool_->add({std::move(document), std::move(done)});
+}
+
+std::size_t Renderer::pending() const {
+    return pool_->pending();
+}
+
+}  // namespace amble::render

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/render/request.hpp"
+#include "formats/url/url.hpp"
+
+namespace amble::render {
+
+/// An HTML page that has already been fetched.
+struct Document {
+    PageId id;
+    Url url;
+    int status = 200;
+    std::vector<Header> headers;
+    /// With its content coding undone.
+    std::string body;
+    /// The encoding that `body` is in, so that the browser reads it as the raw parse did. If empty,
+    /// the browser decides.
+    std::string charset;
+};
+
+enum class Ending {
+    settled,
+    timed_out,  ///< Still busy at the deadline. The HTML is what stood there then.
+    hung,       ///< A script never yielded. No HTML.
+    crashed,    ///< The tab died, or the browser could not show the document. No HTML.
+};
+
+struct ScriptError {
+    enum class Kind { exception, console };
+
+    Kind kind = Kind::exception;
+    std::string message;
+    /// The script or page where it arose, and the line from 1. Empty and 0 if unknown.
+    std::string source;
+    int line = 0;
+
+    bool operator==(const ScriptError&) const = default;
+};
+
+/// One request of a page. Each hop of a redirect is one.
+struct RequestRecord {
+    /// A stream's `ws` or `wss` is written as `http` or `https`.
+    Url url;
+    std::string method;
+    ResourceType type = ResourceType::other;
+    Fate fate = Fate::unfinished;
+    /// 0 unless it was answered.
+    int status = 0;
+};
+
+/// The page tried to leave. It was kept from doing so.
+struct Navigation {
+    enum class Cause {
+        script,
+        refresh,  ///< A meta refresh or the Refresh header.
+        form,
+    };
+
+    Url target;
+    Cause cause = Cause::script;
+};
+
+/// Content that makes a phone scroll sideways. Widths are in CSS pixels.
+struct Overflow {
+    int content_width = 0;
+    int viewport_width = 0;
+    /// The element that reaches farthest, such as "table#prices.wide". May be empty.
+    std::string element;
+};
+
+struct Rendering {
+    Ending ending = Ending::settled;
+    /// The document after its scripts ran, in UTF-8 whatever its `meta` says. Open shadow trees
+    /// stand in their hosts as a visitor sees them, with their slots filled.
+    std::string html;
+    /// Whether `html` was cut at `Options::max_html`.
+    bool truncated = false;
+    /// What relative links in `html` start from: the document's URL, unless a script changed it
+    /// through the History API.
+    Url location;
+    /// The first try.
+    std::optional<Navigation> navigation;
+    /// Without repeats, and without those that follow from a request that amble blocked.
+    std::vector<ScriptError> errors;
+    /// In the order made, without the document itself.
+    std::vector<RequestRecord> requests;
+    /// Measured at a phone's width, with or without `Options::mobile`.
+    std::optional<Overflow> overflow;
+    /// A PNG of the first screenful, if `Options::screenshots` is set.
+    std::string screenshot;
+
+    bool has_html() const { return ending == Ending::settled || ending == Ending::timed_out; }
+};
+
+}  // namespace amble::render

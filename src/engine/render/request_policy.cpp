@@ -1,0 +1,47 @@
+#include "engine/render/request_policy.hpp"
+
+#include <algorithm>
+
+#include "engine/render/trackers.hpp"
+#include "formats/url/domain.hpp"
+
+namespace amble::render {
+
+bool is_same_site(const RequestPolicy& policy, const Url& page, const Url& url) {
+    return are_www_twins(page.host(), url.host()) ||
+           std::ranges::find(policy.own_hosts, url.host()) != policy.own_hosts.end();
+}
+
+std::optional<Fate> reason_to_block(const RequestPolicy& policy, const BrowserRequest& request) {
+    if (policy.is_allowed && policy.is_allowed(request.url)) {
+        return std::nullopt;
+    }
+    // An analytics company may audit its own site.
+    if ((!request.same_site && is_tracking_service(request.url)) ||
+        is_collection_request(request.method, request.url)) {
+        return Fate::tracking;
+    }
+    switch (request.type) {
+        case ResourceType::script:
+        case ResourceType::stylesheet:
+        case ResourceType::data:
+            return std::nullopt;
+        case ResourceType::beacon:
+            return Fate::tracking;
+        case ResourceType::form:
+            return Fate::form;
+        case ResourceType::media:
+        case ResourceType::stream:
+        case ResourceType::prefetch:
+        case ResourceType::icon:
+            return Fate::unnecessary;
+        case ResourceType::frame:
+        case ResourceType::image:
+        case ResourceType::font:
+        case ResourceType::other:
+            break;
+    }
+    return request.same_site ? std::nullopt : std::optional(Fate::foreign);
+}
+
+}  // namespace amble::render

@@ -1,0 +1,193 @@
+#include "engine/render/traffic.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+#include "engine/render/messages.hpp"
+
+namespace amble::render {
+
+class Traffic::PendingReply final : public Reply {
+public:
+    PendingReply(std::weak_ptr<Traffic> traffic, std::size_t number)
+        : traffic_(std::move(traffic)), number_(number) {}
+    /// A reply that is dropped must not leave its page waiting.
+    ~PendingReply() override { reject(Fate::refused); }
+
+    bool is_wanted() const override { return waiting_traffic() != nullptr; }
+
+    void start() override {
+        if (const auto traffic = waiting_traffic()) {
+            traffic->leave_gate(number_);
+        }
+    }
+
+    void answer(const BrowserResponse& response) override {
+        if (const auto traffic = waiting_traffic()) {
+            traffic->answer(number_, response);
+        }
+    }
+
+    void fail() override { reject(Fate::failed); }
+    void refuse() override { reject(Fate::refused); }
+
+private:
+    std::shared_ptr<Traffic> waiting_traffic() const {
+        auto traffic = traffic_.lock();
+        return traffic && traffic->pending_.contains(number_) ? traffic : nullptr;
+    }
+
+    void reject(Fate fate) const {
+        if (const auto traffic = waiting_traffic()) {
+            traffic->reject(number_, fate);
+        }
+    }
+
+    std::weak_ptr<Traffic> traffic_;
+    std::size_t number_;
+};
+
+Traffic::Traffic(const Context& context, const Session& session, PageId page, Url page_url)
+    : context_(context), session_(session), page_(page), page_url_(std::move(page_url)) {}
+
+void Traffic::intercept(const Json& paused) {
+    Ids ids{std::string(text_at(paused, "requestId")), std::string(text_at(paused, "networkId"))};
+    auto request = read_request(paused);
+    if (!request) {
+        session_.call("Fetch.failRequest", rejection(ids.fetch));
+        return;
+    }
+    if (request->type != ResourceType::frame) {
+        decide(std::move(*request), std::move(ids));
+        return;
+    }
+    // A form sent with GET looks like any frame. The page's process says which it is, and has done
+    // so by the time it answers a command.
+    session_.call("Runtime.evaluate", {{"expression", "0"}},
+                  [weak = weak_from_this(), request = std::move(*request), ids = std::move(ids),
+                   frame = std::string(text_at(paused, "frameId"))](const auto&) mutable {
+                      if (const auto self = weak.lock()) {
+                          if (self->form_frames_.erase(frame) > 0) {
+                              request.type = ResourceType::form;
+                          }
+                          self->decide(std::move(request), std::move(ids));
+                      }
+                  });
+}
+
+void Traffic::decide(BrowserRequest request, Ids ids) {
+    const std::size_t number = records_.size();
+    if (number > most_requests) {
+        session_.call("Fetch.failRequest", rejection(ids.fetch));
+        return;
+    }
+    const RequestPolicy& policy = context_.options.policy;
+    request.page = page_;
+    request.same_site = is_same_site(policy, page_url_, request.url);
+    const auto blocked =
+        number < most_requests ? reason_to_block(policy, request) : Fate::excessive;
+    records_.push_back(
+        {request.url, request.method, request.type, blocked.value_or(Fate::unfinished)});
+    if (blocked) {
+        session_.call("Fetch.failRequest", rejection(ids.fetch));
+        return;
+    }
+
+    const Claim claim = patience_.claim_of(request);
+    if (claim != Claim::none) {
+        ++awaited_;
+    }
+    if (claim == Claim::excused) {
+        at_gate_.enter(context_.loop.now());
+    }
+    pending_.emplace(number, PendingFetch{std::move(ids), claim});
+    context_.fetch(std::move(request), std::make_shared<PendingReply>(weak_from_this(), number));
+}
+
+void Traffic::observe(const DevTools::Event& event) {
+    const Json& params = event.params;
+    if (event.method == "Network.requestWillBeSent") {
+        const Json& request = member(params, "request");
+        auto url = Url::parse(text_at(request, "url"));
+        if (url && under_way_.size() < most_requests) {
+            under_way_[std::string(text_at(params, "requestId"))] = {
+                std::move(*url), std::string(text_at(request, "method")),
+                resource_type_named(text_at(params, "type"))};
+        }
+    } else if (event.method == "Network.loadingFinished" ||
+               event.method == "Network.loadingFailed" ||
+               // A `fetch` whose body nobody reads never finishes.
+               (event.method == "Network.responseReceived" && text_at(params, "type") == "Fetch")) {
+        end_loading(params);
+    } else if (event.method == "Network.webSocketCreated" ||
+               event.method == "Network.webTransportCreated") {
+        record_stream(text_at(params, "url"));
+    } else if (event.method == "Page.frameRequestedNavigation" &&
+               text_at(params, "reason") == "formSubmissionGet" &&
+               form_frames_.size() < most_requests) {
+        form_frames_.emplace(text_at(params, "frameId"));
+    }
+}
+
+void Traffic::end_loading(const Json& params) {
+    const std::string_view id = text_at(params, "requestId");
+    if (const auto found = under_way_.find(id); found != under_way_.end()) {
+        if (text_at(params, "blockedReason") == "mixed-content" &&
+            records_.size() < most_requests) {
+            records_.push_back(std::move(found->second));
+            records_.back().fate = Fate::insecure;
+        }
+        under_way_.erase(found);
+        last_event_ = context_.loop.now();
+    }
+    if (flag_at(params, "canceled")) {
+        const auto fetch = std::ranges::find_if(
+            pending_, [&](const auto& entry) { return entry.second.ids.network == id; });
+        if (fetch != pending_.end()) {
+            close(fetch->first, Fate::unfinished);
+        }
+    }
+}
+
+/// These are not intercepted. They end at the proxy that does not exist.
+void Traffic::record_stream(std::string_view url) {
+    auto parsed = Url::parse(url.starts_with("ws") ? "http" + std::string(url.substr(2)) : url);
+    if (parsed && records_.size() < most_requests) {
+        records_.push_back({std::move(*parsed), "GET", ResourceType::stream, Fate::unnecessary});
+    }
+}
+
+void Traffic::leave_gate(std::size_t number) {
+    if (Claim& claim = pending_.at(number).claim; claim == Claim::excused) {
+        claim = Claim::awaited;
+        at_gate_.leave(context_.loop.now());
+    }
+}
+
+void Traffic::answer(std::size_t number, const BrowserResponse& response) {
+    if (response.status < 200 || response.status > 999) {
+        reject(number, Fate::failed);
+        return;
+    }
+    session_.call("Fetch.fulfillRequest", fulfilment(pending_.at(number).ids.fetch, response));
+    records_[number].status = response.status;
+    close(number, Fate::answered);
+}
+
+void Traffic::reject(std::size_t number, Fate fate) {
+    session_.call("Fetch.failRequest", rejection(pending_.at(number).ids.fetch));
+    close(number, fate);
+}
+
+void Traffic::close(std::size_t number, Fate fate) {
+    leave_gate(number);
+    if (pending_.at(number).claim != Claim::none) {
+        --awaited_;
+        last_awaited_ = context_.loop.now();
+    }
+    records_[number].fate = fate;
+    pending_.erase(number);
+}
+
+}  // namespace amble::render

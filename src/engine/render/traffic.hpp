@@ -1,0 +1,84 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/hash.hpp"
+#include "engine/render/patience.hpp"
+#include "engine/render/rendering.hpp"
+#include "engine/render/session.hpp"
+
+namespace amble::render {
+
+/// One page's requests, other than for its own document: it blocks each or hands it to the
+/// fetcher, and keeps the record. Replies refer to it weakly, so it must be in a `shared_ptr`.
+class Traffic : public std::enable_shared_from_this<Traffic> {
+public:
+    /// Later requests are rejected, and not recorded.
+    static constexpr std::size_t most_requests = 1000;
+
+    Traffic(const Context& context, const Session& session, PageId page, Url page_url);
+
+    /// Takes a `Fetch.requestPaused` event.
+    void intercept(const Json& paused);
+    /// Takes any other event of the page.
+    void observe(const DevTools::Event& event);
+
+    /// Whether the fetcher has a request that the page must not settle without.
+    bool is_awaited() const { return awaited_ > 0; }
+    /// When that was last so.
+    Time last_awaited() const { return last_awaited_; }
+    /// Whether the page has been done with all its requests since `time`.
+    bool is_quiet_since(Time time) const { return under_way_.empty() && last_event_ <= time; }
+    /// How long the gate has kept the page waiting.
+    Duration time_at_gate() const { return at_gate_.total(context_.loop.now()); }
+
+    std::span<const RequestRecord> records() const { return records_; }
+
+private:
+    class PendingReply;
+
+    /// The protocol has two names for a request.
+    struct Ids {
+        std::string fetch;
+        std::string network;
+    };
+
+    /// A request that the fetcher has.
+    struct PendingFetch {
+        Ids ids;
+        Claim claim;
+    };
+
+    void decide(BrowserRequest request, Ids ids);
+    void record_stream(std::string_view url);
+    void end_loading(const Json& params);
+
+    // `number` is a place in `records_`.
+    void leave_gate(std::size_t number);
+    void answer(std::size_t number, const BrowserResponse& response);
+    void reject(std::size_t number, Fate fate);
+    void close(std::size_t number, Fate fate);
+
+    const Context& context_;
+    const Session& session_;
+    PageId page_;
+    Url page_url_;
+
+    std::vector<RequestRecord> records_;
+    std::unordered_map<std::size_t, PendingFetch> pending_;
+    /// What the page itself has begun and not seen the end of, by network id.
+    StringMap<RequestRecord> under_way_;
+    /// The ids of frames into which a form was submitted.
+    StringSet form_frames_;
+
+    Patience patience_;
+    WaitClock at_gate_;
+    int awaited_ = 0;
+    Time last_awaited_;
+    Time last_event_;
+};
+
+}  // namespace amble::render

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "engine/render/capture.hpp"
+#include "engine/render/rendering.hpp"
+#include "engine/render/script_errors.hpp"
+#include "engine/render/session.hpp"
+#include "engine/render/traffic.hpp"
+
+namespace amble::render {
+
+/// One document's time in a tab: it loads the page, waits for it to settle, and reads it.
+///
+/// A page has settled once it has loaded, the fetcher has none of its requests, and it has been
+/// quiet for a moment: no request ending, no change to its DOM, no short timer set. Some pages
+/// are never quiet, so that is waited for only a few seconds past the last request.
+class Visit {
+public:
+    /// `document` must outlive the visit.
+    Visit(const Context& context, const Session& session, const Document& document);
+    Visit(const Visit&) = delete;
+    Visit& operator=(const Visit&) = delete;
+    ~Visit();
+
+    void handle(const DevTools::Event& event);
+    /// Ends the visit with what it has.
+    void give_up(Ending ending);
+
+    bool is_over() const { return stage_ == Stage::over; }
+    /// Whether the page answered to the end, so that its tab can be used again.
+    bool ended_well() const { return ended_well_; }
+    Rendering take_rendering() { return std::move(rendering_); }
+
+private:
+    enum class Stage {
+        requesting,  ///< The browser has yet to ask for the document.
+        committing,  ///< It has the document, and has yet to show it.
+        loading,
+        reading,
+        measuring,  ///< The HTML is in hand.
+        over,
+    };
+
+    void intercept(const Json& paused);
+    void note_commit(const Json& frame);
+    void note_navigation(std::string_view target, std::string_view reason);
+
+    void tick();
+    void probe();
+    void consider(std::string_view page_state);
+    void read(Ending ending);
+    void stop_listening();
+    Time deadline() const;
+    Duration grace() const;
+
+    const Context& context_;
+    const Session& session_;
+    const Document& document_;
+    bool is_inert_;
+
+    Stage stage_ = Stage::requesting;
+    bool ended_well_ = false;
+    Rendering rendering_;
+    /// Null once the HTML is in hand.
+    std::shared_ptr<Traffic> traffic_;
+    ErrorLog errors_;
+    std::optional<Capture> capture_;
+
+    EventLoop::Timer timer_;
+    Time started_;
+    Duration held_before_;
+    /// When the page was first seen to have loaded.
+    std::optional<Time> loaded_;
+    /// When the probe that is still unanswered was sent.
+    std::optional<Time> probed_;
+};
+
+}  // namespace amble::render

@@ -1,0 +1,288 @@
+#include "engine/store/frontier.hpp"
+
+#include <algorithm>
+
+#include "engine/store/packed_keys.hpp"
+
+namespace amble {
+namespace {
+
+/// Small enough that thousands of sites can each have a batch in memory.
+constexpr std::size_t batch_size = 64;
+
+// What the seen set holds for a URL. From 1 up, it waits at depth 0 and so on.
+constexpr std::uint8_t unknown = 0;
+constexpr std::uint8_t deepest = 231;
+/// Its queue has gone to another worker.
+constexpr std::uint8_t dropped = 232;
+constexpr std::uint8_t first_skip = 233;
+constexpr std::uint8_t stale = 253;
+/// It waits for a revisit. Older batches that it stands in must not give it out.
+constexpr std::uint8_t due = 254;
+constexpr std::uint8_t taken = 255;
+static_assert(first_skip + Frontier::most_skip_reasons == stale);
+
+std::uint8_t waiting_at(int depth) {
+    return static_cast<std::uint8_t>(std::min<int>(depth + 1, deepest));
+}
+
+bool is_waiting(std::uint8_t mark) {
+    return mark != unknown && mark <= deepest;
+}
+
+bool is_skipped(std::uint8_t mark) {
+    return mark >= first_skip && mark < stale;
+}
+
+}  // namespace
+
+Frontier::Ticket::Ticket(QueuedAs kind, int depth, BatchId batch)
+    : bits_(static_cast<std::uint64_t>(kind) << 60 |
+            static_cast<std::uint64_t>(std::min(depth, deepest)) << 40 |
+            static_cast<std::uint64_t>(batch.value)) {}
+
+void Frontier::mark_done(UrlKey key) {
+    seen_.set(key.value, taken);
+}
+
+void Frontier::mark_stale(UrlKey key) {
+    seen_.set(key.value, stale);
+}
+
+void Frontier::load() {
+    auto rows = database_.query("SELECT site, kind, depth, id, keys FROM frontier");
+    while (rows.next()) {
+        const auto kind = rows.get<QueuedAs>(1);
+        const int depth = rows.get<int>(2);
+        Queue& queue = queue_of(rows.get<SiteId>(0));
+        queue.tickets.emplace(kind, depth, rows.get<BatchId>(3));
+        for (const UrlKey key : unpack_keys(rows.get<std::string_view>(4))) {
+            if (is_revisit(kind) ? seen_.get(key.value) == stale : would_gain(key, depth)) {
+                mark_queued(queue, key, kind, depth);
+            }
+        }
+    }
+}
+
+void Frontier::drop_revisits() {
+    database_.run("DELETE FROM frontier WHERE kind IN (?, ?)", QueuedAs::changing,
+                  QueuedAs::revisit);
+}
+
+bool Frontier::would_gain(UrlKey key, int depth) const {
+    if (!would_gain_here(key, depth)) {
+        return false;
+    }
+    const std::uint8_t mark = mark_elsewhere(key);
+    return mark == unknown || waiting_at(depth) < mark;
+}
+
+bool Frontier::would_gain_here(UrlKey key, int depth) const {
+    const std::uint8_t mark = seen_.get(key.value);
+    return is_waiting(mark) ? waiting_at(depth) < mark : mark < stale;
+}
+
+bool Frontier::is_taken(UrlKey key) const {
+    return seen_.get(key.value) >= stale;
+}
+
+bool Frontier::has_queued(UrlKey key) const {
+    const std::uint8_t mark = seen_.get(key.value);
+    return (mark != unknown && !is_skipped(mark)) || mark_elsewhere(key) != unknown;
+}
+
+std::uint8_t Frontier::mark_elsewhere(UrlKey key) const {
+    return elsewhere_ ? elsewhere_->get(key.value) : unknown;
+}
+
+void Frontier::add_elsewhere(UrlKey key, int depth) {
+    if (!elsewhere_) {
+        elsewhere_ = std::make_unique<KeyMap<std::uint8_t>>();
+    }
+    elsewhere_->set(key.value, waiting_at(depth));
+}
+
+void Frontier::make_shareable(sql::Database& database) {
+    database.run_script(
+        "DELETE FROM frontier; CREATE INDEX IF NOT EXISTS frontier_by_site ON frontier (site)");
+}
+
+void Frontier::drop(SiteId site) {
+    for (auto rows = database_.query("SELECT id, keys FROM frontier WHERE site = ?", site);
+         rows.next();) {
+        open_.erase(rows.get<BatchId>(0));
+        for (const UrlKey key : unpack_keys(rows.get<std::string_view>(1))) {
+            if (const std::uint8_t mark = seen_.get(key.value); is_waiting(mark)) {
+                seen_.set(key.value, dropped);
+                add_elsewhere(key, mark - 1);
+            } else if (mark == due) {
+                seen_.set(key.value, stale);
+            }
+        }
+    }
+    database_.run("DELETE FROM frontier WHERE site = ?", site);
+    queue_of(site) = {};
+}
+
+Frontier::Queue& Frontier::queue_of(SiteId site) {
+    if (site.value >= queues_.size()) {
+        queues_.resize(site.value + 1);
+    }
+    return queues_[site.value];
+}
+
+void Frontier::mark_queued(Queue& queue, UrlKey key, QueuedAs kind, int depth) {
+    const std::uint8_t mark = seen_.get(key.value);
+    if (is_skipped(mark)) {
+        --skipped_.at(mark - first_skip);
+    }
+    queue.waiting += is_waiting(mark) || mark == due ? 0 : 1;
+    if (is_revisit(kind)) {
+        seen_.set(key.value, due);
+    } else {
+        seen_.set(key.value, std::min(is_waiting(mark) ? mark : deepest, waiting_at(depth)));
+    }
+}
+
+void Frontier::add(SiteId site, const Provenance& provenance,
+                   std::span<const std::string_view> urls) {
+    Queue& queue = queue_of(site);
+    std::string chain;
+    for (const UrlKey key : provenance.chain) {
+        put_key(chain, key);
+    }
+    while (!urls.empty()) {
+        const auto batch = urls.first(std::min(urls.size(), batch_size));
+        urls = urls.subspan(batch.size());
+        std::string keys;
+        std::string lines;
+        for (const std::string_view url : batch) {
+            const UrlKey key = key_of(url);
+            mark_queued(queue, key, provenance.kind, provenance.depth);
+            put_key(keys, key);
+            lines.append(url).push_back('\n');
+        }
+        database_.run("INSERT INTO frontier VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", site,
+                      provenance.kind, provenance.depth, provenance.from_start, provenance.referrer,
+                      sql::Blob{chain}, sql::Blob{keys}, lines, provenance.trap);
+        queue.tickets.emplace(provenance.kind, provenance.depth, BatchId{database_.last_row_id()});
+    }
+}
+
+void Frontier::skip(UrlKey key, int reason) {
+    if (seen_.get(key.value) == unknown) {
+        ++skipped_.at(static_cast<std::size_t>(reason));
+        seen_.set(key.value, static_cast<std::uint8_t>(first_skip + reason));
+    }
+}
+
+Frontier::OpenBatch& Frontier::open(BatchId id) {
+    OpenBatch& batch = open_[id];
+    if (batch.contents) {
+        return batch;
+    }
+    batch.contents = std::make_unique<Contents>();
+    batch.contents->first.batch = id;
+    auto row = database_.query(
+        "SELECT kind, depth, from_start, referrer, trap, chain, urls FROM frontier WHERE id = ?",
+        id);
+    if (row.next()) {
+        Provenance& provenance = batch.contents->first.provenance;
+        std::string_view chain;
+        row.read(provenance.kind, provenance.depth, provenance.from_start, provenance.referrer,
+                 provenance.trap, chain, batch.contents->urls);
+        provenance.chain = unpack_keys(chain);
+    }
+    return batch;
+}
+
+void Frontier::pass_over_deeper(SiteId site, int depth) {
+    auto& tickets = queue_of(site).tickets;
+    while (!tickets.empty() && tickets.top().depth() > depth) {
+        tickets.pop();
+    }
+}
+
+bool Frontier::pass_over_to_revisits(SiteId site) {
+    auto& tickets = queue_of(site).tickets;
+    const std::size_t before = tickets.size();
+    while (!tickets.empty() && tickets.top().kind() < QueuedAs::revisit &&
+           !is_revisit(tickets.top().kind())) {
+        tickets.pop();
+    }
+    return tickets.size() < before;
+}
+
+const QueuedUrl* Frontier::peek(SiteId site) {
+    for (Queue& queue = queue_of(site); !queue.tickets.empty(); queue.tickets.pop()) {
+        const Ticket ticket = queue.tickets.top();
+        OpenBatch& batch = open(ticket.batch());
+        auto& [urls, first] = *batch.contents;
+        while (batch.next < urls.size()) {
+            const std::size_t end = std::min(urls.find('\n', batch.next), urls.size());
+            first.url.assign(urls, batch.next, end - batch.next);
+            first.key = key_of(first.url);
+            // A URL that moved up the queue also stands in its old batch.
+            if (const std::uint8_t mark = seen_.get(first.key.value);
+                is_revisit(ticket.kind()) ? mark == due : is_waiting(mark)) {
+                return &first;
+            }
+            batch.next = static_cast<std::uint32_t>(end + 1);
+        }
+        release(ticket.batch());
+    }
+    return nullptr;
+}
+
+QueuedUrl Frontier::take(SiteId site) {
+    Queue& queue = queue_of(site);
+    OpenBatch& batch = open_.at(queue.tickets.top().batch());
+    QueuedUrl url = batch.contents->first;
+    seen_.set(url.key.value, taken);
+    --queue.waiting;
+    ++batch.holds;
+    batch.next += static_cast<std::uint32_t>(url.url.size() + 1);
+    if (batch.next >= batch.contents->urls.size()) {
+        batch.contents.reset();
+        queue.tickets.pop();
+        release(url.batch);
+    }
+    return url;
+}
+
+void Frontier::put_away(SiteId site) {
+    const auto& tickets = queue_of(site).tickets;
+    const auto batch = tickets.empty() ? open_.end() : open_.find(tickets.top().batch());
+    if (batch != open_.end()) {
+        batch->second.contents.reset();
+    }
+}
+
+void Frontier::settle(const QueuedUrl& url, bool keep) {
+    open_.at(url.batch).keep |= keep;
+    release(url.batch);
+}
+
+void Frontier::release(BatchId id) {
+    OpenBatch& batch = open_.at(id);
+    if (--batch.holds > 0) {
+        return;
+    }
+    if (!batch.keep) {
+        database_.run("DELETE FROM frontier WHERE id = ?", id);
+    }
+    open_.erase(id);
+}
+
+std::uint64_t Frontier::waiting(SiteId site) const {
+    return site.value < queues_.size() ? queues_[site.value].waiting : 0;
+}
+
+std::optional<QueuedAs> Frontier::first_kind(SiteId site) const {
+    if (waiting(site) == 0 || queues_[site.value].tickets.empty()) {
+        return std::nullopt;
+    }
+    return queues_[site.value].tickets.top().kind();
+}
+
+}  // namespace amble

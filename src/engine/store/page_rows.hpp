@@ -1,0 +1,86 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "engine/store/archives.hpp"
+#include "formats/robots/usage_preferences.hpp"
+
+namespace amble {
+
+using PageId = Id<struct PageTag, std::int64_t>;
+
+/// Stands for a URL in its normal form. Two of a billion URLs share one in 3% of such crawls.
+using UrlKey = Id<struct UrlKeyTag, std::uint64_t>;
+UrlKey key_of(std::string_view url);
+
+using BodyId = Id<struct BodyTag>;
+using TrapKey = Id<struct TrapTag, std::uint64_t>;
+
+/// What a crawl notes about a page, for its later runs.
+struct CrawlNotes {
+    std::optional<BodyId> body;
+    /// Byte for byte as they came.
+    std::string etag;
+    std::string last_modified;
+    int revisits = 0;
+    int changes = 0;
+    /// Equal for pages that have one IP address, path and title.
+    std::optional<std::uint64_t> likeness;
+    /// The trap that it counted against.
+    std::optional<TrapKey> trap;
+};
+
+/// The latest state of a URL that was requested. Empty text is stored as NULL.
+struct PageRow {
+    /// For a page that no link leads to, such as one that only a sitemap names.
+    static constexpr int no_depth = -1;
+
+    /// Set when read.
+    PageId id;
+    SiteId site;
+    std::string url;
+    /// Something that a page embeds. It is no row of `amble export pages`.
+    bool is_asset = false;
+    std::optional<int> status;
+    std::string error;
+    std::string content_type;
+    std::string title;
+    bool truncated = false;
+    Time fetched_at;
+    int depth = 0;
+    std::string redirect_to;
+    bool bot_check = false;
+    bool nofollow = false;
+    /// It is to be requested again.
+    bool unfinished = false;
+    /// Of the response record that holds its body. That may be an earlier one, even for another
+    /// URL, if the body was a repeat.
+    std::optional<ArchivePlace> place;
+    robots::UsagePreferences preferences;
+    /// Its owner withholds it from the crawl's `--purpose`, so nothing of it was kept.
+    bool withheld = false;
+    CrawlNotes notes;
+};
+
+/// Whether it failed in a way that another run may not meet. A missing page did not.
+bool may_yet_succeed(const PageRow& page);
+
+/// Adds the row, or replaces the one for its URL and forgets that one's links.
+PageId save_page(sql::Database& database, const PageRow& page);
+void mark_unfinished(sql::Database& database, UrlKey key);
+std::optional<PageRow> find_page(sql::Database& database, UrlKey key);
+std::optional<PageRow> find_page(sql::Database& database, PageId id);
+/// In the order first saved.
+void each_page(sql::Database& database, const std::function<void(const PageRow&)>& visit);
+
+/// `packed` comes from `pack_links`.
+void save_links(sql::Database& database, PageId page, std::string_view packed);
+/// Empty if the page has none.
+std::string load_links(sql::Database& database, PageId page);
+
+/// The HTML that a browser made of an audited page, if one did.
+std::optional<std::string> load_rendering(sql::Database& database, PageId page);
+
+}  // namespace amble

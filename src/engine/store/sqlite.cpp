@@ -1,0 +1,179 @@
+#include "engine/store/sqlite.hpp"
+
+#include <fmt/core.h>
+#include <sqlite3.h>
+
+#include <cerrno>
+
+#include "base/text.hpp"
+
+namespace amble::sql {
+namespace {
+
+constexpr int busy_timeout_ms = 5000;
+
+/// For a finished workspace on a read-only disk, where SQLite cannot make its shared-memory file.
+std::string immutable_uri(const Path& path) {
+    std::string uri = "file:";
+    for (const char c : path.string()) {
+        uri +=
+            is_alnum(c) ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
+    }
+    return uri + "?immutable=1";
+}
+
+bool has_unmerged_log(const Path& path) {
+    std::error_code missing;
+    return std::filesystem::file_size(path.string() + "-wal", missing) > 0 && !missing;
+}
+
+}  // namespace
+
+Query::~Query() {
+    sqlite3_reset(statement_);
+}
+
+bool Query::next() {
+    const int status = sqlite3_step(statement_);
+    if (status != SQLITE_ROW && status != SQLITE_DONE) {
+        database_.fail();
+    }
+    return status == SQLITE_ROW;
+}
+
+/// A value that is refused would otherwise leave the last one, or NULL, in its place.
+void Query::check_bound(int status) const {
+    if (status != SQLITE_OK) {
+        database_.fail();
+    }
+}
+
+void Query::bind(std::nullopt_t /*null*/) {
+    check_bound(sqlite3_bind_null(statement_, ++bound_));
+}
+
+// Values are copied, since a query often outlives the temporaries that it was made from.
+// SQLite would store a null pointer as NULL, not as empty.
+void Query::bind(std::string_view text) {
+    check_bound(sqlite3_bind_text64(statement_, ++bound_, text.empty() ? "" : text.data(),
+                                    text.size(), SQLITE_TRANSIENT, SQLITE_UTF8));
+}
+
+void Query::bind(Blob blob) {
+    check_bound(sqlite3_bind_blob64(statement_, ++bound_,
+                                    blob.bytes.empty() ? "" : blob.bytes.data(), blob.bytes.size(),
+                                    SQLITE_TRANSIENT));
+}
+
+void Query::bind_integer(std::int64_t number) {
+    check_bound(sqlite3_bind_int64(statement_, ++bound_, number));
+}
+
+bool Query::is_null(int column) const {
+    return sqlite3_column_type(statement_, column) == SQLITE_NULL;
+}
+
+std::int64_t Query::integer_at(int column) const {
+    return sqlite3_column_int64(statement_, column);
+}
+
+void Query::read_column(int column, std::string_view& field) const {
+    const auto* bytes = static_cast<const char*>(sqlite3_column_blob(statement_, column));
+    field = {bytes, static_cast<std::size_t>(sqlite3_column_bytes(statement_, column))};
+}
+
+void Query::read_column(int column, std::string& field) const {
+    field = get<std::string_view>(column);
+}
+
+Database::Database(const Path& path, Access access) : path_(std::filesystem::absolute(path)) {
+    // A reader opens for writing too, where it may, so that it can recover the log after a crash.
+    if (open(path_, SQLITE_OPEN_READWRITE | (access == Access::create ? SQLITE_OPEN_CREATE : 0))) {
+        return;
+    }
+    const bool may_be_immutable = access == Access::read && !has_unmerged_log(path_);
+    if (!may_be_immutable || !open(immutable_uri(path_), SQLITE_OPEN_READONLY | SQLITE_OPEN_URI)) {
+        fail();
+    }
+}
+
+bool Database::open(const std::string& name, int flags) {
+    sqlite3* connection = nullptr;
+    const int status =
+        sqlite3_open_v2(name.c_str(), &connection, flags | SQLITE_OPEN_NOMUTEX, nullptr);
+    connection_.reset(connection);
+    sqlite3_busy_timeout(connection, busy_timeout_ms);
+    // SQLite reads nothing until it is first asked something.
+    return status == SQLITE_OK && sqlite3_exec(connection, "PRAGMA schema_version", nullptr,
+                                               nullptr, nullptr) == SQLITE_OK;
+}
+
+void Database::close(sqlite3* connection) {
+    sqlite3_close_v2(connection);
+}
+
+void Database::finalize(sqlite3_stmt* statement) {
+    sqlite3_finalize(statement);
+}
+
+sqlite3_stmt* Database::prepared(Literal sql) {
+    auto& statement = statements_[sql.text];
+    if (!statement) {
+        sqlite3_stmt* made = nullptr;
+        if (sqlite3_prepare_v3(connection_.get(), sql.text, -1, SQLITE_PREPARE_PERSISTENT, &made,
+                               nullptr) != SQLITE_OK) {
+            fail();
+        }
+        statement.reset(made);
+    }
+    return statement.get();
+}
+
+void Database::run_script(const std::string& script) {
+    if (sqlite3_exec(connection_.get(), script.c_str(), nullptr, nullptr, nullptr) != SQLITE_OK) {
+        fail();
+    }
+}
+
+std::int64_t Database::last_row_id() const {
+    return sqlite3_last_insert_rowid(connection_.get());
+}
+
+std::int64_t Database::rows_written() const {
+    return sqlite3_total_changes64(connection_.get());
+}
+
+void Database::fail() const {
+    const std::string cause =
+        fmt::format("{}: {}", path_.string(), sqlite3_errmsg(connection_.get()));
+    switch (sqlite3_errcode(connection_.get())) {
+        case SQLITE_FULL:
+            throw Failure(system_error("write " + path_.string(), ENOSPC));
+        case SQLITE_IOERR:
+            if (const int number = sqlite3_system_errno(connection_.get());
+                number == ENOSPC || number == EDQUOT || number == EFBIG) {
+                throw Failure(system_error("use " + path_.string(), number));
+            }
+            // A rollback has often overwritten the number by now.
+            throw Failure(cannot_do(cause,
+                                    "the disk reports a fault, or is full: check it, then run the "
+                                    "same command to go on"));
+        case SQLITE_CANTOPEN:
+        case SQLITE_READONLY:
+            throw Failure(
+                cannot_do(cause, "check that the disk is not full and may be written to"));
+        case SQLITE_BUSY:
+            throw Failure(cannot_do(cause, "close the other program that is using it"));
+        case SQLITE_CORRUPT:
+        case SQLITE_NOTADB:
+            throw Damaged(cannot_do(
+                cause, "`amble fsck --repair` rebuilds it from the archives, which are unharmed"));
+        default:
+            if (cause.contains(": no such table")) {
+                throw Damaged(cannot_do(cause, "check the workspace with `amble fsck`"));
+            }
+            throw Failure(cannot_do(cause));
+    }
+}
+
+}  // namespace amble::sql

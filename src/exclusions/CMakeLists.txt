@@ -1,1 +1,0 @@
-amble_module(exclusions USES base url PACKAGES tomlplusplus)

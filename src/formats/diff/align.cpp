@@ -1,0 +1,202 @@
+#include "formats/diff/align.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "formats/diff/shortest_edit.hpp"
+#include "formats/diff/symbols.hpp"
+
+namespace amble::diff {
+namespace {
+
+/// The items from `start` up to `end`, on each side.
+struct Region {
+    Match start;
+    Match end;
+
+    bool has_both_sides() const { return start.before < end.before && start.after < end.after; }
+    std::size_t size() const { return (end.before - start.before) + (end.after - start.after); }
+};
+
+/// The items of one side of a region that the other side has too. No others can match, and leaving
+/// them out makes a rewritten text as quick to compare as a lightly edited one.
+struct Side {
+    std::vector<Symbol> symbols;
+    std::vector<std::uint32_t> places;
+    /// How often each symbol occurs, up to 2.
+    std::vector<std::uint8_t> counts;
+
+    void read(Items items, SymbolTable& table) {
+        symbols.reserve(items.size());
+        for (const std::string_view item : items) {
+            symbols.push_back(table.symbol_of(item));
+        }
+    }
+
+    void count(std::size_t distinct) {
+        counts.resize(distinct);
+        for (const Symbol symbol : symbols) {
+            counts[symbol] = counts[symbol] == 0 ? 1 : 2;
+        }
+    }
+
+    void keep_those_in(const Side& other, std::uint32_t first_place) {
+        for (std::uint32_t i = 0; i < symbols.size(); ++i) {
+            if (other.counts[symbols[i]] > 0) {
+                symbols[places.size()] = symbols[i];
+                places.push_back(first_place + i);
+            }
+        }
+        symbols.resize(places.size());
+    }
+};
+
+/// The most of `pairs`, which are in order on the old side, that are in order on the new side too.
+std::vector<Match> longest_rising(const std::vector<Match>& pairs) {
+    // Of the rising runs of each length, the last pair of the one that ends lowest.
+    std::vector<std::size_t> ends;
+    std::vector<std::size_t> previous(pairs.size());
+    for (std::size_t i = 0; i < pairs.size(); ++i) {
+        const auto place = std::ranges::lower_bound(
+            ends, pairs[i].after, {}, [&](std::size_t end) { return pairs[end].after; });
+        previous[i] = place == ends.begin() ? 0 : *(place - 1);
+        if (place == ends.end()) {
+            ends.push_back(i);
+        } else {
+            *place = i;
+        }
+    }
+    std::vector<Match> run(ends.size());
+    std::size_t at = ends.empty() ? 0 : ends.back();
+    for (std::size_t length = run.size(); length > 0; --length, at = previous[at]) {
+        run[length - 1] = pairs[at];
+    }
+    return run;
+}
+
+/// Patience diff's anchors, by their places in the sides.
+std::vector<Match> unique_anchors(const Side& before, const Side& after) {
+    std::vector<std::uint32_t> place_after(after.counts.size());
+    for (std::uint32_t i = 0; i < after.symbols.size(); ++i) {
+        place_after[after.symbols[i]] = i;
+    }
+    std::vector<Match> pairs;
+    for (std::uint32_t i = 0; i < before.symbols.size(); ++i) {
+        const Symbol symbol = before.symbols[i];
+        if (before.counts[symbol] == 1 && after.counts[symbol] == 1) {
+            pairs.push_back({i, place_after[symbol]});
+        }
+    }
+    return longest_rising(pairs);
+}
+
+class Aligner {
+public:
+    Aligner(Items before, Items after, Effort& effort)
+        : before_(before), after_(after), effort_(effort) {}
+
+    std::vector<Match> run() && {
+        add_region({{},
+                    {static_cast<std::uint32_t>(before_.size()),
+                     static_cast<std::uint32_t>(after_.size())}});
+        while (!waiting_.empty()) {
+            const Region region = waiting_.back();
+            waiting_.pop_back();
+            if (region.size() <= effort_.left()) {
+                effort_.spend(region.size());
+                solve(region);
+            }
+        }
+        std::ranges::sort(matches_, {}, &Match::before);
+        return std::move(matches_);
+    }
+
+private:
+    bool is_equal(Match pair) const { return before_[pair.before] == after_[pair.after]; }
+
+    /// Matches its common ends, and leaves the middle waiting.
+    void add_region(Region region) {
+        auto& [start, end] = region;
+        while (region.has_both_sides() && is_equal(start)) {
+            matches_.push_back({start.before++, start.after++});
+        }
+        while (region.has_both_sides() && is_equal({end.before - 1, end.after - 1})) {
+            matches_.push_back({--end.before, --end.after});
+        }
+        if (region.has_both_sides()) {
+            waiting_.push_back(region);
+        }
+    }
+
+    std::pair<Side, Side> sides_of(const Region& region) const {
+        const auto& [start, end] = region;
+        SymbolTable table(region.size());
+        Side before;
+        Side after;
+        before.read(before_.subspan(start.before, end.before - start.before), table);
+        after.read(after_.subspan(start.after, end.after - start.after), table);
+        before.count(table.size());
+        after.count(table.size());
+        before.keep_those_in(after, start.before);
+        after.keep_those_in(before, start.after);
+        return {std::move(before), std::move(after)};
+    }
+
+    void solve(const Region& region) {
+        const auto [before, after] = sides_of(region);
+        if (before.symbols.empty()) {
+            return;
+        }
+        if (const auto common = longest_common(before.symbols, after.symbols, effort_)) {
+            for (const Match match : *common) {
+                matches_.push_back({before.places[match.before], after.places[match.after]});
+            }
+            return;
+        }
+        std::vector<Match> anchors = unique_anchors(before, after);
+        for (Match& anchor : anchors) {
+            anchor = {before.places[anchor.before], after.places[anchor.after]};
+        }
+        if (anchors.empty()) {
+            halve(region);
+        } else {
+            divide(region, anchors);
+        }
+    }
+
+    void divide(const Region& region, const std::vector<Match>& anchors) {
+        Match start = region.start;
+        for (const Match anchor : anchors) {
+            add_region({start, anchor});
+            matches_.push_back(anchor);
+            start = {anchor.before + 1, anchor.after + 1};
+        }
+        add_region({start, region.end});
+    }
+
+    /// With nothing to anchor on, the middles are the best guess at places that correspond.
+    void halve(const Region& region) {
+        const auto& [start, end] = region;
+        const Match middle{std::midpoint(start.before, end.before),
+                           std::midpoint(start.after, end.after)};
+        add_region({middle, end});
+        add_region({start, middle});
+    }
+
+    Items before_;
+    Items after_;
+    Effort& effort_;
+    std::vector<Region> waiting_;
+    std::vector<Match> matches_;
+};
+
+}  // namespace
+
+Effort::Effort(Bytes input) : left_(8'000'000 + input.count) {}
+
+std::vector<Match> align(Items before, Items after, Effort& effort) {
+    return Aligner(before, after, effort).run();
+}
+
+}  // namespace amble::diff

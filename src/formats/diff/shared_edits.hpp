@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "formats/diff/diff.hpp"
+
+namespace amble::diff {
+
+/// All that was changed alike on just these pages, such as the lines of a new menu.
+struct SharedEdit {
+    /// The changed lines as one of the pages has them, without context.
+    Diff example;
+    /// Places in the list of diffs, in order.
+    std::vector<std::size_t> pages;
+};
+
+/// For showing: these diffs leave lines out, so they cannot be applied.
+struct SortedEdits {
+    /// Those with the most pages first.
+    std::vector<SharedEdit> shared;
+    /// What is left of each page's diff, which may be nothing. In a line that has edits of both
+    /// kinds, only the page's own stay marked.
+    std::vector<Diff> own;
+};
+
+/// Finds the edits that at least `fewest_pages` pages have: the same line removed or added, or the
+/// same words replaced in any line, wherever it stands. Time is about linear in the diffs' size.
+SortedEdits find_shared_edits(std::span<const Diff> pages, std::size_t fewest_pages = 2);
+
+}  // namespace amble::diff

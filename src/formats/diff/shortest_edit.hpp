@@ -1,0 +1,16 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "formats/diff/align.hpp"
+#include "formats/diff/symbols.hpp"
+
+namespace amble::diff {
+
+/// A longest common subsequence, or nothing if finding it takes too much effort or memory.
+std::optional<std::vector<Match>> longest_common(std::span<const Symbol> before,
+                                                 std::span<const Symbol> after, Effort& effort);
+
+}  // namespace amble::diff

@@ -1,0 +1,145 @@
+#include "formats/diff/terminal.hpp"
+
+#include <fmt/core.h>
+
+#include <string_view>
+#include <utility>
+
+#include "base/text.hpp"
+#include "base/utf8.hpp"
+
+namespace amble::diff {
+namespace {
+
+struct Marks {
+    std::string_view open;
+    std::string_view close;
+};
+
+struct Style {
+    Marks removed;
+    Marks added;
+    Marks note;
+};
+
+constexpr Style plain_style{{"[-", "-]"}, {"{+", "+}"}, {}};
+/// Struck out and underlined as well, for those who cannot tell red from green.
+constexpr Style colour_style{
+    {"\x1b[31;9m", "\x1b[0m"}, {"\x1b[32;4m", "\x1b[0m"}, {"\x1b[36m", "\x1b[0m"}};
+
+class Printer {
+public:
+    explicit Printer(const TerminalOptions& options)
+        : options_(options), style_(options.colour ? colour_style : plain_style) {}
+
+    void print(const Hunk& hunk) {
+        if (has_room()) {
+            note(fmt::format("@@ line {} @@", hunk.new_start));
+        }
+        for (const Row& row : paired_rows(hunk)) {
+            if (row.is_edit()) {
+                print_edit(*row.left, *row.right);
+                continue;
+            }
+            if (row.left) {
+                print_whole(*row.left);
+            }
+            if (row.right && row.right != row.left) {
+                print_whole(*row.right);
+            }
+        }
+    }
+
+    std::string finish() && {
+        if (changes_left_out_ > 0) {
+            note(fmt::format("… and {}", counted(changes_left_out_, "more changed line")));
+        }
+        return std::move(out_);
+    }
+
+private:
+    bool has_room() const { return lines_ < options_.most_lines; }
+
+    bool start_line(char sign) {
+        if (!has_room()) {
+            changes_left_out_ += sign == ' ' ? 0 : 1;
+            return false;
+        }
+        ++lines_;
+        out_ += {sign, ' '};
+        return true;
+    }
+
+    void note(std::string_view text) {
+        out_ += fmt::format("{}{}{}\n", style_.note.open, text, style_.note.close);
+    }
+
+    void write(std::string_view text, Marks marks = {}) {
+        if (!text.empty()) {
+            out_ += marks.open;
+            out_ += printable(without_middle(text, options_.longest_span));
+            out_ += marks.close;
+        }
+    }
+
+    void print_whole(const Line& line) {
+        if (line.kind == LineKind::removed) {
+            print_line('-', line.text, style_.removed);
+        } else if (line.kind == LineKind::added) {
+            print_line('+', line.text, style_.added);
+        } else {
+            print_line(' ', line.text, {});
+        }
+    }
+
+    void print_line(char sign, std::string_view text, Marks marks) {
+        if (start_line(sign)) {
+            write(text, marks);
+            out_ += '\n';
+        }
+    }
+
+    void print_edit(const Line& removed, const Line& added) {
+        if (!start_line('~')) {
+            return;
+        }
+        std::uint32_t at = 0;
+        for (std::size_t i = 0; i < added.edits.size(); ++i) {
+            write(added.slice({at, added.edits[i].start}));
+            write(removed.slice(removed.edits[i]), style_.removed);
+            write(added.slice(added.edits[i]), style_.added);
+            at = added.edits[i].end;
+        }
+        write(std::string_view(added.text).substr(at));
+        out_ += '\n';
+    }
+
+    TerminalOptions options_;
+    Style style_;
+    std::string out_;
+    std::size_t lines_ = 0;
+    std::size_t changes_left_out_ = 0;
+};
+
+}  // namespace
+
+std::string without_middle(std::string_view text, Bytes longest) {
+    if (size_of(text) <= longest) {
+        return std::string(text);
+    }
+    std::string_view tail = text.substr(text.size() - (longest.count / 2));
+    while (!tail.empty() && is_utf8_continuation(tail.front())) {
+        tail.remove_prefix(1);
+    }
+    return shortened(text, longest.count / 2).append(tail);
+}
+
+std::string for_terminal(const Diff& diff, const TerminalOptions& options) {
+    Printer printer(options);
+    for (const Hunk& hunk : diff) {
+        printer.print(hunk);
+    }
+    return std::move(printer).finish();
+}
+
+}  // namespace amble::diff

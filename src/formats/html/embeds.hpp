@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string_view>
+
+#include "formats/html/css.hpp"
+#include "formats/html/token_stream.hpp"
+
+namespace amble::html {
+
+/// What a start tag makes a browser load into the page, frames apart.
+void find_embeds(const Token& token, Namespace space, const ReferenceSink& sink);
+
+/// The URL of each candidate in a decoded `srcset`. A URL may hold commas.
+void find_srcset_references(std::string_view srcset, const ReferenceSink& sink);
+
+}  // namespace amble::html

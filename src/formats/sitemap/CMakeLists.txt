@@ -1,0 +1,1 @@
+amble_module(USES base formats/url PACKAGES expat icu-uc)

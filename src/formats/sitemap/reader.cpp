@@ -1,0 +1,165 @@
+// bytes -> gunzip -> Decoder -> TextReader
+//                            -> Repairer -> XmlReader -> XmlParser (expat) -> EntryBuilder
+//
+// Each stage takes a piece at a time, and all report to one Tally.
+
+#include "formats/sitemap/reader.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "base/decompress.hpp"
+#include "base/saved_text.hpp"
+#include "base/text.hpp"
+#include "formats/sitemap/decoder.hpp"
+#include "formats/sitemap/names.hpp"
+#include "formats/sitemap/repairer.hpp"
+#include "formats/sitemap/tally.hpp"
+#include "formats/sitemap/text_reader.hpp"
+#include "formats/sitemap/xml_reader.hpp"
+
+namespace amble::sitemap {
+namespace {
+
+/// Also how much of the file's start decides its encoding and format.
+constexpr std::size_t piece_size = 65536;
+
+/// XML may follow a server's warnings in plain text, so the first character is not enough.
+bool is_markup(std::string_view head) {
+    if (trim(head).starts_with('<')) {
+        return true;
+    }
+    for (std::size_t at = head.find('<'); at != std::string_view::npos;
+         at = head.find('<', at + 1)) {
+        const std::string name = lowercase(leading_name(head.substr(at + 1)));
+        if (name == "html" || kind_of_root(name) != Kind::unknown) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// Takes the unzipped bytes of a file of any format.
+class Document {
+public:
+    Document(const std::optional<Url>& base, Tally& tally)
+        : tally_(tally), text_(tally), repairer_(tally), xml_(base, tally) {}
+
+    /// False if reading on is of no use.
+    bool write(std::string_view bytes) {
+        while (!bytes.empty() && !tally_.has_stopped()) {
+            const std::string_view taken = bytes.substr(0, piece_size - piece_.size());
+            piece_ += taken;
+            bytes.remove_prefix(taken.size());
+            if (piece_.size() == piece_size) {
+                pass_on();
+            }
+        }
+        return !tally_.has_stopped();
+    }
+
+    /// `is_complete` unless bytes are known to be missing.
+    void finish(bool is_complete) {
+        if (tally_.has_stopped()) {
+            return;
+        }
+        pass_on();
+        if (format_ == Format::xml) {
+            xml_.write(repairer_.finish());
+            xml_.finish();
+        } else if (format_ == Format::text) {
+            text_.finish(is_complete);
+        } else {
+            tally_.doubt("the file is empty");
+        }
+    }
+
+private:
+    enum class Format { undecided, xml, text };
+
+    void pass_on() {
+        if (!decoder_) {
+            if (const std::string_view format = document_format(piece_); !format.empty()) {
+                tally_.stop(fmt::format("the file is {}", format), "save it as XML or plain text");
+                return;
+            }
+            decoder_.emplace(piece_);
+        }
+        const std::string_view text = decoder_->decode(piece_);
+        piece_.clear();
+        if (format_ == Format::undecided && !trim(text).empty()) {
+            format_ = is_markup(text) ? Format::xml : Format::text;
+        }
+        if (format_ == Format::xml) {
+            xml_.write(repairer_.repair(text));
+        } else if (format_ == Format::text) {
+            text_.write(text);
+        }
+    }
+
+    Tally& tally_;
+    std::string piece_;
+    Format format_ = Format::undecided;
+    std::optional<Decoder> decoder_;
+    TextReader text_;
+    Repairer repairer_;
+    XmlReader xml_;
+};
+
+DecodeEnd unzip(std::string_view bytes, const DecodeSink& sink) {
+    if (!is_gzip(bytes)) {
+        sink(bytes.substr(0, most_read.count));
+        return size_of(bytes) > most_read ? DecodeEnd::capped : DecodeEnd::complete;
+    }
+    if (!is_gzip(decompress(Codec::gzip, bytes, Bytes{2}).data)) {
+        return decompress(Codec::gzip, bytes, most_read, sink);
+    }
+    // A server has compressed a .gz file again.
+    const Decompressed inner = decompress(Codec::gzip, bytes, most_read);
+    const DecodeEnd end = decompress(Codec::gzip, inner.data, most_read, sink);
+    return inner.end == DecodeEnd::complete ? end : inner.end;
+}
+
+}  // namespace
+
+std::string_view name_of(Kind kind) {
+    switch (kind) {
+        case Kind::urlset:
+            return "urlset";
+        case Kind::index:
+            return "index";
+        case Kind::text:
+            return "text";
+        case Kind::rss:
+            return "rss";
+        case Kind::atom:
+            return "atom";
+        case Kind::unknown:
+            break;
+    }
+    return "unknown";
+}
+
+Summary read(std::string_view bytes, const std::optional<Url>& base, const Sink& sink) {
+    Tally tally(sink);
+    Document document(base, tally);
+    Bytes size;
+    const DecodeEnd end = unzip(bytes, [&](std::string_view piece) {
+        size += size_of(piece);
+        return document.write(piece);
+    });
+    if (end == DecodeEnd::capped && !tally.has_stopped()) {
+        tally.note_too_large();
+    } else if (end == DecodeEnd::cut) {
+        tally.doubt("the gzip data is cut short");
+    } else if (end == DecodeEnd::corrupt) {
+        tally.doubt("the gzip data is corrupt");
+    }
+    document.finish(end == DecodeEnd::complete);
+    Summary summary = std::move(tally).summary();
+    summary.size = size;
+    return summary;
+}
+
+}  // namespace amble::sitemap

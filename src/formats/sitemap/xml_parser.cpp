@@ -1,0 +1,147 @@
+#include "formats/sitemap/xml_parser.hpp"
+
+#include <expat.h>
+#include <malloc.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <exception>
+#include <new>
+
+#include "base/bytes.hpp"
+#include "base/handle.hpp"
+#include "base/text.hpp"
+
+namespace amble::sitemap {
+namespace {
+
+/// expat remembers every name that it meets, so a file of made-up names would take ten times its
+/// size. Its allocator has no context, but a parser never leaves its thread.
+constexpr Bytes most_memory = mebibytes(32);
+thread_local Bytes memory_in_use;
+
+void* reallocate(void* block, std::size_t size) {
+    if (memory_in_use + Bytes{size} > most_memory) {
+        return nullptr;
+    }
+    const Bytes before{malloc_usable_size(block)};
+    void* resized = std::realloc(block, std::max<std::size_t>(size, 1));
+    if (resized != nullptr) {
+        memory_in_use += Bytes{malloc_usable_size(resized)};
+        memory_in_use -= before;
+    }
+    return resized;
+}
+
+void* allocate(std::size_t size) {
+    return reallocate(nullptr, size);
+}
+
+void release(void* block) {
+    memory_in_use -= Bytes{malloc_usable_size(block)};
+    std::free(block);
+}
+
+constexpr XML_Memory_Handling_Suite capped_memory{allocate, reallocate, release};
+
+/// Newer versions put off reading an unfinished tag until much more text has come, so its fault
+/// would show late or never. Waiting saves nothing here, since the next "<" ends any tag.
+void report_faults_at_once(auto* expat) {
+    if constexpr (requires { XML_SetReparseDeferralEnabled(expat, XML_FALSE); }) {
+        XML_SetReparseDeferralEnabled(expat, XML_FALSE);
+    }
+}
+
+}  // namespace
+
+std::string_view Attributes::operator[](std::string_view name) const {
+    for (const char* const* pair = pairs_; *pair != nullptr; pair += 2) {
+        if (equals_ignoring_case(pair[0], name)) {
+            return pair[1];
+        }
+    }
+    return {};
+}
+
+struct XmlParser::State {
+    Handler& handler;
+    Handle<XML_ParserStruct, XML_ParserFree> expat;
+    std::optional<Halt> halt;
+    std::exception_ptr exception;
+
+    void stop(std::string_view reason) {
+        halt = {static_cast<std::uint64_t>(XML_GetCurrentByteIndex(expat.get())), reason};
+        XML_StopParser(expat.get(), XML_FALSE);
+    }
+
+    /// expat may call once more after it is stopped, and no exception may pass through it.
+    template <class Call>
+    static void dispatch(void* user_data, Call call) {
+        State& state = *static_cast<State*>(user_data);
+        if (state.halt) {
+            return;
+        }
+        try {
+            call(state.handler);
+        } catch (...) {
+            state.exception = std::current_exception();
+            state.stop({});
+        }
+    }
+
+    static void on_start(void* state, const char* name, const char** attributes) {
+        dispatch(state, [&](Handler& to) { to.on_start(name, Attributes(attributes)); });
+    }
+
+    static void on_text(void* state, const char* text, int size) {
+        dispatch(state, [&](Handler& to) { to.on_text({text, static_cast<std::size_t>(size)}); });
+    }
+
+    static void on_end(void* state, const char* /*name*/) {
+        dispatch(state, [](Handler& to) { to.on_end(); });
+    }
+};
+
+XmlParser::XmlParser(Handler& handler) : state_(std::make_unique<State>(State{handler})) {}
+
+XmlParser::~XmlParser() = default;
+
+void XmlParser::restart() {
+    state_->halt.reset();
+    state_->expat.reset();
+    state_->expat.reset(XML_ParserCreate_MM("UTF-8", &capped_memory, nullptr));
+    XML_Parser expat = state_->expat.get();
+    if (expat == nullptr) {
+        throw std::bad_alloc();
+    }
+    report_faults_at_once(expat);
+    XML_SetUserData(expat, state_.get());
+    XML_SetElementHandler(expat, State::on_start, State::on_end);
+    XML_SetCharacterDataHandler(expat, State::on_text);
+}
+
+std::optional<XmlParser::Halt> XmlParser::parse(std::string_view text) {
+    XML_Parser expat = state_->expat.get();
+    if (XML_Parse(expat, text.data(), static_cast<int>(text.size()), XML_FALSE) == XML_STATUS_OK) {
+        return std::nullopt;
+    }
+    if (state_->exception) {
+        std::rethrow_exception(state_->exception);
+    }
+    if (state_->halt) {
+        return state_->halt;
+    }
+    const XML_Error error = XML_GetErrorCode(expat);
+    return Halt{static_cast<std::uint64_t>(XML_GetCurrentByteIndex(expat)), XML_ErrorString(error),
+                error == XML_ERROR_NO_MEMORY};
+}
+
+void XmlParser::halt(std::string_view reason) {
+    state_->stop(reason);
+}
+
+std::uint64_t XmlParser::line() const {
+    return XML_GetCurrentLineNumber(state_->expat.get()) - 1;
+}
+
+}  // namespace amble::sitemap

@@ -1,1 +1,0 @@
-amble_module(fsck USES audit crawl search watch PACKAGES nlohmann_json)

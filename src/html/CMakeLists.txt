@@ -1,9 +1,0 @@
-amble_module(html USES base url PACKAGES icu-uc uchardet)
-
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
-add_custom_command(
-    OUTPUT entity_table.cpp
-    COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/generate_entities.py entity_table.cpp
-    DEPENDS generate_entities.py
-    COMMENT "Generating the table of named character references")
-target_sources(amble_html PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/entity_table.cpp)

@@ -1,0 +1,4 @@
+amble_module(
+    USES base formats/html formats/sitemap formats/url engine/gate engine/loop engine/render
+        engine/settings engine/store engine/warc jobs/audit/checks jobs/audit/report
+    PACKAGES nlohmann_json)

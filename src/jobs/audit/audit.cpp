@@ -1,0 +1,254 @@
+// The course of an audit: its start, what follows once the home page is known, and its end.
+
+#include "jobs/audit/audit.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "formats/url/domain.hpp"
+#include "jobs/audit/page_records.hpp"
+#include "jobs/audit/site_facts.hpp"
+
+namespace amble::audit {
+namespace {
+
+using Line = Backlog::Line;
+
+/// Pages are fetched this far ahead of the browser's tabs.
+constexpr std::size_t pages_ahead = 3;
+
+Circumstances circumstances_of(const Url& start, const amble::Settings& common,
+                               const AuditSettings& settings) {
+    return {
+        .start = start,
+        .scope = {.asset_hosts = settings.asset_hosts, .is_everywhere = common.scope == Scope::any},
+        .list_only = !settings.listed.empty(),
+        .external = settings.external,
+        .rendered = settings.browser.has_value(),
+    };
+}
+
+std::string why_it_was_left(const SiteRow& site) {
+    return fmt::format("{} was left: {}", site.name, site.reason);
+}
+
+}  // namespace
+
+Audit::Audit(Engine& engine, const AuditSettings& settings, std::optional<Staging> staging)
+    : engine_(engine),
+      settings_(settings),
+      staging_(staging),
+      model_(circumstances_of(engine.settings().starts.front().url, engine.settings(), settings)),
+      backlog_(engine, settings, model_),
+      resumption_(engine, settings),
+      downloads_(engine, resumption_),
+      sitemaps_(engine, model_, settings.max_pages.has_value(),
+                {[this](const Url& url) { offer_listed(url); }, [this] { review(); }}) {
+    for (SiteId site; site.value < engine.sites().size(); ++site.value) {
+        engine.sites().edit(site).reason.clear();
+    }
+    for (const std::string& host : settings.asset_hosts) {
+        engine.sites().treat_as_named(host);
+    }
+    const Start& start = engine.settings().starts.front();
+    if (staging == Staging::private_address) {
+        engine.replace_robots(std::string(start.url.host()), *settings.robots_file);
+    }
+    // While pages are rendered, a host that they load scripts from has the audit's pace.
+    backlog_.hold(Line::outside, settings.browser.has_value());
+    engine.locate(start, [this](const Url& url, const RobotsReading&) { locate(url); });
+}
+
+void Audit::locate(const Url& start) {
+    model_ = Model(circumstances_of(start, engine_.settings(), settings_));
+    if (staging_ != Staging::perhaps_closed) {
+        set_out();
+        return;
+    }
+    prove_closed(engine_, start, [this](const Result<>& proof) {
+        if (!proof) {
+            not_staging_ = proof.error();
+            return;
+        }
+        engine_.replace_robots(std::string(engine_.settings().starts.front().url.host()),
+                               *settings_.robots_file);
+        set_out();
+    });
+}
+
+void Audit::set_out() {
+    has_set_out_ = true;
+    begin_records(engine_, settings_);
+    const Url start = model_.circumstances().start;
+    origins_.insert(start.origin());
+    add_host(start.host());
+    for (const Url& url : settings_.listed) {
+        add_host(url.host());
+    }
+    for (const Url& url : settings_.listed) {
+        model_.mark_listed(url);
+        enqueue(url, Line::pages, {.depth = 0});
+    }
+    if (!settings_.listed.empty()) {
+        return;
+    }
+    // The start is wanted even if a filter leaves it out, since it leads to all the rest.
+    backlog_.add(model_.intern(start), start, Line::pages, {.depth = 0, .from_start = true});
+    for (const Start& other : engine_.settings().starts | std::views::drop(1)) {
+        add_host(other.url.host());
+        model_.mark_listed(other.url);
+        enqueue(other.url, Line::pages, {.depth = 0});
+    }
+}
+
+void Audit::add_host(std::string_view host) {
+    SiteScope& scope = model_.circumstances().scope;
+    if (std::ranges::find(scope.hosts, host) != scope.hosts.end()) {
+        return;
+    }
+    scope.hosts.emplace_back(host);
+    if (engine_.settings().scope == Scope::domain) {
+        scope.domains.push_back(registrable_domain(host));
+    }
+    scope_ = std::make_shared<const SiteScope>(scope);
+}
+
+void Audit::land(const Url& home) {
+    if (home_) {
+        return;
+    }
+    home_ = home;
+    if (engine_.rules_for(home)) {
+        sitemaps_.read(home);
+    }
+    if (robots_has_usage_signal(engine_, home)) {
+        look_for_tdmrep();
+    }
+    if (has_answer_) {
+        probe_variants();
+    }
+}
+
+void Audit::probe_variants() {
+    for (const Url& variant : home_variants(model_.circumstances().start)) {
+        if (settings_.external || scope_->has_page_host(variant.host())) {
+            engine_.try_origin(variant, [this, variant](const RobotsReading& robots) {
+                if (robots.was_answered) {
+                    enqueue(variant, Line::probes, {});
+                }
+            });
+        }
+    }
+}
+
+/// The file can conflict only with another signal, so a site that has none is spared the request.
+void Audit::look_for_tdmrep() {
+    if (!std::exchange(has_sought_tdmrep_, true)) {
+        read_tdmrep(downloads_, home_.value_or(model_.circumstances().start), model_);
+    }
+}
+
+void Audit::refill(SiteId site) {
+    if (browser_ && browser_->refill(site)) {
+        engine_.want(site);
+    } else if (const auto item = backlog_.take(site)) {
+        begin(*item);
+        engine_.want(site);
+    }
+    review();
+}
+
+/// Opens and closes the backlog's lines, after anything has changed.
+void Audit::review() {
+    const SiteId site = home_site();
+    if (engine_.has_left(site) || broken_browser_) {
+        backlog_.close();
+    }
+    if (!settings_.browser) {
+        return;
+    }
+    const auto at_once = static_cast<std::size_t>(engine_.pace(site).policy().at_once);
+    const bool is_far_ahead = pages_under_way_ >= at_once + pages_ahead;
+    backlog_.hold(Line::pages, is_far_ahead);
+    backlog_.hold(Line::sitemap_pages, is_far_ahead);
+    const bool has_pages = pages_under_way_ > 0 || sitemaps_.is_reading() || backlog_.has_pages();
+    if (browser_) {
+        browser_->refuse_stranded();
+        if (!has_pages) {
+            browser_->return_borrowed_pace();
+        }
+    }
+    backlog_.hold(Line::outside, has_pages);
+}
+
+void Audit::count(Progress& progress) const {
+    progress.done = tally_.pages;
+    progress.queued = backlog_.pages_waiting() + pages_under_way_;
+    progress.failed = tally_.failed_pages;
+    if (progress.open == 0 && progress.waiting_for.empty() && is_busy()) {
+        progress.waiting_for = "the browser";
+    }
+}
+
+SiteId Audit::home_site() const {
+    return engine_.sites().id_of((home_ ? *home_ : model_.circumstances().start).host());
+}
+
+std::string Audit::failure() const {
+    if (broken_browser_) {
+        return broken_browser_->message();
+    }
+    if (engine_.has_left(home_site())) {
+        return why_it_was_left(engine_.sites().row(home_site()));
+    }
+    return has_answer_ ? "" : failed_start_;
+}
+
+/// True if one of them has pages of the site.
+bool Audit::note_left_sites() {
+    bool has_pages = false;
+    for (SiteId site; site.value < engine_.sites().size(); ++site.value) {
+        if (site != home_site() && engine_.has_left(site)) {
+            const SiteRow& row = engine_.sites().row(site);
+            tally_.left_sites.push_back(why_it_was_left(row));
+            has_pages = has_pages || row.pages > 0;
+        }
+    }
+    return has_pages;
+}
+
+Tally Audit::finish(Ending ending) {
+    if (not_staging_) {
+        throw Failure(*not_staging_);
+    }
+    if (!has_set_out_) {
+        begin_records(engine_, settings_);
+    }
+    if (ending == Ending::finished) {
+        resumption_.finish();
+    }
+    browser_.reset();
+    backlog_.close();
+    is_over_ = true;
+    while (!readings_.empty()) {
+        note_unrendered(readings_.front().download.fetched.url, "the audit ended first");
+        readings_.front().examine(*scope_, settings_.checks);
+        record(readings_.begin());
+    }
+    add_robots_files(engine_, origins_, settings_.robots_file, model_);
+    add_handshakes(downloads_, model_);
+    mark_disallowed_urls(engine_, model_);
+
+    tally_.unread = backlog_.unread();
+    tally_.failure = ending == Ending::finished ? failure() : "";
+    Circumstances& audit = model_.circumstances();
+    audit.now = engine_.loop().now();
+    audit.stopped = note_left_sites() || ending != Ending::finished || !tally_.failure.empty() ||
+                    !tally_.exclusion.empty();
+    audit.capped = !audit.stopped && tally_.unread.pages + tally_.unread.deep_pages > 0;
+    audit.rendered = audit.rendered && tally_.rendered > 0;
+    return tally_;
+}
+
+}  // namespace amble::audit

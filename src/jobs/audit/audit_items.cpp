@@ -1,0 +1,312 @@
+// The life of one URL in an audit: offered, begun, taken, examined, recorded and settled.
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "formats/url/suffix.hpp"
+#include "jobs/audit/audit.hpp"
+#include "jobs/audit/leads.hpp"
+#include "jobs/audit/page_records.hpp"
+
+namespace amble::audit {
+namespace {
+
+using Line = Backlog::Line;
+
+bool is_dns_failure(const Refusal& refusal) {
+    return refusal.kind == Refusal::Kind::no_such_host ||
+           refusal.kind == Refusal::Kind::no_dns_answer;
+}
+
+std::string outcome_of(const Answer& answer) {
+    if (answer.error) {
+        return answer.error->cause;
+    }
+    return answer.bot_check == bot_check_sign ? "a bot check"
+                                              : fmt::format("status {}", answer.status);
+}
+
+}  // namespace
+
+void Audit::offer(const Wanted& wanted, const Route& route) {
+    const Url& url = wanted.url;
+    if (wanted.purpose == Purpose::page) {
+        if (settings_.listed.empty() || (route.hops > 0 && route.depth == 0)) {
+            enqueue(url, Line::pages, route);
+        }
+        // A page that is not read as one is still a file of the page that frames it.
+        if (route.kind == ReferenceKind::frame) {
+            enqueue(url, Line::files, route);
+        }
+        return;
+    }
+    if (wanted.purpose == Purpose::probe) {
+        if (settings_.external || scope_->has_page_host(url.host())) {
+            enqueue(url, Line::probes, route);
+        }
+        return;
+    }
+    // What the browser has loaded costs nothing more, wherever it is and whatever the cap.
+    if (browser_ && is_resource(route.kind) &&
+        downloads_.has(order_for(url, wanted.purpose, route))) {
+        if (const auto item = backlog_.claim(model_.intern(url), wanted.purpose, route)) {
+            begin(*item);
+        }
+    } else if (wanted.purpose == Purpose::file) {
+        enqueue(url, Line::files, route);
+    } else if (settings_.external) {
+        enqueue(url, Line::outside, route);
+    }
+}
+
+void Audit::offer_listed(const Url& url) {
+    const bool is_file = has_non_page_suffix(url);
+    if (scope_->has_page_host(url.host()) || (is_file && scope_->has_asset_host(url.host()))) {
+        enqueue(url, is_file ? Line::files : Line::sitemap_pages, {});
+    }
+}
+
+void Audit::enqueue(const Url& url, Line line, const Route& route) {
+    const UrlId id = model_.intern(url);
+    if (!backlog_.is_news(id, line, route)) {
+        return;
+    }
+    const std::string_view reason =
+        reason_to_skip(url, Backlog::purpose_of(line), route, engine_, settings_);
+    if (reason.empty()) {
+        backlog_.add(id, url, line, route);
+    } else {
+        model_.mark_skipped(url, reason);
+    }
+}
+
+void Audit::begin(AuditItem item) {
+    const Route& route = backlog_.route(item.url);
+    Order order = order_for(model_.url(item.url), item.purpose, route);
+    // It shows that the site is up, and brings the run its cookies and the certificate.
+    order.needs_this_run = route.from_start;
+    if (item.purpose <= Purpose::file) {
+        origins_.insert(order.request.url.origin());
+    }
+    if (item.purpose == Purpose::page) {
+        ++pages_under_way_;
+        order.page_depth = route.depth == Route::no_depth ? PageRow::no_depth : route.depth;
+        // Only a repeat is not counted.
+        order.reuse = item.is_counted ? Reuse::always : Reuse::never;
+        if (!settings_.refresh) {
+            order.copy = stored_copy_of(engine_.workspace(), order.request.url);
+        }
+    } else if (downloads_.has(order)) {
+        backlog_.refund(item);
+    }
+    if (route.referrer) {
+        order.request.referrer = model_.href(*route.referrer);
+    }
+    order.done = [this, item](const Delivery& delivery) { take(item, delivery); };
+    downloads_.get(std::move(order));
+}
+
+void Audit::take(AuditItem item, const Delivery& delivery) {
+    if (delivery) {
+        take_download(item, *delivery);
+    } else {
+        take_refusal(item, delivery.error());
+    }
+}
+
+void Audit::take_download(AuditItem item, const Download& download) {
+    const auto reading = readings_.insert(readings_.end(), {item, download});
+    Fetched& fetched = reading->download.fetched;
+    fetched.purpose = item.purpose;
+    if (!settings_.browser || !is_page(fetched)) {
+        examine(reading);
+    } else if (broken_browser_ || !is_renderable(fetched)) {
+        note_unrendered(fetched.url, broken_browser_ ? "there is no browser" : "it is too large");
+        examine(reading);
+    } else {
+        if (!browser_) {
+            browser_.emplace(engine_, downloads_, settings_, model_.circumstances());
+        }
+        browser_->render(fetched, [this, reading](Result<render::Rendering> rendering) {
+            take_rendering(reading, std::move(rendering));
+        });
+    }
+}
+
+void Audit::take_refusal(AuditItem item, const Refusal& refusal) {
+    const Url url = model_.url(item.url);
+    if (is_dns_failure(refusal)) {
+        take_download(item, Download{{.url = url,
+                                      .error = FetchError{FetchError::Kind::dns, refusal.detail},
+                                      .fetched_at = engine_.loop().now()}});
+        return;
+    }
+    backlog_.refund(item);
+    if (refusal.kind == Refusal::Kind::disallowed) {
+        model_.mark_disallowed(url, refusal.detail);
+    } else {
+        model_.mark_skipped(url, refusal.detail);
+    }
+    if (refusal.kind == Refusal::Kind::excluded && item.purpose == Purpose::page) {
+        tally_.exclusion = refusal.detail;
+    }
+    const Route& route = backlog_.route(item.url);
+    const bool is_barred = refusal.kind == Refusal::Kind::private_address;
+    if (route.from_start || (is_barred && barred_hosts_.emplace(url.host()).second)) {
+        engine_.log().warn(refusal.explain(url.href()));
+    }
+    if (item.purpose == Purpose::page && route.depth == 0 && failed_start_.empty()) {
+        failed_start_ = refusal.explain(url.href());
+        if (refusal.kind == Refusal::Kind::disallowed && !settings_.robots_file) {
+            failed_start_ += fmt::format(
+                "; allow {} there, or on a staging site give other rules with --robots-file",
+                settings_.checks.token());
+        }
+    }
+    if (route.from_start) {
+        land(url);
+    }
+    settle(item);
+}
+
+void Audit::take_rendering(Readings::iterator reading, Result<render::Rendering> rendering) {
+    Fetched& fetched = reading->download.fetched;
+    if (!rendering) {
+        broken_browser_ = rendering.error();
+        note_unrendered(fetched.url, "there is no browser");
+    } else {
+        if (rendering->has_html()) {
+            ++tally_.rendered;
+        } else {
+            note_unrendered(fetched.url, rendering->ending == render::Ending::hung
+                                             ? "its scripts ran past --timeout"
+                                             : "its tab crashed");
+        }
+        reading->screenshot = std::move(rendering->screenshot);
+        fetched.rendered = as_rendered(std::move(*rendering));
+    }
+    examine(reading);
+}
+
+void Audit::note_unrendered(const Url& url, std::string_view why) {
+    const std::string words = fmt::format("{} was not rendered: {}", url.href(), why);
+    broken_browser_ || is_over_ ? engine_.log().info(words) : engine_.log().warn(words);
+    if (++tally_.unrendered == 1) {
+        tally_.first_unrendered = fmt::format("{} ({})", url.href(), why);
+    }
+}
+
+void Audit::examine(Readings::iterator reading) {
+    engine_.thread_pool().add(
+        {.run = [this, &one = *reading, scope = scope_] { one.examine(*scope, settings_.checks); },
+         .then = [this, reading] { record(reading); },
+         .size = reading->size()});
+}
+
+void Audit::record(Readings::iterator reading) {
+    const AuditItem item = reading->item;
+    if (!backlog_.is_superseded(item)) {
+        Route route = backlog_.route(item.url);
+        route.has_cookie = route.has_cookie || reading->download.fetched.head.find("Set-Cookie");
+        if (item.purpose <= Purpose::file) {
+            record_reading(engine_, *reading, route);
+        }
+        note_answer(*reading, route);
+        if (!is_over_) {
+            follow(*reading, route);
+        }
+        model_.add(std::move(reading->examined));
+    }
+    readings_.erase(reading);
+    settle(item);
+}
+
+void Audit::note_answer(const Reading& reading, const Route& route) {
+    const Answer& answer = reading.examined.answer;
+    if (reading.examined.has_unread_references) {
+        engine_.log().warn(fmt::format(
+            "{} refers to too many URLs, and only the first {} are checked",
+            reading.examined.url.href(), format_count(reading.examined.references.size())));
+    }
+    tally_.files += answer.purpose == Purpose::file ? 1 : 0;
+    tally_.outside_links += answer.purpose == Purpose::outside ? 1 : 0;
+    if (answer.purpose != Purpose::page) {
+        return;
+    }
+    tally_.pages += reading.item.is_counted ? 1 : 0;
+    tally_.not_modified += reading.download.was_not_modified ? 1 : 0;
+    const bool is_unread =
+        is_failure(reading.download.fetched.head.status()) || !answer.bot_check.empty();
+    has_answer_ = has_answer_ || (!is_unread && !reading.redirect());
+    if (!is_unread && answer.status < 400) {
+        return;
+    }
+    ++tally_.failed_pages;
+    const std::string words = fmt::format("{}{} gave: {}", route.from_start ? "the start URL " : "",
+                                          reading.examined.url.href(), outcome_of(answer));
+    if (route.from_start) {
+        engine_.log().warn(words);
+    }
+    if (route.depth == 0 && failed_start_.empty()) {
+        failed_start_ = words;
+    }
+}
+
+void Audit::follow(const Reading& reading, const Route& route) {
+    const Examined& examined = reading.examined;
+    if (const Url* target = reading.redirect()) {
+        const bool turns_inward =
+            is_loopback_host(target->host()) && !is_loopback_host(examined.url.host());
+        if (route.from_start && !turns_inward) {
+            add_host(target->host());
+            engine_.sites().treat_as_named(target->host());
+        }
+        follow_redirect(reading, *target, route.onward(reading.item.url, ReferenceKind::redirect));
+        return;
+    }
+    if (route.from_start) {
+        land(examined.url);
+    }
+    if (examined.answer.page && !examined.answer.usage.empty()) {
+        look_for_tdmrep();
+    }
+    for (const Wanted& wanted : wanted_by(examined, *scope_)) {
+        offer(wanted, route.onward(reading.item.url, wanted.kind));
+    }
+}
+
+void Audit::follow_redirect(const Reading& reading, const Url& target, const Route& hop) {
+    const UrlId id = model_.intern(target);
+    // Back to where it has been: a cookie set on the way may change the answer.
+    if (const auto item =
+            hop.has_cookie && has_passed(id, hop) ? backlog_.repeat(id) : std::nullopt) {
+        begin(*item);
+        return;
+    }
+    for (const Wanted& wanted : wanted_by(reading.examined, *scope_)) {
+        if (wanted.kind == ReferenceKind::redirect) {
+            offer(wanted, hop);
+        }
+    }
+    if (hop.from_start && !backlog_.is_waiting_from_start(id)) {
+        land(reading.examined.url);
+    }
+}
+
+bool Audit::has_passed(UrlId id, const Route& route) const {
+    const Route* hop = &route;
+    for (std::size_t i = 0; i < route.hops && hop->referrer; ++i) {
+        if (hop->referrer == id) {
+            return true;
+        }
+        hop = &backlog_.route(*hop->referrer);
+    }
+    return false;
+}
+
+void Audit::settle(const AuditItem& item) {
+    pages_under_way_ -= item.purpose == Purpose::page ? 1 : 0;
+    review();
+}
+
+}  // namespace amble::audit

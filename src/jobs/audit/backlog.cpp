@@ -1,0 +1,232 @@
+#include "jobs/audit/backlog.hpp"
+
+#include <algorithm>
+
+namespace amble::audit {
+namespace {
+
+using Line = Backlog::Line;
+
+constexpr std::array all_lines = {Line::probes, Line::pages, Line::sitemap_pages, Line::files,
+                                  Line::outside};
+constexpr std::array page_lines = {Line::pages, Line::sitemap_pages};
+
+std::uint16_t depth_after(std::uint16_t depth, ReferenceKind how) {
+    const bool stays = how == ReferenceKind::redirect || depth == Route::no_depth;
+    return stays ? depth : static_cast<std::uint16_t>(depth + 1);
+}
+
+}  // namespace
+
+Route Route::onward(UrlId source, ReferenceKind how) const {
+    if (how != ReferenceKind::redirect) {
+        return {.referrer = source, .depth = depth_after(depth, how), .kind = how};
+    }
+    Route hop = *this;
+    hop.referrer = source;
+    ++hop.hops;
+    return hop;
+}
+
+Purpose Backlog::purpose_of(Line line) {
+    constexpr std::array purposes = {Purpose::probe, Purpose::page, Purpose::page, Purpose::file,
+                                     Purpose::outside};
+    return purposes.at(std::to_underlying(line));
+}
+
+Backlog::Entry& Backlog::entry_of(UrlId id) {
+    if (id.value >= entries_.size()) {
+        entries_.resize(id.value + 1);
+    }
+    return entries_[id.value];
+}
+
+bool Backlog::is_news(UrlId id, Line line, const Route& route) const {
+    if (id.value >= entries_.size()) {
+        return true;
+    }
+    const Entry& entry = entries_[id.value];
+    return !(entry.is_in(line) || entry.covers(purpose_of(line))) ||
+           (line == Line::pages && route.depth < entry.route.depth);
+}
+
+void Backlog::add(UrlId id, const Url& url, Line line, const Route& route) {
+    Entry& entry = entry_of(id);
+    const bool was_a_page = entry.is_in(Line::pages) || entry.is_in(Line::sitemap_pages);
+    const bool is_a_page = purpose_of(line) == Purpose::page;
+    if (!entry.is_in(line) && !entry.covers(purpose_of(line))) {
+        // The first link to a page tells more than a sitemap or an image does.
+        if (entry.lines == 0 || line == Line::pages) {
+            entry.route = route;
+        }
+        entry.site = engine_.sites().id_of(url.host());
+        entry.lines |= bit(line);
+        pages_waiting_ += is_a_page && !was_a_page ? 1 : 0;
+        enqueue(id, line);
+    }
+    if (line == Line::pages) {
+        lower_depth(id, route.depth);
+    }
+}
+
+void Backlog::enqueue(UrlId id, Line line) {
+    Entry& entry = entries_[id.value];
+    if (purpose_of(line) == Purpose::page) {
+        entry.is_too_deep = !is_within_depth(entry);
+        if (entry.is_too_deep) {
+            return;
+        }
+    }
+    std::deque<UrlId>& waiting = lines_.at(std::to_underlying(line))[entry.site];
+    entry.route.hops > 0 ? waiting.push_front(id) : waiting.push_back(id);
+    engine_.want(entry.site);
+}
+
+/// Replies come in any order, so a shorter way to a page may turn up after it was read.
+void Backlog::lower_depth(UrlId first, std::uint16_t depth) {
+    std::deque<std::pair<UrlId, std::uint16_t>> changes{{first, depth}};
+    for (; !changes.empty(); changes.pop_front()) {
+        const auto [id, lower] = changes.front();
+        Entry& entry = entry_of(id);
+        if (!entry.is_in(Line::pages) || lower >= entry.route.depth) {
+            continue;
+        }
+        entry.route.depth = lower;
+        if (entry.is_too_deep) {
+            enqueue(id, Line::pages);
+        } else if (const Visit* visit = model_.visit(id)) {
+            for (const PackedReference& reference : visit->references) {
+                changes.emplace_back(reference.target, depth_after(lower, reference.kind));
+            }
+        }
+    }
+}
+
+bool Backlog::is_within_depth(const Entry& entry) const {
+    const auto limit = engine_.settings().sites.of(engine_.sites().row(entry.site).name).max_depth;
+    return !limit || (entry.route.depth != Route::no_depth && entry.route.depth <= *limit);
+}
+
+std::optional<AuditItem> Backlog::claim(UrlId id, Purpose purpose, const Route& route) {
+    Entry& entry = entry_of(id);
+    if (entry.covers(purpose)) {
+        return std::nullopt;
+    }
+    if (entry.lines == 0) {
+        entry.route = route;
+    }
+    entry.taken_as = purpose;
+    return AuditItem{id, purpose};
+}
+
+std::optional<AuditItem> Backlog::repeat(UrlId id) {
+    Entry& entry = entry_of(id);
+    if (is_closed_ || !entry.covers(Purpose::page) || std::exchange(entry.was_repeated, true)) {
+        return std::nullopt;
+    }
+    return AuditItem{id, Purpose::page};
+}
+
+std::optional<AuditItem> Backlog::take(SiteId site) {
+    for (const Line line : all_lines) {
+        auto& by_site = lines_.at(std::to_underlying(line));
+        const Purpose purpose = purpose_of(line);
+        while (is_open(line) && (held_ & bit(line)) == 0 && by_site.contains(site)) {
+            std::deque<UrlId>& waiting = by_site.at(site);
+            const UrlId id = waiting.front();
+            waiting.pop_front();
+            if (waiting.empty()) {
+                by_site.erase(site);
+            }
+            if (Entry& entry = entries_[id.value]; !entry.covers(purpose)) {
+                entry.taken_as = purpose;
+                pages_taken_ += purpose == Purpose::page ? 1 : 0;
+                pages_waiting_ -= purpose == Purpose::page ? 1 : 0;
+                files_taken_ += purpose == Purpose::file ? 1 : 0;
+                return AuditItem{id, purpose, purpose <= Purpose::file};
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+void Backlog::refund(AuditItem& item) {
+    if (!std::exchange(item.is_counted, false)) {
+        return;
+    }
+    --(item.purpose == Purpose::page ? pages_taken_ : files_taken_);
+    for (const Line line : all_lines) {
+        if (purpose_of(line) == item.purpose) {
+            wake(line);
+        }
+    }
+}
+
+bool Backlog::is_open(Line line) const {
+    const Purpose purpose = purpose_of(line);
+    if (purpose == Purpose::page && settings_.max_pages && pages_taken_ >= *settings_.max_pages) {
+        return false;
+    }
+    if (purpose == Purpose::file && settings_.max_assets && files_taken_ >= *settings_.max_assets) {
+        return false;
+    }
+    return !is_closed_;
+}
+
+void Backlog::hold(Line line, bool is_held) {
+    const bool was_held = (held_ & bit(line)) != 0;
+    held_ = static_cast<std::uint8_t>(is_held ? held_ | bit(line) : held_ & ~bit(line));
+    if (was_held && !is_held) {
+        wake(line);
+    }
+}
+
+void Backlog::close() {
+    is_closed_ = true;
+}
+
+void Backlog::wake(Line line) {
+    for (const auto& [site, waiting] : lines_.at(std::to_underlying(line))) {
+        engine_.want(site);
+    }
+}
+
+bool Backlog::is_superseded(const AuditItem& item) const {
+    return entries_.at(item.url.value).taken_as != item.purpose;
+}
+
+bool Backlog::is_waiting_from_start(UrlId id) const {
+    return id.value < entries_.size() && entries_[id.value].route.from_start &&
+           !entries_[id.value].taken_as;
+}
+
+bool Backlog::has_pages() const {
+    return std::ranges::any_of(page_lines, [this](Line line) {
+        return is_open(line) &&
+               std::ranges::any_of(lines_.at(std::to_underlying(line)),
+                                   [this](const auto& of) { return !engine_.has_left(of.first); });
+    });
+}
+
+std::uint64_t Backlog::pages_waiting() const {
+    return settings_.max_pages ? std::min(pages_waiting_, *settings_.max_pages - pages_taken_)
+                               : pages_waiting_;
+}
+
+Backlog::Unread Backlog::unread() const {
+    Unread unread;
+    for (UrlId id; id.value < entries_.size(); ++id.value) {
+        const Entry& entry = entries_[id.value];
+        if (entry.taken_as || model_[id].fate != Fate::met) {
+            continue;
+        }
+        if (entry.is_in(Line::pages) || entry.is_in(Line::sitemap_pages)) {
+            ++(entry.is_too_deep ? unread.deep_pages : unread.pages);
+        } else if (entry.is_in(Line::files)) {
+            ++unread.files;
+        }
+    }
+    return unread;
+}
+
+}  // namespace amble::audit

@@ -1,0 +1,126 @@
+#pragma once
+
+#include <array>
+#include <deque>
+#include <unordered_map>
+
+#include "engine/loop/engine.hpp"
+#include "jobs/audit/audit_settings.hpp"
+#include "jobs/audit/checks/model.hpp"
+
+namespace amble::audit {
+
+/// A URL that the audit has taken on.
+struct AuditItem {
+    UrlId url;
+    Purpose purpose = Purpose::page;
+    /// Whether it takes up room under a cap.
+    bool is_counted = false;
+};
+
+/// How the audit came to a URL.
+struct Route {
+    /// The depth of what no chain of links from the start is known to reach.
+    static constexpr std::uint16_t no_depth = 0xffff;
+
+    std::optional<UrlId> referrer;
+    std::uint16_t depth = no_depth;
+    /// Redirects in a row.
+    std::uint8_t hops = 0;
+    ReferenceKind kind = ReferenceKind::link;
+    /// The start URL, or where it redirects.
+    bool from_start = false;
+    /// One of those redirects set a cookie.
+    bool has_cookie = false;
+
+    /// The route to what `source`, at the end of this one, refers to.
+    Route onward(UrlId source, ReferenceKind how) const;
+};
+
+/// What an audit has yet to request, within its caps. Each host's URLs wait in lines, and the
+/// first line that has one goes first. A URL is taken once, unless it later turns out to matter
+/// more: a file that is also linked as a page.
+class Backlog {
+public:
+    enum class Line : std::uint8_t { probes, pages, sitemap_pages, files, outside };
+
+    /// What the caps and `--max-depth` left out.
+    struct Unread {
+        std::uint64_t pages = 0;
+        std::uint64_t deep_pages = 0;
+        std::uint64_t files = 0;
+    };
+
+    static Purpose purpose_of(Line line);
+
+    /// The arguments must outlive it.
+    Backlog(Engine& engine, const AuditSettings& settings, const Model& model)
+        : engine_(engine), settings_(settings), model_(model) {}
+
+    /// Whether `add` would change anything. It spares the work of judging a URL again.
+    bool is_news(UrlId id, Line line, const Route& route) const;
+    void add(UrlId id, const Url& url, Line line, const Route& route);
+    /// Takes a URL on at once and beside the caps, unless it was taken.
+    std::optional<AuditItem> claim(UrlId id, Purpose purpose, const Route& route);
+    /// Takes a page on a second time, but never a third.
+    std::optional<AuditItem> repeat(UrlId id);
+    std::optional<AuditItem> take(SiteId site);
+    /// No request was made for it after all.
+    void refund(AuditItem& item);
+
+    /// A line that is held gives nothing.
+    void hold(Line line, bool is_held);
+    /// Nothing more is taken.
+    void close();
+
+    const Route& route(UrlId id) const { return entries_.at(id.value).route; }
+    /// Whether the URL has since been taken for something that matters more.
+    bool is_superseded(const AuditItem& item) const;
+    /// Whether the start URL leads to it, and it has yet to be taken.
+    bool is_waiting_from_start(UrlId id) const;
+    bool has_pages() const;
+    std::uint64_t pages_waiting() const;
+    Unread unread() const;
+
+private:
+    static constexpr std::size_t line_count = 5;
+
+    struct Entry {
+        Route route;
+        SiteId site;
+        /// A bit for each line that it was added to.
+        std::uint8_t lines = 0;
+        std::optional<Purpose> taken_as;
+        bool is_too_deep = false;
+        bool was_repeated = false;
+
+        bool is_in(Line line) const { return (lines & bit(line)) != 0; }
+        bool covers(Purpose purpose) const { return taken_as && *taken_as <= purpose; }
+    };
+
+    static constexpr std::uint8_t bit(Line line) {
+        return static_cast<std::uint8_t>(1U << std::to_underlying(line));
+    }
+
+    Entry& entry_of(UrlId id);
+    void enqueue(UrlId id, Line line);
+    void lower_depth(UrlId first, std::uint16_t depth);
+    bool is_within_depth(const Entry& entry) const;
+    bool is_open(Line line) const;
+    void wake(Line line);
+
+    Engine& engine_;
+    const AuditSettings& settings_;
+    const Model& model_;
+    /// By `UrlId`.
+    std::deque<Entry> entries_;
+    /// A URL may be left standing in one line after it was taken from another.
+    std::array<std::unordered_map<SiteId, std::deque<UrlId>>, line_count> lines_;
+    std::uint8_t held_ = 0;
+    bool is_closed_ = false;
+    std::uint64_t pages_taken_ = 0;
+    std::uint64_t files_taken_ = 0;
+    std::uint64_t pages_waiting_ = 0;
+};
+
+}  // namespace amble::audit

@@ -1,0 +1,135 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/net/response_head.hpp"
+#include "formats/url/url.hpp"
+#include "jobs/audit/checks/config.hpp"
+#include "jobs/audit/checks/facts.hpp"
+
+// Turns one response into what the model keeps of it.
+namespace amble::audit {
+
+/// Which hosts are the site's own, in the form of `Url::host()`.
+struct SiteScope {
+    std::vector<std::string> hosts;
+    /// Their files count as the site's. Their pages do not.
+    std::vector<std::string> asset_hosts;
+    /// A wider scope: every host of these registrable domains, or every host at all.
+    std::vector<std::string> domains;
+    bool is_everywhere = false;
+
+    bool has_page_host(std::string_view host) const;
+    bool has_asset_host(std::string_view host) const;
+};
+
+/// localhost, a name below it, 127.0.0.0/8, 0.0.0.0 or [::1].
+bool is_loopback_host(std::string_view host);
+
+/// What a browser made of a page.
+struct Rendered {
+    struct Load {
+        Url url;
+        ReferenceKind kind = ReferenceKind::data;
+    };
+
+    /// The DOM, serialised as UTF-8. Empty if rendering failed; the raw HTML is then judged.
+    std::string html;
+    /// What relative links in `html` start from, if a script changed that.
+    std::optional<Url> location;
+    /// Where a script tried to send the browser during the load.
+    std::optional<Url> navigated_to;
+    /// Uncaught exceptions and console errors, without those that a blocked request caused.
+    std::vector<std::string> errors;
+    /// What the page asked for and amble did not block as a visit counter. Those that robots.txt
+    /// forbade belong here too.
+    std::vector<Load> loads;
+    /// In CSS pixels, at a phone's width. They may be left 0 if the content fits.
+    int phone_width = 0;
+    int content_width = 0;
+    std::string widest_element;
+};
+
+/// One request's last try. Each hop of a redirect is one of these.
+struct Fetched {
+    Url url;
+    Purpose purpose = Purpose::page;
+    /// Has no status if there was no answer. After a 304, pass the stored 200 and its body.
+    ResponseHead head;
+    /// With its Content-Encoding undone. Empty after HEAD.
+    std::string body;
+    /// The body as sent.
+    Bytes wire_size;
+    bool head_only = false;
+    bool truncated = false;
+    std::optional<FetchError> error;
+    /// What gave the bot check away, if this is one.
+    std::string bot_check;
+    /// From sending the request, so without any wait for its turn.
+    std::optional<Duration> first_byte;
+    Time fetched_at;
+    /// The request had If-None-Match or If-Modified-Since, and the answer was not 304.
+    bool validator_ignored = false;
+    std::optional<Rendered> rendered;
+};
+
+/// Whether `fetched` will be read as a page, and so is worth rendering.
+bool is_page(const Fetched& fetched);
+
+struct FoundReference {
+    /// An index into `Examined::targets`.
+    std::uint32_t target = 0;
+    ReferenceKind kind = ReferenceKind::link;
+    ReferenceTraits traits;
+    std::string text;
+    /// In lower case.
+    std::string rel;
+    /// As written, without its "#".
+    std::string fragment;
+};
+
+/// A fault that shows in one response alone.
+struct FoundFault {
+    CheckId check;
+    std::string detail;
+    std::string cause;
+};
+
+/// A value that stands alone, to be moved into `Model::add`.
+struct Examined {
+    static constexpr std::size_t most_references = 50'000;
+
+    Url url;
+    Answer answer;
+    /// Normalised, each once, tracking parameters and all.
+    std::vector<Url> targets;
+    /// By kind and then in document order, without exact repeats. Those of the raw and the rendered
+    /// page together.
+    std::vector<FoundReference> references;
+    std::vector<FoundFault> faults;
+    /// It reached a limit on references, so some may be left out.
+    bool has_unread_references = false;
+};
+
+/// Takes time linear in the body, and touches nothing shared, so any thread may call it.
+Examined examine(const Fetched& fetched, const SiteScope& scope, const Settings& settings);
+
+struct Wanted {
+    Url url;
+    /// `probe` only for where a probe redirects to.
+    Purpose purpose = Purpose::page;
+    ReferenceKind kind = ReferenceKind::link;
+};
+
+/// What the checks would like requested next, each URL once. It leaves out what scripts asked for,
+/// and loopback addresses on a public page. Whether `outside` is requested is the job's choice.
+std::vector<Wanted> wanted_by(const Examined& examined, const SiteScope& scope);
+
+/// The home page under the other scheme and the www twin, for the job to probe. None for a
+/// loopback host or an IP address, and only the twin for a port that is not the default.
+std::vector<Url> home_variants(const Url& start);
+
+}  // namespace amble::audit

@@ -1,0 +1,161 @@
+#include "jobs/audit/checks/model.hpp"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+
+#include "base/text.hpp"
+#include "base/utf8.hpp"
+
+namespace amble::audit {
+namespace {
+
+bool may_replace(Purpose earlier, Purpose later) {
+    return later == Purpose::page || (later != Purpose::probe && earlier != Purpose::page);
+}
+
+}  // namespace
+
+std::string_view name_of(ReferenceKind kind) {
+    static constexpr auto names = std::to_array<std::string_view>(
+        {"link", "redirect", "refresh", "script redirect", "canonical", "hreflang", "next", "prev",
+         "frame", "image", "script", "stylesheet", "font", "media", "icon", "data"});
+    return names.at(static_cast<std::size_t>(kind));
+}
+
+std::span<const PackedReference> Visit::of(ReferenceKind kind) const {
+    return std::ranges::equal_range(references, kind, {}, &PackedReference::kind);
+}
+
+std::span<const PackedReference> Visit::resources() const {
+    return {std::ranges::lower_bound(references, ReferenceKind::frame, {}, &PackedReference::kind),
+            references.end()};
+}
+
+std::optional<UrlId> Visit::first(ReferenceKind kind) const {
+    const std::span<const PackedReference> found = of(kind);
+    return found.empty() ? std::nullopt : std::optional(found.front().target);
+}
+
+Model::Model(Circumstances circumstances) : circumstances_(std::move(circumstances)) {
+    intern(circumstances_.start);
+}
+
+UrlId Model::intern(const Url& url) {
+    const TextId text = hrefs_.add(url.normalized().href());
+    if (text.value == 0) {
+        throw Failure(cannot_do("an audit was given an empty URL"));
+    }
+    if (text.value > records_.size()) {
+        records_.emplace_back();
+    }
+    return {text.value - 1};
+}
+
+UrlId Model::add(Examined examined) {
+    const UrlId id = intern(examined.url);
+    if (visit(id) && !may_replace(visit(id)->answer.purpose, examined.answer.purpose)) {
+        return id;
+    }
+    std::vector<UrlId> targets;
+    targets.reserve(examined.targets.size());
+    for (const Url& target : examined.targets) {
+        targets.push_back(intern(target));
+    }
+
+    auto added = std::make_unique<Visit>(std::move(examined.answer));
+    added->references.reserve(examined.references.size());
+    for (const FoundReference& found : examined.references) {
+        added->references.push_back({targets.at(found.target), texts_.add(found.text),
+                                     texts_.add(found.fragment), intern_rel(found.rel), found.kind,
+                                     found.traits});
+    }
+    added->faults.reserve(examined.faults.size());
+    for (const FoundFault& found : examined.faults) {
+        added->faults.push_back({found.check, texts_.add(found.detail), texts_.add(found.cause)});
+    }
+
+    UrlRecord& record = records_[id.value];
+    record.visit = std::move(added);
+    record.fate = Fate::visited;
+    record.reason = {};
+    return id;
+}
+
+void Model::mark_disallowed(const Url& url, std::string_view rule) {
+    mark(url, Fate::disallowed, rule);
+}
+
+void Model::mark_skipped(const Url& url, std::string_view reason) {
+    mark(url, Fate::skipped, reason);
+}
+
+void Model::mark(const Url& url, Fate fate, std::string_view reason) {
+    UrlRecord& record = records_[intern(url).value];
+    if (record.fate != Fate::visited) {
+        record.fate = fate;
+        record.reason = texts_.add(printable(shortened(reason, 300)));
+    }
+}
+
+void Model::mark_listed(const Url& url) {
+    records_[intern(url).value].listed = true;
+}
+
+void Model::add_robots(RobotsFile file) {
+    intern(file.url);
+    std::erase_if(robots_, [&](const RobotsFile& earlier) { return earlier.url == file.url; });
+    robots_.push_back(std::move(file));
+}
+
+std::uint32_t Model::add_sitemap(SitemapFile file) {
+    intern(file.url);
+    sitemaps_.push_back(std::move(file));
+    return static_cast<std::uint32_t>(sitemaps_.size() - 1);
+}
+
+void Model::add_listing(std::uint32_t sitemap, const Url& url, std::string_view lastmod) {
+    listings_.push_back(
+        {intern(url), sitemap, texts_.add(to_valid_utf8(shortened(trim(lastmod), 100)))});
+}
+
+void Model::add_alternate(const Url& url, const Url& alternate) {
+    const UrlId id = intern(url);
+    alternates_.emplace_back(id, intern(alternate));
+}
+
+void Model::set_tls(std::string_view host, TlsFacts facts) {
+    std::erase_if(tls_, [&](const auto& earlier) { return earlier.first == host; });
+    tls_.emplace_back(host, std::move(facts));
+}
+
+void Model::set_memo(const Url& url, Memo memo) {
+    memos_[intern(url)] = std::move(memo);
+}
+
+std::optional<UrlId> Model::find(const Url& url) const {
+    const TextId text = hrefs_.find(url.normalized().href()).value_or(TextId{});
+    return text.value == 0 ? std::nullopt : std::optional(UrlId{text.value - 1});
+}
+
+Url Model::url(UrlId id) const {
+    return Url::parse(href(id)).value_or(Url());
+}
+
+const PageFacts* Model::page(UrlId id) const {
+    return visit(id) ? visit(id)->answer.page.get() : nullptr;
+}
+
+const Memo* Model::memo(UrlId id) const {
+    const auto found = memos_.find(id);
+    return found == memos_.end() ? nullptr : &found->second;
+}
+
+/// Past 65,535 different values, a new one is forgotten. `nofollow` is kept apart from it.
+std::uint16_t Model::intern_rel(std::string_view rel) {
+    const bool is_full = rels_.size() > std::numeric_limits<std::uint16_t>::max();
+    const TextId id = is_full ? rels_.find(rel).value_or(TextId{}) : rels_.add(rel);
+    return static_cast<std::uint16_t>(id.value);
+}
+
+}  // namespace amble::audit

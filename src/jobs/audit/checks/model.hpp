@@ -1,0 +1,211 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <optional>
+#include <ranges>
+#include <span>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "jobs/audit/checks/examine.hpp"
+#include "jobs/audit/checks/text_pool.hpp"
+
+namespace amble::audit {
+
+/// Numbers an audit's URLs from 0, in the order that it met them.
+using UrlId = Id<struct UrlTag>;
+
+/// Sixteen bytes, because an audit holds millions.
+struct PackedReference {
+    UrlId target;
+    TextId text;
+    TextId fragment;
+    /// See `Model::rel`.
+    std::uint16_t rel = 0;
+    ReferenceKind kind = ReferenceKind::link;
+    ReferenceTraits traits;
+};
+
+struct Fault {
+    CheckId check;
+    TextId detail;
+    TextId cause;
+};
+
+/// A URL that was requested.
+struct Visit {
+    Answer answer;
+    /// By kind and then in document order.
+    std::vector<PackedReference> references;
+    std::vector<Fault> faults;
+
+    std::span<const PackedReference> of(ReferenceKind kind) const;
+    /// Those that `is_resource`.
+    std::span<const PackedReference> resources() const;
+    /// The target of the first reference of that kind.
+    std::optional<UrlId> first(ReferenceKind kind) const;
+};
+
+enum class Fate : std::uint8_t {
+    met,         ///< Never requested: outside the site, or beyond a cap.
+    skipped,     ///< Never requested, for `UrlRecord::reason`.
+    disallowed,  ///< By robots.txt; `UrlRecord::reason` is the rule.
+    visited,
+};
+
+struct UrlRecord {
+    /// Set when the fate is `visited`.
+    std::unique_ptr<Visit> visit;
+    TextId reason;
+    Fate fate = Fate::met;
+    /// The user named it, as with --urls.
+    bool listed = false;
+};
+
+struct RobotsFile {
+    Url url;
+    /// After any redirects. 0 if there was no answer, and `failure` then says why.
+    int status = 0;
+    std::string failure;
+    /// Give at least a byte more than `robots::most_read` if there is that much.
+    std::string body;
+};
+
+/// One sitemap or sitemap index that was requested.
+struct SitemapFile {
+    Url url;
+    /// By robots.txt, an index or the user, as opposed to tried at a usual path.
+    bool named = false;
+    /// Why it could not be downloaded, unzipped or parsed to its end. Empty if it could.
+    std::string fault;
+    Bytes decoded_size;
+    /// There was more than amble reads.
+    bool capped = false;
+    /// Pages or child sitemaps.
+    std::uint64_t entries = 0;
+    /// RSS or Atom, whose dates need not be in the sitemap protocol's form.
+    bool is_feed = false;
+};
+
+/// One page's entry in one sitemap.
+struct Listing {
+    UrlId url;
+    /// An index into `Model::sitemaps()`.
+    std::uint32_t sitemap = 0;
+    /// As written.
+    TextId lastmod;
+};
+
+/// What a TLS handshake showed. Leave empty what is not known.
+struct TlsFacts {
+    /// Such as "TLSv1.3".
+    std::string protocol;
+    std::optional<Time> expires;
+    /// Such as "RSA" or "EC".
+    std::string key_type;
+    int key_bits = 0;
+    /// Such as "sha256WithRSAEncryption".
+    std::string signature;
+};
+
+/// What one audit leaves the next about a page.
+struct Memo {
+    std::uint64_t body_hash = 0;
+    std::uint64_t main_text_hash = 0;
+    /// As the sitemap wrote it.
+    std::string lastmod;
+};
+
+struct Circumstances {
+    Url start;
+    SiteScope scope;
+    /// When the audit ended: what certificates and sitemap dates are compared with.
+    Time now;
+    /// Pages were left unread, because of a cap or depth limit, or because the audit was stopped.
+    bool capped = false;
+    bool stopped = false;
+    /// Only listed URLs were read, and links were not followed.
+    bool list_only = false;
+    /// The site has sitemaps that were left unread, through no fault of theirs.
+    bool sitemaps_unread = false;
+    bool external = false;
+    bool rendered = false;
+    /// The body of /.well-known/tdmrep.json, if it was read.
+    std::string tdmrep;
+};
+
+/// Everything that one audit learnt. One thread fills it; then any number may read it.
+class Model {
+public:
+    explicit Model(Circumstances circumstances);
+
+    Circumstances& circumstances() { return circumstances_; }
+    const Circumstances& circumstances() const { return circumstances_; }
+
+    UrlId intern(const Url& url);
+    /// Replaces any earlier visit, except that a probe replaces nothing and a page only gives way
+    /// to a page.
+    UrlId add(Examined examined);
+    /// Neither changes a URL that was visited.
+    void mark_disallowed(const Url& url, std::string_view rule);
+    void mark_skipped(const Url& url, std::string_view reason);
+    void mark_listed(const Url& url);
+    void add_robots(RobotsFile file);
+    /// Returns the index for `add_listing`.
+    std::uint32_t add_sitemap(SitemapFile file);
+    void add_listing(std::uint32_t sitemap, const Url& url, std::string_view lastmod);
+    /// A sitemap gives `alternate` as another language of `url`, which counts as pointing back.
+    void add_alternate(const Url& url, const Url& alternate);
+    void set_tls(std::string_view host, TlsFacts facts);
+    /// From the previous audit's `memos_of`.
+    void set_memo(const Url& url, Memo memo);
+
+    std::size_t size() const { return records_.size(); }
+    auto ids() const {
+        return std::views::iota(std::uint32_t{0}, static_cast<std::uint32_t>(size())) |
+               std::views::transform([](std::uint32_t value) { return UrlId{value}; });
+    }
+    std::optional<UrlId> find(const Url& url) const;
+    std::string_view href(UrlId id) const { return hrefs_[TextId{id.value + 1}]; }
+    /// Parses `href(id)` anew.
+    Url url(UrlId id) const;
+    const UrlRecord& operator[](UrlId id) const { return records_[id.value]; }
+    /// Each is null if there is none.
+    const Visit* visit(UrlId id) const { return records_[id.value].visit.get(); }
+    const PageFacts* page(UrlId id) const;
+    const Memo* memo(UrlId id) const;
+
+    std::string_view text(TextId id) const { return texts_[id]; }
+    std::string_view rel(const PackedReference& reference) const {
+        return rels_[TextId{reference.rel}];
+    }
+
+    const std::vector<RobotsFile>& robots() const { return robots_; }
+    const std::vector<SitemapFile>& sitemaps() const { return sitemaps_; }
+    const std::deque<Listing>& listings() const { return listings_; }
+    const std::vector<std::pair<std::string, TlsFacts>>& tls() const { return tls_; }
+    const std::deque<std::pair<UrlId, UrlId>>& alternates() const { return alternates_; }
+    bool has_memos() const { return !memos_.empty(); }
+
+private:
+    void mark(const Url& url, Fate fate, std::string_view reason);
+    std::uint16_t intern_rel(std::string_view rel);
+
+    Circumstances circumstances_;
+    TextPool hrefs_;
+    TextPool texts_;
+    TextPool rels_;
+    std::deque<UrlRecord> records_;
+    std::vector<RobotsFile> robots_;
+    std::vector<SitemapFile> sitemaps_;
+    std::deque<Listing> listings_;
+    std::deque<std::pair<UrlId, UrlId>> alternates_;
+    std::vector<std::pair<std::string, TlsFacts>> tls_;
+    std::unordered_map<UrlId, Memo> memos_;
+};
+
+}  // namespace amble::audit

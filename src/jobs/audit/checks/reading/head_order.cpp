@@ -1,0 +1,126 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "formats/html/token_stream.hpp"
+#include "jobs/audit/checks/reading/view.hpp"
+#include "jobs/audit/checks/reading/words.hpp"
+
+namespace amble::audit {
+namespace {
+
+using html::Tag;
+using html::Token;
+using html::TokenKind;
+
+/// Empty unless search engines heed this tag only in the head.
+std::string_view metadata_in(const Token& token) {
+    if (token.tag == Tag::title) {
+        return "the title";
+    }
+    if (token.tag == Tag::meta) {
+        const std::string name = lowercase(trim(token.attribute("name").value_or("")));
+        if (name == "description") {
+            return "the meta description";
+        }
+        return name == "robots" || name == "googlebot" ? "the robots meta tag" : "";
+    }
+    const std::string rel = token.tag == Tag::link ? token.attribute("rel").value_or("") : "";
+    if (has_word(rel, "canonical")) {
+        return "the canonical link";
+    }
+    return has_word(rel, "alternate") && token.find("hreflang") ? "an hreflang link" : "";
+}
+
+void add_once(std::vector<std::string_view>& list, std::string_view item) {
+    if (!item.empty() && std::ranges::find(list, item) == list.end()) {
+        list.push_back(item);
+    }
+}
+
+class HeadReader {
+public:
+    explicit HeadReader(std::string_view source) : source_(source), tokens_(source) {}
+
+    HeadOrder read() && {
+        while (const Token* token = tokens_.next()) {
+            if (token->tag == Tag::noscript) {
+                is_in_noscript_ = token->kind == TokenKind::start_tag;
+            } else if (!is_in_noscript_ && !tokens_.in_template()) {
+                take(*token);
+            }
+        }
+        return std::move(order_);
+    }
+
+private:
+    void take(const Token& token) {
+        if (token.kind == TokenKind::start_tag) {
+            take_start_tag(token);
+        } else if (token.kind == TokenKind::end_tag && token.tag == Tag::head) {
+            end_head();
+        } else if (token.kind == TokenKind::text && !is_in_body_ &&
+                   tokens_.text_parent() == Tag::other && !trim(token.text()).empty()) {
+            start_body(token, fmt::format("The text {}", in_quotes(trim(token.text()))));
+        }
+    }
+
+    void take_start_tag(const Token& token) {
+        if (token.tag == Tag::head) {
+            if (has_head_ || is_in_body_) {
+                add_once(order_.faults, has_head_ ? "<head> is opened more than once"
+                                                  : "<head> comes after the body has begun");
+            }
+            is_head_open_ = is_head_open_ || !is_in_body_;
+            has_head_ = true;
+        } else if (token.tag == Tag::body) {
+            if (std::exchange(has_body_, true)) {
+                add_once(order_.faults, "<body> is opened more than once");
+            }
+            end_head();
+            is_in_body_ = true;
+        } else if (is_in_body_) {
+            if (tokens_.element_namespace() == html::Namespace::html) {
+                add_once(order_.strays, metadata_in(token));
+            }
+        } else if (!is_one_of(token.name(),
+                              "html base basefont bgsound link meta noframes script style template "
+                              "title frameset frame")) {
+            start_body(token, fmt::format("<{}>", shortened(token.name(), 40)));
+        }
+    }
+
+    void start_body(const Token& token, std::string_view what) {
+        is_in_body_ = true;
+        if (is_head_open_) {
+            const auto line = 1 + std::ranges::count(source_.substr(0, token.offset), '\n');
+            intruder_ = fmt::format("{} on line {}", what, line);
+        }
+    }
+
+    /// A page may leave out both `</head>` and `<body>`. Only when one of them comes is it clear
+    /// that the head was meant to go on.
+    void end_head() {
+        if (std::exchange(is_head_open_, false)) {
+            order_.closed_by = intruder_;
+        }
+    }
+
+    std::string_view source_;
+    html::TokenStream tokens_;
+    HeadOrder order_;
+    std::string intruder_;
+    bool has_head_ = false;
+    bool has_body_ = false;
+    bool is_head_open_ = false;
+    bool is_in_body_ = false;
+    bool is_in_noscript_ = false;
+};
+
+}  // namespace
+
+HeadOrder read_head_order(std::string_view source) {
+    return HeadReader(source).read();
+}
+
+}  // namespace amble::audit

@@ -1,0 +1,121 @@
+#include "jobs/audit/checks/reading/merge.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "base/hash.hpp"
+
+namespace amble::audit {
+namespace {
+
+/// Of one kind such as hreflang, which rules compare pair by pair.
+constexpr std::size_t most_relations = 500;
+
+bool is_relation(ReferenceKind kind) {
+    return kind >= ReferenceKind::canonical && kind <= ReferenceKind::prev;
+}
+
+std::string_view bare_path(const Url& url) {
+    std::string_view path = url.path();
+    for (const std::string_view ending : {".html", "/index", "/"}) {
+        path.remove_suffix(path.ends_with(ending) ? ending.size() : 0);
+    }
+    return path;
+}
+
+/// An app's router redirects without a load: it changes the address and shows another page. One
+/// that only tidies the address, or follows the reader down an endless page, keeps the heading.
+std::optional<Url> destination_of(const Rendered& rendered, const View& raw,
+                                  const Response& response) {
+    const bool was_rerouted = rendered.location &&
+                              bare_path(*rendered.location) != bare_path(response.url) &&
+                              (raw.h1().empty() || raw.h1() != response.seen->h1());
+    return was_rerouted && !rendered.navigated_to ? rendered.location : rendered.navigated_to;
+}
+
+}  // namespace
+
+void merge_references(const View& raw, const View* rendered, const View& seen, Response& response) {
+    std::unordered_set<std::string_view> served_links;
+    for (const Reference& reference : raw.references) {
+        if (reference.kind == ReferenceKind::link && rendered) {
+            served_links.insert(reference.address());
+        }
+        if (!is_relation(reference.kind) || &seen == &raw) {
+            response.references.push_back(reference);
+        }
+    }
+    if (!rendered) {
+        return;
+    }
+    std::unordered_set<std::string_view> served;
+    for (const Reference& reference : raw.references) {
+        served.insert(reference.address());
+    }
+    for (const Reference& reference : rendered->references) {
+        const auto& earlier = reference.kind == ReferenceKind::link ? served_links : served;
+        response.references.push_back(reference);
+        response.references.back().traits.rendered_only = !earlier.contains(reference.address());
+    }
+}
+
+void add_browser_references(const Rendered& rendered, const View& raw, Response& response) {
+    if (const std::optional<Url> target = destination_of(rendered, raw, response)) {
+        response.references.push_back({.kind = ReferenceKind::script_redirect,
+                                       .url = target->normalized(),
+                                       .traits = {.rendered_only = true}});
+    }
+    StringSet known;
+    for (const Reference& reference : response.references) {
+        if (is_resource(reference.kind) && !reference.traits.optional) {
+            known.emplace(reference.address());
+        }
+    }
+    for (const Rendered::Load& load : rendered.loads) {
+        const Url url = load.url.normalized();
+        // A browser tries /favicon.ico unasked.
+        if (url != response.url && url.target() != "/favicon.ico" &&
+            known.insert(url.href()).second) {
+            response.references.push_back(
+                {.kind = is_resource(load.kind) ? load.kind : ReferenceKind::data,
+                 .url = url,
+                 .traits = {.rendered_only = true}});
+        }
+    }
+}
+
+void keep_references(References& references, Examined& examined) {
+    std::ranges::stable_sort(references, {}, &Reference::kind);
+    std::unordered_map<std::string_view, std::uint32_t> numbers;
+    std::unordered_set<std::uint64_t> kept;
+    std::unordered_map<ReferenceKind, std::size_t> counts;
+    for (const Reference& reference : references) {
+        const std::size_t most =
+            is_relation(reference.kind) ? most_relations : Examined::most_references;
+        if (!reference.url || reference.url->href().size() > longest_url) {
+            continue;
+        }
+        if (counts[reference.kind] >= most) {
+            examined.has_unread_references = true;
+            continue;
+        }
+        const auto [entry, is_new] = numbers.try_emplace(
+            reference.url->href(), static_cast<std::uint32_t>(examined.targets.size()));
+        if (is_new) {
+            examined.targets.push_back(*reference.url);
+        }
+        const std::string key = fmt::format(
+            "{} {} {} {}\n{}\n{}", entry->second, static_cast<int>(reference.kind),
+            bool{reference.traits.optional}, reference.text, reference.rel, reference.fragment);
+        if (kept.insert(hash64(key)).second) {
+            ++counts[reference.kind];
+            examined.references.push_back({entry->second, reference.kind, reference.traits,
+                                           reference.text, reference.rel, reference.fragment});
+        }
+    }
+}
+
+}  // namespace amble::audit

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/net/response_head.hpp"
+#include "formats/html/references.hpp"
+#include "jobs/audit/checks/facts.hpp"
+#include "jobs/audit/checks/reading/outline.hpp"
+
+namespace amble::audit {
+
+/// A reference where it stands.
+struct Reference {
+    ReferenceKind kind = ReferenceKind::link;
+    /// Trimmed and cut short.
+    std::string written;
+    /// Normalised. Nothing if what is written is no http or https URL.
+    std::optional<Url> url;
+    std::string fragment;
+    std::string text;
+    std::string rel;
+    ReferenceTraits traits;
+    /// Null unless it stands in a tree.
+    dom::Node element;
+
+    /// The URL if there is one, else what is written.
+    std::string_view address() const { return url ? url->href() : written; }
+    bool is_absolute() const;
+};
+
+using References = std::vector<Reference>;
+
+/// A longer URL is not kept. Common servers refuse a longer request line.
+constexpr std::size_t longest_url = 8192;
+
+Reference reference_of(ReferenceKind kind, std::string_view written, html::Resolver& resolver);
+
+/// In the Location, Refresh and Link headers.
+References references_in_head(const ResponseHead& head, const Url& url);
+References references_in_tree(const Outline& outline, html::Resolver& resolver);
+References references_in_stylesheet(std::string_view css, const Url& url);
+
+}  // namespace amble::audit

@@ -1,0 +1,135 @@
+#include "jobs/audit/checks/reading/view.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "formats/dom/excerpt.hpp"
+#include "formats/dom/text.hpp"
+#include "formats/html/page.hpp"
+#include "formats/robots/directives.hpp"
+#include "jobs/audit/checks/examine.hpp"
+#include "jobs/audit/checks/reading/sniff.hpp"
+
+namespace amble::audit {
+namespace {
+
+void read_tree(View& view, const Url& url, const html::Encoding& encoding) {
+    const Outline& outline = *view.outline;
+    html::Resolver resolver(url, encoding);
+    for (const dom::Node base : outline.all("base")) {
+        if (const auto href = base.attribute("href")) {
+            resolver.set_base(*href);
+            view.base = url.resolve(*href).value_or(url);
+            break;
+        }
+    }
+    for (const dom::Node meta : outline.all("meta")) {
+        std::string previous;
+        for (const std::string_view attribute : {"name", "property", "http-equiv"}) {
+            std::string name = lowercase(trim(meta.value_of(attribute)));
+            // Search engines take a description from `name` alone.
+            if (!name.empty() && name != previous &&
+                (attribute == "name" || name != "description")) {
+                previous = name;
+                view.metas.push_back(
+                    {std::move(name), with_plain_spaces(std::string(meta.value_of("content")))});
+            }
+        }
+    }
+    view.title = with_plain_spaces(std::string(outline.document().title()));
+    view.references = references_in_tree(outline, resolver);
+}
+
+std::string text_of(const dom::Document& document, View::Version version) {
+    dom::Excerpt shown(document.root());
+    if (version == View::Version::rendered) {
+        for (const dom::Node node : document.nodes()) {
+            if (node.is("noscript") && shown.has(node)) {
+                shown.drop(node);
+            }
+        }
+    }
+    return shown.text();
+}
+
+ReferenceKind kind_of(html::LinkKind kind, const Url& target) {
+    switch (kind) {
+        case html::LinkKind::anchor:
+            return ReferenceKind::link;
+        case html::LinkKind::frame:
+            return ReferenceKind::frame;
+        case html::LinkKind::refresh:
+            return ReferenceKind::refresh;
+        case html::LinkKind::embed:
+            break;
+    }
+    return kind_by_extension(target.path());
+}
+
+void read_without_tree(View& view, const Url& url) {
+    const html::Page page =
+        html::read_page(view.source, "text/html; charset=utf-8", url, {.with_embeds = true});
+    view.title = page.title;
+    for (const html::Meta& meta : page.metas) {
+        view.metas.push_back({meta.name, collapse_spaces(meta.content)});
+    }
+    for (const html::Link& link : page.links) {
+        const Url& target = page.targets[link.target];
+        if (view.references.size() < Examined::most_references &&
+            target.href().size() <= longest_url) {
+            view.references.push_back({.kind = kind_of(link.kind, target),
+                                       .url = target.normalized(),
+                                       .text = shortened(link.text, 100),
+                                       .rel = shortened(link.rel, 100),
+                                       .traits = {.nofollow = robots::rel_is_nofollow(link.rel)}});
+        }
+    }
+    view.text = dom::text_without_tree(view.source);
+}
+
+}  // namespace
+
+View::View(Version version, std::string utf8, const Url& url, const html::Encoding& encoding,
+           std::string_view token)
+    : source(std::move(utf8)), base(url) {
+    if (Result<dom::Document> document = dom::Document::parse(source)) {
+        outline.emplace(std::move(*document));
+        read_tree(*this, url, encoding);
+        text = text_of(outline->document(), version);
+    } else {
+        refusal = document.error().cause;
+        read_without_tree(*this, url);
+    }
+    for (const Meta& each : metas) {
+        directives.add_meta(each.name, each.content, token);
+    }
+}
+
+std::vector<std::string_view> View::metas_named(std::string_view name) const {
+    std::vector<std::string_view> contents;
+    for (const Meta& each : metas) {
+        if (each.name == name) {
+            contents.emplace_back(each.content);
+        }
+    }
+    return contents;
+}
+
+std::string_view View::meta(std::string_view name) const {
+    const auto found = std::ranges::find_if(
+        metas, [name](const Meta& each) { return each.name == name && !each.content.empty(); });
+    return found == metas.end() ? std::string_view() : found->content;
+}
+
+std::string_view View::h1() const {
+    if (outline) {
+        for (const Heading& heading : outline->headings()) {
+            if (heading.level == 1 && !heading.text.empty()) {
+                return heading.text;
+            }
+        }
+    }
+    return {};
+}
+
+}  // namespace amble::audit

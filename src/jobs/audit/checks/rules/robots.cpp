@@ -1,0 +1,259 @@
+#include <algorithm>
+
+#include "formats/robots/problems.hpp"
+#include "jobs/audit/checks/reading/response.hpp"
+#include "jobs/audit/checks/site/ai_signals.hpp"
+#include "jobs/audit/checks/site/site.hpp"
+
+namespace amble::audit {
+namespace {
+
+/// With each file's id. Those of other hosts are not the owner's to mend.
+std::vector<std::pair<UrlId, const RobotsFile*>> own_robots_files(const Site& site) {
+    std::vector<std::pair<UrlId, const RobotsFile*>> files;
+    for (const RobotsFile& file : site.model().robots()) {
+        if (const auto id = site.model().find(file.url); id && site.is_internal(*id)) {
+            files.emplace_back(*id, &file);
+        }
+    }
+    return files;
+}
+
+constexpr Rule robots_unreachable{
+    .id = "robots-unreachable",
+    .severity = Severity::error,
+    .title = "robots.txt cannot be read",
+    .when = "robots.txt answers 5xx or 429, or gives no answer.",
+    .why = "While it fails, well-behaved crawlers stay away from the whole site.",
+    .fix = "Make /robots.txt answer 200, or 404 if there are no rules.",
+    .on_site =
+        [](const Site& site, SiteNotes& notes) {
+            for (const auto& [id, file] : own_robots_files(site)) {
+                // A variant of the home page that was only tried need not exist at all.
+                const std::string root = file->url.origin() + "/";
+                const bool is_used = std::ranges::any_of(site.model().ids(), [&](UrlId each) {
+                    return site.usage(each).wanted && site.href(each).starts_with(root);
+                });
+                if (is_used && (file->status == 0 || file->status == 429 || file->status >= 500)) {
+                    const std::string outcome =
+                        file->status == 0 ? fmt::format("gives no answer ({})", file->failure)
+                                          : fmt::format("answers {}", file->status);
+                    notes.at(site.start())
+                        .add(fmt::format("{} {}.", site.href(id), outcome), site.href(id));
+                }
+            }
+        },
+};
+
+constexpr Rule robots_malformed{
+    .id = "robots-malformed",
+    .severity = Severity::warning,
+    .title = "robots.txt has lines that crawlers ignore",
+    .when =
+        "robots.txt has a line that is misspelt, unreadable or outside any group, is HTML, or is "
+        "over 500 KiB.",
+    .why = "A rule that is not understood does not apply, and nobody is told.",
+    .fix = "Write each line as Name: value, under a User-agent line, in a file below 500 KiB.",
+    .on_site =
+        [](const Site& site, SiteNotes& notes) {
+            for (const auto& [id, file] : own_robots_files(site)) {
+                if (file->status / 100 != 2) {
+                    continue;
+                }
+                if (trim(file->body).starts_with('<')) {
+                    notes.at(id).add("The file is an HTML page, not a list of rules.");
+                    continue;
+                }
+                for (const robots::Problem& problem : robots::find_problems(file->body)) {
+                    const std::string place =
+                        problem.line > 0 ? fmt::format("Line {}", problem.line) : "robots.txt";
+                    notes.at(id).add(fmt::format("{}: {}.", place, problem.description),
+                                     problem.description);
+                }
+            }
+        },
+};
+
+void note_disallowed(const Site& site, UrlId id, std::string_view use, SiteNotes& notes) {
+    if (site.is_internal(id) && site.indexability(id) == Indexability::disallowed) {
+        const std::string_view rule = site.text(site.model()[id].reason);
+        notes.at(id).add(fmt::format("{}, but robots.txt disallows it{}.", use,
+                                     rule.empty() ? "" : " with " + in_quotes(rule)),
+                         rule);
+    }
+}
+
+constexpr Rule robots_blocks_page{
+    .id = "robots-blocks-page",
+    .severity = Severity::warning,
+    .title = "Linked page is disallowed",
+    .when = "robots.txt disallows the start page, or a URL that the site links to.",
+    .why = "Search engines cannot read the page, though they may list its bare address.",
+    .fix =
+        "If it should be found, remove the rule. To keep it out of search, allow it and use "
+        "noindex.",
+    .on_site =
+        [](const Site& site, SiteNotes& notes) {
+            for (const UrlId id : site.model().ids()) {
+                if (id == site.home()) {
+                    note_disallowed(site, id, "This is the start page", notes);
+                } else if (site.usage(id).linked) {
+                    note_disallowed(site, id, "The site links to this URL", notes);
+                }
+            }
+        },
+};
+
+constexpr Rule robots_blocks_resource{
+    .id = "robots-blocks-resource",
+    .severity = Severity::warning,
+    .title = "A file that pages need is disallowed",
+    .when = "robots.txt disallows a script, style sheet, image or font that a page loads.",
+    .why = "Search engines draw the page without it, and may judge it broken or empty.",
+    .fix = "Allow scripts, style sheets and images in robots.txt.",
+    .on_site =
+        [](const Site& site, SiteNotes& notes) {
+            for (const UrlId id : site.judged()) {
+                for (const PackedReference& used : site.visit(id).resources()) {
+                    const UrlId target = site.trail(used.target).end;
+                    if (used.kind >= ReferenceKind::image && used.kind <= ReferenceKind::font &&
+                        site.indexability(target) == Indexability::disallowed) {
+                        note_disallowed(
+                            site, target,
+                            fmt::format("{} needs this {}", site.href(id), name_of(used.kind)),
+                            notes);
+                    }
+                }
+            }
+        },
+};
+
+/// Scripts and data files are often marked noindex, and rightly.
+void note_directive(const Response& response, Notes& notes, std::string_view word) {
+    const Directive* directive = response.directives.find(word);
+    const bool is_document =
+        response.answer.purpose == Purpose::page || response.answer.media_type == "application/pdf";
+    if (directive && response.is_ok() && is_document) {
+        const std::string cause = fmt::format("{} in {}", word, directive->source());
+        notes.add(fmt::format("There is {}.", cause), cause);
+    }
+}
+
+constexpr Rule noindex{
+    .id = "noindex",
+    .severity = Severity::notice,
+    .title = "Page is marked noindex",
+    .when = "A meta tag or X-Robots-Tag says noindex or none.",
+    .why = "Search engines will not list it.",
+    .fix = "If it should be found, remove noindex from the meta tag or X-Robots-Tag header.",
+    .on_response = [](const Response& response,
+                      Notes& notes) { note_directive(response, notes, "noindex"); },
+};
+
+constexpr Rule noindex_sitewide{
+    .id = "noindex-sitewide",
+    .severity = Severity::error,
+    .title = "The site is kept out of search",
+    .when = "The home page is marked noindex, or most pages are.",
+    .why = "A noindex left over from staging removes a whole site from search results.",
+    .fix = "Switch off the setting, template tag or header that adds noindex.",
+    .on_site =
+        [](const Site& site, SiteNotes& notes) {
+            std::uint64_t pages = 0;
+            std::uint64_t marked = 0;
+            for (const UrlId id : site.judged()) {
+                pages += site.model().page(id) ? 1U : 0U;
+                marked += site.model().page(id) && site.answer(id).noindex ? 1U : 0U;
+            }
+            const std::string share =
+                fmt::format("{} of {}", format_count(marked), counted(pages, "page"));
+            if (site.indexability(site.home()) == Indexability::noindex) {
+                notes.at(site.start())
+                    .add(fmt::format("The home page is marked noindex ({}).", share));
+            } else if (marked > 0 &&
+                       marked * 100 >= pages * notes.limit(site.start(), Limit::noindex_percent)) {
+                notes.at(site.start()).add(fmt::format("{} are marked noindex.", share));
+            }
+        },
+};
+
+constexpr Rule nofollow_page{
+    .id = "nofollow-page",
+    .severity = Severity::notice,
+    .title = "Page is marked nofollow",
+    .when = "A meta tag or X-Robots-Tag says nofollow or none.",
+    .why = "Search engines follow none of its links, so the pages behind them gain nothing.",
+    .fix = "Remove nofollow, and mark single links with rel=nofollow where that is needed.",
+    .on_response = [](const Response& response,
+                      Notes& notes) { note_directive(response, notes, "nofollow"); },
+};
+
+/// Within one place, a word for one robot is a deliberate exception to the word for all.
+bool address_the_same(const Directive& a, const Directive& b) {
+    return a.audience == b.audience ||
+           (a.in_header != b.in_header && (a.audience == "robots" || b.audience == "robots"));
+}
+
+constexpr Rule directives_conflict{
+    .id = "directives-conflict",
+    .severity = Severity::warning,
+    .title = "Robots directives contradict each other",
+    .when =
+        "One tag or header says index or follow, and another tells the same robot the opposite.",
+    .why = "The stricter one wins, which may not be the one that was meant.",
+    .fix = "Give the directive in one place: the meta tag or the header.",
+    .on_response =
+        [](const Response& response, Notes& notes) {
+            // What a script changes is the business of render-changes-robots.
+            const std::vector<Directive>& all = response.served_directives.all();
+            for (const Directive& yes : all) {
+                const auto no = std::ranges::find_if(all, [&](const Directive& each) {
+                    return each.word == "no" + yes.word && address_the_same(each, yes);
+                });
+                if (no != all.end()) {
+                    const std::string detail =
+                        fmt::format("There is {} in {}, but {} in {}.", yes.word, yes.source(),
+                                    no->word, no->source());
+                    notes.add(detail, detail);
+                }
+            }
+        },
+};
+
+constexpr Rule directives_restrictive{
+    .id = "directives-restrictive",
+    .severity = Severity::notice,
+    .title = "Directive limits how the page is listed",
+    .when = "A meta tag or X-Robots-Tag says nosnippet, noimageindex or unavailable_after.",
+    .why = "The page loses its snippet or images in search, or leaves search on a set date.",
+    .fix = "Remove nosnippet, noimageindex or unavailable_after unless it is meant.",
+    .on_response =
+        [](const Response& response, Notes& notes) {
+            for (const std::string_view word : {"nosnippet", "noimageindex", "unavailable_after"}) {
+                note_directive(response, notes, word);
+            }
+        },
+};
+
+constexpr Rule ai_signals_conflict{
+    .id = "ai-signals-conflict",
+    .severity = Severity::notice,
+    .title = "Signals on AI use disagree",
+    .when =
+        "Content-Usage, Content-Signal and TDMRep give a page different answers on training or "
+        "search.",
+    .why = "Each crawler reads only some of them, so some will act against your wish.",
+    .fix = "Say the same in Content-Usage, Content-Signal and the TDM reservation.",
+    .on_site = note_conflicting_signals,
+};
+
+}  // namespace
+
+Family robots_rules() {
+    return {"Robots and indexing directives",
+            {&robots_unreachable, &robots_malformed, &robots_blocks_page, &robots_blocks_resource,
+             &noindex, &noindex_sitewide, &nofollow_page, &directives_conflict,
+             &directives_restrictive, &ai_signals_conflict}};
+}
+
+}  // namespace amble::audit

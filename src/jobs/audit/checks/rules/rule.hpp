@@ -1,0 +1,100 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <unordered_set>
+#include <vector>
+
+#include "base/text.hpp"
+#include "jobs/audit/checks/model.hpp"
+
+namespace amble::audit {
+
+struct Response;
+struct Page;
+class Site;
+class SiteNotes;
+
+/// Takes what one check finds at one URL.
+class Notes {
+public:
+    /// `tuned` must outlive this object.
+    Notes(const Tuned& tuned, CheckId check) : tuned_(&tuned), check_(check) {}
+
+    std::uint64_t limit(Limit which) const { return (*tuned_)[which]; }
+
+    /// `cause` is what stays the same wherever and whenever this fault shows. Only the first note
+    /// with each cause is kept.
+    void add(std::string_view detail, std::string_view cause = {});
+
+    std::vector<FoundFault> take() &&;
+
+private:
+    const Tuned* tuned_;
+    CheckId check_;
+    std::vector<FoundFault> faults_;
+    std::unordered_set<std::uint64_t> causes_;
+};
+
+/// A check's declaration and its rule. The rule is any of the four functions. The first two run as
+/// each response arrives, so that little of it need be kept; the others run when the audit is over.
+/// None sees a bot check, or what was merely tried.
+struct Rule {
+    std::string_view id;
+    Severity severity = Severity::notice;
+    std::string_view title;
+    std::string_view when;
+    std::string_view why;
+    std::string_view fix;
+    /// Why this audit cannot tell; empty if it can.
+    std::string_view (*unless)(const Site&) = nullptr;
+    /// Narrows the first three functions to indexable pages.
+    bool only_indexable = false;
+
+    /// For each response from the site, of any status.
+    void (*on_response)(const Response&, Notes&) = nullptr;
+    /// For each HTML page.
+    void (*on_page)(const Page&, Notes&) = nullptr;
+    /// For each of the site's URLs that was requested.
+    void (*on_visit)(const Site&, UrlId, Notes&) = nullptr;
+    void (*on_site)(const Site&, SiteNotes&) = nullptr;
+};
+
+// For `Rule::unless`.
+std::string_view graph_is_partial(const Site& site);
+std::string_view outside_is_unchecked(const Site& site);
+std::string_view nothing_was_rendered(const Site& site);
+std::string_view host_is_loopback(const Site& site);
+
+struct Family {
+    std::string_view name;
+    std::vector<const Rule*> rules;
+};
+
+Family response_rules();
+Family robots_rules();
+Family canonical_rules();
+Family title_rules();
+Family content_rules();
+Family link_rules();
+Family site_structure_rules();
+Family url_rules();
+Family language_rules();
+Family pagination_rules();
+Family sitemap_rules();
+Family resource_rules();
+Family security_rules();
+Family tls_rules();
+Family security_header_rules();
+Family performance_rules();
+Family markup_rules();
+Family structured_data_rules();
+Family rendering_rules();
+
+/// By `CheckId`.
+std::span<const Rule* const> all_rules();
+
+}  // namespace amble::audit

@@ -1,0 +1,289 @@
+#include <algorithm>
+
+#include "formats/sitemap/date.hpp"
+#include "jobs/audit/checks/site/site.hpp"
+
+namespace amble::audit {
+namespace {
+
+const SitemapFile& file_of(const Site& site, const Listing& listing) {
+    return site.model().sitemaps().at(listing.sitemap);
+}
+
+UrlId id_of(const Site& site, const SitemapFile& file) {
+    return site.model().find(file.url).value_or(site.start());
+}
+
+/// Notes each listed URL of which `fault_of` has something to say, with its sitemap as the cause.
+template <class FaultOf>
+void note_listings(const Site& site, SiteNotes& notes, FaultOf fault_of) {
+    for (const Listing& listing : site.model().listings()) {
+        if (const std::string fault = fault_of(listing); !fault.empty()) {
+            const std::string& sitemap = file_of(site, listing).url.href();
+            notes.at(listing.url)
+                .add(fmt::format("It is listed in {}, but {}.", sitemap, fault), sitemap);
+        }
+    }
+}
+
+bool has_sitemap(const Site& site) {
+    return std::ranges::any_of(site.model().sitemaps(), [](const SitemapFile& file) {
+        return file.named || file.fault.empty() || file.entries > 0;
+    });
+}
+
+constexpr Rule sitemap_missing{
+    .id = "sitemap-missing",
+    .severity = Severity::notice,
+    .title = "The site has no sitemap",
+    .when = "robots.txt names no sitemap, and none is found at the usual addresses.",
+    .why = "Search engines then find new and changed pages only by following links.",
+    .fix = "Publish /sitemap.xml, and name it in a Sitemap line of robots.txt.",
+    .unless = [](const Site& site) -> std::string_view {
+        const Circumstances& audit = site.circumstances();
+        const bool was_sought = !site.model().sitemaps().empty() ||
+                                !(audit.stopped || audit.list_only || audit.sitemaps_unread);
+        return was_sought ? "" : "no sitemap was looked for";
+    },
+    .on_site =
+        [](const Site& site, SiteNotes& notes) {
+            if (!has_sitemap(site)) {
+                notes.at(site.start())
+                    .add("robots.txt names none, and none is at the usual addresses.");
+            }
+        },
+};
+
+constexpr Rule sitemap_unreadable{
+    .id = "sitemap-unreadable",
+    .severity = Severity::error,
+    .title = "Sitemap cannot be read",
+    .when = "A sitemap cannot be downloaded, unzipped or parsed to its end.",
+    .why = "Search engines learn nothing of the pages that it should list.",
+    .fix = "Make it answer 200 with well-formed XML, or stop naming it.",
+    .on_site =
+        [](const Site& site, SiteNotes& notes) {
+            for (const SitemapFile& file : site.model().sitemaps()) {
+                // What was merely tried counts once it has shown itself to be a sitemap.
+                if (!file.fault.empty() && !file.capped && (file.named || file.entries > 0)) {
+                    notes.at(id_of(site, file))
+                        .add(fmt::format("Reading it failed: {}.", file.fault));
+                }
+            }
+        },
+};
+
+constexpr Rule sitemap_too_large{
+    .id = "sitemap-too-large",
+    .severity = Severity::error,
+    .title = "Sitemap is too large",
+    .when = "One sitemap has too many entries, or too many bytes once unzipped.",
+    .why = "Search engines refuse a sitemap beyond the protocol's limits.",
+    .fix = "Split it, and list the parts in a sitemap index.",
+    .on_site =
+        [](const Site& site, SiteNotes& notes) {
+            for (const SitemapFile& file : site.model().sitemaps()) {
+                const UrlId id = id_of(site, file);
+                const std::uint64_t most = notes.limit(id, Limit::sitemap_urls_max);
+                const Bytes largest{notes.limit(id, Limit::sitemap_size_max)};
+                if (file.entries > most) {
+                    notes.at(id).add(fmt::format("It lists {}, over {}.",
+                                                 counted(file.entries, "URL"), format_count(most)));
+                } else if (file.decoded_size > largest || file.capped) {
+                    notes.at(id).add(fmt::format("Unzipped, it is {} {}.",
+                                                 file.capped ? "over" : "as much as",
+                                                 format_bytes(file.decoded_size)));
+                }
+            }
+        },
+};
+
+constexpr Rule sitemap_url_not_200{
+    .id = "sitemap-url-not-200",
+    .severity = Severity::error,
+    .title = "Sitemap lists a redirect or a broken URL",
+    .when = "A URL in a sitemap is broken or redirects.",
+    .why = "Search engines waste visits on it, and come to trust the sitemap less.",
+    .fix = "List only final addresses that answer 200.",
+    .on_site =
+        [](const Site& site, SiteNotes& notes) {
+            note_listings(site, notes, [&](const Listing& listing) {
+                const bool is_faulty =
+                    site.is_broken(listing.url) || site.trail(listing.url).hops > 0;
+                return is_faulty ? site.outcome(listing.url) : "";
+            });
+        },
+};
+
+constexpr Rule sitemap_url_not_indexable{
+    .id = "sitemap-url-not-indexable",
+    .severity = Severity::warning,
+    .title = "Sitemap lists a page that cannot be indexed",
+    .when = "A URL in a sitemap is marked noindex, is disallowed, or has another canonical.",
+    .why = "The sitemap asks for the page to be listed, and the site forbids it.",
+    .fix = "Take it out of the sitemap, or let it be indexed.",
+    .on_site =
+        [](const Site& site, SiteNotes& notes) {
+            note_listings(site, notes,
+                          [&](const Listing& listing) { return site.exclusion(listing.url); });
+        },
+};
+
+constexpr Rule sitemap_url_foreign{
+    .id = "sitemap-url-foreign",
+    .severity = Severity::warning,
+    .title = "Sitemap lists another host or scheme",
+    .when =
+        "A URL in a sitemap has another scheme, host or port than both the site and the sitemap.",
+    .why = "Search engines ignore such entries. They often come from a wrong base URL.",
+    .fix = "List addresses with the site's own scheme and host.",
+    .on_site =
+        [](const Site& site, SiteNotes& notes) {
+            // A sitemap may be kept on another host than the site that it lists.
+            const std::string home = site.model().url(site.home()).origin();
+            note_listings(site, notes, [&](const Listing& listing) {
+                const std::string origin = site.model().url(listing.url).origin();
+                const bool is_foreign =
+                    origin != home && origin != file_of(site, listing).url.origin();
+                return is_foreign ? fmt::format("is not on {}", home) : "";
+            });
+        },
+};
+
+constexpr Rule sitemap_url_repeated{
+    .id = "sitemap-url-repeated",
+    .severity = Severity::notice,
+    .title = "URL is in several sitemaps",
+    .when = "Two or more sitemaps list a URL. Feeds do not count.",
+    .why = "It blurs the figures that search engines report for each sitemap.",
+    .fix = "List each page once.",
+    .on_site =
+        [](const Site& site, SiteNotes& notes) {
+            std::vector<const SitemapFile*> firsts(site.model().size());
+            note_listings(site, notes, [&](const Listing& listing) -> std::string {
+                const SitemapFile& file = file_of(site, listing);
+                const SitemapFile*& first = firsts[listing.url.value];
+                // A feed is meant to repeat the newest pages.
+                if (file.is_feed) {
+                    return {};
+                }
+                first = first ? first : &file;
+                return first->url == file.url ? "" : fmt::format("also in {}", first->url.href());
+            });
+        },
+};
+
+constexpr Rule sitemap_omits_page{
+    .id = "sitemap-omits-page",
+    .severity = Severity::notice,
+    .title = "Page is in no sitemap",
+    .when = "The site has sitemaps, and none lists this indexable page.",
+    .why = "Search engines may find it, and its changes, later than they could.",
+    .fix = "Add it to the sitemap, or mark it noindex if it should not be listed.",
+    .unless = [](const Site& site) -> std::string_view {
+        if (site.circumstances().stopped) {
+            return "the audit was stopped, perhaps before it had read every sitemap";
+        }
+        const bool is_partial =
+            std::ranges::any_of(site.model().sitemaps(), [](const SitemapFile& file) {
+                return file.capped || (file.named && !file.fault.empty());
+            });
+        if (is_partial || site.circumstances().sitemaps_unread) {
+            return "a sitemap could not be read to its end";
+        }
+        return has_sitemap(site) ? "" : "the site has no sitemap";
+    },
+    .only_indexable = true,
+    .on_visit =
+        [](const Site& site, UrlId id, Notes& notes) {
+            if (!site.standing(id).in_sitemap) {
+                notes.add("It is indexable, and no sitemap lists it.");
+            }
+        },
+};
+
+constexpr Rule sitemap_lastmod_invalid{
+    .id = "sitemap-lastmod-invalid",
+    .severity = Severity::warning,
+    .title = "Sitemap date is not valid",
+    .when = "A lastmod is no W3C date, or lies in the future.",
+    .why = "Search engines ignore it, and so do not learn when the page changed.",
+    .fix = "Give the date of the last real change, as in 2024-05-31 or 2024-05-31T09:00:00Z.",
+    .on_site =
+        [](const Site& site, SiteNotes& notes) {
+            note_listings(site, notes, [&](const Listing& listing) -> std::string {
+                const std::string_view written = site.text(listing.lastmod);
+                if (written.empty()) {
+                    return {};
+                }
+                const std::optional<Time> time = sitemap::parse_date(written);
+                if (!time || !(sitemap::is_w3c_date(written) || file_of(site, listing).is_feed)) {
+                    return fmt::format("its lastmod {} is no W3C date", in_quotes(written));
+                }
+                // A date alone has no zone, so it may be a day ahead of ours. Clocks differ too.
+                const auto slack = written.contains(':') ? 1h : 24h;
+                const bool is_future = *time > site.circumstances().now + slack;
+                return is_future
+                           ? fmt::format("its lastmod {} lies in the future", in_quotes(written))
+                           : "";
+            });
+        },
+};
+
+std::string untrue_lastmod(const Site& site, const Listing& listing) {
+    const Memo* memo = site.model().memo(listing.url);
+    const PageFacts* page = site.page(listing.url);
+    const std::string_view written = site.text(listing.lastmod);
+    const std::optional<Time> time = sitemap::parse_date(written);
+    const std::optional<Time> before = memo ? sitemap::parse_date(memo->lastmod) : std::nullopt;
+    if (!page || !time || !before) {
+        return {};
+    }
+    if (memo->main_text_hash == page->main_text_hash) {
+        return time == before
+                   ? ""
+                   : fmt::format("its lastmod went from {} to {} while the text stayed the same",
+                                 memo->lastmod, written);
+    }
+    // A date without a time cannot show a second change on the same day.
+    const bool is_today =
+        !written.contains(':') && std::chrono::abs(site.circumstances().now - *time) < 36h;
+    return time != before || is_today
+               ? ""
+               : fmt::format("the text has changed and its lastmod is still {}", written);
+}
+
+constexpr Rule sitemap_lastmod_untrue{
+    .id = "sitemap-lastmod-untrue",
+    .severity = Severity::notice,
+    .title = "Sitemap date does not follow the page",
+    .when = "Only one of a page's main text and its lastmod has changed since the last audit.",
+    .why = "Search engines stop heeding dates that prove unreliable.",
+    .fix = "Set lastmod when the content changes, not when the site is built.",
+    .unless = [](const Site& site) -> std::string_view {
+        return site.model().has_memos() ? "" : "there is no earlier audit to compare with";
+    },
+    .on_site =
+        [](const Site& site, SiteNotes& notes) {
+            // A memo has a URL's first date, so only that one compares.
+            std::vector<bool> is_done(site.model().size());
+            note_listings(site, notes, [&](const Listing& listing) -> std::string {
+                if (listing.lastmod == TextId{} || is_done[listing.url.value]) {
+                    return {};
+                }
+                is_done[listing.url.value] = true;
+                return untrue_lastmod(site, listing);
+            });
+        },
+};
+
+}  // namespace
+
+Family sitemap_rules() {
+    return {"Sitemaps",
+            {&sitemap_missing, &sitemap_unreadable, &sitemap_too_large, &sitemap_url_not_200,
+             &sitemap_url_not_indexable, &sitemap_url_foreign, &sitemap_url_repeated,
+             &sitemap_omits_page, &sitemap_lastmod_invalid, &sitemap_lastmod_untrue}};
+}
+
+}  // namespace amble::audit

@@ -1,0 +1,162 @@
+#include "jobs/audit/checks/site/ai_signals.hpp"
+
+#include <algorithm>
+
+#include "formats/robots/lines.hpp"
+#include "formats/robots/pattern.hpp"
+#include "jobs/audit/checks/reading/directives.hpp"
+#include "jobs/audit/checks/reading/json_ld.hpp"
+
+namespace amble::audit {
+namespace {
+
+using Source = UsageSignal::Source;
+
+/// Each is tried on every page.
+constexpr std::size_t most_statements = 200;
+
+/// A signal for the paths that match a pattern.
+struct Statement {
+    std::string origin;
+    std::string pattern;
+    UsageSignal signal;
+};
+
+struct Said {
+    UsageSignal signal;
+    std::string_view place;
+};
+
+/// Such as "Content-Usage: /blog/ train-ai=n".
+void add_line(std::string_view line, const std::string& origin, std::vector<Statement>& all) {
+    auto [name, value] = split_once(line, ':');
+    const bool is_usage = equals_ignoring_case(trim(name), "content-usage");
+    if (!is_usage && !equals_ignoring_case(trim(name), "content-signal")) {
+        return;
+    }
+    std::string_view path = "/";
+    value = trim(value);
+    if (robots::is_path_pattern(value)) {
+        path = value.substr(0, value.find_first_of(" \t"));
+        value.remove_prefix(path.size());
+    }
+    std::vector<UsageSignal> signals;
+    read_usage(is_usage ? Source::content_usage : Source::content_signal, value, signals);
+    for (const UsageSignal& signal : signals) {
+        all.push_back({origin, robots::canonical_pattern(path), signal});
+    }
+}
+
+/// Only what is said to every robot counts: a group for one of them may well differ on purpose.
+std::vector<Statement> statements_in_robots(const Model& model) {
+    std::vector<Statement> all;
+    for (const RobotsFile& file : model.robots()) {
+        robots::LineReader reader(file.status == 200 ? file.body : std::string_view());
+        bool is_for_all = true;
+        bool is_naming = false;
+        for (auto line = reader.next(); line && all.size() < most_statements;
+             line = reader.next()) {
+            const bool names_robot = line->field == robots::Field::user_agent;
+            if (names_robot) {
+                is_for_all = line->value == "*" || (is_naming && is_for_all);
+            } else if (is_for_all) {
+                add_line(line->text, file.url.origin(), all);
+            }
+            is_naming = names_robot;
+        }
+    }
+    return all;
+}
+
+bool is_on_same_matter(UsageSignal a, UsageSignal b) {
+    return a.source == b.source && a.use == b.use;
+}
+
+/// Of the lines on one matter, the one with the longest pattern holds.
+void add_from_robots(const std::vector<Statement>& all, const Url& url, std::vector<Said>& said) {
+    const robots::Target target(url);
+    const std::string origin = url.origin();
+    std::vector<const Statement*> winners;
+    for (const Statement& each : all) {
+        if (each.origin != origin || !target.matches(each.pattern)) {
+            continue;
+        }
+        const auto rival = std::ranges::find_if(winners, [&](const Statement* winner) {
+            return is_on_same_matter(winner->signal, each.signal);
+        });
+        if (rival == winners.end()) {
+            winners.push_back(&each);
+        } else if (each.pattern.size() > (*rival)->pattern.size()) {
+            *rival = &each;
+        }
+    }
+    for (const Statement* winner : winners) {
+        said.push_back({winner->signal, "robots.txt"});
+    }
+}
+
+/// The first rule to match holds, unless the page has a reservation of its own.
+void add_from_tdmrep(std::span<const Reservation> rules, const Url& url, std::vector<Said>& said) {
+    if (std::ranges::any_of(
+            said, [](const Said& each) { return each.signal.source == Source::tdm_reservation; })) {
+        return;
+    }
+    const robots::Target target(url);
+    for (const Reservation& rule : rules) {
+        if (target.matches(rule.location)) {
+            said.push_back(
+                {{Source::tdm_reservation, UsageSignal::Use::training, !rule.is_reserved},
+                 "tdmrep.json"});
+            return;
+        }
+    }
+}
+
+std::string describe(const Said& said) {
+    std::string_view name = "TDMRep";
+    if (said.signal.source != Source::tdm_reservation) {
+        name = said.signal.source == Source::content_usage ? "Content-Usage" : "Content-Signal";
+    }
+    return fmt::format("{} in {}", name, said.place);
+}
+
+void note_conflicts(const std::vector<Said>& said, UrlId id, SiteNotes& notes) {
+    for (const Said& yes : said) {
+        const auto no = std::ranges::find_if(said, [&](const Said& each) {
+            return each.signal.use == yes.signal.use && !each.signal.allowed;
+        });
+        if (yes.signal.allowed && no != said.end()) {
+            const bool is_search = yes.signal.use == UsageSignal::Use::search;
+            const std::string detail =
+                fmt::format("{} allows {}, while {} forbids it.", describe(yes),
+                            is_search ? "use in search" : "AI training", describe(*no));
+            notes.at(id).add(detail, detail);
+        }
+    }
+}
+
+}  // namespace
+
+void note_conflicting_signals(const Site& site, SiteNotes& notes) {
+    const std::vector<Statement> statements = statements_in_robots(site.model());
+    std::vector<Reservation> reservations = read_tdmrep(site.circumstances().tdmrep);
+    reservations.resize(std::min(reservations.size(), most_statements));
+    for (Reservation& rule : reservations) {
+        rule.location = robots::canonical_pattern(rule.location);
+    }
+    for (const UrlId id : site.judged()) {
+        if (!site.model().page(id)) {
+            continue;
+        }
+        std::vector<Said> said;
+        for (const UsageSignal& signal : site.answer(id).usage) {
+            said.push_back({signal, "the response"});
+        }
+        const Url url = site.model().url(id);
+        add_from_robots(statements, url, said);
+        add_from_tdmrep(reservations, url, said);
+        note_conflicts(said, id, notes);
+    }
+}
+
+}  // namespace amble::audit

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "jobs/audit/audit.hpp"
+#include "jobs/audit/summary.hpp"
+
+namespace amble::audit {
+
+/// After the run, however it ended: runs the checks, commits the findings and writes report.html.
+/// Throws `Failure`.
+AuditSummary conclude(Engine& engine, Audit& audit, const AuditSettings& settings,
+                      const RunTotals& run);
+
+}  // namespace amble::audit

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+
+#include "engine/store/workspace.hpp"
+#include "jobs/audit/checks/config.hpp"
+#include "jobs/audit/report/report.hpp"
+
+// What one audit leaves the next. Each function throws `Failure`.
+namespace amble::audit {
+
+/// Gives the model what earlier audits knew of its pages.
+void load_memos(sql::Database& database, Model& model);
+void save_memos(sql::Database& database, const Model& model);
+
+/// Replaces the workspace's findings, and says how they changed. Nothing for a first audit.
+///
+/// An earlier finding that could not be looked for again is kept, so that it is neither fixed now
+/// nor new the next time.
+std::optional<Comparison> save_findings(Workspace& workspace, const Model& model,
+                                        const Results& results, const Settings& checks);
+
+}  // namespace amble::audit

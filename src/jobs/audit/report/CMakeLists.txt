@@ -1,0 +1,34 @@
+amble_module(
+    USES base base/markup formats/diff formats/dom engine/warc jobs/audit/checks
+    PACKAGES nlohmann_json)
+amble_embed(${module}
+    audit/body.html
+    shared/controls.css
+    shared/diff_table.css
+    audit/frame.css
+    audit/overview.css
+    audit/findings.css
+    audit/pages.css
+    audit/structure.css
+    audit/print.css
+    shared/elements.js
+    shared/diff_table.js
+    shared/keys.js
+    shared/theme.js
+    audit/data.js
+    audit/parts.js
+    audit/facets.js
+    audit/charts.js
+    audit/overview.js
+    audit/findings.js
+    audit/columns.js
+    audit/page_filter.js
+    audit/pages.js
+    audit/page_links.js
+    audit/page_rendering.js
+    audit/page.js
+    audit/tree.js
+    audit/structure.js
+    audit/changes.js
+    audit/checks.js
+    audit/main.js)

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/file.hpp"
+#include "jobs/audit/checks/results.hpp"
+
+// report.html: one audit as one file that works offline.
+namespace amble::audit {
+
+/// Something that a reader must know to weigh the report, such as that a cap was reached.
+struct Notice {
+    enum class Tone { info, warning };
+
+    Tone tone = Tone::warning;
+    /// Whole sentences of plain text.
+    std::string text;
+};
+
+/// A finding of the last audit that this one looked for again and did not find.
+struct FixedFinding {
+    /// A `Check::id`, which this version need not know.
+    std::string check;
+    Severity severity = Severity::notice;
+    std::string url;
+    std::string detail;
+};
+
+struct Comparison {
+    Time previous_at;
+    /// By index into `Results::findings`.
+    std::vector<bool> is_new;
+    std::vector<FixedFinding> fixed;
+    /// How many findings of the last audit could not be looked for again. They are not fixed.
+    std::size_t not_rechecked = 0;
+};
+
+/// A page's HTML as served and as rendered, both in UTF-8.
+struct PageSources {
+    std::string raw;
+    std::string rendered;
+};
+
+struct ReportInput {
+    const Model& model;
+    const Results& results;
+    /// `Settings::extraction_names`.
+    std::vector<std::string> extraction_names;
+
+    Time started_at;
+    Duration took{};
+    std::string user_agent;
+    /// Whether pages were rendered is in the model's `Circumstances`.
+    bool mobile = false;
+    std::vector<Notice> notices;
+    /// Nothing for a first audit.
+    std::optional<Comparison> comparison;
+
+    /// Each may be left empty, or give nothing for a page. The report asks for one page at a time,
+    /// those that matter most first, and stops when its room for them is used up.
+    std::function<std::optional<PageSources>(UrlId)> sources;
+    /// The bytes of a PNG, JPEG or WebP file. One over 300 KB is left out.
+    std::function<std::optional<std::string>(UrlId)> screenshot;
+};
+
+/// Replaces the file at `path` in one step. Throws `Failure` if it cannot be written.
+void write_report(const Path& path, const ReportInput& input);
+
+}  // namespace amble::audit

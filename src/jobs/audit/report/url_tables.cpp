@@ -1,0 +1,179 @@
+// The tables "urls" and "links", each with a row for every URL, in the order of their ids.
+
+#include <algorithm>
+
+#include "jobs/audit/checks/site/graph.hpp"
+#include "jobs/audit/report/contents.hpp"
+#include "jobs/audit/report/json.hpp"
+
+namespace amble::audit {
+namespace {
+
+using Parents = std::vector<std::optional<UrlId>>;
+
+/// For each URL, the one before it on a shortest way from the start page. Each URL is given its
+/// parent once, by one that has been reached, so redirect loops still make a tree.
+Parents find_parents(const Model& model, const Results& results) {
+    Parents parents(model.size());
+    const UrlId start = model.find(model.circumstances().start).value_or(UrlId{});
+    std::vector<UrlId> queue{start};
+    for (std::size_t next = 0; next < queue.size(); ++next) {
+        const UrlId source = queue[next];
+        if (!model.visit(source)) {
+            continue;
+        }
+        for (const PackedReference& step : model.visit(source)->references) {
+            const std::uint32_t clicks = step.kind == ReferenceKind::link ? 1 : 0;
+            const bool is_shortest =
+                results.standing(step.target).depth == results.standing(source).depth + clicks;
+            if (is_navigation(step.kind) && is_shortest && step.target != start &&
+                !parents[step.target.value]) {
+                parents[step.target.value] = source;
+                queue.push_back(step.target);
+            }
+        }
+    }
+    return parents;
+}
+
+std::string_view kind_of(const Visit* visit, const Standing& standing) {
+    if (visit && visit->answer.purpose == Purpose::page) {
+        return "page";
+    }
+    if (!standing.internal) {
+        return "outside";
+    }
+    if (!visit) {
+        return "unfetched";
+    }
+    return visit->answer.purpose == Purpose::probe ? "probe" : "file";
+}
+
+Json snapshot_json(const Snapshot& snapshot) {
+    Json json = {{"words", snapshot.words}, {"links", snapshot.internal_links}};
+    set_if_any(json, "title", snapshot.title);
+    set_if_any(json, "description", snapshot.description);
+    set_if_any(json, "h1", snapshot.h1);
+    set_if_any(json, "canonical", snapshot.canonical);
+    set_if_any(json, "noindex", snapshot.noindex);
+    set_if_any(json, "nofollow", snapshot.nofollow);
+    return json;
+}
+
+void add_page(Json& row, const PageFacts& page, const Standing& standing) {
+    row["seen"] = snapshot_json(page.seen());
+    if (page.rendered) {
+        row["raw"] = snapshot_json(page.raw);
+    }
+    row["score"] = standing.link_score;
+    row["outlinks"] = standing.outlinks;
+    set_if_any(row, "language", page.language);
+    set_if_any(row, "reason", page.unread);
+    if (!page.extracted.empty()) {
+        row["extracted"] = page.extracted;
+    }
+}
+
+void add_visit(Json& row, const Visit& visit) {
+    const Answer& answer = visit.answer;
+    row["status"] = answer.status;
+    set_if_any(row, "type", answer.media_type);
+    set_if_any(row, "reason", answer.error ? answer.error->cause : answer.bot_check);
+    if (answer.status != 0) {
+        row["size"] = answer.size.count;
+    }
+    if (answer.first_byte) {
+        row["ms"] = std::chrono::round<std::chrono::milliseconds>(*answer.first_byte).count();
+    }
+    if (const std::optional<UrlId> target = visit.first(ReferenceKind::redirect)) {
+        row["redirect"] = target->value;
+    }
+}
+
+Json url_row(const Model& model, UrlId id, const Standing& standing) {
+    const Visit* visit = model.visit(id);
+    Json row = {{"url", model.href(id)}, {"kind", kind_of(visit, standing)}};
+    set_if_any(row, "inlinks", standing.inlinks);
+    set_if_any(row, "sitemap", standing.in_sitemap);
+    set_if_any(row, "reason", model.text(model[id].reason));
+    if (standing.internal) {
+        row["indexability"] = name_of(standing.indexability);
+    }
+    if (standing.internal && standing.depth != Standing::unreached) {
+        row["depth"] = standing.depth;
+    }
+    if (visit) {
+        add_visit(row, *visit);
+    }
+    if (const PageFacts* page = model.page(id)) {
+        add_page(row, *page, standing);
+    }
+    return row;
+}
+
+/// One reference for each kind and target other than the page itself: the first that has text.
+std::vector<const PackedReference*> distinct_references(const Visit& visit, UrlId id) {
+    std::vector<const PackedReference*> kept;
+    for (const PackedReference& reference : visit.references) {
+        if (reference.target != id) {
+            kept.push_back(&reference);
+        }
+    }
+    std::ranges::sort(kept, {}, [](const PackedReference* each) {
+        return std::tuple(each->kind, each->target.value, each->text == TextId{}, each);
+    });
+    const auto repeats = std::ranges::unique(
+        kept, {}, [](const PackedReference* each) { return std::pair(each->kind, each->target); });
+    kept.erase(repeats.begin(), repeats.end());
+    std::ranges::sort(kept);
+    return kept;
+}
+
+bool is_worded_alike(const PackedReference& a, const PackedReference& b) {
+    return a.text == b.text && a.rel == b.rel && a.kind == b.kind && a.traits == b.traits;
+}
+
+Json reference_json(const Model& model, const PackedReference& reference) {
+    Json json = {{"to", reference.target.value}};
+    if (reference.kind != ReferenceKind::link) {
+        json["kind"] = name_of(reference.kind);
+    }
+    set_if_any(json, "text", model.text(reference.text));
+    set_if_any(json, "rel", model.rel(reference));
+    set_if_any(json, "scripted", reference.traits.rendered_only);
+    return json;
+}
+
+}  // namespace
+
+void write_urls(TableWriter& tables, const ReportInput& input) {
+    const Parents parents = find_parents(input.model, input.results);
+    tables.begin("urls");
+    for (const UrlId id : input.model.ids()) {
+        const Standing& standing = input.results.standing(id);
+        Json row = url_row(input.model, id, standing);
+        if (parents[id.value] && standing.internal) {
+            row["parent"] = parents[id.value]->value;
+        }
+        tables.add(json_text(row));
+    }
+}
+
+// Most links to a URL are worded as the one before was, and those take only the target's number.
+void write_links(TableWriter& tables, const Model& model) {
+    std::vector<const PackedReference*> last_to(model.size());
+    tables.begin("links");
+    for (const UrlId id : model.ids()) {
+        Json row = Json::array();
+        if (const Visit* visit = model.visit(id)) {
+            for (const PackedReference* each : distinct_references(*visit, id)) {
+                const PackedReference* last = std::exchange(last_to[each->target.value], each);
+                row.push_back(last && is_worded_alike(*last, *each) ? Json(each->target.value)
+                                                                    : reference_json(model, *each));
+            }
+        }
+        tables.add(json_text(row));
+    }
+}
+
+}  // namespace amble::audit

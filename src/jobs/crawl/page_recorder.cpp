@@ -1,0 +1,180 @@
+#include "jobs/crawl/page_recorder.hpp"
+
+#include "engine/loop/stored_copy.hpp"
+#include "engine/store/good_copies.hpp"
+#include "jobs/crawl/tally.hpp"
+#include "jobs/crawl/traps/mirrors.hpp"
+
+namespace amble::crawl {
+namespace {
+
+bool has_whole_body(const Reply& reply) {
+    return !reply.http.body.empty() && reply.http.cut == Cut::none && !reply.is_withheld;
+}
+
+Bodies::Traits traits_of(const Reply& reply, const PageRecorder::Choice& choice) {
+    return {reply.payload_digest, reply.status().value_or(0), reply.content_type(),
+            choice.is_private};
+}
+
+/// The page's last body, if another worker archived that and the reply repeats it.
+std::optional<StoredBody> same_body_elsewhere(const PageRow& previous, const Reply& reply,
+                                              sql::Database& database) {
+    const bool is_alike = !previous.place && previous.status == reply.status();
+    auto body =
+        is_alike && previous.notes.body ? find_body(database, *previous.notes.body) : std::nullopt;
+    return body && body->original.payload_digest == reply.payload_digest ? body : std::nullopt;
+}
+
+void take_validators(CrawlNotes& notes, const ResponseHead& head) {
+    StoredCopy copy{.etag = std::move(notes.etag), .last_modified = std::move(notes.last_modified)};
+    copy.freshen(head);
+    notes.etag = std::move(copy.etag);
+    notes.last_modified = std::move(copy.last_modified);
+}
+
+void forget_content(PageRow& page) {
+    page.withheld = true;
+    page.title.clear();
+    page.place.reset();
+    page.notes = {.revisits = page.notes.revisits, .changes = page.notes.changes};
+}
+
+/// If `page` tells of a failure, the earlier state that is worth keeping beside it.
+std::optional<PageRow> copy_that_outlasts(const PageRow& page, const Url& url,
+                                          sql::Database& database, const OwnerPreferences& owners) {
+    const auto old = may_yet_succeed(page) ? find_page(database, key_of(page.url)) : std::nullopt;
+    if (!old) {
+        return std::nullopt;
+    }
+    PageRow copy = best_copy(database, *old);
+    // Unlike an error page, a body that broke off is the page's own, and so are its wishes.
+    const bool broke_off = !is_failure(page.status) && !page.bot_check;
+    if (broke_off && (page.withheld || may_yet_succeed(copy))) {
+        return std::nullopt;
+    }
+    copy.preferences.add(owners.preferences_for(url));
+    const bool is_good = copy.status && *copy.status < 400 && !copy.bot_check && !copy.withheld;
+    return is_good && !owners.withhold(copy.preferences) ? std::optional(std::move(copy))
+                                                         : std::nullopt;
+}
+
+}  // namespace
+
+PageRecorder::PageRecorder(Engine& engine, const OwnerPreferences& owners)
+    : engine_(engine),
+      owners_(owners),
+      database_(engine.workspace().database()),
+      bodies_(database_) {}
+
+void PageRecorder::make_conditional(Request& request, const PageRow& previous) {
+    const CrawlNotes& notes = previous.notes;
+    const bool has_validator = !notes.etag.empty() || !notes.last_modified.empty();
+    if (auto body = has_validator && notes.body ? bodies_.find(*notes.body) : std::nullopt) {
+        StoredCopy{previous.url, notes.etag, notes.last_modified}.make_conditional(request);
+        request.stored = std::move(body->original);
+    }
+}
+
+void PageRecorder::annotate(warc::Notes& notes, const Url& url, const Choice& choice) const {
+    robots::UsagePreferences preferences = owners_.preferences_for(url);
+    if (owners_.withhold(choice.preferences)) {
+        preferences.add(choice.preferences);
+    }
+    notes.add_nonzero(warc::note::preferences, sql::to_integer(preferences));
+    if (const auto use = owners_.purpose()) {
+        notes.add(warc::note::use, sql::to_integer(*use));
+    }
+}
+
+PageRecorder::Choice PageRecorder::choose(const Request& request, const CrawlItem& item,
+                                          const Reading& reading, Reply& reply) {
+    Choice choice{.preferences = reading.preferences,
+                  .is_unchanged = reply.status() == 304 && request.stored};
+    choice.preferences.add(owners_.preferences_for(request.url));
+    if (choice.is_unchanged) {
+        choice.preferences.add(item.previous->preferences);
+    }
+    reply.is_withheld = owners_.withhold(choice.preferences);
+    choice.is_private = choice.preferences.has(robots::UsagePreference::noarchive) ||
+                        engine_.settings().secrets_for(request.url) != nullptr;
+    choice.earlier = has_whole_body(reply) ? bodies_.find(traits_of(reply, choice)) : std::nullopt;
+    if (!choice.earlier && has_whole_body(reply) && item.previous) {
+        choice.earlier = same_body_elsewhere(*item.previous, reply, database_);
+    }
+    if (choice.earlier) {
+        reply.repeats = choice.earlier->original;
+    }
+    return choice;
+}
+
+PageRow PageRecorder::fresh_row(const CrawlItem& item, const Answer& answer) {
+    const auto& [url, reply, reading, choice] = answer;
+    PageRow page = reply.page_row(url);
+    page.is_asset = item.is_asset();
+    page.title = reading.title;
+    page.depth = item.depth();
+    page.nofollow = reading.nofollow;
+    if (choice.earlier) {
+        page.place = choice.earlier->place;
+        page.notes.body = choice.earlier->id;
+    } else if (has_whole_body(reply)) {
+        page.notes.body = bodies_.add(traits_of(reply, choice), reply.request);
+    }
+    if (reply.is_success() && reply.address && !page.is_asset && reply.is_html()) {
+        page.notes.likeness = traps::Mirrors::likeness_of(url, *reply.address, page.title);
+    }
+    if (reply.redirect && item.queued.provenance.chain.size() >= most_redirects) {
+        page.error = "too many redirects";
+    }
+    return page;
+}
+
+PageRow PageRecorder::row_for(const CrawlItem& item, const Answer& answer) {
+    const Reply& reply = answer.reply;
+    PageRow page = answer.choice.is_unchanged ? *item.previous : fresh_row(item, answer);
+    page.fetched_at = reply.started_at;
+    page.preferences = answer.choice.preferences;
+    // A 304 would make a damaged body stand for good.
+    if (answer.choice.is_unchanged || (reply.is_success() && page.error.empty())) {
+        take_validators(page.notes, reply.http.head);
+    }
+    if (const PageRow* previous = item.previous.get()) {
+        // A site's trouble is no change of the page.
+        const bool are_comparable =
+            !is_failure(page.status) && !is_failure(previous->status) && !reply.is_withheld;
+        const bool has_changed =
+            page.notes.body != previous->notes.body || page.redirect_to != previous->redirect_to;
+        page.notes.revisits = previous->notes.revisits + (are_comparable ? 1 : 0);
+        page.notes.changes = previous->notes.changes + (are_comparable && has_changed ? 1 : 0);
+    }
+    if (reply.is_withheld) {
+        forget_content(page);
+    }
+    return page;
+}
+
+void PageRecorder::save(PageRow& page, const Answer& answer) {
+    const std::optional<PageRow> copy = copy_that_outlasts(page, answer.url, database_, owners_);
+    const bool keeps_links = copy || answer.choice.is_unchanged;
+    const std::string old_links =
+        keeps_links ? load_links(database_, copy ? copy->id : page.id) : "";
+    const std::string& links = keeps_links ? old_links : answer.reading.packed_links;
+    page.id = save_page(database_, page);
+    if (copy) {
+        save_good_copy(database_, *copy);
+    }
+    if (!links.empty() && (copy || (!page.withheld && !page.unfinished))) {
+        save_links(database_, page.id, links);
+    }
+}
+
+void PageRecorder::withdraw(PageRow page, robots::UsagePreferences preferences) {
+    // The row keeps its latest status, which a good copy lacks.
+    page = find_page(database_, page.id).value_or(page);
+    page.preferences.add(preferences);
+    forget_content(page);
+    save_page(database_, page);
+}
+
+}  // namespace amble::crawl

@@ -1,0 +1,142 @@
+#include "jobs/crawl/refresh.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "formats/html/media_type.hpp"
+
+namespace amble::crawl {
+namespace {
+
+/// A round that was cut short goes on if the same command is given again within this time. A daily
+/// job that never gets through its round thus still begins with what changes most.
+constexpr Duration round_is_resumed_within = 12h;
+constexpr Duration counts_as_recent = 24h;
+
+}  // namespace
+
+struct Refresh::Revisit {
+    SiteId site;
+    QueuedAs kind;
+    /// The estimated share of revisits that find the page as it was.
+    float steadiness;
+    Time fetched_at;
+    PageId page;
+
+    auto operator<=>(const Revisit&) const = default;
+};
+
+Refresh::Revisit Refresh::revisit_of(const PageRow& page) {
+    const CrawlNotes& notes = page.notes;
+    if (page.depth == 0 && !page.is_asset) {
+        return {page.site, QueuedAs::changing, 0, page.fetched_at, page.id};
+    }
+    // A page that was never revisited stands between those that changed and those that did not.
+    const float steadiness = static_cast<float>(notes.revisits - notes.changes + 1) /
+                             static_cast<float>(notes.revisits + 2);
+    return {page.site,
+            steadiness <= 0.5F && notes.changes > 0 ? QueuedAs::changing : QueuedAs::revisit,
+            steadiness, page.fetched_at, page.id};
+}
+
+Refresh::Refresh(Engine& engine, const CrawlSettings& settings, CrawlQueue& queue)
+    : engine_(engine),
+      settings_(settings),
+      queue_(queue),
+      began_(engine.workspace().fact<std::optional<Time>>("refresh_began")) {
+    if (!settings.refresh) {
+        return;
+    }
+    const Time now = engine.loop().now();
+    const auto last_request = engine.workspace().database().value<std::optional<Time>>(
+        "SELECT ended_at FROM requests ORDER BY id DESC LIMIT 1");
+    if (!last_request) {
+        return;
+    }
+    const Duration rest = std::max<Duration>(now - *last_request, 0s);
+    if (began_ && rest < round_is_resumed_within) {
+        engine.log().info("going on with the refresh that an earlier run began");
+        return;
+    }
+    if (rest < counts_as_recent) {
+        engine.log().warn(
+            fmt::format("the last crawl was recent, only {} ago; few pages will have changed, and "
+                        "each is asked for again",
+                        format_duration(std::chrono::ceil<std::chrono::seconds>(rest))));
+    }
+    queue.frontier().drop_revisits();
+    engine.workspace().set_fact("refresh_began", now);
+    began_ = now;
+    is_new_ = true;
+}
+
+bool Refresh::is_dead_end(const PageRow& page, const traps::TrapWatch& traps) const {
+    if (page.is_asset && !settings_.with_assets) {
+        return true;
+    }
+    if (page.depth == 0 && !page.is_asset) {
+        return false;
+    }
+    const int status = page.status.value_or(0);
+    const bool is_other_file = !page.is_asset && status / 100 == 2 && !page.content_type.empty() &&
+                               !html::is_html_type(page.content_type);
+    return status == 404 || status == 410 || status == 301 || status == 308 || is_other_file ||
+           (page.notes.trap && traps.is_closed(*page.notes.trap));
+}
+
+bool Refresh::deserves_revisit(const PageRow& page, const traps::TrapWatch& traps) const {
+    const auto max_depth =
+        engine_.settings().sites.of(engine_.sites().row(page.site).name).max_depth;
+    return !page.unfinished && page.depth <= max_depth.value_or(page.depth) &&
+           !is_dead_end(page, traps);
+}
+
+void Refresh::queue_pages(const traps::TrapWatch& traps) {
+    if (!is_new_) {
+        return;
+    }
+    std::vector<Revisit> revisits;
+    each_page(engine_.workspace().database(), [&](const PageRow& page) {
+        if (deserves_revisit(page, traps)) {
+            revisits.push_back(revisit_of(page));
+        }
+    });
+    queue(std::move(revisits));
+}
+
+void Refresh::queue_pages(std::span<const PageRow> pages, const traps::TrapWatch& traps) {
+    std::vector<Revisit> revisits;
+    for (const PageRow& page : pages) {
+        if (is_stale(page) && deserves_revisit(page, traps)) {
+            revisits.push_back(revisit_of(page));
+        }
+    }
+    queue(std::move(revisits));
+}
+
+void Refresh::queue(std::vector<Revisit> revisits) {
+    sql::Database& database = engine_.workspace().database();
+    std::sort(revisits.begin(), revisits.end());
+    std::vector<std::string> urls;
+    for (std::size_t i = 0; i < revisits.size(); ++i) {
+        const Revisit& revisit = revisits[i];
+        urls.push_back(
+            database.value<std::string>("SELECT url FROM pages WHERE id = ?", revisit.page));
+        if (i + 1 == revisits.size() || revisits[i + 1].site != revisit.site ||
+            revisits[i + 1].kind != revisit.kind) {
+            queue_.add_to_site(revisit.site, {.kind = revisit.kind},
+                               std::vector<std::string_view>(urls.begin(), urls.end()));
+            urls.clear();
+        }
+    }
+}
+
+void Refresh::end_round() {
+    if (began_) {
+        queue_.frontier().drop_revisits();
+        engine_.workspace().set_fact("refresh_began", std::nullopt);
+    }
+}
+
+}  // namespace amble::crawl

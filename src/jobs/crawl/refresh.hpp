@@ -1,0 +1,40 @@
+#pragma once
+
+#include "jobs/crawl/crawl_queue.hpp"
+#include "jobs/crawl/crawl_settings.hpp"
+#include "jobs/crawl/traps/trap_watch.hpp"
+
+namespace amble::crawl {
+
+/// One round of revisits, which may take several runs.
+class Refresh {
+public:
+    /// Decides whether this run begins a round. Make it before the frontier is loaded.
+    Refresh(Engine& engine, const CrawlSettings& settings, CrawlQueue& queue);
+
+    bool is_under_way() const { return began_.has_value(); }
+    /// Whether a round is under way that has not reached the page.
+    bool is_stale(const PageRow& page) const { return began_ && page.fetched_at < *began_; }
+    /// Queues a new round's pages, those that change most first, without the known dead ends.
+    void queue_pages(const traps::TrapWatch& traps);
+    /// The same for stale pages that another worker has handed over.
+    void queue_pages(std::span<const PageRow> pages, const traps::TrapWatch& traps);
+    /// The run had nothing left to do.
+    void end_round();
+
+private:
+    struct Revisit;
+
+    static Revisit revisit_of(const PageRow& page);
+    void queue(std::vector<Revisit> revisits);
+    bool deserves_revisit(const PageRow& page, const traps::TrapWatch& traps) const;
+    bool is_dead_end(const PageRow& page, const traps::TrapWatch& traps) const;
+
+    Engine& engine_;
+    const CrawlSettings& settings_;
+    CrawlQueue& queue_;
+    std::optional<Time> began_;
+    bool is_new_ = false;
+};
+
+}  // namespace amble::crawl

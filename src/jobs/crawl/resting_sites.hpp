@@ -1,0 +1,34 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/gate/agenda.hpp"
+#include "engine/loop/engine.hpp"
+
+namespace amble::crawl {
+
+/// Sites that sit out a long gap with their next URL still on disk. A request that waits at the
+/// gate holds a few kilobytes, which a million sites cannot each have.
+class RestingSites {
+public:
+    explicit RestingSites(Engine& engine);
+
+    /// False if the site's turn is near. Otherwise it is wanted again shortly before that.
+    bool let_rest(SiteId site);
+    void forget(SiteId site);
+    bool is_resting(SiteId site) const {
+        return site.value < is_resting_.size() && is_resting_[site.value];
+    }
+    bool any() const { return count_ > 0; }
+
+private:
+    void wake_due();
+
+    Engine& engine_;
+    Agenda<SiteId> agenda_;
+    std::vector<bool> is_resting_;
+    std::size_t count_ = 0;
+    EventLoop::Timer timer_;
+};
+
+}  // namespace amble::crawl

@@ -1,0 +1,133 @@
+#include "jobs/crawl/resume.hpp"
+
+#include "engine/store/good_copies.hpp"
+#include "formats/html/media_type.hpp"
+#include "formats/url/query.hpp"
+#include "jobs/crawl/tally.hpp"
+
+namespace amble::crawl {
+namespace {
+
+/// A page that failed while its site was failing says little about the page.
+bool deserves_second_chance(const PageRow& page, const SiteRow& site,
+                            const CrawlSettings& settings) {
+    return may_yet_succeed(page) &&
+           (settings.retry_failed || page.depth == 0 || !site.reason.empty());
+}
+
+void queue_again(const PageRow& page, QueuedAs kind, sql::Database& database, CrawlQueue& queue,
+                 PageBudget& budget) {
+    if (!Url::parse(page.url)) {
+        return;
+    }
+    Provenance provenance{.kind = kind, .depth = page.depth};
+    if (page.is_asset) {
+        provenance.kind = QueuedAs::asset;
+    } else if (page.depth == 0) {
+        provenance = {.from_start = true};
+    }
+    mark_unfinished(database, key_of(page.url));
+    budget.set_unfinished(key_of(page.url), true);
+    queue.add_to_site(page.site, provenance, std::array{std::string_view(page.url)});
+}
+
+/// Says how the page is to be queued, if it gets a second chance.
+std::optional<QueuedAs> remember_page(const PageRow& page, const SiteRow& site,
+                                      const CrawlSettings& settings, const Memory& memory) {
+    memory.fates.note_page(page, false);
+    memory.traps.remember(page.url);
+    memory.mirrors.remember(page);
+    const UrlKey key = key_of(page.url);
+    if (page.unfinished) {
+        memory.budget.set_unfinished(key, true);
+        return std::nullopt;
+    }
+    if (memory.refresh.is_stale(page)) {
+        memory.queue.frontier().mark_stale(key);
+        return std::nullopt;
+    }
+    memory.queue.frontier().mark_done(key);
+    if (!deserves_second_chance(page, site, settings)) {
+        return std::nullopt;
+    }
+    // Last in the queue, what the user asked for would wait behind a limit for ever.
+    const bool goes_first = settings.retry_failed && site.reason.empty();
+    return goes_first ? QueuedAs::redirect : QueuedAs::second_chance;
+}
+
+/// Reads an archived page again, for the links that an earlier run passed over.
+void reconsider(const PageRow& page, Engine& engine, const CrawlSettings& settings,
+                CrawlQueue& queue) {
+    const auto url = Url::parse(page.url);
+    if (const auto target = Url::parse(page.redirect_to); target && page.error.empty()) {
+        // As a link from one level up, the target keeps the depth of the URL that redirected.
+        const int depth = page.depth - (page.is_asset ? 0 : 1);
+        const std::array outlinks{outlink_to(without_tracking(*target), page.is_asset)};
+        queue.add_outlinks(queue.sift(outlinks, depth), "", depth);
+    }
+    const bool is_page =
+        !page.is_asset && (page.content_type.empty() || html::is_html_type(page.content_type));
+    const bool is_sheet = page.is_asset && settings.with_assets && page.content_type == "text/css";
+    if (!url || !(is_page || is_sheet) || !page.place || page.status >= 300 || page.bot_check) {
+        return;
+    }
+    if (const auto stored = engine.workspace().archives().read(*page.place)) {
+        const ReadingRules rules{engine.settings().sites.of(url->host()).identity.name,
+                                 settings.with_assets};
+        const Reading reading = is_sheet ? read_css(*url, stored->content)
+                                         : read_html(*url, stored->head, stored->content, rules);
+        queue.add_outlinks(queue.sift(reading.outlinks, page.depth), page.url, page.depth,
+                           page.notes.trap);
+    }
+}
+
+}  // namespace
+
+void resume(Engine& engine, const CrawlSettings& settings, const Memory& memory) {
+    CrawlQueue& queue = memory.queue;
+    PageBudget& budget = memory.budget;
+    Workspace& workspace = engine.workspace();
+    Sites& sites = engine.sites();
+    std::vector<std::pair<PageRow, QueuedAs>> second_chances;
+    each_page(workspace.database(), [&](const PageRow& page) {
+        if (const auto kind = remember_page(page, sites.row(page.site), settings, memory)) {
+            second_chances.emplace_back(page, *kind);
+        }
+    });
+    queue.frontier().load();
+    for (SiteId site; site.value < sites.size(); ++site.value) {
+        queue.restore_count(site);
+        if (!sites.row(site).reason.empty()) {
+            sites.edit(site).reason.clear();
+        }
+    }
+    for (const auto& [page, kind] : second_chances) {
+        queue_again(page, kind, workspace.database(), queue, budget);
+    }
+    memory.refresh.queue_pages(memory.traps);
+    const bool has_wider_scope = queue.add_starts() && engine.settings().scope != Scope::any;
+    reconsider_pages(engine, settings, queue, has_wider_scope);
+}
+
+void reconsider_pages(Engine& engine, const CrawlSettings& settings, CrawlQueue& queue,
+                      bool has_wider_scope) {
+    Workspace& workspace = engine.workspace();
+    if (has_wider_scope || workspace.fact<std::string>("selection") != settings.selection) {
+        each_best_copy(workspace.database(),
+                       [&](const PageRow& page) { reconsider(page, engine, settings, queue); });
+        workspace.set_fact("selection", settings.selection);
+    }
+}
+
+void resume_pages(Engine& engine, const CrawlSettings& settings, const Memory& memory,
+                  std::span<const PageRow> pages) {
+    for (const PageRow& page : pages) {
+        if (const auto kind =
+                remember_page(page, engine.sites().row(page.site), settings, memory)) {
+            queue_again(page, *kind, engine.workspace().database(), memory.queue, memory.budget);
+        }
+    }
+    memory.refresh.queue_pages(pages, memory.traps);
+}
+
+}  // namespace amble::crawl

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "engine/loop/page_budget.hpp"
+#include "jobs/crawl/crawl_queue.hpp"
+#include "jobs/crawl/crawl_settings.hpp"
+#include "jobs/crawl/refresh.hpp"
+#include "jobs/crawl/site_outcomes.hpp"
+#include "jobs/crawl/traps/mirrors.hpp"
+#include "jobs/crawl/traps/trap_watch.hpp"
+
+namespace amble::crawl {
+
+/// What a crawl holds in memory.
+struct Memory {
+    CrawlQueue& queue;
+    PageBudget& budget;
+    SiteOutcomes& fates;
+    traps::TrapWatch& traps;
+    traps::Mirrors& mirrors;
+    Refresh& refresh;
+};
+
+/// Rebuilds a crawl's memory from its workspace, and queues what this run adds: new starts,
+/// revisits, failed pages that get a second chance, and links that a wider scope now takes in.
+void resume(Engine& engine, const CrawlSettings& settings, const Memory& memory);
+
+/// The last of those steps: if the choice of URLs has changed, it reads the archived pages again.
+void reconsider_pages(Engine& engine, const CrawlSettings& settings, CrawlQueue& queue,
+                      bool has_wider_scope = false);
+
+/// As `resume`, for pages that another worker has handed over. Stale ones must have their rows in
+/// the workspace.
+void resume_pages(Engine& engine, const CrawlSettings& settings, const Memory& memory,
+                  std::span<const PageRow> pages);
+
+}  // namespace amble::crawl

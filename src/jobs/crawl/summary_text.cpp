@@ -1,0 +1,178 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "jobs/crawl/summary.hpp"
+
+namespace amble::crawl {
+namespace {
+
+constexpr std::size_t most_traps_listed = 25;
+
+using Lines = std::vector<std::string>;
+
+void add_section(std::string& text, std::string_view heading, Lines lines,
+                 std::size_t most_listed = 8) {
+    if (lines.size() > most_listed + 1) {
+        const std::size_t more = lines.size() - most_listed;
+        lines.resize(most_listed);
+        lines.push_back(fmt::format("and {} more", format_count(more)));
+    }
+    for (const std::string& line : lines) {
+        text += fmt::format("  {:<11}{}\n", std::exchange(heading, ""), printable(line));
+    }
+}
+
+std::string how_it_ended(const Summary& summary) {
+    if (summary.run.ending == Ending::at_max_disk) {
+        return "reached --max-disk";
+    }
+    if (summary.run.ending != Ending::finished) {
+        return summary.run.ending == Ending::interrupted ? "was interrupted" : "reached --max-time";
+    }
+    if (!summary.failure.empty()) {
+        return "could not be done";
+    }
+    if (summary.limit != Limit::none) {
+        return fmt::format("reached --{}", flag_of(summary.limit));
+    }
+    return summary.queued == 0 ? "is complete" : "has done what it can for now";
+}
+
+Lines successes(const Summary& summary) {
+    const Tally& tally = summary.tally;
+    Lines lines{counted(tally.archived, "page")};
+    if (tally.archived > 0) {
+        lines.back() += fmt::format(", {} on average", format_bytes(summary.average_page_size()));
+    }
+    if (tally.truncated > 0) {
+        lines.back() +=
+            fmt::format("; {} cut short (see --max-body)", format_count(tally.truncated));
+    }
+    if (tally.repeats > 0) {
+        lines.back() +=
+            fmt::format("; {} the same as another, and stored once", format_count(tally.repeats));
+    }
+    if (tally.unchanged > 0) {
+        lines.push_back(counted(tally.unchanged, "URL") + " unchanged since the last visit");
+    }
+    if (tally.assets > 0) {
+        lines.push_back(counted(tally.assets, "embedded file"));
+    }
+    if (tally.redirects > 0) {
+        lines.push_back(counted(tally.redirects, "redirect"));
+    }
+    return lines;
+}
+
+Lines failures(const Tally& tally) {
+    std::vector<std::pair<std::string, std::uint64_t>> causes(tally.failures.begin(),
+                                                              tally.failures.end());
+    std::ranges::stable_sort(causes, std::greater(),
+                             [](const auto& cause) { return cause.second; });
+    Lines lines;
+    for (const auto& [cause, count] : causes) {
+        lines.push_back(fmt::format("{}: {}", counted(count, "URL"), cause));
+    }
+    return lines;
+}
+
+Lines skipped(const Tally& tally) {
+    Lines lines;
+    for (const SkipName& name : skip_names) {
+        if (const auto found = tally.skipped.find(name.reason);
+            found != tally.skipped.end() && found->second > 0) {
+            lines.push_back(fmt::format("{}: {}", counted(found->second, "URL"), name.words));
+        }
+    }
+    if (tally.not_pages > 0) {
+        lines.push_back(fmt::format("{}: not HTML, so dropped after the headers",
+                                    counted(tally.not_pages, "URL")));
+    }
+    return lines;
+}
+
+Lines left_sites(const Summary& summary) {
+    Lines lines;
+    for (const LeftSite& site : summary.left) {
+        lines.push_back(site.reason.starts_with(site.name)
+                            ? site.reason
+                            : fmt::format("{}: {}", site.name, site.reason));
+    }
+    return lines;
+}
+
+Lines trap_lines(const Summary& summary) {
+    Lines lines;
+    for (const traps::Trap& trap : summary.traps) {
+        lines.push_back(fmt::format("{}: {}, such as {}", shortened(trap.pattern, 100),
+                                    traps::words_for(trap.kind), shortened(trap.example, 150)));
+    }
+    return lines;
+}
+
+Lines mirror_lines(const Summary& summary) {
+    Lines lines;
+    for (const traps::Mirror& mirror : summary.mirrors) {
+        lines.push_back(fmt::format("{} is another name for {}", mirror.origin, mirror.original));
+    }
+    return lines;
+}
+
+Lines next_steps(const Summary& summary) {
+    Lines lines;
+    if (summary.run.ending == Ending::finished && summary.limit != Limit::none) {
+        lines.push_back(
+            fmt::format("to go on, run it again with a higher --{}", flag_of(summary.limit)));
+    } else if (summary.run.ending == Ending::at_max_disk) {
+        lines.emplace_back("to go on, run it again with a higher --max-disk");
+    } else if (summary.queued > 0) {
+        lines.emplace_back("to go on, run the same command again");
+    }
+    if (summary.tally.any_may_yet_succeed && summary.failure.empty()) {
+        lines.emplace_back("to ask again for what failed, add --retry-failed");
+    }
+    if (!summary.cluster.empty()) {
+        lines.push_back(fmt::format("amble export pages --cluster {}", for_shell(summary.cluster)));
+        return lines;
+    }
+    const std::string dir = for_shell(summary.workspace.string());
+    lines.push_back(
+        fmt::format("amble export {} --dir {}", summary.pages > 0 ? "pages" : "requests", dir));
+    if (summary.pages > 0) {
+        lines.push_back(fmt::format("amble report --dir {}", dir));
+    }
+    return lines;
+}
+
+}  // namespace
+
+std::string_view flag_of(Limit limit) {
+    constexpr auto flags =
+        std::to_array<std::string_view>({"", "max-depth", "max-pages-per-site", "max-pages"});
+    return flags.at(static_cast<std::size_t>(limit));
+}
+
+std::string to_text(const Summary& summary) {
+    std::string text = fmt::format("The crawl {} after {}.\n", how_it_ended(summary),
+                                   format_duration(summary.run.elapsed));
+    add_section(text, "Archived", successes(summary));
+    add_section(text, "Failed", failures(summary.tally));
+    add_section(text, "Skipped", skipped(summary.tally), skip_names.size());
+    add_section(text, "Traps", trap_lines(summary), most_traps_listed);
+    add_section(text, "Mirrors", mirror_lines(summary));
+    add_section(text, "Left", left_sites(summary));
+    add_section(text, "Received",
+                {fmt::format("{} in {}", format_bytes(summary.run.received),
+                             counted(summary.run.requests, "request"))});
+    add_section(
+        text, "In all",
+        {fmt::format("{} requested, {} queued, {} of WARC in {}", counted(summary.pages, "page"),
+                     format_count(summary.queued), format_bytes(summary.archive_size),
+                     (summary.workspace / "warc").string())});
+    add_section(text, "Next", next_steps(summary));
+    return text;
+}
+
+}  // namespace amble::crawl

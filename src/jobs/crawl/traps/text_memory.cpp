@@ -1,0 +1,176 @@
+#include "jobs/crawl/traps/text_memory.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "base/hash.hpp"
+#include "formats/html/token_stream.hpp"
+#include "formats/url/query.hpp"
+
+namespace amble::traps {
+namespace {
+
+constexpr std::size_t fewest_bits = 8192;
+constexpr std::size_t most_bits = 1 << 22;
+/// Languages that put no space between words are read in pieces of about two characters.
+constexpr std::size_t longest_foreign_word = 6;
+/// So many new numbers make a table of data. Fewer are dates and counters.
+constexpr std::size_t numbers_of_a_table = 20;
+
+bool is_shown(const html::TokenStream& tokens, const html::Token& token) {
+    return token.kind == html::TokenKind::text && !tokens.in_template() &&
+           tokens.text_parent() != html::Tag::script && tokens.text_parent() != html::Tag::style;
+}
+
+bool is_foreign(char c) {
+    return static_cast<unsigned char>(c) >= 0x80;
+}
+
+std::string_view take_word(std::string_view& text) {
+    const auto is_in_word = [](char c) { return is_alnum(c) || is_foreign(c) || c == '\0'; };
+    std::size_t start = 0;
+    while (start < text.size() && !is_in_word(text[start])) {
+        ++start;
+    }
+    std::size_t end = start;
+    std::size_t foreign = 0;
+    for (; end < text.size() && is_in_word(text[end]) && foreign < longest_foreign_word; ++end) {
+        foreign += is_foreign(text[end]) ? 1 : 0;
+    }
+    const std::string_view word = text.substr(start, end - start);
+    text.remove_prefix(end);
+    return word;
+}
+
+/// It errs towards yes, which only makes a page seem a little shorter.
+bool may_name_a_date(std::string_view word) {
+    return word.size() >= 3 && word.front() >= 'A' && word.front() <= 'Z' &&
+           is_listed(
+               word.substr(0, 3),
+               " jan feb mar apr may jun jul aug sep oct nov dec mon tue wed thu fri sat sun ");
+}
+
+struct Features {
+    /// Each word with the one before it, so that familiar words can still say something new.
+    std::vector<std::uint64_t> phrases;
+    /// Words with a digit, outside links.
+    std::vector<std::uint64_t> numbers;
+    std::vector<std::uint64_t> pictures;
+    /// How many of the phrases are in links, menus and the like.
+    std::size_t phrases_of_frame = 0;
+
+    void add_text(std::string_view text, bool is_in_link) {
+        std::uint64_t previous = 0;
+        for (auto word = take_word(text); !word.empty(); word = take_word(text)) {
+            const bool is_number = std::ranges::any_of(word, is_digit);
+            if (is_number && !is_in_link) {
+                numbers.push_back(hash64(word));
+            } else if (!is_number && !may_name_a_date(word)) {
+                const std::uint64_t hash = hash64(word);
+                phrases.push_back(hash ^ std::rotl(std::exchange(previous, hash), 1));
+            }
+        }
+    }
+};
+
+bool is_frame(html::Tag tag) {
+    using enum html::Tag;
+    return tag == nav || tag == header || tag == footer || tag == aside;
+}
+
+Features features_of(std::string_view page) {
+    Features features;
+    bool is_in_link = false;
+    int open_frames = 0;
+    html::TokenStream tokens(page);
+    while (const html::Token* token = tokens.next()) {
+        if (is_shown(tokens, *token)) {
+            const std::size_t before = features.phrases.size();
+            token->data.contains('&') ? features.add_text(token->text(), is_in_link)
+                                      : features.add_text(token->data, is_in_link);
+            if (is_in_link || open_frames > 0) {
+                features.phrases_of_frame += features.phrases.size() - before;
+            }
+        } else if (is_frame(token->tag)) {
+            open_frames =
+                std::max(0, open_frames + (token->kind == html::TokenKind::start_tag ? 1 : -1));
+        } else if (token->tag == html::Tag::a) {
+            is_in_link = token->kind == html::TokenKind::start_tag;
+        } else if (const auto* source =
+                       token->tag == html::Tag::img ? token->find("src") : nullptr) {
+            features.pictures.push_back(hash64(split_once(source->value, '?').first));
+        }
+    }
+    return features;
+}
+
+/// As in "09:41:07".
+bool has_clock_time(std::string_view word) {
+    return std::ranges::count(word, ':') >= 2 && std::ranges::count_if(word, is_digit) >= 5;
+}
+
+/// A time, a date or a counter. A short number may be what tells two sites apart: "Branch 12".
+bool may_be_a_stamp(std::string_view word) {
+    return std::ranges::count_if(word, is_digit) >= (word.contains(':') ? 3 : 4);
+}
+
+}  // namespace
+
+std::size_t TextMemory::add(std::span<const std::uint64_t> hashes) {
+    const std::size_t before = used_;
+    for (const std::uint64_t hash : hashes) {
+        auto bit = bits_[hash & (bits_.size() - 1)];
+        used_ += bit ? 0 : 1;
+        bit = true;
+    }
+    return used_ - before;
+}
+
+Novelty TextMemory::read(std::string_view html) {
+    const Features features = features_of(html);
+    const std::size_t total = features.phrases.size();
+    const std::size_t bits_needed =
+        std::clamp(std::bit_ceil((total + features.numbers.size()) * 8), fewest_bits, most_bits);
+    const bool starts_afresh = bits_.size() < bits_needed || used_ * 4 > bits_.size();
+    if (starts_afresh) {
+        bits_.assign(std::max(bits_.size(), bits_needed), false);
+        used_ = 0;
+    }
+    const std::size_t phrases = add(features.phrases);
+    const std::size_t numbers = add(features.numbers);
+    const std::size_t pictures = add(features.pictures);
+    if (starts_afresh) {
+        return Novelty::unknown;
+    }
+    // One word that differs makes two new phrases. A few more are little only beside a long text:
+    // a big menu does not make a short page say less.
+    const std::size_t of_content = total - features.phrases_of_frame;
+    const bool says_little =
+        (phrases <= 2 && phrases * 3 <= total) || (phrases <= 8 && phrases * 20 <= of_content);
+    return says_little && numbers < numbers_of_a_table && pictures == 0 ? Novelty::none
+                                                                        : Novelty::some;
+}
+
+std::optional<std::uint64_t> text_print(std::string_view html,
+                                        std::span<const std::string_view> hosts,
+                                        Ignoring ignoring) {
+    std::string shown;
+    html::TokenStream tokens(html);
+    while (const html::Token* token = tokens.next()) {
+        if (is_shown(tokens, *token)) {
+            shown.append(token->data).push_back(' ');
+        }
+    }
+    std::string text;
+    for (const std::string_view word : split(shown, " \t\r\n")) {
+        const bool varies =
+            ignoring == Ignoring::stamps ? may_be_a_stamp(word) : has_clock_time(word);
+        if (!varies && std::ranges::none_of(
+                           hosts, [&](std::string_view host) { return word.contains(host); })) {
+            text += word;
+        }
+    }
+    return text.empty() ? std::nullopt : std::optional(hash64(text));
+}
+
+}  // namespace amble::traps

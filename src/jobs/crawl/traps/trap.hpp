@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/store/page_rows.hpp"
+
+namespace amble::traps {
+
+/// Workspaces store the numbers.
+enum class TrapKind {
+    repeating_path = 0,
+    calendar = 1,
+    facets = 2,
+    near_identical = 3,
+    identical = 4
+};
+
+/// For the JSON summary, and for people.
+std::string_view id_of(TrapKind kind);
+std::string_view words_for(TrapKind kind);
+
+/// A part of a site that has cost requests and brought nothing new.
+struct Trap {
+    TrapKind kind{};
+    /// The host, and what the URLs have in common.
+    std::string pattern;
+    SiteId site;
+    /// The first URL that was fruitless.
+    std::string example;
+    /// One for each fruitless request, less what fruitful ones made good.
+    int strikes = 0;
+    /// Of the URLs whose pages said nothing new.
+    std::vector<std::string> shapes;
+    /// In this run: how often a URL was held back, and how many were then dropped.
+    std::uint64_t held = 0;
+    std::uint64_t dropped = 0;
+
+    TrapKey key() const;
+    bool has_shape(std::string_view shape) const;
+};
+
+std::vector<Trap> load_traps(sql::Database& database);
+void save_trap(sql::Database& database, const Trap& trap);
+void delete_trap(sql::Database& database, TrapKey key);
+
+}  // namespace amble::traps

@@ -1,0 +1,275 @@
+#include "jobs/crawl/traps/trap_watch.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "base/text.hpp"
+#include "jobs/crawl/traps/calendar.hpp"
+
+namespace amble::traps {
+namespace {
+
+/// A path that repeats and leads to one that repeats leaves little doubt.
+constexpr int weight_of_repeating = 5;
+/// A numbered page leads on to the next along each of its numbers. Filters offer many more.
+constexpr std::size_t most_links_of_a_numbered_page = 3;
+/// Ends the pattern of a calendar's past, which has strikes of its own.
+constexpr std::string_view backwards_mark = " (backwards)";
+
+Trap suspicion(TrapKind kind, const Url& url, std::string_view part) {
+    return {.kind = kind, .pattern = fmt::format("{}{}", url.authority(), part)};
+}
+
+Trap suspicion_of_top_folder(TrapKind kind, const Url& url) {
+    return suspicion(kind, url, fmt::format("/{}/*", split_once(url.path().substr(1), '/').first));
+}
+
+Url referrer_of(const Step& step) {
+    return Url::parse(step.provenance.referrer).value_or(step.url);
+}
+
+}  // namespace
+
+TrapWatch::TrapWatch(sql::Database& database, const Frontier& frontier, std::optional<int> limit,
+                     Time now)
+    : database_(database), frontier_(frontier), limit_(limit), now_(now) {
+    for (Trap& trap : load_traps(database)) {
+        remember(std::move(trap));
+    }
+}
+
+void TrapWatch::remember(Trap trap) {
+    if (!limit_) {
+        return;
+    }
+    const TrapKey key = trap.key();
+    if (const auto url = Url::parse(trap.example);
+        url && trap.kind == TrapKind::near_identical && !traps_.contains(key)) {
+        lookout_for(url->host()).traps.push_back(key);
+    }
+    traps_.insert_or_assign(key, std::move(trap));
+}
+
+void TrapWatch::remember(std::string_view url) {
+    if (const auto parsed = limit_ && url.contains('?') ? Url::parse(url) : std::nullopt) {
+        parameters_.add(*parsed);
+    }
+}
+
+std::optional<Trap> TrapWatch::suspect(const Url& url, const Url& referrer) const {
+    if (const auto segment = repeated_segment(url)) {
+        return suspicion(TrapKind::repeating_path, url, fmt::format("/*/{0}/*/{0}/*", *segment));
+    }
+    if (url == referrer) {
+        return std::nullopt;
+    }
+    if (nests_short_segments(url, referrer)) {
+        return suspicion_of_top_folder(TrapKind::repeating_path, url);
+    }
+    if (const CalendarStep step = calendar_step(url, referrer, now_); step != CalendarStep::none) {
+        const std::string_view mark = step == CalendarStep::backwards ? backwards_mark : "";
+        return suspicion(TrapKind::calendar, url, shape_of(url).append(mark));
+    }
+    if (url.path() == referrer.path()) {
+        const bool recombines =
+            parameters_.are_recombined_in(url) && !is_other_page_of(url, referrer);
+        return recombines
+                   ? std::optional(suspicion(TrapKind::facets, url, fmt::format("{}?", url.path())))
+                   : std::nullopt;
+    }
+    const auto is_known = [this](std::string_view href) {
+        return frontier_.has_queued(key_of(href));
+    };
+    if (extends_by_known_part(url, referrer, is_known) ||
+        combines_known_parts(url, referrer, is_known)) {
+        return suspicion_of_top_folder(TrapKind::facets, url);
+    }
+    return std::nullopt;
+}
+
+const Trap* TrapWatch::holding(const Step& step, bool is_final) {
+    if (traps_.empty()) {
+        return nullptr;
+    }
+    const Url referrer = referrer_of(step);
+    const std::optional<Trap> by_form = suspect(step.url, referrer);
+    Trap* trap = by_form ? find(by_form->key()) : nullptr;
+    if (!trap || !is_closed(*trap)) {
+        trap = holding_by_text(step, referrer, is_final);
+    }
+    trap = trap ? trap : holding_by_body(step.url);
+    if (trap) {
+        ++trap->held;
+        trap->dropped += is_final ? 1 : 0;
+    }
+    return trap;
+}
+
+Trap* TrapWatch::holding_by_body(const Url& url) {
+    Trap* trap = find(suspicion(TrapKind::identical, url, shape_of(url)).key());
+    if (!trap || !is_closed(*trap)) {
+        return nullptr;
+    }
+    // These URLs may be any page's links, so one goes through now and then to show real pages.
+    if (trap->held >= 8 && std::has_single_bit(trap->held)) {
+        ++trap->held;
+        return nullptr;
+    }
+    return trap;
+}
+
+Verdict TrapWatch::learn(const Step& step, const Yield& yield) {
+    if (!limit_) {
+        return {};
+    }
+    const Url referrer = referrer_of(step);
+    const std::optional<TrapKey> by_form = learn_from_form(step, referrer, yield);
+    const std::optional<TrapKey> by_body = learn_from_body(step, yield.is_repeat);
+    Verdict verdict = learn_from_text(step, referrer, yield);
+    if (Trap* trap = find(by_form);
+        trap && trap->kind == TrapKind::calendar && trap->shapes.empty() && verdict.trap_of_links) {
+        trap->shapes.push_back(shape_of(step.url));
+        save_trap(database_, *trap);
+    }
+    if (!verdict.trap) {
+        verdict.trap = by_form ? by_form : by_body;
+    }
+    return verdict;
+}
+
+std::optional<TrapKey> TrapWatch::learn_from_form(const Step& step, const Url& referrer,
+                                                  const Yield& yield) {
+    std::optional<Trap> suspected = suspect(step.url, referrer);
+    parameters_.add(step.url);
+    if (!suspected) {
+        return std::nullopt;
+    }
+    const TrapKind kind = suspected->kind;
+    const bool is_fruitful = std::ranges::any_of(yield.new_links, [&](const Url* link) {
+        return !suspect(*link, step.url) && !is_other_page_of(*link, step.url) &&
+               (kind != TrapKind::calendar || !is_dated(*link));
+    });
+    const bool repeats = kind == TrapKind::repeating_path;
+    if (is_fruitful && !repeats) {
+        if (Trap* trap = find(suspected->key())) {
+            make_good(*trap, strikes_made_good);
+        }
+        return std::nullopt;
+    }
+    if (is_excused(*suspected, step, referrer, yield)) {
+        return std::nullopt;
+    }
+    Trap& trap = open_file_on(std::move(*suspected), step);
+    strike(trap, repeats ? weight_of_repeating : 1);
+    return trap.key();
+}
+
+/// Whether a fruitless page behaves as those of honest sites do, and so is no strike.
+bool TrapWatch::is_excused(const Trap& suspected, const Step& step, const Url& referrer,
+                           const Yield& yield) {
+    if (suspected.kind == TrapKind::repeating_path) {
+        return std::ranges::none_of(yield.new_links, [&](const Url* link) {
+            return repeated_segment(*link) || nests_short_segments(*link, step.url);
+        });
+    }
+    if (suspected.kind != TrapKind::facets) {
+        return false;
+    }
+    // Translations and versions of a site share their paths too, but do not go on branching.
+    if (step.url.path() != referrer.path()) {
+        return yield.new_links.empty();
+    }
+    // Filters too have few links left once most are known, but by then they have many strikes.
+    const Trap* trap = find(suspected.key());
+    return differs_only_in_numbers(step.url, referrer) &&
+           yield.new_links.size() <= most_links_of_a_numbered_page &&
+           (!trap || trap->strikes * 2 < *limit_);
+}
+
+std::optional<TrapKey> TrapWatch::learn_from_body(const Step& step, bool is_repeat) {
+    if (!is_repeat && traps_.empty()) {
+        return std::nullopt;
+    }
+    Trap suspected = suspicion(TrapKind::identical, step.url, shape_of(step.url));
+    if (is_repeat) {
+        Trap& trap = open_file_on(std::move(suspected), step);
+        strike(trap);
+        return trap.key();
+    }
+    if (Trap* trap = find(suspected.key())) {
+        make_good(*trap, trap->strikes);
+    }
+    return std::nullopt;
+}
+
+Trap* TrapWatch::find(std::optional<TrapKey> key) {
+    const auto found = key ? traps_.find(*key) : traps_.end();
+    return found == traps_.end() ? nullptr : &found->second;
+}
+
+Trap& TrapWatch::open_file_on(Trap suspicion, const Step& step) {
+    suspicion.site = step.site;
+    suspicion.example = step.url.href();
+    const TrapKey key = suspicion.key();
+    return traps_.try_emplace(key, std::move(suspicion)).first->second;
+}
+
+void TrapWatch::strike(Trap& trap, int weight) {
+    trap.strikes += weight;
+    save_trap(database_, trap);
+}
+
+void TrapWatch::make_good(Trap& trap, int strikes) {
+    // However far past the limit it was, proof of real pages opens it.
+    const int before = std::exchange(trap.strikes, std::min(trap.strikes, *limit_) - strikes);
+    if (trap.strikes > 0) {
+        save_trap(database_, trap);
+        return;
+    }
+    const TrapKey key = trap.key();
+    if (before > 0) {
+        delete_trap(database_, key);
+    }
+    traps_.erase(key);
+}
+
+/// An archive's past looks the same by its URLs, and where a calendar's pages are empty their text
+/// ends it. So the past closes only if the calendar has run on ahead with text that varies.
+bool TrapWatch::may_be_an_archive(const Trap& trap) const {
+    if (trap.kind != TrapKind::calendar || !trap.pattern.ends_with(backwards_mark)) {
+        return false;
+    }
+    const Trap outwards{
+        .kind = TrapKind::calendar,
+        .pattern = trap.pattern.substr(0, trap.pattern.size() - backwards_mark.size())};
+    const auto found = traps_.find(outwards.key());
+    return found == traps_.end() || found->second.strikes < *limit_ ||
+           !found->second.shapes.empty();
+}
+
+bool TrapWatch::is_closed(const Trap& trap) const {
+    return trap.strikes >= *limit_ * (trap.kind == TrapKind::identical ? 2 : 1) &&
+           !may_be_an_archive(trap);
+}
+
+bool TrapWatch::is_closed(TrapKey key) const {
+    const auto found = traps_.find(key);
+    return found != traps_.end() && is_closed(found->second);
+}
+
+std::vector<Trap> TrapWatch::sprung() const {
+    std::vector<Trap> closed;
+    for (const auto& [key, trap] : traps_) {
+        if (trap.held > 0 && is_closed(trap)) {
+            closed.push_back(trap);
+        }
+    }
+    std::ranges::sort(closed, [](const Trap& a, const Trap& b) {
+        return std::tie(b.held, a.pattern) < std::tie(a.held, b.pattern);
+    });
+    return closed;
+}
+
+}  // namespace amble::traps

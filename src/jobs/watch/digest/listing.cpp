@@ -1,0 +1,183 @@
+#include "jobs/watch/digest/listing.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/markup/escape.hpp"
+#include "base/text.hpp"
+#include "formats/diff/terminal.hpp"
+#include "jobs/watch/digest/outline.hpp"
+#include "jobs/watch/digest/wording.hpp"
+
+namespace amble {
+namespace {
+
+constexpr std::size_t longest_listed_url = 600;
+constexpr std::size_t longest_title = 160;
+constexpr std::size_t longest_detail = 400;
+
+Listing::Link link_to(std::string_view url) {
+    std::string text = wording::line(url, longest_listed_url);
+    return {text == url && is_safe_link(url) ? text : "", text};
+}
+
+std::string and_more(std::uint64_t total, std::size_t shown) {
+    return shown > 0 && total > shown ? fmt::format("and {} more", format_count(total - shown))
+                                      : "";
+}
+
+void show_diff(Listing::Item& item, const diff::Diff& whole, const ExcerptLimits& limits) {
+    Excerpt excerpt = excerpt_of(whole, limits);
+    item.diff = std::move(excerpt.diff);
+    if (!item.diff.empty() && excerpt.more_rows > 0) {
+        item.diff_note = fmt::format("and {}", counted(excerpt.more_rows, "more changed line"));
+    }
+}
+
+std::string_view heading_for(ChangeKind kind) {
+    switch (kind) {
+        case ChangeKind::added:
+            return "Added";
+        case ChangeKind::removed:
+            return "Removed from the sitemaps";
+        case ChangeKind::gone:
+            return "Gone";
+        case ChangeKind::moved:
+            return "Moved";
+        case ChangeKind::changed:
+            break;
+    }
+    return "Changed";
+}
+
+class Lister {
+public:
+    Lister(const Digest& digest, const Outline& outline, const ListingLimits& limits)
+        : digest_(digest), outline_(outline), limits_(limits) {}
+
+    std::vector<Listing::Section> run() && {
+        add_section("Could not be watched", digest_.problems, digest_.problems.size());
+        if (!sections_.empty()) {
+            sections_.back().is_warning = true;
+        }
+        add_section("Shared edits", outline_.shared, outline_.shared.size());
+        for (const ChangeKind kind : change_kinds) {
+            add_changes(kind);
+        }
+        return std::move(sections_);
+    }
+
+private:
+    template <class Source>
+    void add_section(std::string_view heading, const std::vector<Source>& sources,
+                     std::uint64_t total) {
+        if (total == 0) {
+            return;
+        }
+        Listing::Section section{.heading = fmt::format("{} ({})", heading, format_count(total))};
+        for (std::size_t i = 0; i < std::min(sources.size(), limits_.items_a_section); ++i) {
+            section.items.push_back(item_for(sources[i]));
+        }
+        section.more_items = and_more(total, section.items.size());
+        sections_.push_back(std::move(section));
+    }
+
+    void add_changes(ChangeKind kind) {
+        std::vector<const Outline::Entry*> entries;
+        std::uint64_t covered = 0;
+        for (const Outline::Entry& entry : outline_.entries) {
+            if (entry.change->kind == kind && entry.is_covered()) {
+                ++covered;
+            } else if (entry.change->kind == kind) {
+                entries.push_back(&entry);
+            }
+        }
+        add_section(covered > 0 ? "Changed in other ways" : heading_for(kind), entries,
+                    digest_.change_count(kind) - covered);
+    }
+
+    Listing::Item item_for(const WatchProblem& problem) const {
+        Listing::Item item{
+            .label = fmt::format("{}: {}", wording::line(problem.site, longest_title),
+                                 wording::problem(problem)),
+            .detail = wording::line(problem.detail, longest_detail),
+        };
+        for (std::size_t i = 0; i < std::min(problem.examples.size(), limits_.links_an_item); ++i) {
+            item.links.push_back(link_to(problem.examples[i]));
+        }
+        item.more_links = and_more(problem.count, item.links.size());
+        return item;
+    }
+
+    Listing::Item item_for(const Outline::Shared& edit) const {
+        Listing::Item item{.label = "The same edit on " + counted(edit.pages.size(), "page")};
+        for (std::size_t i = 0; i < std::min(edit.pages.size(), limits_.links_an_item); ++i) {
+            item.links.push_back(link_to(outline_.entries[edit.pages[i]].change->url));
+        }
+        item.more_links = and_more(edit.pages.size(), item.links.size());
+        ExcerptLimits limits = limits_.diffs;
+        limits.rows = std::max<std::size_t>(limits.rows, 1);
+        show_diff(item, edit.example, limits);
+        return item;
+    }
+
+    Listing::Item item_for(const Outline::Entry* entry) const {
+        const PageChange& change = *entry->change;
+        Listing::Item item{.label = wording::line(change.title, longest_title),
+                           .links = {link_to(change.url)},
+                           .moved_to = link_to(change.moved_to)};
+        if (change.kind == ChangeKind::changed && change.diff.empty()) {
+            item.diff_note = "it differs, with no text to show";
+        }
+        show_diff(item, entry->own, limits_.diffs);
+        return item;
+    }
+
+    const Digest& digest_;
+    const Outline& outline_;
+    const ListingLimits& limits_;
+    std::vector<Listing::Section> sections_;
+};
+
+/// Gives up detail before it gives up items, since which pages changed matters most.
+ListingLimits narrower(ListingLimits limits) {
+    constexpr std::size_t few = 5;
+    const bool rows_go = limits.diffs.rows > 2 || limits.items_a_section <= few;
+    if (limits.diffs.rows > 0 && rows_go) {
+        limits.diffs.rows /= 2;
+        limits.diffs.edits_a_line = std::max<std::size_t>(limits.diffs.edits_a_line / 2, 2);
+    } else {
+        limits.items_a_section = limits.items_a_section * 2 / 3;
+        limits.links_an_item = std::min(limits.links_an_item, limits.items_a_section);
+    }
+    return limits;
+}
+
+}  // namespace
+
+std::string Listing::Item::diff_text(bool colored) const {
+    const std::string with_numbers = diff::for_terminal(diff, {.colour = colored});
+    std::string text;
+    for (std::string_view rest = with_numbers; !rest.empty();) {
+        if (const std::string_view line = take_line(rest); line.find_first_of("+-~ ") == 0) {
+            text.append(line).push_back('\n');
+        }
+    }
+    return text;
+}
+
+std::string render_within(Bytes most, const Digest& digest, ListingLimits widest,
+                          const std::function<std::string(const Listing&)>& render) {
+    const Outline outline = outline_of(digest);
+    Listing listing{headline(digest), wording::visit_facts(digest)};
+    for (ListingLimits limits = widest;; limits = narrower(limits)) {
+        listing.sections = Lister(digest, outline, limits).run();
+        std::string text = render(listing);
+        if (size_of(text) <= most || limits.items_a_section == 0) {
+            return text;
+        }
+    }
+}
+
+}  // namespace amble

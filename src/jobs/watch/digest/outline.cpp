@@ -1,0 +1,123 @@
+#include "jobs/watch/digest/outline.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "base/bytes.hpp"
+#include "base/hash.hpp"
+#include "base/text.hpp"
+#include "formats/diff/shared_edits.hpp"
+#include "formats/diff/unified.hpp"
+
+namespace amble {
+namespace {
+
+constexpr Bytes most_read = megabytes(16);
+
+/// The same for two diffs that remove and add the same lines, wherever those stand.
+std::uint64_t fingerprint(std::string_view unified) {
+    std::string edits;
+    for (bool in_hunks = false; !unified.empty();) {
+        const auto [line, rest] = split_once(unified, '\n');
+        in_hunks = in_hunks || line.starts_with("@@");
+        if (in_hunks && (line.starts_with('+') || line.starts_with('-'))) {
+            edits.append(line).push_back('\n');
+        }
+        unified = rest;
+    }
+    return hash64(edits);
+}
+
+class Outliner {
+public:
+    explicit Outliner(const Digest& digest) {
+        outline_.entries.reserve(digest.changes.size());
+        for (const PageChange& change : digest.changes) {
+            outline_.entries.push_back({.change = &change});
+        }
+    }
+
+    Outline run() && {
+        for (std::size_t i = 0; i < outline_.entries.size(); ++i) {
+            if (outline_.entries[i].change->kind == ChangeKind::changed) {
+                read_for_sharing(i);
+            }
+        }
+        sort_edits();
+        // A page that came or went has the site's menu too, but that is no edit of the menu.
+        for (Outline::Entry& entry : outline_.entries) {
+            if (entry.change->kind != ChangeKind::changed) {
+                entry.own = read(entry.change->diff);
+            }
+        }
+        return std::move(outline_);
+    }
+
+private:
+    diff::Diff read(std::string_view unified) {
+        if (unified.empty() || size_of(unified) > room_) {
+            return {};
+        }
+        room_ -= size_of(unified);
+        return diff::parse_unified(unified).value_or(diff::Diff{});
+    }
+
+    /// A new footer gives every page of a site the same diff. Two copies show that it is shared, so
+    /// the others are not parsed: they go wherever the second goes.
+    void read_for_sharing(std::size_t entry) {
+        const std::string& unified = outline_.entries[entry].change->diff;
+        Copies& copies = copies_[fingerprint(unified)];
+        if (copies.parsed == 2) {
+            entries_of_[copies.last].push_back(entry);
+        } else if (diff::Diff parsed = read(unified); !parsed.empty()) {
+            copies = {.parsed = copies.parsed + 1, .last = diffs_.size()};
+            diffs_.push_back(std::move(parsed));
+            entries_of_.push_back({entry});
+        }
+    }
+
+    void sort_edits() {
+        diff::SortedEdits sorted = diff::find_shared_edits(diffs_);
+        for (std::size_t i = 0; i < diffs_.size(); ++i) {
+            for (const std::size_t entry : entries_of_[i]) {
+                outline_.entries[entry].own = sorted.own[i];
+            }
+        }
+        for (diff::SharedEdit& edit : sorted.shared) {
+            Outline::Shared shared{.example = std::move(edit.example)};
+            for (const std::size_t i : edit.pages) {
+                shared.pages.insert(shared.pages.end(), entries_of_[i].begin(),
+                                    entries_of_[i].end());
+            }
+            std::ranges::sort(shared.pages);
+            outline_.shared.push_back(std::move(shared));
+        }
+        std::ranges::stable_sort(outline_.shared, std::greater{},
+                                 [](const Outline::Shared& edit) { return edit.pages.size(); });
+        for (std::size_t i = 0; i < outline_.shared.size(); ++i) {
+            for (const std::size_t entry : outline_.shared[i].pages) {
+                outline_.entries[entry].shares.push_back(i);
+            }
+        }
+    }
+
+    struct Copies {
+        int parsed = 0;
+        std::size_t last = 0;  ///< A place in `diffs_`.
+    };
+
+    Outline outline_;
+    Bytes room_ = most_read;
+    std::unordered_map<std::uint64_t, Copies> copies_;
+    std::vector<diff::Diff> diffs_;
+    /// The entries that each of `diffs_` stands for.
+    std::vector<std::vector<std::size_t>> entries_of_;
+};
+
+}  // namespace
+
+Outline outline_of(const Digest& digest) {
+    return Outliner(digest).run();
+}
+
+}  // namespace amble

@@ -1,0 +1,3 @@
+amble_module(
+    USES base base/markup base/process formats/url engine/net jobs/watch/digest
+    PACKAGES libcrypto libcurl)

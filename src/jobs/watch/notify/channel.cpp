@@ -1,0 +1,83 @@
+#include "jobs/watch/notify/channel.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/hash.hpp"
+#include "base/text.hpp"
+#include "jobs/watch/notify/exec.hpp"
+#include "jobs/watch/notify/mail.hpp"
+#include "jobs/watch/notify/webhook.hpp"
+
+namespace amble {
+namespace {
+
+constexpr std::array<std::string_view, 4> format_names{"json", "slack", "discord", "ntfy"};
+
+/// Tells channels apart. Too short to give back a secret that `identity` holds.
+std::string fingerprint(std::string_view identity) {
+    return fmt::format("{:08x}", hash64(identity) >> 32U);
+}
+
+std::string key_of(const WebhookChannel& webhook) {
+    const auto url = Url::parse(webhook.url);
+    const std::string without_login = url ? url->normalized().href() : "";
+    return fmt::format("webhook/{}/{}", name_of(format_of(webhook)), fingerprint(without_login));
+}
+
+std::string key_of(const MailChannel& mail) {
+    return fmt::format("mail/{}", fingerprint(fmt::format("{}", fmt::join(mail.to, "\n"))));
+}
+
+std::string key_of(const ExecChannel& exec) {
+    return fmt::format("exec/{}", fingerprint(exec.command));
+}
+
+std::string_view without_fingerprint(std::string_view key) {
+    return key.substr(0, key.rfind('/'));
+}
+
+}  // namespace
+
+std::string_view name_of(WebhookFormat format) {
+    return format_names.at(static_cast<std::size_t>(format));
+}
+
+Result<WebhookFormat> parse_webhook_format(std::string_view name) {
+    const auto* found = std::ranges::find(format_names, lowercase(name));
+    if (found == format_names.end()) {
+        return bad_input(fmt::format("{} is not a webhook format", in_quotes(name)),
+                         "use json, slack, discord or ntfy");
+    }
+    return static_cast<WebhookFormat>(found - format_names.begin());
+}
+
+Result<> check_channel(const Channel& channel) {
+    return std::visit([](const auto& kind) { return notify::check(kind); }, channel);
+}
+
+std::string channel_key(const Channel& channel) {
+    return std::visit([](const auto& kind) { return key_of(kind); }, channel);
+}
+
+std::string describe(const Channel& channel) {
+    return std::visit([](const auto& kind) { return notify::public_name(kind); }, channel);
+}
+
+const Channel* find_channel(const std::vector<Channel>& channels, std::string_view key) {
+    std::vector<const Channel*> alike;
+    for (const Channel& channel : channels) {
+        const std::string own_key = channel_key(channel);
+        if (own_key == key) {
+            return &channel;
+        }
+        if (without_fingerprint(own_key) == without_fingerprint(key)) {
+            alike.push_back(&channel);
+        }
+    }
+    return alike.size() == 1 ? alike.front() : nullptr;
+}
+
+}  // namespace amble

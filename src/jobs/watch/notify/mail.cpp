@@ -1,0 +1,170 @@
+#include "jobs/watch/notify/mail.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "engine/net/ip_address.hpp"
+#include "formats/url/percent.hpp"
+#include "formats/url/url.hpp"
+#include "jobs/watch/notify/mime.hpp"
+#include "jobs/watch/notify/transport.hpp"
+
+namespace amble::notify {
+namespace {
+
+struct Server {
+    std::string host;
+    std::uint16_t port = 0;
+    bool tls_from_the_start = false;
+    std::string user;
+    std::string password;
+};
+
+/// The error never quotes the URL, which may hold a password.
+Result<Server> parse_server(const MailChannel& mail) {
+    const auto [scheme, rest] = split_once(trim(mail.server), ':');
+    const bool tls = equals_ignoring_case(scheme, "smtps");
+    // The URL parser knows only web schemes. A port is given if both of them agree on it.
+    const auto url = Url::parse(fmt::format("http:{}", rest));
+    if ((!tls && !equals_ignoring_case(scheme, "smtp")) || !url || url->target() != "/") {
+        return bad_input("the mail server's address is not an smtp or smtps URL",
+                         "write it like smtps://mail.example.com or smtp://mail.example.com:587");
+    }
+    const bool has_port = Url::parse(fmt::format("https:{}", rest))->port() == url->port();
+    const std::uint16_t usual_port = tls ? 465 : 587;
+    return Server{
+        .host = std::string(url->host()),
+        .port = has_port ? url->port() : usual_port,
+        .tls_from_the_start = tls,
+        .user = mail.user.empty() ? percent_decode(url->username()) : mail.user,
+        .password = mail.password.empty() ? percent_decode(url->password()) : mail.password,
+    };
+}
+
+Result<Envelope> parse_envelope(const MailChannel& mail) {
+    Envelope envelope;
+    for (const std::string& list : mail.to) {
+        const auto mailboxes = parse_mailboxes(list);
+        if (!mailboxes) {
+            return std::unexpected(mailboxes.error());
+        }
+        envelope.to.insert(envelope.to.end(), mailboxes->begin(), mailboxes->end());
+    }
+    if (envelope.to.empty()) {
+        return bad_input("the mail has no recipient", "give an address to send it to");
+    }
+    if (mail.from.empty()) {
+        envelope.from = {"amble", envelope.to.front().address};
+        return envelope;
+    }
+    const auto senders = parse_mailboxes(mail.from);
+    if (!senders) {
+        return std::unexpected(senders.error());
+    }
+    if (senders->size() > 1) {
+        return bad_input(fmt::format("{} is more than one sender", in_quotes(mail.from)));
+    }
+    envelope.from = senders->front();
+    return envelope;
+}
+
+/// libcurl resolves "localhost" itself, so no DNS answer can lead it elsewhere.
+bool is_loopback(std::string_view host) {
+    const auto address = IpAddress::parse(host);
+    return host == "localhost" || host == "[::1]" ||
+           (address && Network::parse("127.0.0.0/8")->contains(*address));
+}
+
+std::size_t read_mail(char* buffer, std::size_t /*one*/, std::size_t room, void* unsent) {
+    auto& rest = *static_cast<std::string_view*>(unsent);
+    const std::size_t size = rest.copy(buffer, room);
+    rest.remove_prefix(size);
+    return size;
+}
+
+/// Keeps the server's last refusal, which says more than libcurl's error.
+std::size_t note_reply(char* data, std::size_t /*one*/, std::size_t size, void* refusal) {
+    const std::string_view line = trim({data, size});
+    if (line.starts_with('4') || line.starts_with('5')) {
+        *static_cast<std::string*>(refusal) = shortened(line, 200);
+    }
+    return size;
+}
+
+Error explain(const Transport& transport, CURLcode result, std::string_view refusal) {
+    if (result == CURLE_USE_SSL_FAILED) {
+        return cannot_do("it offers no STARTTLS, so nothing was sent",
+                         "use its smtps:// port, or allow plain mail if the network is trusted")
+            .error();
+    }
+    if (result == CURLE_LOGIN_DENIED) {
+        return cannot_do("it refused the login", "check the user and password").error();
+    }
+    Error error = transport.explain(result);
+    if (!refusal.empty()) {
+        error.cause += fmt::format(" (it said \"{}\")", printable(refusal));
+    }
+    return error;
+}
+
+}  // namespace
+
+Result<> check(const MailChannel& mail) {
+    const auto server = parse_server(mail);
+    if (!server) {
+        return std::unexpected(server.error());
+    }
+    if (server->user.empty() && !server->password.empty()) {
+        return bad_input("the mail server has a password but no user", "give the user too");
+    }
+    if (const auto envelope = parse_envelope(mail); !envelope) {
+        return std::unexpected(envelope.error());
+    }
+    return {};
+}
+
+std::string public_name(const MailChannel& mail) {
+    const auto server = parse_server(mail);
+    return server ? fmt::format("the mail server {}:{}", server->host, server->port)
+                  : "the mail server";
+}
+
+Result<> send(const MailChannel& mail, const Message& message, const DeliveryOptions& options) {
+    const Server server = parse_server(mail).value();
+    const Envelope envelope = parse_envelope(mail).value();
+    const std::string text = write_mail(envelope, message, wall_time());
+    std::string_view unsent = text;
+    std::string refusal;
+    StringList recipients;
+    for (const Mailbox& recipient : envelope.to) {
+        append(recipients, fmt::format("<{}>", recipient.address));
+    }
+    const std::string url = fmt::format("{}://{}:{}", server.tls_from_the_start ? "smtps" : "smtp",
+                                        server.host, server.port);
+    const bool may_be_plain = mail.allow_plain || is_loopback(server.host);
+
+    Transport transport(options);
+    transport.set(CURLOPT_PROTOCOLS_STR, "smtp,smtps");
+    transport.set(CURLOPT_URL, url.c_str());
+    transport.set(CURLOPT_USE_SSL, long{may_be_plain ? CURLUSESSL_TRY : CURLUSESSL_ALL});
+    if (!server.user.empty()) {
+        transport.set(CURLOPT_USERNAME, server.user.c_str());
+        transport.set(CURLOPT_PASSWORD, server.password.c_str());
+    }
+    transport.set(CURLOPT_MAIL_FROM, fmt::format("<{}>", envelope.from.address).c_str());
+    transport.set(CURLOPT_MAIL_RCPT, recipients.get());
+    transport.set(CURLOPT_UPLOAD, 1L);
+    transport.set(CURLOPT_READFUNCTION, read_mail);
+    transport.set(CURLOPT_READDATA, &unsent);
+    transport.set(CURLOPT_HEADERFUNCTION, note_reply);
+    transport.set(CURLOPT_HEADERDATA, &refusal);
+
+    if (const CURLcode result = transport.perform(); result != CURLE_OK) {
+        return std::unexpected(explain(transport, result, refusal));
+    }
+    return {};
+}
+
+}  // namespace amble::notify

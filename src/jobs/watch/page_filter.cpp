@@ -1,0 +1,44 @@
+#include "jobs/watch/page_filter.hpp"
+
+#include <array>
+
+#include "jobs/watch/options.hpp"
+
+namespace amble::watch {
+namespace {
+
+constexpr std::array filter_options{&option::include_url, &option::exclude_url, &option::ignore,
+                                    &option::only,        &option::ignore_text, &option::main_text};
+
+}  // namespace
+
+PageFilter PageFilter::read(const Values& values) {
+    PageFilter filter{
+        .urls = {values.list(option::include_url, Pattern::parse),
+                 values.list(option::exclude_url, Pattern::parse)},
+        .elements = {values.list(option::ignore, dom::Selector::parse),
+                     values.list(option::only, dom::Selector::parse),
+                     values.is_on(option::main_text)},
+        .ignore_text = values.list(option::ignore_text, Pattern::parse),
+    };
+    for (const Option* option : filter_options) {
+        for (const Value& value : values.all(*option)) {
+            filter.rules.push_back({std::string(option->name), value.text});
+        }
+    }
+    return filter;
+}
+
+PageFilter PageFilter::from_rules(const std::vector<Rule>& rules, const Table& overrides) {
+    Table stored;
+    for (const Option* option : filter_options) {
+        for (const Rule& rule : rules) {
+            if (rule.name == option->name) {
+                stored[option].push_back({rule.value, "the workspace's --" + rule.name});
+            }
+        }
+    }
+    return read(Values({&overrides, &stored}));
+}
+
+}  // namespace amble::watch

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <vector>
+
+#include "jobs/watch/agenda.hpp"
+#include "jobs/watch/page_update.hpp"
+#include "jobs/watch/source.hpp"
+#include "jobs/watch/visit_context.hpp"
+
+namespace amble::watch {
+
+/// Fetches one source's due pages, a few at a time.
+class PageRound {
+public:
+    /// Whether a URL is on the source's own site.
+    using IsOnSite = std::function<bool(const Url&)>;
+
+    /// Begins at once. The references must outlive it, and it the engine's run.
+    PageRound(VisitContext& context, const Source& source, SourceId source_id, const DueRule& due,
+              const PageFilter& filter, IsOnSite is_on_site, SiteId owner);
+
+    VisitContext& context() const { return context_; }
+    const Source& source() const { return source_; }
+    const PageFilter& filter() const { return filter_; }
+
+    /// For a `PageCheck` that met a redirect.
+    void follow(PageUpdate update, const Url& target);
+    /// For a `PageCheck` that has ended its page.
+    void page_done();
+
+    /// For `Request::owner`.
+    SiteId owner() const { return owner_; }
+    bool is_under_way() const { return open_ > 0; }
+    bool is_at_page_limit() const { return is_at_page_limit_; }
+    /// Pages that wait for other workers to leave room under `--max-pages`, and their next try.
+    std::size_t short_of_room() const { return short_of_room_.size(); }
+    void try_for_room();
+
+private:
+    struct DuePage {
+        Due due;
+        Time read_at;
+        WatchedId page;
+
+        auto operator<=>(const DuePage&) const = default;
+    };
+
+    void fill();
+    bool request(PageUpdate& update, const Url& url);
+
+    VisitContext& context_;
+    const Source& source_;
+    const PageFilter& filter_;
+    IsOnSite is_on_site_;
+    SiteId owner_;
+    std::vector<std::pair<PageUpdate, Url>> short_of_room_;
+    bool is_at_page_limit_ = false;
+    /// The next is last.
+    std::vector<DuePage> turns_;
+    /// Sorted.
+    std::vector<UrlKey> listed_;
+    int open_ = 0;
+    int most_open_ = 1;
+};
+
+}  // namespace amble::watch

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <unordered_map>
+
+#include "engine/loop/sitemap_walk.hpp"
+#include "jobs/watch/ids.hpp"
+
+namespace amble::watch {
+
+/// A source's sitemaps from visit to visit, and so whether a page's absence means anything.
+class SitemapLedger {
+public:
+    enum class Outcome { not_named, whole, faulty };
+
+    struct Sitemap {
+        SitemapId id;
+        std::optional<SitemapId> parent;
+        bool was_faulty = false;
+        /// It has not been read whole since the baseline, so its pages are no news.
+        bool owes_baseline = false;
+        std::optional<StoredCopy> copy;
+        /// In this visit.
+        Outcome outcome = Outcome::not_named;
+    };
+
+    SitemapLedger(sql::Database& database, SourceId source, bool is_baseline);
+
+    /// Adds it if it is new. The reference lasts as long as the ledger.
+    Sitemap& open(const std::string& url, const std::string& parent_url);
+    void record(Sitemap& sitemap, const SitemapFile& file, Time now);
+
+    /// Ends the listing. `was_guessing`: robots.txt named no sitemap.
+    void close(bool was_guessing);
+    bool has_whole_sitemap() const;
+    /// After `close`: whether a page that this sitemap listed, and none lists now, was removed.
+    bool is_absence_certain(SitemapId id) const;
+
+private:
+    bool is_below_a_fault(const Sitemap& sitemap) const;
+
+    sql::Database& database_;
+    SourceId source_;
+    bool is_baseline_;
+    std::unordered_map<SitemapId, Sitemap> sitemaps_;
+    StringMap<SitemapId> ids_;
+    bool has_new_fault_ = false;
+};
+
+}  // namespace amble::watch

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "engine/loop/engine.hpp"
+#include "engine/loop/page_budget.hpp"
+#include "jobs/watch/digest/digest.hpp"
+#include "jobs/watch/watch_settings.hpp"
+
+namespace amble::watch {
+
+/// What the sites of one visit share.
+struct VisitContext {
+    Engine& engine;
+    const WatchSettings& settings;
+    VisitId visit;
+    PageBudget budget;
+    /// The names of all sources.
+    StringSet sources;
+    /// `done`, `queued` and `failed`, for the display.
+    Progress progress;
+    /// For each site that has given a page, the site of the source that asked for it.
+    std::unordered_map<SiteId, SiteId> owners;
+
+    sql::Database& database() const { return engine.workspace().database(); }
+};
+
+/// Each site submits its own requests, so there is nothing to refill.
+class VisitJob final : public Job {
+public:
+    explicit VisitJob(const VisitContext& context) : context_(context) {}
+
+    void refill(SiteId /*site*/) override {}
+    void count(Progress& progress) const override {
+        progress.done = context_.progress.done;
+        progress.queued = context_.progress.queued;
+        progress.failed = context_.progress.failed;
+    }
+
+private:
+    const VisitContext& context_;
+};
+
+}  // namespace amble::watch

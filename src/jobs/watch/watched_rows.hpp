@@ -1,0 +1,66 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "engine/loop/stored_copy.hpp"
+#include "jobs/watch/digest/digest.hpp"
+#include "jobs/watch/ids.hpp"
+
+namespace amble::watch {
+
+/// Workspaces store the numbers.
+enum class PageState {
+    /// Listed from the start, and not yet read: its first reading is no news.
+    in_baseline = 0,
+    /// Listed later, and not yet read: its first reading is an `added`.
+    unannounced = 1,
+    present = 2,
+    gone = 3,
+};
+
+/// Why a page could not be watched, or not all of it.
+struct Trouble {
+    ProblemKind kind;
+    std::string detail;
+
+    bool operator==(const Trouble&) const = default;
+};
+
+/// What decides whether a page is due.
+struct Standing {
+    WatchedId id;
+    UrlKey key;
+    std::optional<Time> listed_date;
+    /// `listed_date` as it was at `read_at`.
+    std::optional<Time> read_date;
+    /// Of its last answer that counted, a 304 or 404 too.
+    std::optional<Time> read_at;
+    PageState state = PageState::in_baseline;
+    std::optional<VisitId> tried_visit;
+    std::optional<VisitId> news_visit;
+    std::optional<Trouble> trouble;
+};
+
+struct WatchedPage : Standing {
+    SourceId source;
+    std::string url;
+    std::string title;
+    std::string moved_to;
+    /// Where a temporary redirect led for the first time at the last visit.
+    std::string detour;
+    /// Its last good response, which the next is compared with.
+    std::optional<StoredCopy> copy;
+};
+
+WatchedPage load_watched(sql::Database& database, WatchedId id);
+/// Writes all that a request for the page can change.
+void save_watched(sql::Database& database, const WatchedPage& page);
+/// The source's pages that are listed now.
+void each_standing(sql::Database& database, SourceId source,
+                   const std::function<void(const Standing&)>& visit);
+
+/// Makes the page's copy its latest version.
+void add_version(sql::Database& database, VisitId visit, const WatchedPage& page);
+
+}  // namespace amble::watch

@@ -1,0 +1,159 @@
+#include "jobs/watch/watcher.hpp"
+
+#include <random>
+#include <thread>
+
+#include "engine/store/back_offs.hpp"
+#include "engine/store/start_rows.hpp"
+#include "jobs/watch/notify/quiet_pipes.hpp"
+#include "jobs/watch/outbox.hpp"
+#include "jobs/watch/prune.hpp"
+
+namespace amble::watch {
+namespace {
+
+/// Bounds how long an interrupt, a suspend or a change of the clock goes unnoticed.
+constexpr Duration longest_nap = 250ms;
+
+/// A number that the workspace keeps for life.
+std::uint64_t seed_of(Workspace& workspace) {
+    if (workspace.fact<std::uint64_t>("seed") == 0) {
+        std::random_device entropy;
+        workspace.set_fact("seed", std::uniform_int_distribution<std::uint64_t>(1)(entropy));
+    }
+    return workspace.fact<std::uint64_t>("seed");
+}
+
+bool was_cut_short(const std::optional<VisitRow>& visit) {
+    return visit &&
+           (visit->state == VisitState::running || visit->state == VisitState::out_of_time);
+}
+
+}  // namespace
+
+Watcher::Watcher(const Path& folder, const Settings& settings, const WatchSettings& watch_settings,
+                 const std::vector<Source>& sources, const std::atomic<bool>& interrupt,
+                 control::ControlChannel& channel)
+    : settings_(settings),
+      watch_settings_(watch_settings),
+      sources_(sources),
+      interrupt_(interrupt),
+      channel_(channel),
+      started_at_(clock_.now()),
+      workspace_(Workspace::open_for_job(folder, "watch")) {
+    seed_of(*workspace_);
+    // A site that was dropped from the list must not come back with a run that names none.
+    workspace_->database().run("DELETE FROM starts");
+    for (const Start& start : settings.starts) {
+        save_start(workspace_->database(), start);
+    }
+    workspace_->commit();
+}
+
+VisitResult Watcher::visit(Observer& observer,
+                           const std::function<void(const VisitResult&)>& show) {
+    Settings settings = settings_;
+    settings.max_time = time_left();
+    if (partners_) {
+        VisitResult result = visit_with_partners(settings, observer);
+        show(result);
+        return result;
+    }
+    if (!was_cut_short(latest_visit(workspace_->database()))) {
+        end_back_offs(*workspace_);
+    }
+    Engine engine(settings, *workspace_, observer, &channel_);
+    VisitResult result = run_visit(engine, watch_settings_, sources_, interrupt_);
+    // A file a visit lets `prune` drop whole files.
+    workspace_->archives().close();
+    if (result.ending == Ending::interrupted) {
+        show(result);
+        return result;
+    }
+    if (watch_settings_.keep) {
+        prune(*workspace_, wall_time() - *watch_settings_.keep);
+    }
+    write_reports(*workspace_);
+    // A closed pipe must not hold up the messages, or every later visit.
+    std::exception_ptr failure;
+    try {
+        const notify::QuietPipes quiet;
+        show(result);
+    } catch (const Failure&) {
+        failure = std::current_exception();
+    }
+    save_visit(workspace_->database(), result.visit);
+    workspace_->commit();
+    deliver_outbox(*workspace_, watch_settings_.channels, delivery_options(), engine.log());
+    if (failure) {
+        std::rethrow_exception(failure);
+    }
+    return result;
+}
+
+VisitResult Watcher::visit_with_partners(const Settings& settings, Observer& observer) {
+    VisitResult result = partners_->visit(settings, observer, [&] {
+        Log log(workspace_->folder(), observer);
+        deliver_outbox(*workspace_, watch_settings_.channels, delivery_options(), log);
+    });
+    workspace_->archives().close();
+    if (result.ending != Ending::interrupted) {
+        write_reports(*workspace_);
+    }
+    return result;
+}
+
+Schedule Watcher::schedule() {
+    return watch_settings_.schedule.value_or(default_schedule(seed_of(*workspace_)));
+}
+
+Digest Watcher::digest_of(const VisitResult& result, std::size_t most) {
+    Digest digest = result.visit.digest;
+    load_changes(workspace_->database(), digest, {}, most);
+    return digest;
+}
+
+DeliveryOptions Watcher::delivery_options() const {
+    const SiteSettings& general = settings_.sites.general;
+    return {.user_agent = general.identity.user_agent,
+            .proxy = general.proxy,
+            .ca_file = general.ca_file,
+            .interrupted = [this] { return interrupt_.load(); }};
+}
+
+std::optional<Duration> Watcher::time_left() const {
+    if (!settings_.max_time) {
+        return std::nullopt;
+    }
+    return std::max<Duration>(*settings_.max_time - (clock_.now() - started_at_), 0s);
+}
+
+Time Watcher::next_visit_at(Time now) {
+    const std::optional<VisitRow> last = latest_visit(workspace_->database());
+    if (!last || was_cut_short(last)) {
+        return now;
+    }
+    return next_due(schedule(), last->run_started_at, now);
+}
+
+bool Watcher::wait_for_next_visit() {
+    while (!interrupt_ && time_left() != 0s) {
+        const Time now = wall_time();
+        const Time next = next_visit_at(now);
+        if (next <= now && channel_.status().state != control::State::paused) {
+            return true;
+        }
+        channel_.idle(*workspace_, next);
+        std::this_thread::sleep_for(next > now ? std::min(next - now, longest_nap) : longest_nap);
+    }
+    channel_.retire(*workspace_);
+    return false;
+}
+
+void write_reports(Workspace& workspace) {
+    const VisitHistory history = load_history(workspace.database(), seed_of(workspace));
+    replace_file(workspace.folder() / changes_page_name, render_changes_page(history));
+    replace_file(workspace.folder() / changes_feed_name, render_changes_feed(history));
+}
+
+}  // namespace amble::watch

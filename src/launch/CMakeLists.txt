@@ -1,1 +1,0 @@
-amble_module(launch USES base)

@@ -1,1 +1,0 @@
-amble_module(moving USES cluster cluster_steering shared_watch)

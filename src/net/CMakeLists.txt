@@ -1,1 +1,0 @@
-amble_module(net USES base url PACKAGES libcares libcrypto libcurl libssl)

@@ -1,1 +1,0 @@
-amble_module(notice USES about dead_links plan verify)

@@ -1,1 +1,0 @@
-amble_module(notify USES base digest launch markup net url PACKAGES libcrypto libcurl)

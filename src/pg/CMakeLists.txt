@@ -1,1 +1,0 @@
-amble_module(pg USES base store PACKAGES libpq)

@@ -1,1 +1,0 @@
-amble_module(plan USES audit crawl exclusions markup watch PACKAGES nlohmann_json)

@@ -1,1 +1,0 @@
-amble_module(polite USES base exclusions robots schedule url)

@@ -1,1 +1,0 @@
-amble_module(publish USES crawl_report exclusions replay)

@@ -1,1 +1,0 @@
-amble_module(purge USES exclusions search steering store watch)

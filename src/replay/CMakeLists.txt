@@ -1,1 +1,0 @@
-amble_module(replay USES corpus PACKAGES libarchive libcrypto libisal nlohmann_json)

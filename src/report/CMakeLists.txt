@@ -1,1 +1,0 @@
-amble_module(report USES corpus dom markup store PACKAGES nlohmann_json xlsxwriter)

@@ -1,0 +1,10 @@
+amble_module(
+    USES base base/markup formats/html formats/robots formats/url engine/gate engine/net
+        engine/store engine/warc results/dead_links results/export
+    PACKAGES nlohmann_json)
+amble_embed(${module}
+    crawl/body.html
+    crawl/page.css
+    shared/elements.js
+    shared/theme.js
+    crawl/main.js)

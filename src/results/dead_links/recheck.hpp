@@ -1,0 +1,43 @@
+#pragma once
+
+#include <deque>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "engine/loop/engine.hpp"
+#include "results/dead_links/recheck_summary.hpp"
+
+namespace amble {
+
+/// Asks again for each dead link, for the URLs that redirect to one, and for those that the last
+/// recheck had no clear answer for. Those that were checked longest ago go first.
+class Recheck final : public Job {
+public:
+    explicit Recheck(Engine& engine);
+
+    void refill(SiteId site) override;
+    void count(Progress& progress) const override;
+    RecheckSummary summary(const RunTotals& totals) const;
+
+private:
+    class Question;
+
+    struct RecheckItem {
+        Url url;
+        /// As opposed to a redirect on the way to or from one, which the summary does not count.
+        bool was_dead = false;
+        std::size_t hops = 0;
+    };
+
+    void queue(std::string_view url, bool was_dead, std::size_t hops = 0);
+    void answered(const RecheckItem& item, const Reply& reply);
+    void refused(const RecheckItem& item, const Refusal& refusal);
+
+    Engine& engine_;
+    StringSet credentialed_;
+    std::unordered_map<SiteId, std::deque<RecheckItem>> waiting_;
+    std::unordered_set<UrlKey> queued_;
+    RecheckSummary summary_;
+};
+
+}  // namespace amble

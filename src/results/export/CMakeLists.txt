@@ -1,0 +1,7 @@
+amble_module(
+    USES base base/markup formats/dom formats/html engine/store engine/warc
+    PACKAGES icu-uc libarchive libcrypto libisal nlohmann_json xlsxwriter)
+
+# CLD2 has no pkg-config file.
+find_library(CLD2_LIBRARY cld2 REQUIRED)
+target_link_libraries(${module} PRIVATE ${CLD2_LIBRARY})

@@ -1,0 +1,1 @@
+amble_module(USES base engine/settings engine/store results/export PACKAGES icu-uc sqlite3)

@@ -1,0 +1,185 @@
+#include "results/search/index.hpp"
+
+#include <fmt/core.h>
+
+#include "base/hash.hpp"
+#include "base/text.hpp"
+#include "engine/store/good_copies.hpp"
+#include "results/export/page_text.hpp"
+#include "results/export/url_filter.hpp"
+#include "results/search/marking.hpp"
+#include "results/search/snippet.hpp"
+#include "results/search/words.hpp"
+
+// The rows that match ?1, on the site ?2 and in the language ?3. A macro, since SQL is a literal.
+#define MATCHING_ROWS                                                             \
+    "FROM words CROSS JOIN documents ON page = words.rowid WHERE words MATCH ?1 " \
+    "AND (?2 = '' OR substr('.' || host, -1 - length(?2)) = '.' || ?2) "          \
+    "AND ?3 IN ('', language) "
+
+namespace amble::search {
+namespace {
+
+/// An index of any other format is made anew.
+constexpr int index_format = 1;
+
+// Marks count as letters, or words in Hindi and the like would fall apart.
+constexpr std::string_view index_schema = R"(
+    BEGIN;
+    CREATE TABLE state (workspace_stamp INTEGER NOT NULL);
+    INSERT INTO state VALUES (0);
+    CREATE TABLE documents (
+        page INTEGER PRIMARY KEY,
+        stamp INTEGER NOT NULL,
+        host TEXT NOT NULL,
+        language TEXT NOT NULL
+    );
+    CREATE VIRTUAL TABLE words USING fts5(
+        title, text, tokenize = "unicode61 remove_diacritics 2 categories 'L* N* Co M*'");
+    INSERT INTO words (words, rank) VALUES ('rank', 'bm25(8, 1)');
+    PRAGMA user_version = {};
+    COMMIT)";
+
+constexpr Duration commit_interval = 2s;
+
+/// Differs whenever any page may.
+std::uint64_t stamp_of(Workspace& workspace) {
+    return hash64(workspace.database().value<std::string>(
+        "SELECT printf('%d %d %d %d', (SELECT max(id) FROM requests), "
+        "(SELECT count(*) FROM pages), (SELECT max(started_at) FROM runs), "
+        "(SELECT sum(size) FROM archives))"));
+}
+
+/// Differs whenever the page's text may. An audit renders a page anew even after a 304.
+std::uint64_t stamp_of(const PageRow& page, bool is_of_an_audit) {
+    return hash64(fmt::format("{} {} {} {}", page.url, page.place->archive.value,
+                              page.place->offset.count,
+                              is_of_an_audit ? sql::to_integer(page.fetched_at) : 0));
+}
+
+}  // namespace
+
+Index::Index(const Path& file) : database_(file, sql::Database::Access::create) {
+    const int format = database_.value<int>("PRAGMA user_version");
+    if (format == 0) {
+        database_.run_script("PRAGMA journal_mode = WAL");
+        database_.run_script(fmt::format(index_schema, index_format));
+    } else if (format != index_format) {
+        throw Failure(cannot_do(fmt::format("{} has another format", database_.path().string())));
+    }
+    database_.run_script("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000");
+    add_marking(database_);
+}
+
+std::vector<PageId> Index::reconcile(Workspace& workspace) {
+    std::vector<PageId> lacking;
+    std::vector<PageId> stale;
+    {
+        // Both are in order of page.
+        auto known = database_.query("SELECT page, stamp FROM documents ORDER BY page");
+        bool has_more = known.next();
+        each_best_copy(workspace.database(), [&](const PageRow& page) {
+            bool is_current = false;
+            for (; has_more && known.get<PageId>(0) <= page.id; has_more = known.next()) {
+                is_current = known.get<PageId>(0) == page.id && is_served_page(page) &&
+                             known.get<std::uint64_t>(1) == stamp_of(page, is_of_an_audit_);
+                if (!is_current) {
+                    stale.push_back(known.get<PageId>(0));
+                }
+            }
+            if (!is_current && is_served_page(page)) {
+                lacking.push_back(page.id);
+            }
+        });
+        for (; has_more; has_more = known.next()) {
+            stale.push_back(known.get<PageId>(0));
+        }
+    }
+    for (const PageId page : stale) {
+        database_.run("DELETE FROM documents WHERE page = ?", page);
+        database_.run("DELETE FROM words WHERE rowid = ?", page);
+    }
+    return lacking;
+}
+
+Result<> Index::add(Workspace& workspace, const PageRow& page) {
+    const auto read = read_page_text(workspace, page, TextPart::visible_roughly);
+    if (!read) {
+        return std::unexpected(read.error());
+    }
+    const std::optional<PageText>& found = *read;
+    database_.run("INSERT INTO documents VALUES (?, ?, ?, ?)", page.id,
+                  stamp_of(page, is_of_an_audit_), host_in(page.url),
+                  found ? found->language() : "");
+    if (found) {
+        database_.run("INSERT INTO words (rowid, title, text) VALUES (?, ?, ?)", page.id,
+                      for_tokenizer(page.title), for_tokenizer(found->text));
+    }
+    return {};
+}
+
+void Index::update(Workspace& workspace, const Request& request, Outcome& outcome) {
+    const std::uint64_t stamp = stamp_of(workspace);
+    if (database_.value<std::uint64_t>("SELECT workspace_stamp FROM state") == stamp) {
+        return;
+    }
+    const Clock clock;
+    const Time deadline =
+        request.most_indexing ? clock.now() + *request.most_indexing : Time::max();
+    is_of_an_audit_ = workspace.job() == "audit";
+    database_.run_script("BEGIN; UPDATE state SET workspace_stamp = 0");
+    const std::vector<PageId> lacking = reconcile(workspace);
+
+    Time commit_at = clock.now() + commit_interval;
+    std::uint64_t unread = 0;
+    std::string why_unread;
+    for (std::size_t done = 0; done < lacking.size() && outcome.is_current;) {
+        const PageRow page = best_copy(workspace.database(),
+                                       find_page(workspace.database(), lacking[done++]).value());
+        if (const Result<> added = add(workspace, page); !added && unread++ == 0) {
+            why_unread = added.error().cause;
+        }
+        outcome.is_current = done == lacking.size() || clock.now() < deadline;
+        if (clock.now() >= commit_at) {
+            database_.run_script("COMMIT; BEGIN");
+            commit_at = clock.now() + commit_interval;
+            request.progress ? request.progress(done, lacking.size()) : void();
+        }
+    }
+    if (unread > 0) {
+        outcome.warnings.push_back(
+            fmt::format("{} could not be searched: {}", counted(unread, "page"), why_unread));
+    } else if (outcome.is_current) {
+        database_.run("UPDATE state SET workspace_stamp = ?", stamp);
+    }
+    database_.run_script("COMMIT");
+}
+
+void Index::find(Workspace& workspace, const Query& query, const Request& request, Outcome& outcome,
+                 const std::function<void(const Hit&)>& visit) {
+    database_.run_script("BEGIN");
+    outcome.indexed = database_.value<std::uint64_t>("SELECT count(*) FROM words_docsize");
+    if (query.expression.empty()) {
+        return;
+    }
+    outcome.matches = database_.value<std::uint64_t>("SELECT count(*) " MATCHING_ROWS,
+                                                     query.expression, query.site, query.language);
+    auto rows = database_.query("SELECT page, stamp, language, marked(words, 1) " MATCHING_ROWS
+                                "ORDER BY rank LIMIT ?4 OFFSET ?5",
+                                query.expression, query.site, query.language,
+                                std::min(request.limit.value_or(outcome.matches), outcome.matches),
+                                std::min(request.offset, outcome.matches));
+    is_of_an_audit_ = workspace.job() == "audit";
+    while (rows.next()) {
+        // Another search may have indexed a later state of the workspace than this one sees.
+        const auto latest = find_page(workspace.database(), rows.get<PageId>(0));
+        const auto page =
+            latest ? std::optional(best_copy(workspace.database(), *latest)) : std::nullopt;
+        if (page && page->place && rows.get<std::uint64_t>(1) == stamp_of(*page, is_of_an_audit_)) {
+            visit({page->url, printable(page->title), rows.get<std::string>(2), page->fetched_at,
+                   snippet_of(for_reading(rows.get<std::string_view>(3)))});
+        }
+    }
+}
+
+}  // namespace amble::search

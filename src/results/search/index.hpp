@@ -1,0 +1,30 @@
+#pragma once
+
+#include "engine/store/page_rows.hpp"
+#include "engine/store/workspace.hpp"
+#include "results/search/query.hpp"
+#include "results/search/search.hpp"
+
+namespace amble::search {
+
+/// The words of a workspace's pages. Methods throw `Failure`.
+class Index {
+public:
+    /// Makes it if need be. Only the holder of the folder's lock may do that, or `update`.
+    explicit Index(const Path& file);
+
+    /// Adds, replaces and drops pages until it matches the workspace.
+    void update(Workspace& workspace, const Request& request, Outcome& outcome);
+    void find(Workspace& workspace, const Query& query, const Request& request, Outcome& outcome,
+              const std::function<void(const Hit&)>& visit);
+
+private:
+    /// The pages that it lacks. It drops those that are gone or have changed.
+    std::vector<PageId> reconcile(Workspace& workspace);
+    Result<> add(Workspace& workspace, const PageRow& page);
+
+    sql::Database database_;
+    bool is_of_an_audit_ = false;
+};
+
+}  // namespace amble::search

@@ -1,0 +1,125 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "engine/store/request_log.hpp"
+
+namespace amble::verify {
+
+/// What a request can break.
+enum class Pledge : std::uint8_t {
+    gap,
+    mean_gap,
+    at_once,
+    crawl_delay,
+    retry_after,
+    back_off,
+    site_bytes,
+    body_cap,
+    leaving,
+    address,
+    robots_first,
+    robots_fresh,
+    robots_unreachable,
+    disallowed,
+    exclusion,
+    window,
+    steering,
+    lease,
+};
+
+struct PledgeName {
+    /// For `--json`.
+    std::string_view id;
+    std::string_view words;
+};
+
+/// In the order of `Pledge`.
+constexpr auto pledge_names = std::to_array<PledgeName>({
+    {"gap", "the least gap between requests to a site"},
+    {"mean-gap", "the mean gap"},
+    {"at-once", "how many requests a site gets at once"},
+    {"crawl-delay", "Crawl-delay"},
+    {"retry-after", "Retry-After"},
+    {"back-off", "slowing down after a 429 or 503"},
+    {"site-bytes", "the bytes an hour from a site"},
+    {"body-cap", "the cap on a page's size"},
+    {"leaving", "leaving a site that keeps failing"},
+    {"address", "the pace that sites on one address share"},
+    {"robots-first", "reading robots.txt first"},
+    {"robots-fresh", "reading robots.txt again in time"},
+    {"robots-unreachable", "staying away while robots.txt cannot be read"},
+    {"disallowed", "the paths that robots.txt disallows"},
+    {"exclusion", "excluded sites"},
+    {"window", "the hours of --window"},
+    {"steering", "the operator's orders: pause, skip and slow"},
+    {"lease", "sending only while the worker's lease lasts"},
+});
+
+struct Breach {
+    RequestId request;
+    /// The request that it should have waited for.
+    std::optional<RequestId> earlier;
+    std::string detail;
+};
+
+struct Breaches {
+    std::uint64_t count = 0;
+    /// The first of them.
+    std::vector<Breach> listed;
+};
+
+/// What a replay found.
+struct Findings {
+    std::size_t most_listed = 0;
+    /// In the order of `Pledge`.
+    std::array<Breaches, pledge_names.size()> by_pledge;
+
+    std::uint64_t requests = 0;
+    Bytes bytes;
+    std::uint64_t sites = 0;
+    std::uint64_t runs = 0;
+    std::uint64_t robots_readings = 0;
+    std::uint64_t slow_downs = 0;
+    std::optional<Time> first_at;
+    std::optional<Time> last_at;
+    /// Of the requests that had their site to themselves.
+    std::optional<Duration> shortest_gap;
+    std::size_t most_at_once = 0;
+
+    /// Requests of runs that recorded no policy, and those whose robots.txt is no longer archived.
+    std::uint64_t without_policy = 0;
+    std::uint64_t without_robots = 0;
+    /// Those whose robots.txt `amble exclude --purge` deleted, and those that `amble prune`
+    /// thinned.
+    std::uint64_t purged = 0;
+    std::uint64_t pruned = 0;
+
+    /// `describe` gives the detail. It is called only for a breach that will be listed.
+    template <class Describe>
+    void add(Pledge pledge, RequestId request, std::optional<RequestId> earlier,
+             Describe describe) {
+        Breaches& breaches = by_pledge.at(std::to_underlying(pledge));
+        if (breaches.count++ < most_listed) {
+            breaches.listed.push_back({request, earlier, describe()});
+        }
+    }
+
+    const Breaches& of(Pledge pledge) const { return by_pledge.at(std::to_underlying(pledge)); }
+    std::uint64_t breach_count() const {
+        std::uint64_t count = 0;
+        for (const Breaches& breaches : by_pledge) {
+            count += breaches.count;
+        }
+        return count;
+    }
+    bool is_complete() const { return without_policy == 0 && without_robots == 0; }
+};
+
+}  // namespace amble::verify

@@ -1,0 +1,95 @@
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "results/verify/site_record.hpp"
+#include "results/verify/verify.hpp"
+
+namespace amble::verify {
+namespace {
+
+std::string breaches_text(const PledgeName& name, const Breaches& breaches,
+                          RequestLogReader& log_reader) {
+    std::string text =
+        fmt::format("Broken: {} ({})\n", name.words, counted(breaches.count, "request"));
+    for (const Breach& breach : breaches.listed) {
+        text += fmt::format("  {}\n    {}\n", request_line(log_reader.request(breach.request)),
+                            printable(shortened(breach.detail, 500)));
+        if (breach.earlier) {
+            text +=
+                fmt::format("    after {}\n", request_line(log_reader.request(*breach.earlier)));
+        }
+    }
+    if (const std::uint64_t more = breaches.count - breaches.listed.size(); more > 0) {
+        text += fmt::format("  and {} more; --all lists them\n", format_count(more));
+    }
+    return text + "\n";
+}
+
+std::string figures_text(const Findings& findings) {
+    std::string text = fmt::format("Checked {} to {} in {}, from {} to {}.\n",
+                                   counted(findings.requests, "request"),
+                                   counted(findings.sites, "site"), counted(findings.runs, "run"),
+                                   format_time(*findings.first_at), format_time(*findings.last_at));
+    const auto add = [&text](std::string_view label, const std::string& figure) {
+        text += fmt::format("  {:<32}{}\n", label, figure);
+    };
+    if (findings.shortest_gap && findings.most_at_once == 1) {
+        add("Shortest gap at a site", at_least(*findings.shortest_gap));
+    }
+    add("Most requests at once to a site", format_count(findings.most_at_once));
+    add("Readings of robots.txt", format_count(findings.robots_readings));
+    add("Answers of 429 or 503", format_count(findings.slow_downs));
+    return text;
+}
+
+std::string unchecked_text(const Findings& findings) {
+    std::string text;
+    const auto add = [&text](std::uint64_t count, std::string_view what, std::string_view why) {
+        if (count > 0) {
+            text += fmt::format("Not checked{}: {}, {}.\n", what, counted(count, "request"), why);
+        }
+    };
+    constexpr std::string_view robots = " against robots.txt";
+    add(findings.without_policy, "", "whose run recorded no policy");
+    add(findings.pruned, "", "from before the last `amble prune`");
+    add(findings.without_robots, robots, "since the archive that held it is missing or damaged");
+    add(findings.purged, robots, "since `amble exclude --purge` deleted it");
+    return text;
+}
+
+std::string conclusion_text(const Findings& findings) {
+    if (const std::uint64_t count = findings.breach_count(); count > 0) {
+        return fmt::format("Promises were broken: {} {}.\n", format_count(count),
+                           count == 1 ? "breach" : "breaches");
+    }
+    if (findings.requests == 0) {
+        return "There are no requests to check.\n";
+    }
+    return findings.is_complete() && findings.purged == 0
+               ? "Every promise was kept.\n"
+               : "No breach was found in what could be checked.\n";
+}
+
+}  // namespace
+
+std::string request_line(const LoggedRequest& request) {
+    const std::string sender =
+        request.lease_end ? fmt::format(", by worker {}", request.run.value) : "";
+    return printable(fmt::format("{}  {} {}  {}, {} in {}{}", format_time(request.started_at),
+                                 request.method, request.url, request.outcome(),
+                                 format_bytes(request.bytes),
+                                 format_duration(request.ended_at - request.started_at), sender));
+}
+
+std::string to_text(const Findings& findings, RequestLogReader& log_reader) {
+    std::string text;
+    for (std::size_t i = 0; i < pledge_names.size(); ++i) {
+        if (const Breaches& breaches = findings.by_pledge.at(i); breaches.count > 0) {
+            text += breaches_text(pledge_names.at(i), breaches, log_reader);
+        }
+    }
+    text += findings.requests > 0 ? figures_text(findings) : "";
+    return text + unchecked_text(findings) + conclusion_text(findings);
+}
+
+}  // namespace amble::verify

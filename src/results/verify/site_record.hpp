@@ -1,0 +1,90 @@
+#pragma once
+
+#include <vector>
+
+#include "results/verify/findings.hpp"
+#include "results/verify/request_log_reader.hpp"
+
+namespace amble::verify {
+
+/// What one site has been through, and whether its next request kept the pace.
+///
+/// The log has each request's start and end, but not when the job took note of the end. Wherever
+/// that leaves a doubt, this asks for the less, so that every breach is a real one.
+class SiteRecord {
+public:
+    /// Call it before each thing that a run does. Gaps and waits hold from one run to the next, and
+    /// from one worker to another.
+    void enter(RunId run, const PolicySnapshot& snapshot);
+    /// The Crawl-delay of one of its origins, 0 if it has none. The longest of this run's counts.
+    void set_crawl_delay(std::string_view origin, Duration delay);
+
+    /// Requests must come in the order sent. Gives the gap that this one had to keep.
+    Duration check(const LoggedRequest& request, const Policy& policy, Findings& findings);
+
+    /// Of the request that ended last before the one just checked.
+    std::optional<Time> last_end() const { return last_end_; }
+
+private:
+    struct Sent {
+        RequestId id;
+        Time started_at;
+        Time ended_at;
+        Bytes bytes;
+        bool has_failed = false;
+        /// These two are 0 unless it was told to slow down.
+        Duration wait{};
+        Duration doubled_gap{};
+        /// How many others may have been open with it.
+        int companions = 0;
+    };
+
+    struct Delay {
+        std::uint64_t origin;
+        Duration delay;
+    };
+
+    struct Received {
+        Time at;
+        Bytes bytes;
+    };
+
+    void close_ended(Time now, const Policy& policy);
+    void close(const Sent& sent, const Policy& policy);
+    void count_success(const Policy& policy);
+    Duration crawl_delay(const Policy& policy) const;
+    Duration least_gap(const Policy& policy) const;
+    void check_gap(const LoggedRequest& request, const Policy& policy, Findings& findings) const;
+    void check_waits(const LoggedRequest& request, const Policy& policy, Findings& findings) const;
+    void check_bytes(const LoggedRequest& request, const Policy& policy, Findings& findings);
+
+    RunId run_;
+    bool is_first_of_run_ = true;
+    std::vector<Sent> open_;
+    std::optional<Time> last_end_;
+    RequestId last_ended_;
+
+    std::vector<Delay> delays_;
+    Duration crawl_delay_{};
+    /// The most of it that the next run can be asked to remember.
+    std::optional<Duration> crawl_delay_cap_;
+
+    /// The Retry-After that ends last.
+    std::optional<Sent> asked_to_wait_;
+    Duration back_off_{};
+    Time backed_off_at_ = Time::min();
+    int successes_ = 0;
+    int failures_ = 0;
+
+    /// Oldest first; those before `first_recent_` are over an hour old.
+    std::vector<Received> received_;
+    std::size_t first_recent_ = 0;
+    Bytes recent_bytes_;
+};
+
+/// A duration with enough digits to differ from one that it just misses.
+std::string exactly(Duration duration);
+/// Rounded down to milliseconds.
+std::string at_least(Duration duration);
+
+}  // namespace amble::verify

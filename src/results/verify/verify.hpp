@@ -1,0 +1,42 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "engine/store/restrictions.hpp"
+#include "results/verify/findings.hpp"
+#include "results/verify/request_log_reader.hpp"
+
+// Replays a request log against what was promised. It is a second opinion: of src/engine/gate and
+// src/formats/robots it takes the `Policy` struct and nothing else, so a slip there cannot hide
+// here.
+namespace amble::verify {
+
+struct Terms {
+    /// Puts another promise in the place of each that a run recorded. May be empty.
+    std::function<void(PerSite<PolicySnapshot>&)> amend;
+    /// Each stands for the windows that were recorded for its host; one without a host, for all.
+    std::vector<Restriction> windows;
+    /// Beyond those that the job recorded.
+    std::vector<Restriction> restrictions;
+
+    /// Only requests from this time on, and to this host, its subdomains or its address, are
+    /// judged.
+    Time since = Time::min();
+    std::string host;
+    /// Of each kind of breach.
+    std::size_t most_listed = 10;
+};
+
+/// Takes time linear in the log, and memory in proportion to its sites.
+Findings replay(RequestLogReader& log_reader, const Terms& terms);
+Findings replay(Workspace& workspace, const Terms& terms);
+
+std::string to_text(const Findings& findings, RequestLogReader& log_reader);
+std::string to_json(const Findings& findings, RequestLogReader& log_reader);
+
+/// "2026-01-31T09:05:00.250Z  GET https://example.com/  200, 41.3 KB in 120 ms"
+std::string request_line(const LoggedRequest& request);
+
+}  // namespace amble::verify

@@ -1,1 +1,0 @@
-amble_module(robots USES base url)

@@ -1,1 +1,0 @@
-amble_module(search USES corpus report PACKAGES icu-uc sqlite3)

@@ -1,1 +1,0 @@
-amble_module(serve USES base PACKAGES cpp-httplib)

@@ -1,1 +1,0 @@
-amble_module(settings USES base exclusions net polite signing url PACKAGES re2 tomlplusplus)

@@ -1,1 +1,0 @@
-amble_module(setup USES exclusions render schedule settings signing PACKAGES libcurl tomlplusplus)

@@ -1,1 +1,0 @@
-amble_module(shared_crawl USES crawl worker)

@@ -1,1 +1,0 @@
-amble_module(shared_watch USES watch worker)

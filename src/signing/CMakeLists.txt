@@ -1,1 +1,0 @@
-amble_module(signing USES base markup net url PACKAGES libcrypto)

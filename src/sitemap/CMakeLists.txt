@@ -1,1 +1,0 @@
-amble_module(sitemap USES base url PACKAGES expat icu-uc)

@@ -1,1 +1,0 @@
-amble_module(steering USES exclusions schedule serve store PACKAGES nlohmann_json)

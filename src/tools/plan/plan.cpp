@@ -1,0 +1,175 @@
+// Makes an outline of each job from its settings.
+
+#include "tools/plan/plan.hpp"
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "engine/gate/exclusion_file.hpp"
+#include "engine/settings/common_options.hpp"
+#include "engine/settings/parsers.hpp"
+#include "jobs/audit/audit_settings.hpp"
+#include "jobs/crawl/crawl_settings.hpp"
+#include "jobs/watch/source.hpp"
+#include "jobs/watch/watch_settings.hpp"
+#include "tools/plan/site_sizes.hpp"
+
+namespace amble::plan {
+namespace {
+
+constexpr Option trial_option{"trial", "DIR",
+                              "Measure a small run's workspace [the job's own, if there is one]"};
+constexpr Option site_pages_option{"site-pages", "N", "Take each site to have this many pages"};
+constexpr Option sites_option{"sites", "N", "Take there to be this many sites [those given]"};
+
+/// Of a watched site's pages, beyond those that `--recheck` makes due.
+constexpr double changed_a_day = 0.01;
+
+Result<std::uint64_t> parse_amount(std::string_view text) {
+    const auto count = parse_count(text);
+    if (count && (*count == 0 || *count > 1'000'000'000)) {
+        return bad_input(fmt::format("{} is out of range", in_quotes(text)),
+                         "give a number from 1 to 1,000,000,000");
+    }
+    return count;
+}
+
+/// Of the disk that `folder` is on, or would be made on.
+std::optional<Bytes> free_disk_at(const Path& folder) {
+    std::error_code error;
+    for (Path at = std::filesystem::absolute(folder, error);; at = at.parent_path()) {
+        if (const auto space = std::filesystem::space(at, error); !error) {
+            return Bytes{space.available};
+        }
+        if (!at.has_relative_path()) {
+            return std::nullopt;
+        }
+    }
+}
+
+void learn_from_trial(const Values& values, Outline& outline, Knowledge& knowledge) {
+    const Value* given = values.find(trial_option);
+    const Path folder = given ? Path(given->text) : outline.folder;
+    if (Workspace::exists_at(folder)) {
+        knowledge.trial = read_trial(*Workspace::open_to_read(folder));
+    }
+    if (!knowledge.trial) {
+        if (given) {
+            given->refuse(fmt::format("no job has fetched a page into {}", in_quotes(given->text)),
+                          "name the workspace of a run with, say, --max-pages 50");
+        }
+        return;
+    }
+    std::error_code missing;
+    knowledge.resumes = knowledge.trial->job == "crawl" && outline.job == "crawl" &&
+                        equivalent(folder, outline.folder, missing);
+    outline.costs = knowledge.trial->costs;
+    outline.trial = folder;
+    outline.trial_pages = knowledge.trial->pages;
+}
+
+void outline_crawl(const Config& config, const Settings& settings, Outline& outline,
+                   Knowledge& knowledge) {
+    const crawl::CrawlSettings crawl = crawl::read_crawl_settings(config);
+    outline.fetches_files = crawl.with_assets;
+    outline.finds_more_sites = settings.scope == Scope::any;
+    outline.lacks_contact = crawl.is_broad && settings.sites.general.identity.contact.empty();
+    knowledge.resumes &= !crawl.refresh;
+}
+
+void outline_watch(const Config& config, Outline& outline, const Knowledge& knowledge) {
+    const watch::WatchSettings watch = watch::read_watch_settings(config);
+    outline.opening_requests = knowledge.listed.empty() ? 2 : 1;
+
+    Routine& routine = outline.routine.emplace();
+    if (const auto* interval =
+            watch.schedule ? std::get_if<IntervalSchedule>(&*watch.schedule) : nullptr) {
+        routine.every = interval->interval;
+    }
+    const double seconds = to_seconds(routine.every);
+    const std::optional<Duration> recheck = watch.sites.general.recheck;
+    // Each page's own period is between half of `--recheck` and all of it.
+    const double due = recheck ? seconds / std::max(0.75 * to_seconds(*recheck), seconds) : 0;
+    // A page without a date is read at every visit.
+    const double undated_in_trial = knowledge.trial ? knowledge.trial->share_undated : 0;
+    const double undated = knowledge.listed.empty() ? undated_in_trial : 1;
+    routine.share_read = std::min(1.0, undated + due + (changed_a_day * seconds / to_seconds(24h)));
+}
+
+void outline_audit(const Config& config, const Settings& settings, Outline& outline) {
+    const audit::AuditSettings audit = audit::read_audit_settings(config, settings, {});
+    outline.limits.pages = audit.max_pages;
+    outline.limits.files = audit.max_assets;
+    outline.fetches_files = true;
+    outline.renders = audit.browser.has_value();
+    outline.opening_requests = 2;
+}
+
+/// The limits count what earlier runs did.
+void leave_out_what_is_done(const Trial& done, Outline& outline) {
+    outline.pages_done = done.pages;
+    if (auto& pages = outline.limits.pages) {
+        *pages -= std::min(*pages, done.pages);
+    }
+    if (auto& disk = outline.limits.disk) {
+        *disk -= std::min(*disk, done.disk);
+    }
+}
+
+}  // namespace
+
+GivenPages GivenPages::read(std::string_view job, const Config& config) {
+    const Values values = config.general();
+    GivenPages given;
+    if (job == "watch") {
+        const auto lists = watch::GivenLists::read(values, given.warnings);
+        given.pages = lists.pages;
+        given.starts = lists.implied_starts(values);
+        given.file = lists.pages_file;
+    } else if (job == "audit") {
+        const audit::UrlList list = audit::read_url_list(config);
+        given = {.pages = list.pages, .file = list.file, .warnings = list.warnings};
+        if (!list.pages.empty() && !values.find(option::start) && !values.find(option::seeds)) {
+            given.starts = {list.pages.front()};
+        }
+    }
+    return given;
+}
+
+OptionGroup options() {
+    return {"Plan", {&trial_option, &site_pages_option, &sites_option}};
+}
+
+Plan make_plan(std::string_view job, const Config& config, const Settings& settings,
+               const Path& folder, const GivenPages& given) {
+    const Values values = config.general();
+    Outline outline{.job = std::string(job),
+                    .limits = {.pages = settings.max_pages,
+                               .time = settings.max_time,
+                               .bytes_a_second = settings.max_bandwidth,
+                               .disk = settings.max_disk},
+                    .is_public = settings.secrets.empty(),
+                    .folder = folder,
+                    .free_disk = free_disk_at(folder)};
+    Knowledge knowledge{.exclusions = or_throw(load_exclusions())};
+    for (const Start& page : given.pages) {
+        ++knowledge.listed[std::string(without_www(page.url.host()))];
+    }
+    values.read(sites_option, knowledge.sites, parse_amount);
+    values.read(site_pages_option, knowledge.site_pages, parse_amount);
+    learn_from_trial(values, outline, knowledge);
+    if (job == "crawl") {
+        outline_crawl(config, settings, outline, knowledge);
+    } else if (job == "watch") {
+        outline_watch(config, outline, knowledge);
+    } else {
+        outline_audit(config, settings, outline);
+    }
+    size_up_sites(settings, knowledge, outline);
+    if (knowledge.resumes) {
+        leave_out_what_is_done(*knowledge.trial, outline);
+    }
+    return make_plan(std::move(outline));
+}
+
+}  // namespace amble::plan

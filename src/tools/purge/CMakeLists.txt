@@ -1,0 +1,2 @@
+amble_module(
+    USES base engine/control engine/gate engine/store engine/warc results/search jobs/watch)

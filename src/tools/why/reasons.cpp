@@ -1,0 +1,280 @@
+// Why a URL or a host was never requested. A job keeps no record of each URL that it passes over,
+// which would cost more than the crawl, so this works it out from what the job did keep.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "engine/settings/host_scope.hpp"
+#include "engine/store/packed_links.hpp"
+#include "formats/robots/directives.hpp"
+#include "formats/url/domain.hpp"
+#include "formats/url/query.hpp"
+#include "formats/url/suffix.hpp"
+#include "results/verify/orders.hpp"
+#include "tools/why/records.hpp"
+#include "tools/why/run_flags.hpp"
+
+namespace amble::why {
+namespace {
+
+/// A page that links to the subject.
+struct Outlink {
+    std::string page;
+    Url target;
+    bool is_followed = false;
+    bool is_embedded = false;
+};
+
+class Inquiry {
+public:
+    Inquiry(const Answer& answer, Records& records)
+        : records_(records),
+          memory_(records.memory()),
+          is_host_(answer.question.subject.urls.empty()),
+          host_(answer.question.subject.host),
+          time_(answer.question.at.value_or(Time::max())),
+          url_(is_host_ ? records.likeliest({Url::parse("https://" + host_).value(),
+                                             Url::parse("http://" + host_).value()})
+                        : Url::parse(answer.subject).value()),
+          run_(records.log_reader().run_at(time_)),
+          flags_(run_.settings, host_) {}
+
+    /// What keeps the job away, whether or not it has been there.
+    std::vector<Reason> obstacles() {
+        std::vector<Reason> reasons;
+        for (auto reason : {exclusion(), blocklist(), robots(), site_left()}) {
+            if (reason) {
+                reasons.push_back(std::move(*reason));
+            }
+        }
+        return reasons;
+    }
+
+    /// For a subject with no obstacle.
+    Reason how_it_was_missed() {
+        if (memory_.job() == "watch") {
+            return missed_by_a_watch();
+        }
+        const std::optional<Outlink> outlink = find_outlink();
+        if (outlink) {
+            if (auto reason = rule_against(*outlink)) {
+                reason->text =
+                    fmt::format("{} leads {}, but {}.", outlink->page,
+                                is_host_ ? "to " + outlink->target.href() : "there", reason->text);
+                return *reason;
+            }
+        }
+        if (is_queued()) {
+            return held_in_queue();
+        }
+        if (outlink) {
+            return {
+                "left-out",
+                fmt::format("{} leads there, but the job has no record of why it passed it over.{}",
+                            outlink->page, flags_.limits())};
+        }
+        return {"unknown", "No page that the job has read leads there."};
+    }
+
+private:
+    std::optional<Reason> exclusion() const {
+        const ExclusionList list = memory_.exclusions();
+        if (const Exclusion* entry = is_host_ ? list.covering(host_) : list.barring(url_)) {
+            return Reason{"excluded",
+                          entry->explain() +
+                              (entry->since ? ", since " + format_time(*entry->since) : "") + "."};
+        }
+        for (const Restriction& order : memory_.log_reader().restrictions(run_)) {
+            const bool bars = order.kind == Restriction::Kind::exclusion ||
+                              order.kind == Restriction::Kind::skip ||
+                              (order.kind == Restriction::Kind::home_only && url_.target() != "/");
+            if (bars && verify::lies_within(host_, order.host) &&
+                order.holds_at(std::min(time_, Time::max() - 1s))) {
+                const bool is_skip = order.kind == Restriction::Kind::skip;
+                return Reason{
+                    is_skip ? "skipped" : "excluded",
+                    fmt::format("The operator {} {} at {}.", is_skip ? "skipped" : "excluded",
+                                order.host, format_time(order.since))};
+            }
+        }
+        return std::nullopt;
+    }
+
+    std::optional<Reason> blocklist() const {
+        const std::string file = flags_.blocklist_against(url_);
+        return file.empty() ? std::nullopt
+                            : std::optional(Reason{
+                                  "blocklist", fmt::format("It is on the --blocklist, {}.", file)});
+    }
+
+    std::optional<Reason> robots() {
+        std::optional<Reason> reason = records_.robots_against(url_, time_);
+        if (reason && is_host_ && reason->id == "robots") {
+            reason->text = "Its home page is closed. " + reason->text;
+        }
+        return reason;
+    }
+
+    std::optional<Reason> site_left() const {
+        const bool by_domain =
+            run_.snapshots && run_.snapshots->general.named_policy.unit != SiteUnit::host;
+        const std::string why =
+            memory_.reason_for_leaving(by_domain ? registrable_domain(host_) : host_);
+        if (why.empty()) {
+            return std::nullopt;
+        }
+        return Reason{"site-left", fmt::format("The last run left the site: {}.", why)};
+    }
+
+    Reason missed_by_a_watch() {
+        const std::string listing = records_.listing_of(url_.href());
+        if (listing.empty()) {
+            const std::string filter = flags_.filter_against(url_, true);
+            return filter.empty()
+                       ? Reason{"unlisted",
+                                "A watch follows no links, and nothing that it has read lists it."}
+                       : Reason{"filter", fmt::format("A watch leaves it out: {}.", filter)};
+        }
+        const std::string trouble = memory_.trouble_of(url_.href());
+        return trouble.empty()
+                   ? Reason{"queued",
+                            fmt::format("It is listed in {}, and its turn has not come.{}", listing,
+                                        flags_.limits())}
+                   : Reason{"left-out",
+                            fmt::format("It is listed in {}, but: {}.", listing, trouble)};
+    }
+
+    bool is_subject(std::string_view url) const {
+        return is_host_ ? verify::lies_within(verify::host_in(url), host_) : url == url_.href();
+    }
+
+    std::optional<Outlink> outlink_in(const UnpackedLinks& links, bool is_nofollow) const {
+        std::optional<Outlink> outlink;
+        for (const html::Link& link : links.links) {
+            const std::string& target = links.targets.at(link.target);
+            if (outlink ? target != outlink->target.href() : !is_subject(target)) {
+                continue;
+            }
+            outlink = outlink.value_or(Outlink{.target = Url::parse(target).value_or(url_)});
+            const bool is_embed = link.kind == html::LinkKind::embed;
+            outlink->is_embedded = outlink->is_embedded || is_embed;
+            outlink->is_followed = outlink->is_followed ||
+                                   !(is_embed || is_nofollow || robots::rel_is_nofollow(link.rel));
+        }
+        return outlink;
+    }
+
+    /// The first link that could be followed, or else the first.
+    std::optional<Outlink> find_outlink() {
+        if (const std::string from = memory_.redirector_of(url_.href()); !from.empty()) {
+            return Outlink{from, url_, true};
+        }
+        std::optional<Outlink> first;
+        memory_.search_links(url_.href(),
+                             [&](std::string_view page, bool is_nofollow, std::string_view packed) {
+                                 auto outlink = outlink_in(unpack_links(packed), is_nofollow);
+                                 if (outlink && (!first || outlink->is_followed)) {
+                                     outlink->page = page;
+                                     first = std::move(outlink);
+                                 }
+                                 return first && first->is_followed;
+                             });
+        return first;
+    }
+
+    bool is_in_scope(std::string_view host) const {
+        if (flags_.says("scope", "any") || flags_.says("external", "true") ||
+            (flags_.says("profile", "broad") && flags_.given("scope").empty())) {
+            return true;
+        }
+        HostScope scope(flags_.says("scope", "domain") ? Scope::domain : Scope::host);
+        for (const Start& start : memory_.starts()) {
+            scope.add(start.url.host());
+        }
+        for (const std::string& landing : memory_.landings()) {
+            scope.add(landing);
+        }
+        // An audit keeps no list of its hosts.
+        return scope.contains(host) || memory_.has_pages_of(host);
+    }
+
+    /// Its text is a clause.
+    std::optional<Reason> rule_against(const Outlink& outlink) const {
+        if (!is_in_scope(outlink.target.host())) {
+            return Reason{"scope", "its host is outside the job's scope"};
+        }
+        if (std::string filter = flags_.filter_against(outlink.target, !outlink.is_embedded);
+            !filter.empty()) {
+            return Reason{"filter", std::move(filter)};
+        }
+        return memory_.job() == "crawl" && !outlink.is_embedded ? crawls_rule_against(outlink)
+                                                                : std::nullopt;
+    }
+
+    std::optional<Reason> crawls_rule_against(const Outlink& outlink) const {
+        if (has_non_page_suffix(outlink.target)) {
+            return Reason{"not-a-page", "by its suffix it is not a page"};
+        }
+        if (!outlink.is_followed) {
+            return Reason{"nofollow", "the link is marked nofollow"};
+        }
+        if (is_action(outlink.target) || is_search(outlink.target)) {
+            return Reason{"action", "it looks like a search or an action, such as logging out"};
+        }
+        if (outlink.target.query() &&
+            (flags_.says("queries", "false") ||
+             (flags_.says("profile", "broad") && flags_.given("queries").empty()))) {
+            return Reason{"query", "it has a query, which this crawl does not follow"};
+        }
+        return std::nullopt;
+    }
+
+    /// A crawl keeps in its queue what it passed over when its turn came.
+    Reason held_in_queue() const {
+        const std::string original = memory_.original_of(url_.origin());
+        if (!original.empty() && !flags_.says("mirrors", "true")) {
+            return {"mirror", fmt::format("Its site proved to be a mirror of {}.", original)};
+        }
+        if (const auto trap = memory_.trap_holding(url_, flags_.trap_limit())) {
+            return {"trap", fmt::format("It is part of a trap that the crawl closed, {}: {}.",
+                                        traps::words_for(trap->kind), trap->pattern)};
+        }
+        const bool has_purpose =
+            !flags_.given("purpose").empty() && !flags_.says("purpose", "none");
+        return {"queued",
+                fmt::format("It is still in the queue: its turn has not come{}.{}",
+                            has_purpose ? ", or its owner withholds it from the --purpose" : "",
+                            flags_.limits())};
+    }
+
+    bool is_queued() const {
+        return memory_.has_queued(is_host_ ? host_ : url_.href(), [this](std::string_view url) {
+            return is_subject(url) || url == host_ + "/";
+        });
+    }
+
+    Records& records_;
+    JobMemory& memory_;
+    bool is_host_;
+    std::string host_;
+    Time time_;
+    /// For a host, its home page.
+    Url url_;
+    verify::LoggedRun run_;
+    RunFlags flags_;
+};
+
+}  // namespace
+
+std::vector<Reason> reasons_for(const Answer& answer, Records& records) {
+    Inquiry inquiry(answer, records);
+    std::vector<Reason> reasons = inquiry.obstacles();
+    if (answer.request_count == 0 && reasons.empty()) {
+        reasons.push_back(inquiry.how_it_was_missed());
+    }
+    return reasons;
+}
+
+}  // namespace amble::why

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "formats/url/url.hpp"
+
+namespace amble::why {
+
+/// The flags that a run was given, as they held for one host.
+class RunFlags {
+public:
+    /// `settings` is as `Config::describe` put it.
+    RunFlags(std::string settings, std::string host)
+        : settings_(std::move(settings)), host_(std::move(host)) {}
+
+    std::vector<std::string_view> given(std::string_view flag) const;
+    bool says(std::string_view flag, std::string_view value) const;
+
+    /// The strikes that closed a trap.
+    std::optional<int> trap_limit() const;
+    /// " The run had --max-pages 10.", or empty.
+    std::string limits() const;
+    /// A clause that says which pattern leaves the URL out, or empty.
+    std::string filter_against(const Url& url, bool is_page) const;
+    /// The file of `--blocklist` that covers the URL as the file is now, or empty.
+    std::string blocklist_against(const Url& url) const;
+
+private:
+    std::string settings_;
+    std::string host_;
+};
+
+}  // namespace amble::why

@@ -1,1 +1,0 @@
-amble_module(traps USES base html store url)

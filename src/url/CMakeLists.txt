@@ -1,1 +1,0 @@
-amble_module(url USES base PACKAGES icu-uc libpsl)

@@ -1,1 +1,0 @@
-amble_module(watch USES diff digest dom engine notify report schedule)

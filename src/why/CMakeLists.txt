@@ -1,1 +1,0 @@
-amble_module(why USES crawl exclusions traps verify PACKAGES nlohmann_json)

@@ -1,1 +1,0 @@
-amble_module(worker USES cluster engine)

@@ -1,1 +1,0 @@
-amble_tests(archive USES archive PACKAGES zlib)

@@ -1,1 +1,0 @@
-amble_tests(audit RUNS_AMBLE)

@@ -1,1 +1,0 @@
-amble_tests(audit_report USES audit_report browser_support)

@@ -1,1 +1,0 @@
-amble_tests(changes_page USES browser_support digest)

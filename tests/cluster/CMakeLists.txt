@@ -1,1 +1,0 @@
-amble_tests(cluster USES cluster postgres_support)

@@ -1,0 +1,1 @@
+amble_tests(USES engine/store cluster/schema support/postgres)

@@ -1,1 +1,0 @@
-amble_tests(cluster_reading RUNS_AMBLE USES archive browser_support postgres_support store)

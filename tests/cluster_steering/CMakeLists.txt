@@ -1,1 +1,0 @@
-amble_tests(cluster_steering RUNS_AMBLE USES cluster_steering postgres_support)

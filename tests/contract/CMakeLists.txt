@@ -1,1 +1,0 @@
-amble_tests(contract RUNS_AMBLE USES postgres_support)

@@ -1,1 +1,0 @@
-amble_tests(crawl RUNS_AMBLE)

@@ -1,1 +1,0 @@
-amble_tests(demo RUNS_AMBLE USES demo PACKAGES cpp-httplib)

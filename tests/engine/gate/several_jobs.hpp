@@ -1,0 +1,58 @@
+#pragma once
+
+#include <deque>
+#include <set>
+
+#include "engine/gate/simulation.hpp"
+
+namespace amble::test {
+
+/// The jobs of one user, each with a real gate and one site, on one virtual clock and one board.
+class SeveralJobs {
+public:
+    struct Job final : PaceBoard {
+        Job(SeveralJobs& all, JobNumber own, const Policy& rules);
+
+        std::span<SiteMark> marks() override { return world.marks_; }
+        void lock() override {}
+        void unlock() override {}
+        JobNumber this_job() const override { return number; }
+        bool is_running(JobNumber job) const override {
+            return !world.jobs_[job.value - 1].is_dead;
+        }
+
+        SeveralJobs& world;
+        JobNumber number;
+        Policy policy;
+        Gate gate;
+        SharedPace shared{*this};
+        std::deque<Gate::Request> requests;
+        /// It does nothing more, as if killed; or the same, but it seems to be running.
+        bool is_dead = false;
+        bool is_frozen = false;
+    };
+
+    /// Adds a job that wants "/" and then /1, /2 and so on. Its site is number 0.
+    Job& add(const std::string& host, int pages, const Policy& policy = {});
+    void at(Duration since_dawn, std::function<void()> event);
+    /// `Seen::site` is the job's place in the order added.
+    History run(const Server& server = [](const Url&) { return Answer(); });
+
+    Time now() const { return now_; }
+
+    ExclusionList exclusions;
+
+private:
+    void act(Job& job, const Gate::Decision& decision, const Server& server);
+    void send(Job& job, Ticket ticket, const Server& server);
+    static void submit(Job& job, const std::string& url, bool reads_robots);
+    Time next_moment() const;
+
+    std::deque<Job> jobs_;
+    std::vector<SiteMark> marks_ = std::vector<SiteMark>(64);
+    std::multimap<Time, std::function<void()>> events_;
+    Time now_ = dawn;
+    History history_;
+};
+
+}  // namespace amble::test

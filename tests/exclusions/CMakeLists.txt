@@ -1,1 +1,0 @@
-amble_tests(exclusions USES exclusions)

@@ -1,1 +1,0 @@
-amble_tests(faults RUNS_AMBLE USES postgres_support)

@@ -1,1 +1,0 @@
-amble_tests(fsck RUNS_AMBLE USES postgres_support store)

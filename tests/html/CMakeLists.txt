@@ -1,1 +1,0 @@
-amble_tests(html USES html PACKAGES icu-uc)

@@ -1,0 +1,111 @@
+// One audit after another, and the settings that decide what fails.
+
+#include "jobs/audit/auditing.hpp"
+
+namespace amble::test {
+namespace {
+
+class History : public Auditing {
+protected:
+    History() {
+        site.route("/", page({"/a", "/b"}));
+        site.route("/a", page({"/", "/lost"}));
+        site.route("/b", page({"/"}));
+    }
+
+    /// Of the one finding that says that `path` answers 404.
+    Json state_of_missing(std::string_view path) const {
+        Rows rows = amble.rows("findings", {"--all"});
+        std::erase_if(rows, [](const Json& row) { return row.at("check") != "status-4xx"; });
+        return row_where(rows, "url", site.url(path)).at("state");
+    }
+};
+
+TEST_F(History, FailOnCountsFindingsOfThatSeverityAndAbove) {
+    EXPECT_THAT(audit({"--fail-on", "error"}, 1).err, HasSubstr("is met by 2 findings"));
+    site.route("/lost", page({"/"}));
+    audit({"--fail-on", "error"}, 0);
+    audit({"--fail-on", "warning"}, 1);
+    EXPECT_THAT(audit({"--fail-on", "eror"}, 2).err, HasSubstr("error"));
+}
+
+TEST_F(History, OnlyNewFailsOnARegressionAlone) {
+    const Arguments flags{"--fail-on", "error", "--only-new"};
+    EXPECT_THAT(audit(flags, 0).err, HasSubstr("no earlier audit"));
+    audit(flags, 0);
+    site.route("/b", page({"/", "/also-lost"}));
+    EXPECT_THAT(audit(flags, 1).err, HasSubstr("2 new findings"));
+    EXPECT_EQ(state_of_missing("/lost"), "known");
+    EXPECT_EQ(state_of_missing("/also-lost"), "new");
+}
+
+TEST_F(History, SaysWhatWasFixed) {
+    EXPECT_EQ(summary()["since_last_audit"], nullptr);
+    site.route("/a", page({"/"}));
+    EXPECT_EQ(summary()["since_last_audit"]["fixed"], 2);
+    EXPECT_THAT(found("status-4xx"), IsEmpty());
+    EXPECT_EQ(state_of_missing("/lost"), "fixed");
+}
+
+TEST_F(History, WhatACapHidIsNeitherFixedNorNew) {
+    audit();
+    EXPECT_EQ(summary({"--max-pages", "1"})["since_last_audit"]["fixed"], 0);
+    EXPECT_EQ(state_of_missing("/lost"), "unchecked");
+    audit({"--fail-on", "warning", "--only-new"}, 0);
+}
+
+TEST_F(History, AnUnchangedPageIsJudgedFromItsStoredCopy) {
+    site.handle("/a", [](const Hit& hit) {
+        Response response =
+            hit.header("If-None-Match") == "\"1\"" ? Response{.status = 304} : page({"/", "/lost"});
+        response.headers = {{"ETag", "\"1\""}};
+        return response;
+    });
+    audit();
+    EXPECT_THAT(audit().err, HasSubstr("1 page had not changed"));
+    EXPECT_EQ(page_row("/a")["status"], 200);
+    EXPECT_THAT(found("link-internal-broken"), ElementsAre("/a"));
+    audit({"--refresh"});
+    EXPECT_EQ(site.hits_to("/a").back().header("If-None-Match"), std::nullopt);
+}
+
+TEST_F(History, TheWorkspaceRemembersItsSite) {
+    audit();
+    site.forget_hits();
+    amble.expect(0, {"audit", "--no-render"});
+    EXPECT_THAT(site.hits_to("/a"), SizeIs(1));
+}
+
+using Tuning = History;
+
+TEST_F(Tuning, ChecksAreSwitchedByUrlPattern) {
+    audit({"--check", "viewport-missing=off@/a$", "--check", "status-4xx=notice"});
+    EXPECT_THAT(found("viewport-missing"), ElementsAre("/", "/b"));
+    EXPECT_EQ(row_where(amble.rows("findings"), "check", "status-4xx")["severity"], "notice");
+}
+
+TEST_F(Tuning, TheConfigFileDoesTheSame) {
+    amble.write("amble.toml", R"(
+        check = ["viewport-*=off", "viewport-missing=error@/b$"]
+        [threshold]
+        words-min = 1
+        [extract]
+        targets = "a@href"
+    )");
+    audit({"--config", "amble.toml"});
+    EXPECT_THAT(found("viewport-missing"), ElementsAre("/b"));
+    EXPECT_THAT(found("content-thin"), IsEmpty());
+    EXPECT_EQ(page_row("/a")["targets"], Json({"/", "/lost"}));
+}
+
+TEST_F(Tuning, ASlipIsNamedBeforeAnyRequest) {
+    EXPECT_THAT(audit({"--check", "title-lnog=off"}, 2).err, HasSubstr("amble checks"));
+    EXPECT_THAT(audit({"--threshold", "title-max"}, 2).err, HasSubstr("title-max=70"));
+    EXPECT_THAT(audit({"--extract", "price=div["}, 2).err, HasSubstr("--extract"));
+    EXPECT_THAT(audit({"--screenshots"}, 2).err, HasSubstr("--no-render"));
+    EXPECT_THAT(site.hits(), IsEmpty());
+    EXPECT_FALSE(exists(amble.workspace()));
+}
+
+}  // namespace
+}  // namespace amble::test

@@ -1,1 +1,0 @@
-amble_tests(library RUNS_AMBLE USES library)

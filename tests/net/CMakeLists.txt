@@ -1,1 +1,0 @@
-amble_tests(net USES net)

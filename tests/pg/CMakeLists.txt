@@ -1,1 +1,0 @@
-amble_tests(pg USES pg postgres_support)

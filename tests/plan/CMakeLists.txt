@@ -1,1 +1,0 @@
-amble_tests(plan RUNS_AMBLE USES plan)

@@ -1,1 +1,0 @@
-amble_tests(polite USES polite)

@@ -1,1 +1,0 @@
-amble_tests(render USES browser_support render)

@@ -1,1 +1,0 @@
-amble_tests(robots USES robots PACKAGES libcrypto)

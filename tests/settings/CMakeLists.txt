@@ -1,1 +1,0 @@
-amble_tests(settings USES settings)

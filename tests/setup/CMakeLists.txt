@@ -1,1 +1,0 @@
-amble_tests(setup RUNS_AMBLE USES setup)

@@ -1,1 +1,0 @@
-amble_tests(signing RUNS_AMBLE USES signing PACKAGES libcrypto)

@@ -1,1 +1,0 @@
-amble_tests(steering RUNS_AMBLE USES steering)

@@ -1,1 +1,0 @@
-amble_tests(store USES store)

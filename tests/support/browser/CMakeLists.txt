@@ -1,0 +1,2 @@
+amble_module(HEADERS amble_test_headers USES base engine/render)
+target_include_directories(${module} PUBLIC ${PROJECT_SOURCE_DIR}/tests)

@@ -1,0 +1,1 @@
+amble_module(HEADERS amble_test_headers USES base support PACKAGES libpq)

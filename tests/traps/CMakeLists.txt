@@ -1,1 +1,0 @@
-amble_tests(traps USES traps)

@@ -1,1 +1,0 @@
-amble_tests(ui RUNS_AMBLE USES browser_support store PACKAGES cpp-httplib)

@@ -1,1 +1,0 @@
-amble_tests(watch RUNS_AMBLE USES watch)

@@ -1,1 +1,0 @@
-amble_tests(why RUNS_AMBLE USES why)

@@ -1,1 +1,0 @@
-amble_tests(worker RUNS_AMBLE USES postgres_support worker)
