@@ -1,0 +1,1 @@
+amble_module(USES base base/process formats/html PACKAGES expat libarchive)
