@@ -10,7 +10,7 @@ file(COPY_FILE ${doc}/LICENSE ${doc}/copyright)
 file(READ ${CMAKE_CURRENT_LIST_DIR}/copyright-of-others others)
 file(APPEND ${doc}/copyright "\n${others}")
 # These are compiled in, so their notices must travel with the package.
-foreach(package libcli11-dev libdtl-dev libgumbo-dev nlohmann-json3-dev)
+foreach(package libcli11-dev libdtl-dev nlohmann-json3-dev)
     file(COPY /usr/share/doc/${package}/copyright DESTINATION ${doc}/built-in/${package}
         FOLLOW_SYMLINK_CHAIN)
 endforeach()

@@ -4,12 +4,24 @@
 #include <utility>
 
 #include "base/text.hpp"
-#include "formats/dom/guarded_parser.hpp"
-#include "formats/dom/screen.hpp"
-#include "formats/dom/tree.hpp"
+#include "formats/dom/limits.hpp"
+#include "formats/dom/tree/builder.hpp"
+#include "formats/dom/tree/flatten.hpp"
 
 namespace amble::dom {
+
+/// What a `Document` owns. The records point into the other two.
+struct Tree {
+    std::string source;
+    tree::Arena arena;
+    std::vector<NodeRecord> records;
+};
+
 namespace {
+
+std::unexpected<Error> too_large_for_a_tree(const std::string& reason) {
+    return bad_input("the page's HTML " + reason, "selectors and main text need a smaller page");
+}
 
 Node first_named(const NodeRange& nodes, std::string_view tag) {
     const auto found = std::ranges::find_if(nodes, [&](Node node) { return node.is(tag); });
@@ -19,20 +31,26 @@ Node first_named(const NodeRange& nodes, std::string_view tag) {
 }  // namespace
 
 Result<Document> Document::parse(std::string_view utf8) {
-    const Result<std::string> source = screen(utf8);
-    if (!source) {
-        return std::unexpected(source.error());
+    if (size_of(utf8) > largest_document) {
+        return too_large_for_a_tree("is larger than " + format_bytes(largest_document));
     }
-    GuardedParser parser(*source);
-    const Result<const GumboInternalNode*> root = parser.parse();
-    if (!root) {
-        return std::unexpected(root.error());
+    auto tree = std::make_unique<Tree>();
+    tree->source = utf8;
+    tree::Builder builder(tree->source, tree->arena);
+    if (builder.build() < utf8.size()) {
+        return too_large_for_a_tree("has more than " + format_count(most_nodes) +
+                                    " elements, attributes and pieces of text");
     }
-    Result<std::unique_ptr<Tree>> tree = copy_tree(**root);
-    if (!tree) {
-        return std::unexpected(tree.error());
-    }
-    return Document(std::move(*tree));
+    tree->records = tree::flatten(builder.result(), tree->arena);
+    return Document(std::move(tree));
+}
+
+Document Document::parse_part(std::string_view& utf8) {
+    auto tree = std::make_unique<Tree>();
+    tree::Builder builder(utf8, tree->arena);
+    utf8.remove_prefix(builder.build());
+    tree->records = tree::flatten(builder.result(), tree->arena);
+    return Document(std::move(tree));
 }
 
 Document::Document(std::unique_ptr<const Tree> tree) : tree_(std::move(tree)) {}

@@ -13,13 +13,16 @@ namespace amble::dom {
 
 struct Tree;
 
-/// A page's tree, as a browser with scripts off would build it, without comments and without the
-/// contents of `template`. It never changes, so threads can share it.
+/// A page's tree, as a browser with scripts off would build it, without comments or DOCTYPE. It
+/// never changes, so threads can share it.
 class Document {
 public:
-    /// Fails only for a page past dom/limits.hpp, or one that would cost too much time or memory.
-    /// `text_without_tree` can still read such a page.
+    /// Takes linear time. Fails only for a page past `largest_document` or `most_nodes`, which
+    /// `parse_part` can still read.
     static Result<Document> parse(std::string_view utf8);
+    /// Takes as much off the front of `utf8` as makes a tree of `most_nodes`, and parses that as if
+    /// it were a whole page. The text must outlive the result.
+    static Document parse_part(std::string_view& utf8);
 
     Document(Document&& other) noexcept;
     Document& operator=(Document&& other) noexcept;

@@ -8,6 +8,8 @@
 #include <string>
 #include <string_view>
 
+#include "formats/html/tag.hpp"
+
 namespace amble::dom {
 
 struct Attribute {
@@ -36,12 +38,13 @@ struct NodeRecord {
     std::uint32_t to_previous = 0;
     /// Of the subtree, this node included.
     std::uint32_t size = 1;
-    std::uint32_t line = 0;
+    /// How many records ahead a `template`'s content is; 0 if it has none.
+    std::uint32_t to_content = 0;
     Rank among_elements;
     Rank among_type;
     std::uint16_t depth = 0;
     NodeKind kind = NodeKind::text;
-    bool is_implied = false;
+    html::Tag html_tag = html::Tag::other;
 };
 
 class NodeRange;
@@ -63,6 +66,9 @@ public:
     bool is(std::string_view name) const {
         return kind() == NodeKind::html && record_->data == name;
     }
+    bool is(html::Tag tag) const { return html_tag() == tag; }
+    /// `other` for text, SVG and MathML, and for the names that `html::Tag` lacks.
+    html::Tag html_tag() const { return record_->html_tag; }
     /// In lower case; empty for text.
     std::string_view tag() const { return is_text() ? std::string_view() : record_->data; }
 
@@ -78,10 +84,6 @@ public:
     /// All the text inside, as written, hidden or not: the DOM's `textContent`.
     std::string text() const;
 
-    /// Where it starts in the source, from 1.
-    std::uint32_t line() const { return record_->line; }
-    /// Whether the parser supplied this element, as it does a missing `body` or `tbody`.
-    bool is_implied() const { return record_->is_implied; }
     /// Its place in document order, below `Document::size()`: an index for tables of one's own.
     std::uint32_t index() const { return record_->index; }
     /// The `html` element has depth 0.
@@ -100,6 +102,14 @@ public:
     /// Whether `other`, of the same document, is this node or inside it.
     bool contains(Node other) const {
         return other.index() >= index() && other.index() < index() + size();
+    }
+
+    /// What a `template` holds is no part of the page, so it is not among its children. It hangs
+    /// from this copy of the element, which has no parent, and whose subtree's indexes are past
+    /// `Document::size()`. Null if it holds nothing, and for a declarative shadow root
+    /// (`<template shadowrootmode>`), which is shown and so has ordinary children.
+    Node template_content() const {
+        return record_->to_content == 0 ? Node() : Node(record_ + record_->to_content);
     }
 
     NodeRange children() const;

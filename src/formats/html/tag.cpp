@@ -4,7 +4,6 @@
 #include <array>
 #include <bit>
 #include <cstring>
-#include <initializer_list>
 #include <utility>
 
 #include "base/text.hpp"
@@ -15,18 +14,23 @@ namespace {
 /// In the order of `Tag`.
 // clang-format off
 constexpr auto names = std::to_array<std::string_view>({
-    "", "a", "annotation-xml", "area", "article", "aside", "audio", "b", "base", "big",
-    "blockquote", "body", "br", "button", "caption", "center", "code", "col", "dd", "desc", "div",
-    "dl", "dt", "em", "embed", "figcaption", "figure", "font", "footer", "foreignobject", "frame",
-    "h1", "h2", "h3", "h4", "h5", "h6", "head", "header", "hr", "html", "i", "iframe", "image",
-    "img", "input", "label", "li", "link", "listing", "main", "math", "menu", "meta", "mi", "mn",
-    "mo", "ms", "mtext", "nav", "nobr", "noembed", "noframes", "noscript", "object", "ol", "p",
-    "param", "picture", "plaintext", "pre", "ruby", "s", "script", "section", "small", "source",
-    "span", "strike", "strong", "style", "sub", "sup", "svg", "table", "td", "template", "textarea",
-    "th", "title", "tr", "track", "tt", "u", "ul", "use", "var", "video", "wbr", "xmp",
+    "", "a", "abbr", "address", "annotation-xml", "applet", "area", "article", "aside", "audio",
+    "b", "base", "basefont", "bgsound", "big", "blockquote", "body", "br", "button", "canvas",
+    "caption", "center", "cite", "code", "col", "colgroup", "datalist", "dd", "del", "desc",
+    "details", "dialog", "dir", "div", "dl", "dt", "em", "embed", "fieldset", "figcaption",
+    "figure", "font", "footer", "foreignobject", "form", "frame", "frameset", "g", "h1", "h2", "h3",
+    "h4", "h5", "h6", "head", "header", "hgroup", "hr", "html", "i", "iframe", "image", "img",
+    "input", "ins", "kbd", "keygen", "label", "legend", "li", "link", "listing", "main",
+    "malignmark", "mark", "marquee", "math", "menu", "meta", "mglyph", "mi", "mn", "mo", "ms",
+    "mtext", "nav", "nobr", "noembed", "noframes", "noscript", "object", "ol", "optgroup", "option",
+    "p", "param", "path", "picture", "plaintext", "pre", "q", "rb", "rp", "rt", "rtc", "ruby", "s",
+    "samp", "script", "search", "section", "select", "slot", "small", "source", "span", "strike",
+    "strong", "style", "sub", "summary", "sup", "svg", "table", "tbody", "td", "template",
+    "textarea", "tfoot", "th", "thead", "time", "title", "tr", "track", "tt", "u", "ul", "use",
+    "var", "video", "wbr", "xmp",
 });
 // clang-format on
-static_assert(names.size() == std::to_underlying(Tag::xmp) + 1 && std::ranges::is_sorted(names));
+static_assert(names.size() == tag_count && std::ranges::is_sorted(names));
 
 /// A name's first eight bytes, the first of them lowest.
 using Key = std::uint64_t;
@@ -68,7 +72,7 @@ public:
     }
 
 private:
-    static constexpr int slot_bits = 11;
+    static constexpr int slot_bits = 12;
 
     constexpr std::size_t slot_of(Key key) const { return (key * multiplier_) >> (64 - slot_bits); }
 
@@ -90,20 +94,6 @@ private:
 };
 
 constexpr NameTable name_table;
-
-class TagSet {
-public:
-    constexpr TagSet(std::initializer_list<Tag> tags) {
-        for (const Tag tag : tags) {
-            members_[std::to_underlying(tag)] = true;
-        }
-    }
-
-    bool contains(Tag tag) const { return members_[std::to_underlying(tag)]; }
-
-private:
-    std::array<bool, names.size()> members_{};
-};
 
 }  // namespace
 

@@ -8,56 +8,6 @@ namespace {
 /// Deeper elements are not remembered, which bounds the search that each end tag makes.
 constexpr std::size_t most_open_elements = 64;
 
-State state_inside(Tag tag) {
-    switch (tag) {
-        case Tag::title:
-        case Tag::textarea:
-            return State::rcdata;
-        case Tag::iframe:
-        case Tag::noembed:
-        case Tag::noframes:
-        case Tag::style:
-        case Tag::xmp:
-            return State::rawtext;
-        case Tag::script:
-            return State::script_data;
-        case Tag::plaintext:
-            return State::plaintext;
-        default:
-            return State::data;
-    }
-}
-
-bool breaks_out(const Token& token) {
-    if (token.tag == Tag::font) {
-        return token.find("color") != nullptr || token.find("face") != nullptr ||
-               token.find("size") != nullptr;
-    }
-    return leaves_foreign_content(token.tag);
-}
-
-bool is_integration_point(const Token& token, Namespace space) {
-    switch (token.tag) {
-        case Tag::desc:
-        case Tag::foreign_object:
-        case Tag::title:
-            return space == Namespace::svg;
-        case Tag::mi:
-        case Tag::mn:
-        case Tag::mo:
-        case Tag::ms:
-        case Tag::mtext:
-            return space == Namespace::mathml;
-        case Tag::annotation_xml: {
-            const std::string type = lowercase(token.attribute("encoding").value_or(""));
-            return space == Namespace::mathml &&
-                   (type == "text/html" || type == "application/xhtml+xml");
-        }
-        default:
-            return false;
-    }
-}
-
 /// Whether an end tag that matches nothing in an `svg` or `math` is likely to close an ancestor.
 bool closes_an_ancestor(Tag tag) {
     if (tag == Tag::body || tag == Tag::head || is_void(tag)) {
@@ -110,7 +60,9 @@ inline void TokenStream::on_html_start_tag(const Token& token) {
         open(token);
     }
     if (token.tag == Tag::template_element) {
-        ++templates_;
+        const bool is_shown =
+            templates_ == 0 && is_shadow_root(token.attribute("shadowrootmode").value_or(""));
+        templates_ += is_shown ? 0 : 1;
     } else if (const State state = state_inside(token.tag); state != State::data) {
         raw_text_element_ = token.tag;
         tokenizer_.switch_to(state, token.data);

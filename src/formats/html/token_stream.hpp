@@ -4,11 +4,10 @@
 #include <string_view>
 #include <vector>
 
+#include "formats/html/content_model.hpp"
 #include "formats/html/tokenizer.hpp"
 
 namespace amble::html {
-
-enum class Namespace { html, svg, mathml };
 
 struct StreamOptions {
     /// As in XML, `<script/>` is empty and CDATA sections count everywhere.
@@ -64,7 +63,8 @@ public:
     }
     /// The element that the latest text is in, if that holds raw text or is in SVG or MathML.
     Tag text_parent() const { return open_.empty() ? raw_text_element_ : open_.back().tag; }
-    /// Whether the stream is in a `template`, whose content is no part of the page.
+    /// Whether the stream is in a `template`, whose content is no part of the page. A declarative
+    /// shadow root does not count, since it is shown.
     bool in_template() const { return templates_ > 0; }
 
 private:

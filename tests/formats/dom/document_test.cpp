@@ -6,7 +6,6 @@
 #include <random>
 
 #include "base/text.hpp"
-#include "formats/dom/guarded_parser.hpp"
 #include "formats/dom/limits.hpp"
 #include "formats/dom/page.hpp"
 #include "formats/dom/text.hpp"
@@ -85,7 +84,6 @@ TEST(Node, KnowsItsPlace) {
     const Document document = page("<ul>\n<li>a</li>\n<li id=x>b<i>c</i></li>\n</ul>");
     const std::vector<Node> items = document.elements("li");
     ASSERT_EQ(items.size(), 2U);
-    EXPECT_EQ(items[1].line(), 3U);
     EXPECT_EQ(items[1].depth(), 3U);
     EXPECT_EQ(items[1].text(), "bc");
     EXPECT_EQ(items[1].previous_element(), items[0]);
@@ -96,11 +94,10 @@ TEST(Node, KnowsItsPlace) {
     EXPECT_EQ(std::ranges::distance(items[0].parent().children()), 5);
     EXPECT_TRUE(items[1].contains(document.elements("i").at(0)));
     EXPECT_FALSE(items[0].contains(items[1]));
-    EXPECT_TRUE(document.head().is_implied());
-    EXPECT_FALSE(items[0].is_implied());
+    EXPECT_TRUE(items[0].is(html::Tag::li));
 }
 
-TEST(Limits, SloppyPagesAreNotRefused) {
+TEST(Limits, SloppyPagesKeepAllTheirWords) {
     constexpr int count = 5200;
     static_assert(count > deepest_nesting);
     const std::vector<std::pair<std::string, std::string>> cases{
@@ -126,48 +123,109 @@ TEST(Limits, SloppyPagesAreNotRefused) {
     }
 }
 
-TEST(Limits, DeepNestingWithinTheLimitIsRead) {
-    EXPECT_EQ(main_text(page(repeated("<span>", deepest_nesting - 2) + "deep")), "deep");
+TEST(Limits, DeepNestingWithinTheLimitIsKept) {
+    const Document document = page(repeated("<span>", deepest_nesting - 2) + "<b>deep");
+    EXPECT_EQ(document.elements("b").at(0).depth(), deepest_nesting);
+    EXPECT_EQ(main_text(document), "deep");
 }
 
-TEST(Limits, CostlyPagesAreRefusedAndStillReadable) {
-    const std::vector<std::pair<std::string, std::string>> cases{
-        {repeated("<div>", 110'000), "nested more than 5,000 deep"},
-        {repeated("<table><tr><td>", 2000), "nested more than"},
-        {"<svg>" + repeated("<g>", 6000), "nested more than"},
-        {repeated("<div>", 4900) + repeated("<br>", 50'000), "too much that is deeply nested"},
-        {"<p " + numbered("a{} ", 2000) + ">", "more than 1,000 attributes"},
-    };
-    for (const auto& [html, cause] : cases) {
-        EXPECT_THAT(refusal_of(html + "words"), HasSubstr(cause));
-        EXPECT_EQ(text_without_tree(html + "words"), "words");
+TEST(Limits, DeeperElementsBecomeSiblingsAndKeepTheirTextInOrder) {
+    const Document document =
+        page(repeated("<div>", deepest_nesting - 3) +
+             "<main><p>a<b>b<script>hidden</script>c</b>d</p><p>e</p></main>after");
+    EXPECT_EQ(outline(document.elements("main").at(0)), "main(p(a)b(b)script(hidden)cdp(e))");
+    EXPECT_EQ(document.elements("main").at(0).next_sibling().data(), "after");
+}
+
+/// Each takes the standard's algorithms quadratic time or worse, or makes a tree of such a size.
+TEST(Limits, HostilePagesKeepTheirTextInATreeOfLinearSize) {
+    constexpr int count = 20'000;
+    const std::string deep = repeated("<div>", count);
+    for (const std::string& html : {
+             deep + repeated("</p></x></li><li></h1>", count),
+             repeated("<span>", count) + repeated("</b></x>", count),
+             repeated("<table><tr><td>", count) + repeated("</table>", count),
+             deep + repeated("<table></table>", count),
+             "<table>" + repeated("<br><!---->", count),
+             "<svg>" + repeated("<g>", count) + repeated("</x>", count) + "</svg>",
+             numbered("<b id={}>", count) + deep + repeated("</b>", count),
+             "<p>" + numbered("<b id={}>", count) + repeated("<p><br>", count),
+             repeated("<a><div>", count) + repeated("<nobr><div>", count),
+             repeated("<template>", count) + repeated("</template>", count),
+             repeated("<form><div></form>", count),
+             numbered("<body a{0}><html a{0}><x{0}>", count),
+         }) {
+        const Document document = page(html + "<p>words");
+        EXPECT_EQ(visible_text(document), "words") << html.substr(0, 40);
+        EXPECT_LT(document.size(), html.size()) << html.substr(0, 40);
+        EXPECT_LE(std::ranges::max(document.nodes(), {}, &Node::depth).depth(),
+                  deepest_nesting + 1);
     }
-    EXPECT_THAT(refusal_of(std::string(largest_document.count + 1, ' ')), HasSubstr("larger than"));
 }
 
-TEST(Limits, CopiesOfAHugeTagRunOutOfMemoryNotTheMachine) {
+TEST(Limits, FurtherAttributesAreIgnored) {
+    const Document document =
+        page("<p " + numbered("a{0}={0} ", 5000) + ">" + numbered("<body b{0} b0=late>", 5000) +
+             "<i " + numbered("c{0}=first c{0}=second ", 100) + ">");
+    EXPECT_EQ(document.elements("p").at(0).attributes().size(), most_attributes);
+    EXPECT_EQ(document.elements("p").at(0).value_of("a999"), "999");
+    EXPECT_EQ(document.body().attributes().size(), most_attributes);
+    EXPECT_EQ(document.body().attribute("b0"), "");
+    EXPECT_EQ(document.elements("i").at(0).attributes().size(), 100U);
+}
+
+TEST(Limits, AHugeTagIsCopiedOnlySoOften) {
     const std::string html =
         "<p><b title=" + std::string(100'000, 'x') + ">" + repeated("<p>x", 2000);
-    EXPECT_THAT(refusal_of(html), HasSubstr("too much memory"));
+    const Document document = page(html);
+    EXPECT_EQ(document.elements("b").size(), 48U);
+    EXPECT_EQ(document.body().text(), std::string(2000, 'x'));
 }
 
-TEST(Limits, AFailedAssertionInGumboIsAnError) {
-    EXPECT_THAT(refusal_of("<table><svg><desc><![CDATA[y]]>x"), HasSubstr("misnested"));
-    EXPECT_EQ(refusal_of("<p>The next page is unharmed"), "parsed");
+TEST(Limits, APageTooLargeForATreeIsStillReadable) {
+    EXPECT_THAT(refusal_of(std::string(largest_document.count + 1, ' ')), HasSubstr("larger than"));
+    const std::string tag = "<br " + repeated("a ", most_attributes) + ">";
+    const std::string html = "first" + repeated(tag, most_nodes / most_attributes) + "last";
+    EXPECT_THAT(refusal_of(html), HasSubstr("more than 3,000,000 elements"));
+    EXPECT_EQ(text_without_tree(html), "first\nlast");
 }
 
-TEST(Limits, NestingThatTheScreenMissesIsStillRefused) {
-    // A `select` ignores the `style` tag, so what looks like a style sheet is markup.
-    EXPECT_THAT(refusal_of("<select><style></select>" + repeated("<span>", 6000)),
-                HasSubstr("nested more than"));
-
-    const std::string freed_by_recursion = repeated("<span>", 50'000) + "<frameset>";
-    const auto root = GuardedParser(freed_by_recursion).parse();
-    ASSERT_FALSE(root);
-    EXPECT_THAT(root.error().cause, HasSubstr("nested more than"));
+TEST(Document, OutlivesItsSource) {
+    std::string source = "<p title=kept>words";
+    const Document document = page(source);
+    source.assign(source.size(), '-');
+    EXPECT_EQ(document.elements("p").at(0).value_of("title"), "kept");
+    EXPECT_EQ(document.body().text(), "words");
 }
 
-TEST(Document, TagSoupGivesASoundTreeOrAnError) {
+TEST(Document, ATemplatesContentIsApartFromThePage) {
+    const Document document = page("<template><p>a<template><b>b</template></template><template>");
+    const std::vector<Node> templates = document.elements("template");
+    ASSERT_EQ(templates.size(), 2U);
+    EXPECT_TRUE(document.elements("p").empty());
+    const Node content = templates[0].template_content();
+    EXPECT_EQ(outline(content), "template(p(atemplate()))");
+    EXPECT_FALSE(content.parent());
+    EXPECT_EQ(content.first_child().first_child().next_sibling().template_content().text(), "b");
+    EXPECT_FALSE(templates[1].template_content());
+}
+
+TEST(Document, ADeclarativeShadowRootIsPartOfThePage) {
+    EXPECT_EQ(outline(page("<x-y><template shadowrootmode=OPEN><p>a</template>b</x-y>"
+                           "<template shadowrootmode=other><p>c</template>")
+                          .body()),
+              "body(x-y(template(p(a))b)template())");
+}
+
+TEST(Document, NullsAndCarriageReturnsAreDecodedByTheirPlace) {
+    using namespace std::string_literals;
+    EXPECT_EQ(outline(page("a\0b\r\nc<svg>\0</svg><textarea>\r\n\0&lt;</textarea>"
+                           "<xmp>&lt;\r</xmp><table>\0 </table><x\0>"s)
+                          .body()),
+              "body(ab\ncsvg(\uFFFD)textarea(\uFFFD<)xmp(&lt;\n)table( )x\uFFFD())");
+}
+
+TEST(Document, TagSoupGivesASoundTree) {
     const std::vector<std::string_view> pieces = split(
         "<table> <tr> <td> </td> </table> <select> <option> <svg> </svg> <math> <mi> <desc> <b> "
         "</b> "
@@ -179,13 +237,9 @@ TEST(Document, TagSoupGivesASoundTreeOrAnError) {
         for (int i = 0; i < 16; ++i) {
             html += pieces[random() % pieces.size()];
         }
-        EXPECT_THAT(text_without_tree(html), testing::Not(HasSubstr("\n\n"))) << html;
-        const Result<Document> document = Document::parse(html);
-        if (!document) {
-            EXPECT_THAT(document.error().cause, HasSubstr("misnested")) << html;
-            continue;
-        }
-        for (const Node node : document->nodes()) {
+        const Document document = page(html);
+        ASSERT_TRUE(document.head()) << html;
+        for (const Node node : document.nodes()) {
             Node previous;
             for (const Node child : node.children()) {
                 ASSERT_TRUE(child.parent() == node && child.previous_sibling() == previous) << html;
