@@ -30,14 +30,14 @@ Node first_named(const NodeRange& nodes, std::string_view tag) {
 
 }  // namespace
 
-Result<Document> Document::parse(std::string_view utf8) {
+Result<Document> Document::parse(std::string_view utf8, TokenObserver* observer) {
     if (size_of(utf8) > largest_document) {
         return too_large_for_a_tree("is larger than " + format_bytes(largest_document));
     }
     auto tree = std::make_unique<Tree>();
     tree->source = utf8;
     tree::Builder builder(tree->source, tree->arena);
-    if (builder.build() < utf8.size()) {
+    if (builder.build(observer) < utf8.size()) {
         return too_large_for_a_tree("has more than " + format_count(most_nodes) +
                                     " elements, attributes and pieces of text");
     }

@@ -11,6 +11,7 @@
 
 namespace amble::dom {
 
+class TokenObserver;
 struct Tree;
 
 /// A page's tree, as a browser with scripts off would build it, without comments or DOCTYPE. It
@@ -19,7 +20,7 @@ class Document {
 public:
     /// Takes linear time. Fails only for a page past `largest_document` or `most_nodes`, which
     /// `parse_part` can still read.
-    static Result<Document> parse(std::string_view utf8);
+    static Result<Document> parse(std::string_view utf8, TokenObserver* observer = nullptr);
     /// Takes as much off the front of `utf8` as makes a tree of `most_nodes`, and parses that as if
     /// it were a whole page. The text must outlive the result.
     static Document parse_part(std::string_view& utf8);

@@ -64,7 +64,7 @@ public:
     bool is_element() const { return !is_text(); }
     /// Whether this is the HTML element named `name`. SVG's `title` and `a` are not.
     bool is(std::string_view name) const {
-        return kind() == NodeKind::html && record_->data == name;
+        return kind() == NodeKind::html && same_name(record_->data, name);
     }
     bool is(html::Tag tag) const { return html_tag() == tag; }
     /// `other` for text, SVG and MathML, and for the names that `html::Tag` lacks.
@@ -74,7 +74,14 @@ public:
 
     std::span<const Attribute> attributes() const { return record_->attributes; }
     /// `name` is in lower case.
-    std::optional<std::string_view> attribute(std::string_view name) const;
+    std::optional<std::string_view> attribute(std::string_view name) const {
+        for (const Attribute& candidate : attributes()) {
+            if (same_name(candidate.name, name)) {
+                return candidate.value;
+            }
+        }
+        return std::nullopt;
+    }
     bool has_attribute(std::string_view name) const { return attribute(name).has_value(); }
     /// The attribute's value, or nothing if it is absent.
     std::string_view value_of(std::string_view name) const { return attribute(name).value_or(""); }
@@ -96,7 +103,11 @@ public:
     Node parent() const { return back(record_->to_parent); }
     Node first_child() const { return size() > 1 ? Node(record_ + 1) : Node(); }
     Node previous_sibling() const { return back(record_->to_previous); }
-    Node next_sibling() const;
+    Node next_sibling() const {
+        const Node above = parent();
+        const bool is_last = !above || index() + size() == above.index() + above.size();
+        return is_last ? Node() : Node(record_ + size());
+    }
     Node previous_element() const;
     Node next_element() const;
     /// Whether `other`, of the same document, is this node or inside it.
@@ -119,6 +130,11 @@ public:
     Node at_index(std::uint32_t wanted) const { return Node(record_ - index() + wanted); }
 
 private:
+    /// Unlike `==`, this compiles to a few instructions where `wanted` is a literal.
+    [[gnu::always_inline]] static bool same_name(std::string_view name, std::string_view wanted) {
+        return name.size() == wanted.size() &&
+               std::char_traits<char>::compare(name.data(), wanted.data(), wanted.size()) == 0;
+    }
     Node back(std::uint32_t count) const { return count == 0 ? Node() : Node(record_ - count); }
 
     const NodeRecord* record_ = nullptr;

@@ -18,9 +18,9 @@ constexpr bool is_newline(char c) {
     return c == '\n' || c == '\r' || c == '\f';
 }
 
-constexpr bool is_name_character(char c) {
+constexpr auto is_name_character = [](char c) {
     return is_alnum(c) || c == '-' || c == '_' || static_cast<unsigned char>(c) >= 0x80;
-}
+};
 
 class CssReader {
 public:
@@ -47,7 +47,8 @@ private:
 
     void on_delimiter(char c) {
         if (c == '@') {
-            prelude_ = take_name() == "import" ? Prelude::import : Prelude::other;
+            prelude_ =
+                equals_ignoring_case(take_name(), "import") ? Prelude::import : Prelude::other;
         } else if (c == '#') {
             take_name();
         } else if (c == '(') {
@@ -67,14 +68,15 @@ private:
             return;
         }
         take();
-        if (name == "url") {
+        if (equals_ignoring_case(name, "url")) {
             skip_spaces();
             if (!at_quote()) {
                 report(take_unquoted_url());
                 return;
             }
             report(take_string());
-        } else if (name == "image-set" || name == "-webkit-image-set") {
+        } else if (equals_ignoring_case(name, "image-set") ||
+                   equals_ignoring_case(name, "-webkit-image-set")) {
             image_set_depth_ = depth_ + 1;
         }
         ++depth_;
@@ -95,13 +97,19 @@ private:
         }
     }
 
-    /// In lower case.
-    std::string take_name() {
-        std::string name;
-        while (!rest_.empty() && (is_name_character(rest_.front()) || at_escape())) {
-            take_character(name);
+    /// In any case, and valid until the next call.
+    std::string_view take_name() {
+        const std::string_view plain(rest_.begin(),
+                                     std::ranges::find_if_not(rest_, is_name_character));
+        rest_.remove_prefix(plain.size());
+        if (!at_escape()) {
+            return plain;
         }
-        return lowercase(name);
+        escaped_name_ = plain;
+        while (!rest_.empty() && (is_name_character(rest_.front()) || at_escape())) {
+            take_character(escaped_name_);
+        }
+        return escaped_name_;
     }
 
     /// Empty if a newline breaks the string.
@@ -186,6 +194,7 @@ private:
 
     std::string_view rest_;
     const ReferenceSink* sink_;
+    std::string escaped_name_;
     Prelude prelude_ = Prelude::none;
     /// How many parentheses are open, and which of them is an `image-set(`, or 0.
     std::size_t depth_ = 0;
@@ -223,7 +232,10 @@ std::vector<Url> read_stylesheet(std::string_view css, const Url& url) {
 }
 
 void find_css_references(std::string_view css, const ReferenceSink& sink) {
-    CssReader(css, sink).read();
+    // Most `style` attributes have neither a function nor an at-rule.
+    if (css.contains('(') || css.contains('@')) {
+        CssReader(css, sink).read();
+    }
 }
 
 bool names_a_resource(std::string_view reference) {

@@ -1,6 +1,8 @@
 #include "formats/html/entities.hpp"
 
 #include <algorithm>
+#include <cstdint>
+#include <cstring>
 
 #include "base/text.hpp"
 #include "base/utf8.hpp"
@@ -104,9 +106,24 @@ std::size_t decode_one(std::string_view source, TextKind kind, std::string& text
     return size + 1;
 }
 
+/// Whether any of the eight bytes of `word` is `byte`.
+constexpr bool has_byte(std::uint64_t word, char byte) {
+    constexpr std::uint64_t ones = 0x0101010101010101;
+    word ^= ones * static_cast<unsigned char>(byte);
+    return ((word - ones) & ~word & (ones << 7)) != 0;
+}
+
 std::size_t count_plain(std::string_view source) {
+    std::size_t at = 0;
+    for (std::uint64_t word = 0; at + sizeof word <= source.size(); at += sizeof word) {
+        std::memcpy(&word, source.data() + at, sizeof word);
+        if (has_byte(word, '&') || has_byte(word, '\r') || has_byte(word, '\0')) {
+            break;
+        }
+    }
     const auto may_change = [](char c) { return c == '&' || c == '\r' || c == '\0'; };
-    return static_cast<std::size_t>(std::ranges::find_if(source, may_change) - source.begin());
+    return static_cast<std::size_t>(std::find_if(source.begin() + at, source.end(), may_change) -
+                                    source.begin());
 }
 
 }  // namespace

@@ -120,6 +120,9 @@ TEST(Links, AreNotFoundInWhatIsNoMarkup) {
     EXPECT_EQ(links("<p><!-- > <a href=no> --><p title='><a href=no>'><a href=yes>"), "yes");
     EXPECT_EQ(links("<p><p title= \"><a href=no>\"><p <a href=no><a href=yes>"), "yes");
     EXPECT_EQ(links("<template><template></template><a href=no></template><a href=yes>"), "yes");
+    EXPECT_EQ(links("<x-y><template shadowrootmode=open><a href=a><template><a href=no></template>"
+                    "</template><template><template shadowrootmode=open></template><a href=no>"),
+              "a");
     EXPECT_EQ(links("<noscript><a href=yes></noscript>"), "yes");
 }
 

@@ -25,14 +25,19 @@ Builder::Builder(std::string_view source, Arena& arena)
     stack_.push(create_implied(Tag::html));
 }
 
-std::size_t Builder::build() {
+std::size_t Builder::build(TokenObserver* observer) {
     while (true) {
         const html::Token& token = tokenizer_.next();
         if (token.kind == html::TokenKind::end_of_file || is_full()) {
             stop_parsing();
             return token.offset;
         }
-        take(token);
+        const bool is_foreign = take(token);
+        if (observer != nullptr) {
+            observer->take(token, {.in_template = has_open_template(),
+                                   .in_raw_text = mode_ == Mode::text,
+                                   .is_foreign = is_foreign});
+        }
         tokenizer_.allow_cdata(stack_.is_in_foreign_element());
     }
 }
@@ -43,7 +48,7 @@ inline bool Builder::is_full() const {
            mode_ != Mode::text;
 }
 
-inline void Builder::take(const html::Token& token) {
+inline bool Builder::take(const html::Token& token) {
     token_ = &token;
     tag_ = token.tag;
     const bool skips_line_feed = std::exchange(skips_line_feed_, false);
@@ -58,14 +63,15 @@ inline void Builder::take(const html::Token& token) {
             is_quirks_mode_ = sets_quirks_mode(html::read_doctype(token));
             mode_ = Mode::before_html;
         }
-        return;
+        return false;
     }
     if (stack_.is_in_foreign_element() && is_for_foreign_content() &&
         in_foreign_content() == Next::done) {
-        return;
+        return true;
     }
     while (process_in_current_mode() == Next::reprocess) {
     }
+    return false;
 }
 
 inline Builder::Next Builder::process_in_current_mode() {

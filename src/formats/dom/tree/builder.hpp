@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/bytes.hpp"
+#include "formats/dom/token_observer.hpp"
 #include "formats/dom/tree/element_stack.hpp"
 #include "formats/dom/tree/formatting_list.hpp"
 #include "formats/dom/tree/token_decoder.hpp"
@@ -24,7 +25,7 @@ public:
     Builder(std::string_view source, Arena& arena);
 
     /// Returns how much of the source it read: all of it, unless the tree reached `most_nodes`.
-    std::size_t build();
+    std::size_t build(TokenObserver* observer = nullptr);
     const LinkedTree& result() const { return nodes_; }
 
 private:
@@ -40,7 +41,8 @@ private:
     enum class Next { done, reprocess };
 
     // The current token: builder.cpp
-    void take(const html::Token& token);
+    /// Returns whether the rules for foreign content dealt with it.
+    bool take(const html::Token& token);
     Next process_in_current_mode();
     bool is_text() const { return token_->kind == html::TokenKind::text; }
     bool is_start() const { return token_->kind == html::TokenKind::start_tag; }

@@ -212,7 +212,7 @@ void examine_page(Response& response, Examined& examined) {
                     seen,
                     *seen.outline,
                     main_text,
-                    read_head_order(raw.source),
+                    raw.head_order,
                     read_structured_data(*seen.outline)};
     judge(response, &page, examined);
 }

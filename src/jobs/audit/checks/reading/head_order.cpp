@@ -1,9 +1,9 @@
+#include "jobs/audit/checks/reading/head_order.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "formats/html/token_stream.hpp"
-#include "jobs/audit/checks/reading/view.hpp"
 #include "jobs/audit/checks/reading/words.hpp"
 
 namespace amble::audit {
@@ -38,89 +38,64 @@ void add_once(std::vector<std::string_view>& list, std::string_view item) {
     }
 }
 
-class HeadReader {
-public:
-    explicit HeadReader(std::string_view source) : source_(source), tokens_(source) {}
-
-    HeadOrder read() && {
-        while (const Token* token = tokens_.next()) {
-            if (token->tag == Tag::noscript) {
-                is_in_noscript_ = token->kind == TokenKind::start_tag;
-            } else if (!is_in_noscript_ && !tokens_.in_template()) {
-                take(*token);
-            }
-        }
-        return std::move(order_);
-    }
-
-private:
-    void take(const Token& token) {
-        if (token.kind == TokenKind::start_tag) {
-            take_start_tag(token);
-        } else if (token.kind == TokenKind::end_tag && token.tag == Tag::head) {
-            end_head();
-        } else if (token.kind == TokenKind::text && !is_in_body_ &&
-                   tokens_.text_parent() == Tag::other && !trim(token.text()).empty()) {
-            start_body(token, fmt::format("The text {}", in_quotes(trim(token.text()))));
-        }
-    }
-
-    void take_start_tag(const Token& token) {
-        if (token.tag == Tag::head) {
-            if (has_head_ || is_in_body_) {
-                add_once(order_.faults, has_head_ ? "<head> is opened more than once"
-                                                  : "<head> comes after the body has begun");
-            }
-            is_head_open_ = is_head_open_ || !is_in_body_;
-            has_head_ = true;
-        } else if (token.tag == Tag::body) {
-            if (std::exchange(has_body_, true)) {
-                add_once(order_.faults, "<body> is opened more than once");
-            }
-            end_head();
-            is_in_body_ = true;
-        } else if (is_in_body_) {
-            if (tokens_.element_namespace() == html::Namespace::html) {
-                add_once(order_.strays, metadata_in(token));
-            }
-        } else if (!is_one_of(token.name(),
-                              "html base basefont bgsound link meta noframes script style template "
-                              "title frameset frame")) {
-            start_body(token, fmt::format("<{}>", shortened(token.name(), 40)));
-        }
-    }
-
-    void start_body(const Token& token, std::string_view what) {
-        is_in_body_ = true;
-        if (is_head_open_) {
-            const auto line = 1 + std::ranges::count(source_.substr(0, token.offset), '\n');
-            intruder_ = fmt::format("{} on line {}", what, line);
-        }
-    }
-
-    /// A page may leave out both `</head>` and `<body>`. Only when one of them comes is it clear
-    /// that the head was meant to go on.
-    void end_head() {
-        if (std::exchange(is_head_open_, false)) {
-            order_.closed_by = intruder_;
-        }
-    }
-
-    std::string_view source_;
-    html::TokenStream tokens_;
-    HeadOrder order_;
-    std::string intruder_;
-    bool has_head_ = false;
-    bool has_body_ = false;
-    bool is_head_open_ = false;
-    bool is_in_body_ = false;
-    bool is_in_noscript_ = false;
-};
-
 }  // namespace
 
-HeadOrder read_head_order(std::string_view source) {
-    return HeadReader(source).read();
+void HeadOrderReader::take(const Token& token, dom::TokenContext context) {
+    if (token.tag == Tag::noscript) {
+        is_in_noscript_ = token.kind == TokenKind::start_tag;
+    } else if (is_in_noscript_ || context.in_template) {
+        return;
+    } else if (token.kind == TokenKind::start_tag) {
+        take_start_tag(token, context.is_foreign);
+    } else if (token.kind == TokenKind::end_tag && token.tag == Tag::head) {
+        end_head();
+    } else if (token.kind == TokenKind::text && !is_in_body_ && !context.in_raw_text &&
+               !trim(token.text()).empty()) {
+        start_body(token, fmt::format("The text {}", in_quotes(trim(token.text()))));
+    }
+}
+
+void HeadOrderReader::take_start_tag(const Token& token, bool is_foreign) {
+    using enum Tag;
+    static constexpr html::TagSet before_body{
+        base, basefont, bgsound, frame, frameset,         html, link,
+        meta, noframes, script,  style, template_element, title};
+    if (token.tag == head) {
+        if (has_head_ || is_in_body_) {
+            add_once(order_.faults, has_head_ ? "<head> is opened more than once"
+                                              : "<head> comes after the body has begun");
+        }
+        is_head_open_ = is_head_open_ || !is_in_body_;
+        has_head_ = true;
+    } else if (token.tag == body) {
+        if (std::exchange(has_body_, true)) {
+            add_once(order_.faults, "<body> is opened more than once");
+        }
+        end_head();
+        is_in_body_ = true;
+    } else if (!before_body.contains(token.tag)) {
+        if (!is_in_body_) {
+            start_body(token, fmt::format("<{}>", shortened(token.name(), 40)));
+        }
+    } else if (is_in_body_ && !is_foreign) {
+        add_once(order_.strays, metadata_in(token));
+    }
+}
+
+void HeadOrderReader::start_body(const Token& token, std::string_view what) {
+    is_in_body_ = true;
+    if (is_head_open_) {
+        const auto line = 1 + std::ranges::count(source_.substr(0, token.offset), '\n');
+        intruder_ = fmt::format("{} on line {}", what, line);
+    }
+}
+
+/// A page may leave out both `</head>` and `<body>`. Only when one of them comes is it clear that
+/// the head was meant to go on.
+void HeadOrderReader::end_head() {
+    if (std::exchange(is_head_open_, false)) {
+        order_.closed_by = intruder_;
+    }
 }
 
 }  // namespace amble::audit

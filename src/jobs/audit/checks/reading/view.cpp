@@ -92,7 +92,9 @@ void read_without_tree(View& view, const Url& url) {
 View::View(Version version, std::string utf8, const Url& url, const html::Encoding& encoding,
            std::string_view token)
     : source(std::move(utf8)), base(url) {
-    if (Result<dom::Document> document = dom::Document::parse(source)) {
+    HeadOrderReader head(source);
+    if (Result<dom::Document> document =
+            dom::Document::parse(source, version == Version::served ? &head : nullptr)) {
         outline.emplace(std::move(*document));
         read_tree(*this, url, encoding);
         text = text_of(outline->document(), version);
@@ -100,6 +102,7 @@ View::View(Version version, std::string utf8, const Url& url, const html::Encodi
         refusal = document.error().cause;
         read_without_tree(*this, url);
     }
+    head_order = std::move(head).finish();
     for (const Meta& each : metas) {
         directives.add_meta(each.name, each.content, token);
     }

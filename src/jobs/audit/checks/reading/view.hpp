@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "jobs/audit/checks/reading/directives.hpp"
+#include "jobs/audit/checks/reading/head_order.hpp"
 #include "jobs/audit/checks/reading/outline.hpp"
 #include "jobs/audit/checks/reading/references.hpp"
 
@@ -43,21 +44,10 @@ struct View {
     std::vector<Meta> metas;
     Directives directives;
     References references;
+    /// Empty for the rendered version, whose tags a browser has put in order.
+    HeadOrder head_order;
     /// All that is visible.
     std::string text;
 };
-
-/// What the order of a page's tags does to its head. A tree no longer shows this.
-struct HeadOrder {
-    /// What ended the head before its end tag, such as "<div> on line 7".
-    std::string closed_by;
-    /// What belongs in the head and fell outside it, such as "the canonical link".
-    std::vector<std::string_view> strays;
-    /// Such as "<body> is opened twice".
-    std::vector<std::string_view> faults;
-};
-
-/// As a browser with scripts on reads it, so that what is inside `noscript` plays no part.
-HeadOrder read_head_order(std::string_view source);
 
 }  // namespace amble::audit

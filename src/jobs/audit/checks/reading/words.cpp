@@ -213,9 +213,14 @@ bool is_one_of(std::string_view word, std::string_view list) {
 }
 
 bool has_word(std::string_view attribute, std::string_view word) {
-    return std::ranges::any_of(split(attribute, " \t\n\f\r"), [word](std::string_view each) {
-        return equals_ignoring_case(each, word);
-    });
+    while (!word.empty() && attribute.size() >= word.size()) {
+        const std::string_view first(attribute.begin(), std::ranges::find_if(attribute, is_space));
+        if (equals_ignoring_case(first, word)) {
+            return true;
+        }
+        attribute.remove_prefix(std::min(first.size() + 1, attribute.size()));
+    }
+    return false;
 }
 
 }  // namespace amble::audit
