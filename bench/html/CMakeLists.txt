@@ -1,1 +1,1 @@
-amble_benchmark(html USES formats/html)
+amble_benchmark(html USES formats/dom formats/html)

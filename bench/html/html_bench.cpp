@@ -9,6 +9,8 @@
 #include <vector>
 
 #include "base/file.hpp"
+#include "base/text.hpp"
+#include "formats/dom/document.hpp"
 #include "formats/html/page.hpp"
 #include "formats/html/token_stream.hpp"
 
@@ -81,6 +83,32 @@ void tokenize(benchmark::State& state) {
     });
 }
 
+void build_trees(benchmark::State& state) {
+    over_manuals(state, [](const Document& document) {
+        return or_throw(dom::Document::parse(document.bytes)).size();
+    });
+}
+
+/// `start` and then `repeat`, each as often as the argument says. Any "#" in them counts up.
+/// The rate should stay the same as they grow.
+void build_hostile_tree(benchmark::State& state, std::string_view start, std::string_view repeat) {
+    std::string html;
+    for (const std::string_view piece : {start, repeat}) {
+        const auto [before, after] = split_once(piece, '#');
+        for (std::int64_t i = 0; i < state.range(); ++i) {
+            html.append(before).append(piece.contains('#') ? std::to_string(i) : "").append(after);
+        }
+    }
+    while (state.KeepRunning()) {
+        benchmark::DoNotOptimize(or_throw(dom::Document::parse(html)).size());
+    }
+    state.SetBytesProcessed(state.iterations() * std::ssize(html));
+}
+
+void small_and_large(benchmark::internal::Benchmark* benchmark) {
+    benchmark->Unit(benchmark::kMillisecond)->Arg(30'000)->Arg(300'000);
+}
+
 void for_each_scanner(benchmark::internal::Benchmark* benchmark) {
     benchmark->Unit(benchmark::kMillisecond)->ArgName("scanner");
     for (const Scanner scanner : available_scanners()) {
@@ -91,6 +119,15 @@ void for_each_scanner(benchmark::internal::Benchmark* benchmark) {
 BENCHMARK_CAPTURE(read_pages, links, false)->Apply(for_each_scanner);
 BENCHMARK_CAPTURE(read_pages, embeds, true)->Apply(for_each_scanner);
 BENCHMARK(tokenize)->Apply(for_each_scanner);
+BENCHMARK(build_trees)->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(build_hostile_tree, scopes, "<div>", "</p></x></li>")->Apply(small_and_large);
+BENCHMARK_CAPTURE(build_hostile_tree, adoption, "<b id=#><div>", "</b>")->Apply(small_and_large);
+BENCHMARK_CAPTURE(build_hostile_tree, reopening, "<p><b id=#>", "<p>x")->Apply(small_and_large);
+BENCHMARK_CAPTURE(build_hostile_tree, noahs_ark, "<b id=#>", "<b>")->Apply(small_and_large);
+BENCHMARK_CAPTURE(build_hostile_tree, fostering, "<table><td>", "<tr>x<br>")
+    ->Apply(small_and_large);
+BENCHMARK_CAPTURE(build_hostile_tree, attributes, "<body a#>", "<p a# ")->Apply(small_and_large);
+BENCHMARK_CAPTURE(build_hostile_tree, names, "<x#>", "</y#>")->Apply(small_and_large);
 
 }  // namespace
 }  // namespace amble::html

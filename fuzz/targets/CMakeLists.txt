@@ -1,4 +1,5 @@
 amble_module(
-    USES base/schedule formats/diff formats/dom formats/robots formats/sitemap engine/settings
-        engine/store engine/warc results/export jobs/audit/checks)
+    USES base/schedule formats/diff formats/document formats/dom formats/robots formats/sitemap
+        engine/settings engine/store engine/warc results/export jobs/audit/checks
+    PACKAGES libarchive)
 target_include_directories(${module} PUBLIC ${PROJECT_SOURCE_DIR}/fuzz)

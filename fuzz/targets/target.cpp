@@ -13,6 +13,7 @@ namespace amble::fuzz {
 Target target_named(std::string_view name) {
     constexpr auto targets = std::to_array<std::pair<std::string_view, Target>>({
         {"diffs", fuzz_diffs},
+        {"documents", fuzz_documents},
         {"durations", fuzz_durations},
         {"headers", fuzz_headers},
         {"html", fuzz_html},

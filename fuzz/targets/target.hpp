@@ -15,6 +15,7 @@ using Target = void (*)(std::string_view input);
 Target target_named(std::string_view name);
 
 void fuzz_diffs(std::string_view input);
+void fuzz_documents(std::string_view input);
 void fuzz_durations(std::string_view input);
 void fuzz_headers(std::string_view input);
 void fuzz_html(std::string_view input);

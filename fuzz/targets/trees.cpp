@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "base/utf8.hpp"
+#include "formats/dom/limits.hpp"
 #include "formats/dom/text.hpp"
 #include "jobs/audit/checks/examine.hpp"
 #include "jobs/audit/checks/reading/json_ld.hpp"
@@ -25,7 +26,12 @@ void check_tree(const dom::Document& document) {
             expect(child.parent() == node && child.depth() == node.depth() + 1);
             size += child.size();
         }
-        expect(size == node.size());
+        expect(size == node.size() && node.depth() <= dom::deepest_nesting + 1);
+        expect(node.is_element() || !node.data().empty());
+        expect(node.attributes().size() <= dom::most_attributes);
+        if (const dom::Node content = node.template_content()) {
+            expect(node.size() == 1 && !content.parent() && is_valid_utf8(content.text()));
+        }
     }
     expect(is_valid_utf8(document.title()));
     check_lines(dom::visible_text(document));

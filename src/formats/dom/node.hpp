@@ -63,7 +63,7 @@ public:
     bool is_text() const { return kind() == NodeKind::text; }
     bool is_element() const { return !is_text(); }
     /// Whether this is the HTML element named `name`. SVG's `title` and `a` are not.
-    bool is(std::string_view name) const {
+    [[gnu::always_inline]] bool is(std::string_view name) const {
         return kind() == NodeKind::html && same_name(record_->data, name);
     }
     bool is(html::Tag tag) const { return html_tag() == tag; }
@@ -74,7 +74,7 @@ public:
 
     std::span<const Attribute> attributes() const { return record_->attributes; }
     /// `name` is in lower case.
-    std::optional<std::string_view> attribute(std::string_view name) const {
+    [[gnu::always_inline]] std::optional<std::string_view> attribute(std::string_view name) const {
         for (const Attribute& candidate : attributes()) {
             if (same_name(candidate.name, name)) {
                 return candidate.value;
@@ -82,9 +82,13 @@ public:
         }
         return std::nullopt;
     }
-    bool has_attribute(std::string_view name) const { return attribute(name).has_value(); }
+    [[gnu::always_inline]] bool has_attribute(std::string_view name) const {
+        return attribute(name).has_value();
+    }
     /// The attribute's value, or nothing if it is absent.
-    std::string_view value_of(std::string_view name) const { return attribute(name).value_or(""); }
+    [[gnu::always_inline]] std::string_view value_of(std::string_view name) const {
+        return attribute(name).value_or("");
+    }
 
     /// A text node's characters; empty for an element.
     std::string_view data() const { return is_text() ? record_->data : std::string_view(); }
@@ -103,7 +107,7 @@ public:
     Node parent() const { return back(record_->to_parent); }
     Node first_child() const { return size() > 1 ? Node(record_ + 1) : Node(); }
     Node previous_sibling() const { return back(record_->to_previous); }
-    Node next_sibling() const {
+    [[gnu::always_inline]] Node next_sibling() const {
         const Node above = parent();
         const bool is_last = !above || index() + size() == above.index() + above.size();
         return is_last ? Node() : Node(record_ + size());

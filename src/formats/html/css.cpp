@@ -4,6 +4,7 @@
 #include "formats/html/css.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "base/text.hpp"
 #include "base/utf8.hpp"
@@ -18,8 +19,17 @@ constexpr bool is_newline(char c) {
     return c == '\n' || c == '\r' || c == '\f';
 }
 
+constexpr auto name_characters = [] {
+    std::array<bool, 256> table{};
+    for (std::size_t byte = 0; byte < table.size(); ++byte) {
+        table[byte] =
+            is_alnum(static_cast<char>(byte)) || byte == '-' || byte == '_' || byte >= 0x80;
+    }
+    return table;
+}();
+
 constexpr auto is_name_character = [](char c) {
-    return is_alnum(c) || c == '-' || c == '_' || static_cast<unsigned char>(c) >= 0x80;
+    return name_characters[static_cast<unsigned char>(c)];
 };
 
 class CssReader {
@@ -98,14 +108,15 @@ private:
     }
 
     /// In any case, and valid until the next call.
-    std::string_view take_name() {
+    [[gnu::always_inline]] std::string_view take_name() {
         const std::string_view plain(rest_.begin(),
                                      std::ranges::find_if_not(rest_, is_name_character));
         rest_.remove_prefix(plain.size());
-        if (!at_escape()) {
-            return plain;
-        }
-        escaped_name_ = plain;
+        return at_escape() ? take_escaped_name(plain) : plain;
+    }
+
+    [[gnu::noinline]] std::string_view take_escaped_name(std::string_view start) {
+        escaped_name_ = start;
         while (!rest_.empty() && (is_name_character(rest_.front()) || at_escape())) {
             take_character(escaped_name_);
         }

@@ -58,14 +58,10 @@ TEST_F(PastALimit, AnOverlongKeyOrWindowIsRefused) {
     EXPECT_THAT(site.hits(), testing::IsEmpty());
 }
 
-TEST_F(PastALimit, AttributesOfRepeatedBodyTagsCountTogether) {
-    std::string html;
-    for (int number = 0; number < 1001; ++number) {
-        html += "<body a" + std::to_string(number) + ">";
-    }
-    amble.write("a.html", html);
-    EXPECT_THAT(amble.expect(0, {"inspect", "a.html"}).err, HasSubstr("1,000 attributes"));
-    amble.write("a.html", repeated("<body a>", 1001));
+TEST_F(PastALimit, APageWithoutATreeIsWarnedOfAndADeepOneNeedsNoWarning) {
+    amble.write("a.html", repeated("<br " + repeated("a ", 1000) + ">", 3001));
+    EXPECT_THAT(amble.expect(0, {"inspect", "a.html"}).err, HasSubstr("3,000,000 elements"));
+    amble.write("a.html", repeated("<div>", 10'000));
     EXPECT_EQ(amble.expect(0, {"inspect", "a.html"}).err, "");
 }
 

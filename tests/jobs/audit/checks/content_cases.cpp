@@ -180,6 +180,8 @@ void add_markup(Cases& c) {
     c.check("id-duplicate");
     c.fires("/a", "2 elements have the id \"x\"", {Reply{.body = "<p id=x><svg id=x></svg>"}});
     c.quiet({Reply{.body = "<p id=x><p id=X><p id=''><p id=''><template><p id=x></template>"}});
+    c.quiet(
+        {Reply{.body = "<x-y><template shadowrootmode=open><p id=x></template></x-y><p id=x>"}});
 
     c.check("viewport-missing");
     c.fires("/a", "", {Reply{.source = "<title>Tea</title>"}});

@@ -200,7 +200,9 @@ void add_weight(Cases& c) {
     c.check("dom-large");
     c.fires("/a", "1,501 elements", {Reply{.source = repeated("<br>", 1498)}});
     c.fires("/a", "31 levels", {Reply{.source = repeated("<div>", 29)}});
-    c.fires("/a", "Only its links were audited", {Reply{.source = repeated("<div>", 100'000)}});
+    c.fires("/a", "on 513 levels", {Reply{.source = repeated("<div>", 100'000)}});
+    c.fires("/a", "Only its links were audited",
+            {Reply{.source = repeated("<br " + repeated("a ", 1000) + ">", 3001)}});
     c.quiet({Reply{.source = repeated("<br>text", 1497)},
              Reply{.at = "/b", .source = repeated("<div>", 28)}});
 }

@@ -34,6 +34,9 @@ bool has_any(std::string_view text, std::initializer_list<std::string_view> piec
 
 /// Whether a script sets the location or opens a window.
 bool navigates(std::string_view script) {
+    if (script.empty()) {
+        return false;
+    }
     std::string packed(script.substr(0, 2000));
     std::erase_if(packed, is_space);
     const bool assigns = has_any(packed, {"location=", "location.href="}) &&
@@ -54,7 +57,7 @@ bool is_control(dom::Node element) {
 std::string uncrawlable_anchor(dom::Node anchor) {
     const std::string_view href = trim(anchor.value_of("href"));
     const std::string_view handler = anchor.value_of("onclick");
-    const bool is_script = scheme_of(href) == "javascript";
+    const bool is_script = !href.starts_with("http") && scheme_of(href) == "javascript";
     if (!is_script && !href.empty() && href != "#") {
         return {};
     }

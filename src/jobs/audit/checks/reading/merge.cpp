@@ -1,8 +1,9 @@
 #include "jobs/audit/checks/reading/merge.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <array>
+#include <memory_resource>
+#include <numeric>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -36,9 +37,43 @@ std::optional<Url> destination_of(const Rendered& rendered, const View& raw,
     return was_rerouted && !rendered.navigated_to ? rendered.location : rendered.navigated_to;
 }
 
+constexpr std::size_t kind_count = std::to_underlying(ReferenceKind::data) + 1;
+
+/// Stable. References are large, so each is moved only once.
+void sort_by_kind(References& references) {
+    std::array<std::size_t, kind_count> places{};
+    for (const Reference& reference : references) {
+        ++places[std::to_underlying(reference.kind)];
+    }
+    std::exclusive_scan(places.begin(), places.end(), places.begin(), std::size_t{0});
+    std::vector<Reference*> order(references.size());
+    for (Reference& reference : references) {
+        order[places[std::to_underlying(reference.kind)]++] = &reference;
+    }
+    References sorted;
+    sorted.reserve(references.size());
+    for (Reference* reference : order) {
+        sorted.push_back(std::move(*reference));
+    }
+    references = std::move(sorted);
+}
+
+/// Equal for references that the audit need not tell apart. `target` numbers the URL.
+std::uint64_t identity_of(const Reference& reference, std::uint32_t target) {
+    const std::array<std::uint64_t, 6> parts{target,
+                                             std::to_underlying(reference.kind),
+                                             reference.traits.optional ? 1U : 0U,
+                                             hash64(reference.text),
+                                             hash64(reference.rel),
+                                             hash64(reference.fragment)};
+    return hash64({reinterpret_cast<const char*>(parts.data()), sizeof parts});
+}
+
 }  // namespace
 
 void merge_references(const View& raw, const View* rendered, const View& seen, Response& response) {
+    response.references.reserve(response.references.size() + raw.references.size() +
+                                (rendered ? rendered->references.size() : 0));
     std::unordered_set<std::string_view> served_links;
     for (const Reference& reference : raw.references) {
         if (reference.kind == ReferenceKind::link && rendered) {
@@ -88,17 +123,21 @@ void add_browser_references(const Rendered& rendered, const View& raw, Response&
 }
 
 void keep_references(References& references, Examined& examined) {
-    std::ranges::stable_sort(references, {}, &Reference::kind);
-    std::unordered_map<std::string_view, std::uint32_t> numbers;
-    std::unordered_set<std::uint64_t> kept;
-    std::unordered_map<ReferenceKind, std::size_t> counts;
+    sort_by_kind(references);
+    std::pmr::monotonic_buffer_resource memory;
+    std::pmr::unordered_map<std::string_view, std::uint32_t, StringHash> numbers(references.size(),
+                                                                                 &memory);
+    std::pmr::unordered_set<std::uint64_t> kept(references.size(), &memory);
+    std::array<std::size_t, kind_count> counts{};
+    examined.references.reserve(references.size());
     for (const Reference& reference : references) {
         const std::size_t most =
             is_relation(reference.kind) ? most_relations : Examined::most_references;
         if (!reference.url || reference.url->href().size() > longest_url) {
             continue;
         }
-        if (counts[reference.kind] >= most) {
+        std::size_t& count = counts[std::to_underlying(reference.kind)];
+        if (count >= most) {
             examined.has_unread_references = true;
             continue;
         }
@@ -107,11 +146,8 @@ void keep_references(References& references, Examined& examined) {
         if (is_new) {
             examined.targets.push_back(*reference.url);
         }
-        const std::string key = fmt::format(
-            "{} {} {} {}\n{}\n{}", entry->second, static_cast<int>(reference.kind),
-            bool{reference.traits.optional}, reference.text, reference.rel, reference.fragment);
-        if (kept.insert(hash64(key)).second) {
-            ++counts[reference.kind];
+        if (kept.insert(identity_of(reference, entry->second)).second) {
+            ++count;
             examined.references.push_back({entry->second, reference.kind, reference.traits,
                                            reference.text, reference.rel, reference.fragment});
         }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <stdexcept>
 
 #include "base/text.hpp"
 #include "formats/dom/layout.hpp"
@@ -37,11 +38,14 @@ std::string_view stand_in(dom::Node node) {
 }
 
 std::string tidied(std::string text) {
-    return shortened(with_plain_spaces(std::move(text)), longest_name);
+    text = with_plain_spaces(std::move(text));
+    return text.size() <= longest_name ? text : shortened(text, longest_name);
 }
 
 /// The text inside, with images as their `alt`.
 std::string content_of(dom::Node root) {
+    static constexpr html::TagSet parts_name{html::Tag::br, html::Tag::div, html::Tag::li,
+                                             html::Tag::p};
     std::string text;
     std::uint32_t at = root.index();
     const std::uint32_t end = at + root.size();
@@ -56,7 +60,7 @@ std::string content_of(dom::Node root) {
         const std::string_view label = node == root && !node.is("area") ? "" : stand_in(node);
         if (node.is_text()) {
             text += shortened(node.data(), 4 * longest_name);
-        } else if (!label.empty() || is_one_of(node.tag(), "br p div li")) {
+        } else if (!label.empty() || parts_name.contains(node.html_tag())) {
             text.append(" ").append(shortened(label, longest_name)).append(" ");
         }
         at += is_skipped || !label.empty() ? node.size() : 1;
@@ -67,16 +71,20 @@ std::string content_of(dom::Node root) {
 Surroundings inside(dom::Node element, Surroundings outer) {
     outer.hidden = outer.hidden || dom::layout_of(element) == dom::Layout::none ||
                    element.value_of("aria-hidden") == "true";
-    outer.in_noscript = outer.in_noscript || element.is("noscript");
-    outer.in_label = outer.in_label || element.is("label");
-    outer.in_code = outer.in_code || element.is("pre") || element.is("code");
+    outer.in_noscript = outer.in_noscript || element.is(html::Tag::noscript);
+    outer.in_label = outer.in_label || element.is(html::Tag::label);
+    outer.in_code = outer.in_code || element.is(html::Tag::pre) || element.is(html::Tag::code);
+    // No other template has children.
+    outer.in_shadow_root =
+        outer.in_shadow_root || (element.is(html::Tag::template_element) && element.size() > 1);
     return outer;
 }
 
 }  // namespace
 
 Outline::Outline(dom::Document document)
-    : document_(std::move(document)), surroundings_(document_.size()) {
+    : document_(std::move(document)), surroundings_(document_.size()), by_tag_(html::tag_count) {
+    elements_.reserve(document_.size());
     for (const dom::Node node : document_.nodes()) {
         const Surroundings outer = node.parent() ? around(node.parent()) : Surroundings{};
         surroundings_[node.index()] = node.is_text() ? outer : inside(node, outer);
@@ -92,29 +100,35 @@ void Outline::index(dom::Node element) {
         return;
     }
     if (const std::string_view id = element.value_of("id"); !id.empty()) {
-        ++by_id_.try_emplace(id, element).first->second.count;
+        by_id_.try_emplace(id, element).first->second.count +=
+            around(element).in_shadow_root ? 0U : 1U;
     }
-    if (element.kind() != dom::NodeKind::html) {
+    if (element.is(html::Tag::other)) {
         return;
     }
-    by_tag_[element.tag()].push_back(element);
+    by_tag_[std::to_underlying(element.html_tag())].push_back(element);
     if (dom::is_heading(element.tag())) {
         headings_.push_back({element.tag()[1] - '0', content_of(element), around(element).hidden});
     }
 }
 
 const std::vector<dom::Node>& Outline::all(std::string_view tag) const {
-    static const std::vector<dom::Node> none;
-    const auto found = by_tag_.find(tag);
-    return found == by_tag_.end() ? none : found->second;
+    const html::Tag known = html::tag_named(tag);
+    if (known == html::Tag::other) {
+        throw std::logic_error(fmt::format("html::Tag lacks {}", tag));
+    }
+    return by_tag_[std::to_underlying(known)];
 }
 
 std::uint32_t Outline::count_id(std::string_view id) const {
     const auto found = by_id_.find(id);
-    return found == by_id_.end() ? 0 : found->second.count;
+    return found == by_id_.end() ? 0 : std::max(found->second.count, 1U);
 }
 
 std::string Outline::aria_name_of(dom::Node node) const {
+    if (!node.has_attribute("aria-label") && !node.has_attribute("aria-labelledby")) {
+        return {};
+    }
     for (const std::string_view id : split(node.value_of("aria-labelledby").substr(0, 200), " ")) {
         if (const auto found = by_id_.find(id); found != by_id_.end()) {
             if (std::string name = content_of(found->second.first); !name.empty()) {

@@ -17,6 +17,7 @@ struct Surroundings {
     bool in_noscript : 1 = false;
     bool in_label : 1 = false;
     bool in_code : 1 = false;
+    bool in_shadow_root : 1 = false;
 };
 
 struct Heading {
@@ -34,11 +35,13 @@ public:
     Surroundings around(dom::Node node) const { return surroundings_[node.index()]; }
 
     /// The HTML elements of that name, except inside `noscript`.
+    /// `tag` must be one that `html::Tag` has.
     const std::vector<dom::Node>& all(std::string_view tag) const;
     /// Every element, in document order.
     const std::vector<dom::Node>& elements() const { return elements_; }
     const std::vector<Heading>& headings() const { return headings_; }
-    /// How many elements have that id, except inside `noscript`.
+    /// How many elements have that id, except inside `noscript`. A shadow root has ids of its own,
+    /// so an id in one never makes the count more than 1.
     std::uint32_t count_id(std::string_view id) const;
 
     /// What a screen reader would call a link or button, cut short. Empty if nothing names it.
@@ -57,7 +60,7 @@ private:
     dom::Document document_;
     std::vector<Surroundings> surroundings_;
     std::vector<dom::Node> elements_;
-    std::unordered_map<std::string_view, std::vector<dom::Node>> by_tag_;
+    std::vector<std::vector<dom::Node>> by_tag_;
     std::unordered_map<std::string_view, Identified> by_id_;
     std::vector<Heading> headings_;
 };

@@ -69,15 +69,24 @@ void add_link_header(std::string_view value, html::Resolver& resolver, Reference
     }
 }
 
+std::string kept_part_of(std::string_view written) {
+    constexpr std::size_t longest = 300;
+    return written.size() <= longest ? to_valid_utf8(written)
+                                     : to_valid_utf8(shortened(written, longest));
+}
+
 class TreeReader {
 public:
     TreeReader(const Outline& outline, html::Resolver& resolver)
-        : outline_(&outline), resolver_(&resolver) {}
+        : outline_(&outline), resolver_(&resolver) {
+        const std::size_t usual = outline.all("a").size() + (3 * outline.all("img").size()) + 64;
+        found_.reserve(std::min(usual, Examined::most_references));
+    }
 
     void read(dom::Node element) {
         element_ = element;
         if (element.kind() == dom::NodeKind::html) {
-            read_html(element.tag());
+            read_html(element.html_tag());
         } else if (element.kind() == dom::NodeKind::svg) {
             read_svg(element.tag());
         }
@@ -90,32 +99,34 @@ public:
     References take() { return std::move(found_); }
 
 private:
-    void read_html(std::string_view tag) {
-        const std::string_view source = element_.value_of("src");
-        if (tag == "a" || tag == "area") {
+    void read_html(html::Tag tag) {
+        using html::Tag;
+        const auto source = [this] { return element_.value_of("src"); };
+        if (tag == Tag::a || tag == Tag::area) {
             add_link("href");
-        } else if (tag == "img") {
-            load(image, source, element_.value_of("loading") == "lazy");
+        } else if (tag == Tag::img) {
+            load(image, source(), element_.value_of("loading") == "lazy");
             load_srcset();
-        } else if (tag == "source") {
-            load(media, source, true);
+        } else if (tag == Tag::source) {
+            load(media, source(), true);
             load_srcset();
-        } else if (tag == "script") {
-            load(script, source, element_.has_attribute("nomodule"));
-        } else if (tag == "link") {
+        } else if (tag == Tag::script) {
+            load(script, source(), element_.has_attribute("nomodule"));
+        } else if (tag == Tag::link) {
             read_link_element();
-        } else if (tag == "meta") {
+        } else if (tag == Tag::meta) {
             read_meta();
-        } else if (tag == "iframe" || tag == "frame") {
-            load(frame, source, element_.value_of("loading") == "lazy");
-        } else if (tag == "video" || tag == "audio" || tag == "track" || tag == "embed") {
-            load(media, source, true);
+        } else if (tag == Tag::iframe || tag == Tag::frame) {
+            load(frame, source(), element_.value_of("loading") == "lazy");
+        } else if (tag == Tag::video || tag == Tag::audio || tag == Tag::track ||
+                   tag == Tag::embed) {
+            load(media, source(), true);
             load(image, element_.value_of("poster"));
-        } else if (tag == "object") {
+        } else if (tag == Tag::object) {
             load(media, element_.value_of("data"), true);
-        } else if (tag == "input" && has_word(element_.value_of("type"), "image")) {
-            load(image, source);
-        } else if (tag == "body" || tag == "table" || tag == "td") {
+        } else if (tag == Tag::input && has_word(element_.value_of("type"), "image")) {
+            load(image, source());
+        } else if (tag == Tag::body || tag == Tag::table || tag == Tag::td) {
             load(image, element_.value_of("background"));
         }
     }
@@ -169,8 +180,10 @@ private:
         if (const auto href = element_.attribute(attribute)) {
             Reference& reference = add(link, *href);
             reference.text = shortened(outline_->name_of(element_), 100);
-            reference.rel = shortened(lowercase(collapse_spaces(element_.value_of("rel"))), 100);
-            reference.traits.nofollow = robots::rel_is_nofollow(element_.value_of("rel"));
+            if (const auto rel = element_.attribute("rel")) {
+                reference.rel = shortened(lowercase(collapse_spaces(*rel)), 100);
+                reference.traits.nofollow = robots::rel_is_nofollow(*rel);
+            }
         }
     }
 
@@ -227,9 +240,8 @@ bool Reference::is_absolute() const {
 Reference reference_of(ReferenceKind kind, std::string_view written, html::Resolver& resolver) {
     written = trim(written);
     const auto [address, fragment] = split_once(written, '#');
-    Reference reference{.kind = kind,
-                        .written = to_valid_utf8(shortened(written, 300)),
-                        .fragment = to_valid_utf8(shortened(fragment, 300))};
+    Reference reference{
+        .kind = kind, .written = kept_part_of(written), .fragment = kept_part_of(fragment)};
     if (std::optional<Url> url = resolver.resolve(address)) {
         reference.url = std::move(*url).normalized();
     }

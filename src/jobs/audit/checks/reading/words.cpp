@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 #include <unordered_map>
+#include <utility>
+#include <vector>
 
 #include "base/text.hpp"
 #include "base/utf8.hpp"
@@ -12,9 +14,9 @@ namespace {
 
 constexpr std::size_t sketch_size = std::tuple_size_v<Sketch>;
 
-enum class Role { space, mark, letter, unspaced_letter, ideograph };
+enum class Role : std::uint8_t { space, mark, letter, unspaced_letter, ideograph };
 
-Role role_of(char32_t c) {
+constexpr Role role_of(char32_t c) {
     if (c < 0x80) {
         if (is_alnum(static_cast<char>(c))) {
             return Role::letter;
@@ -34,6 +36,14 @@ Role role_of(char32_t c) {
     return within(0x3040, 0x9fff) || within(0x20000, 0x3ffff) ? Role::ideograph : Role::letter;
 }
 
+constexpr auto ascii_roles = [] {
+    std::array<Role, 0x80> roles{};
+    for (char32_t c = 0; c < roles.size(); ++c) {
+        roles[c] = role_of(c);
+    }
+    return roles;
+}();
+
 /// Calls `take` with a hash of each word, in which punctuation and ASCII case play no part.
 template <class Take>
 void for_each_word(std::string_view text, Take take) {
@@ -47,13 +57,18 @@ void for_each_word(std::string_view text, Take take) {
         letters = 0;
     };
     while (!text.empty()) {
-        char32_t c = static_cast<unsigned char>(to_lower(text.front()));
+        char32_t c = static_cast<unsigned char>(text.front());
+        Role role = Role::space;
         if (c < 0x80) {
             text.remove_prefix(1);
+            role = ascii_roles[c];
+            c |= 0x20;  // Lower case for a letter; no change for a digit.
         } else {
-            c = take_code_point(text);
+            std::string_view rest = text;
+            c = take_code_point(rest);
+            text = rest;
+            role = role_of(c);
         }
-        const Role role = role_of(c);
         if (role >= Role::letter) {
             hash = (hash + c) * 0x9e3779b97f4a7c15U;
             ++letters;
@@ -80,6 +95,35 @@ constexpr auto multipliers = [] {
     }
     return odd;
 }();
+
+using Minima = std::array<std::uint32_t, sketch_size>;
+
+[[gnu::always_inline]] inline Minima minima_of(const std::vector<std::uint32_t>& hashes) {
+    Minima least;
+    least.fill(0xffffffff);
+    for (const std::uint32_t hash : hashes) {
+        for (std::size_t i = 0; i < sketch_size; ++i) {
+            least[i] = std::min(least[i], hash * multipliers[i]);
+        }
+    }
+    return least;
+}
+
+#ifdef __x86_64__
+/// Plain x86-64 has no vector instruction for either the product or the minimum.
+[[gnu::target("avx2")]] Minima minima_by_avx2(const std::vector<std::uint32_t>& hashes) {
+    return minima_of(hashes);
+}
+#endif
+
+Minima fastest_minima_of(const std::vector<std::uint32_t>& hashes) {
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2")) {
+        return minima_by_avx2(hashes);
+    }
+#endif
+    return minima_of(hashes);
+}
 
 bool is_vowel(char c) {
     c = to_lower(c);
@@ -156,21 +200,15 @@ std::uint32_t count_added_words(std::string_view text, std::string_view earlier)
 }
 
 std::optional<Sketch> sketch_of(std::string_view text) {
-    std::array<std::uint32_t, sketch_size> least{};
-    least.fill(0xffffffff);
+    std::vector<std::uint32_t> pairs;
     std::uint64_t previous = 0;
-    std::size_t words = 0;
     for_each_word(text, [&](std::uint64_t word) {
-        const std::uint32_t pair = scramble(std::rotl(previous, 23) ^ word);
-        for (std::size_t i = 0; i < sketch_size; ++i) {
-            least[i] = std::min(least[i], pair * multipliers[i]);
-        }
-        previous = word;
-        ++words;
+        pairs.push_back(scramble(std::rotl(std::exchange(previous, word), 23) ^ word));
     });
-    if (words < 20) {
+    if (pairs.size() < 20) {
         return std::nullopt;
     }
+    const Minima least = fastest_minima_of(pairs);
     Sketch sketch{};
     std::ranges::transform(least, sketch.begin(), [](std::uint32_t value) {
         return static_cast<std::uint16_t>(scramble(value));
