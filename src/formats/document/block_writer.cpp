@@ -118,7 +118,8 @@ void BlockWriter::drop_if_blank(std::size_t index) {
 }
 
 void BlockWriter::append(std::string& to, std::string_view text) {
-    if ((written_ += size_of(text)) > longest_text) {
+    written_ += size_of(text);
+    if (written_ > longest_text) {
         throw too_much_text();
     }
     to += text;

@@ -86,7 +86,8 @@ bool Zip::unpack(std::string_view name, const std::function<void(std::string_vie
     // Large pieces, since expat scans an unfinished tag again with each one.
     std::string buffer(kibibytes(512).count, '\0');
     for (auto piece = cursor.read(buffer); !piece.empty(); piece = cursor.read(buffer)) {
-        if ((unpacked_ += size_of(piece)) > most_unpacked) {
+        unpacked_ += size_of(piece);
+        if (unpacked_ > most_unpacked) {
             throw too_large("it unpacks to more than " + format_bytes(most_unpacked));
         }
         take(piece);

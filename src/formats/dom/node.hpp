@@ -137,7 +137,7 @@ private:
     /// Unlike `==`, this compiles to a few instructions where `wanted` is a literal.
     [[gnu::always_inline]] static bool same_name(std::string_view name, std::string_view wanted) {
         return name.size() == wanted.size() &&
-               std::char_traits<char>::compare(name.data(), wanted.data(), wanted.size()) == 0;
+               std::char_traits<char>::compare(name.begin(), wanted.begin(), wanted.size()) == 0;
     }
     Node back(std::uint32_t count) const { return count == 0 ? Node() : Node(record_ - count); }
 

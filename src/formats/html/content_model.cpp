@@ -2,26 +2,6 @@
 
 namespace amble::html {
 
-State state_inside(Tag tag) {
-    switch (tag) {
-        case Tag::title:
-        case Tag::textarea:
-            return State::rcdata;
-        case Tag::iframe:
-        case Tag::noembed:
-        case Tag::noframes:
-        case Tag::style:
-        case Tag::xmp:
-            return State::rawtext;
-        case Tag::script:
-            return State::script_data;
-        case Tag::plaintext:
-            return State::plaintext;
-        default:
-            return State::data;
-    }
-}
-
 bool breaks_out(const Token& token) {
     if (token.tag == Tag::font) {
         return token.find("color") != nullptr || token.find("face") != nullptr ||

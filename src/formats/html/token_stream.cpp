@@ -8,6 +8,11 @@ namespace {
 /// Deeper elements are not remembered, which bounds the search that each end tag makes.
 constexpr std::size_t most_open_elements = 64;
 
+/// Kept out of the code that runs for every start tag.
+[[gnu::noinline]] bool opens_shadow_root(const Token& token) {
+    return is_shadow_root(token.attribute("shadowrootmode").value_or(""));
+}
+
 /// Whether an end tag that matches nothing in an `svg` or `math` is likely to close an ancestor.
 bool closes_an_ancestor(Tag tag) {
     if (tag == Tag::body || tag == Tag::head || is_void(tag)) {
@@ -60,9 +65,7 @@ inline void TokenStream::on_html_start_tag(const Token& token) {
         open(token);
     }
     if (token.tag == Tag::template_element) {
-        const bool is_shown =
-            templates_ == 0 && is_shadow_root(token.attribute("shadowrootmode").value_or(""));
-        templates_ += is_shown ? 0 : 1;
+        templates_ += templates_ == 0 && opens_shadow_root(token) ? 0U : 1U;
     } else if (const State state = state_inside(token.tag); state != State::data) {
         raw_text_element_ = token.tag;
         tokenizer_.switch_to(state, token.data);

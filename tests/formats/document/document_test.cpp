@@ -68,8 +68,8 @@ std::string pdf_of(std::string_view drawing, std::string_view trailer = "") {
         "<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents 4 0 R"s +
             "/Resources<</Font<</F <</Type/Font/Subtype/Type1/BaseFont/Times-Roman>>>>>>>>",
         fmt::format("<</Length {}>>\nstream\n{}\nendstream", drawing.size(), drawing),
-        "<</Title(Tides <pre> & times)/Author(The "
-        "\"port\")/CreationDate(D:20240501083000+02'00')>>"};
+        R"(<</Title(Tides <pre> & times)/Author(The "port"))"s +
+            "/CreationDate(D:20240501083000+02'00')>>"};
     std::string file = "%PDF-1.4\n";
     std::string table = "xref\n0 6\n0000000000 65535 f \n";
     for (std::size_t i = 0; i < objects.size(); ++i) {
@@ -86,6 +86,7 @@ std::string tide_table() {
 
 std::vector<std::string> described(const Contents& contents) {
     std::vector<std::string> lines;
+    lines.reserve(contents.blocks.size());
     for (const Block& block : contents.blocks) {
         lines.push_back(fmt::format("{}{} {}", "phlr"[std::to_underlying(block.role)], block.level,
                                     block.text));

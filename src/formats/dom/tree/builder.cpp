@@ -11,7 +11,7 @@ namespace amble::dom::tree {
 namespace {
 
 /// Few pages have a node for fewer bytes than this.
-constexpr std::size_t bytes_per_node = 24;
+constexpr std::size_t bytes_per_node = 16;
 
 }  // namespace
 

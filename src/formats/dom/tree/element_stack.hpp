@@ -30,7 +30,7 @@ public:
     bool is_in_foreign_element() const { return entries_.back().html != top(); }
 
     /// Each finds the innermost.
-    Place find(NameId name) const { return in_slot(2 * name); }
+    Place find(NameId name) const { return in_slot(2 * std::size_t{name}); }
     Place find(Tag tag) const { return innermost_[2 * std::size_t{std::to_underlying(tag)}]; }
     Place find(std::initializer_list<Tag> tags) const {
         Place place = 0;
@@ -39,7 +39,7 @@ public:
         }
         return place;
     }
-    Place find_foreign(NameId name) const { return in_slot((2 * name) + 1); }
+    Place find_foreign(NameId name) const { return in_slot((2 * std::size_t{name}) + 1); }
     Place find_html() const { return entries_.back().html; }
     Place find_special() const { return entries_.back().special; }
     /// The special element at which the search for an open list item ends.

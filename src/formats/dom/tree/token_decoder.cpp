@@ -36,9 +36,9 @@ bool is_written_in_lower_case(std::string_view name) {
 TokenDecoder::TokenDecoder(std::string_view source, Arena& arena)
     : end_(source.data() + source.size()),
       arena_(arena),
-      ampersand_(find_byte(source.data(), end_, '&')),
-      carriage_return_(find_byte(source.data(), end_, '\r')),
-      null_(find_byte(source.data(), end_, '\0')),
+      ampersand_(find_byte(source.begin(), end_, '&')),
+      carriage_return_(find_byte(source.begin(), end_, '\r')),
+      null_(find_byte(source.begin(), end_, '\0')),
       plain_until_(std::min({ampersand_, carriage_return_, null_})) {
     has_null_ = null_ != end_;
 }
@@ -48,7 +48,7 @@ std::string_view TokenDecoder::decoded_slowly(std::string_view part, html::TextK
         return part;
     }
     const auto advance = [&](const char*& next, char byte) {
-        return next = next < part.data() ? find_byte(part.data(), end_, byte) : next;
+        return next = next < part.data() ? find_byte(part.begin(), end_, byte) : next;
     };
     const char* control = std::min(advance(carriage_return_, '\r'), advance(null_, '\0'));
     plain_until_ = std::min(control, advance(ampersand_, '&'));
