@@ -10,8 +10,8 @@
 #include "app/ui/calls.hpp"
 #include "base/text.hpp"
 #include "engine/store/good_copies.hpp"
-#include "formats/dom/document.hpp"
-#include "formats/dom/layout.hpp"
+#include "formats/document/document.hpp"
+#include "formats/dom/streamed.hpp"
 #include "formats/dom/text.hpp"
 #include "formats/html/charset.hpp"
 #include "formats/html/media_type.hpp"
@@ -37,15 +37,17 @@ public:
             base_ = base_.resolve(bases.front().value_of("href")).value_or(base_);
         }
         if (const dom::Node body = document.body()) {
-            dom::walk(
-                body, [this](dom::Node node) { return enter(node); },
+            const dom::Excerpt shown(body);
+            shown.walk_as_shown(
+                body,
+                [&](dom::Node node) { return shown.has(node) && enter(node, shown.layout(node)); },
                 [this](dom::Node) { pieces_.push_back(nullptr); });
         }
         return std::move(pieces_);
     }
 
 private:
-    bool enter(dom::Node node) {
+    bool enter(dom::Node node, dom::Layout layout) {
         if (pieces_.size() >= most_pieces) {
             return false;
         }
@@ -57,10 +59,6 @@ private:
             pieces_.push_back(Json{{"tag", "picture"}});
             pieces_.push_back(node.value_of("alt"));
             return true;
-        }
-        const dom::Layout layout = dom::layout_of(node);
-        if (layout == dom::Layout::none) {
-            return false;
         }
         pieces_.push_back(opening_of(node, layout));
         return true;
@@ -97,13 +95,17 @@ void add_contents(Json& page, Workspace& workspace, const Url& url, const Archiv
         type.empty() ? html::looks_like_html(stored.content) : html::is_html_type(type);
     if (!is_html && !type.starts_with("text/") && !type.ends_with("xml") &&
         !type.ends_with("json")) {
+        if (const document::Contents file = document::read(stored.content, declared);
+            !file.text.empty()) {
+            page["outline"] = as_lines(file.text);
+        }
         return;
     }
     const std::string source = html::decode_document(stored.content, declared).text;
     page["source"] = shortened(source, longest_source);
     if (!is_html) {
         page["outline"] = as_lines(source);
-    } else if (const auto document = dom::Document::parse(source)) {
+    } else if (const auto document = dom::Document::parse(dom::with_chunks_in_place(source))) {
         page["outline"] = Outliner(workspace, url).outline_of(*document);
     } else {
         page["outline"] = as_lines(dom::text_without_tree(source));

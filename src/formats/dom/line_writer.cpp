@@ -4,43 +4,46 @@
 
 #include "base/text.hpp"
 #include "base/utf8.hpp"
+#include "formats/dom/characters.hpp"
 
 namespace amble::dom {
 namespace {
 
-/// Unicode's White_Space.
-bool is_blank(char32_t c) {
-    return c == ' ' || (c >= '\t' && c <= '\r') || c == 0x85 || c == 0xa0 || c == 0x1680 ||
-           (c >= 0x2000 && c <= 0x200a) || c == 0x2028 || c == 0x2029 || c == 0x202f ||
-           c == 0x205f || c == 0x3000;
-}
-
-/// Controls, and hints on where a line may break. The joiners stay: they change how text reads.
-bool leaves_no_mark(char32_t c) {
-    return c < ' ' || (c >= 0x7f && c <= 0x9f) || c == 0xad || c == 0x200b || c == 0x2060 ||
-           c == 0xfeff;
-}
-
-bool is_ascii_graphic(char c) {
-    return c > ' ' && c < 0x7f;
+/// How much of the start of `text` is ASCII words with single spaces between them.
+std::size_t plain_length(std::string_view text) {
+    std::size_t at = 0;
+    while (at < text.size() &&
+           (is_ascii_graphic(text[at]) || (at > 0 && text[at] == ' ' && at + 1 < text.size() &&
+                                           is_ascii_graphic(text[at + 1])))) {
+        ++at;
+    }
+    return at;
 }
 
 }  // namespace
 
 void LineWriter::open(Layout layout) {
-    mark_edge(layout);
+    if (layout == Layout::line_break && open_preformatted_ > 0) {
+        write_blank('\n');
+    } else if (layout == Layout::cell) {
+        open_cell();
+    } else {
+        mark_edge(layout);
+    }
     if (layout == Layout::preformatted) {
         ++open_preformatted_;
-    } else if (layout == Layout::cell && row_has_text_) {
-        gap_ = Gap::space;
-        at_start_of_later_cell_ = true;
     }
 }
 
 void LineWriter::close(Layout layout) {
-    mark_edge(layout);
-    if (layout == Layout::preformatted) {
-        --open_preformatted_;
+    if (layout == Layout::row) {
+        close_row();
+    } else if (layout == Layout::preformatted && --open_preformatted_ == 0) {
+        preformatted_has_text_ = false;
+        line_ends_ = 0;
+    }
+    if (layout != Layout::line_break) {
+        mark_edge(layout);
     }
 }
 
@@ -49,9 +52,22 @@ void LineWriter::mark_edge(Layout layout) {
         end_line();
     } else if (layout == Layout::box || layout == Layout::cell) {
         space();
-    } else if ((layout == Layout::block || layout == Layout::preformatted) &&
-               !at_start_of_later_cell_) {
-        gap_ = Gap::line;
+    } else if (layout != Layout::flow && layout != Layout::none) {
+        indentation_.clear();
+        gap_ = tabs_ > 0 ? gap_ : Gap::line;
+    }
+}
+
+void LineWriter::open_cell() {
+    if (std::exchange(row_has_cell_, true)) {
+        ++tabs_;
+        gap_ = row_has_text_ ? Gap::none : Gap::line;
+    }
+}
+
+void LineWriter::close_row() {
+    if (row_has_text_) {
+        text_.append(tabs_, '\t');
     }
 }
 
@@ -61,39 +77,60 @@ void LineWriter::space() {
 
 void LineWriter::end_line() {
     gap_ = Gap::line;
+    row_has_cell_ = false;
     row_has_text_ = false;
-    at_start_of_later_cell_ = false;
+    tabs_ = 0;
 }
 
 void LineWriter::write(std::string_view text) {
     while (!text.empty()) {
-        const std::string_view word(text.begin(), std::ranges::find_if_not(text, is_ascii_graphic));
-        if (!word.empty()) {
-            write_visible(word);
-            text.remove_prefix(word.size());
-            continue;
-        }
-        const char32_t c = take_code_point(text);
-        if (c == '\n' && open_preformatted_ > 0) {
-            mark_edge(Layout::block);
-        } else if (is_blank(c)) {
-            space();
-        } else if (!leaves_no_mark(c)) {
-            std::string character;
-            append_utf8(character, c);
-            write_visible(character);
+        if (is_space(text.front())) {
+            write_blank(static_cast<char32_t>(text.front()));
+            text.remove_prefix(1);
+        } else if (const std::size_t plain = plain_length(text); plain > 0) {
+            write_visible(text.substr(0, plain));
+            text.remove_prefix(plain);
+        } else {
+            const std::string_view before = text;
+            if (const char32_t c = take_code_point(text); is_blank(c)) {
+                write_blank(c);
+            } else if (!leaves_no_mark(c)) {
+                write_visible(c == replacement_character
+                                  ? "\ufffd"
+                                  : before.substr(0, before.size() - text.size()));
+            }
         }
     }
 }
 
+void LineWriter::write_blank(char32_t blank) {
+    if (open_preformatted_ == 0) {
+        space();
+    } else if (blank == '\n') {
+        line_ends_ += preformatted_has_text_ ? 1 : 0;
+        indentation_.clear();
+    } else {
+        indentation_ += blank == '\t' ? '\t' : ' ';
+    }
+}
+
 void LineWriter::write_visible(std::string_view characters) {
-    if (gap_ != Gap::none && !text_.empty()) {
-        text_ += gap_ == Gap::line ? '\n' : ' ';
+    if (!text_.empty()) {
+        if (gap_ == Gap::line || line_ends_ > 0) {
+            text_.append(std::max<std::size_t>(line_ends_, 1), '\n');
+        } else if (gap_ == Gap::space && tabs_ == 0 && indentation_.empty()) {
+            text_ += ' ';
+        }
+    }
+    if (tabs_ > 0 || !indentation_.empty()) {
+        text_.append(std::exchange(tabs_, 0), '\t').append(indentation_);
+        indentation_.clear();
     }
     text_ += characters;
     gap_ = Gap::none;
+    line_ends_ = 0;
+    preformatted_has_text_ = open_preformatted_ > 0;
     row_has_text_ = true;
-    at_start_of_later_cell_ = false;
 }
 
 }  // namespace amble::dom

@@ -35,9 +35,7 @@ std::vector<Node> chosen_parts(const Excerpt& excerpt, const TextFilter& filter)
     return parts;
 }
 
-}  // namespace
-
-std::string visible_text(const Document& document, const TextFilter& filter) {
+Excerpt filtered(const Document& document, const TextFilter& filter) {
     Excerpt excerpt = without_ignored(document, filter);
     if (!filter.only.empty()) {
         const std::vector<Node> parts = chosen_parts(excerpt, filter);
@@ -46,6 +44,13 @@ std::string visible_text(const Document& document, const TextFilter& filter) {
             excerpt.set_apart(part);
         }
     }
+    return excerpt;
+}
+
+}  // namespace
+
+std::string visible_text(const Document& document, const TextFilter& filter) {
+    const Excerpt excerpt = filtered(document, filter);
     return filter.main ? find_article(excerpt, document.title()).text() : excerpt.text();
 }
 
@@ -55,6 +60,11 @@ std::string visible_text(Node node) {
 
 std::string main_text(const Document& document) {
     return visible_text(document, {.main = true});
+}
+
+std::vector<TextBlock> text_blocks(const Document& document, const TextFilter& filter) {
+    const Excerpt excerpt = filtered(document, filter);
+    return excerpt.blocks(find_article(excerpt, document.title()));
 }
 
 bool only_matches_nothing(const Document& document, const TextFilter& filter) {

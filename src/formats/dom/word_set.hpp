@@ -1,30 +1,21 @@
 #pragma once
 
-#include <algorithm>
 #include <string_view>
-#include <vector>
 
-#include "base/text.hpp"
+#include "formats/dom/name_table.hpp"
 
 namespace amble::dom {
 
-/// A short, fixed list of names.
+/// A fixed list of names.
 class WordSet {
 public:
-    /// `words` is a literal, with spaces between them.
-    explicit WordSet(std::string_view words) : words_(split(words, " ")) {}
+    /// `names` is a literal, with spaces between them.
+    explicit WordSet(std::string_view names) : table_({{true, names}}) {}
 
-    bool has(std::string_view word) const {
-        return std::ranges::find(words_, word) != words_.end();
-    }
-    /// Whether any of them occurs anywhere in `text`.
-    bool occurs_in(std::string_view text) const {
-        return std::ranges::any_of(words_,
-                                   [&](std::string_view word) { return text.contains(word); });
-    }
+    bool has(std::string_view name) const { return table_[name]; }
 
 private:
-    std::vector<std::string_view> words_;
+    NameTable<bool> table_;
 };
 
 }  // namespace amble::dom

@@ -1,9 +1,11 @@
 #include "jobs/watch/page_text.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/text.hpp"
 #include "base/utf8.hpp"
+#include "formats/dom/streamed.hpp"
 #include "formats/html/charset.hpp"
 #include "formats/html/media_type.hpp"
 
@@ -54,16 +56,44 @@ bool counts_title(const dom::Document& document, const dom::TextFilter& filter) 
     return filter.only.empty() && !filter.main && std::ranges::none_of(filter.ignore, hides_title);
 }
 
+std::string without_ignored(std::string line, const PageFilter& filter) {
+    for (const Pattern& pattern : filter.ignore_text) {
+        pattern.erase_from(line);
+    }
+    return line;
+}
+
 void append_lines(std::string& lines, std::string_view text, const PageFilter& filter,
                   std::string_view label = {}) {
     while (!text.empty()) {
-        std::string line(take_line(text));
-        for (const Pattern& pattern : filter.ignore_text) {
-            pattern.erase_from(line);
-        }
-        if (line = collapse_spaces(line); !line.empty()) {
+        const std::string line =
+            collapse_spaces(without_ignored(std::string(take_line(text)), filter));
+        if (!line.empty()) {
             lines.append(label).append(line).append("\n");
         }
+    }
+}
+
+/// As `append_lines`, but the tabs between cells stay, so that a value which moves to another
+/// column is a change. Patterns see a space there; a row in which one spans cells loses its tabs.
+void append_rows(std::string& lines, std::string_view text, const PageFilter& filter) {
+    while (!text.empty()) {
+        const std::string_view row = take_line(text);
+        std::string line = collapse_spaces(without_ignored(collapse_spaces(row), filter));
+        if (line.empty()) {
+            continue;
+        }
+        if (row.contains('\t')) {
+            const std::string kept = without_ignored(std::string(row), filter);
+            std::string cells;
+            for (const auto cell : std::views::split(kept, '\t')) {
+                cells.append(collapse_spaces(std::string_view(cell.begin(), cell.end())))
+                    .append("\t");
+            }
+            cells.pop_back();
+            line = collapse_spaces(cells) == line ? cells : line;
+        }
+        lines.append(line).append("\n");
     }
 }
 
@@ -71,7 +101,7 @@ PageText text_of_html(const std::string& markup, const PageFilter& filter) {
     PageText text{.is_text = true};
     const auto document = dom::Document::parse(markup);
     if (!document) {
-        append_lines(text.lines, dom::text_without_tree(markup), filter);
+        append_rows(text.lines, dom::text_without_tree(markup), filter);
         return text;
     }
     const std::string title = document->title();
@@ -79,7 +109,7 @@ PageText text_of_html(const std::string& markup, const PageFilter& filter) {
     if (counts_title(*document, filter.elements)) {
         append_lines(text.lines, title, filter, "Title: ");
     }
-    append_lines(text.lines, visible, filter);
+    append_rows(text.lines, visible, filter);
     text.is_unmatched = visible.empty() && dom::only_matches_nothing(*document, filter.elements);
     text.reads_like_an_error = reads_like_an_error(*document, title, filter.elements, visible);
     return text;
@@ -119,7 +149,9 @@ bool Body::is_html() const {
 
 PageText text_of(const Body& body, const PageFilter& filter) {
     if (body.is_html()) {
-        return text_of_html(html::decode_document(body.content, body.content_type).text, filter);
+        return text_of_html(
+            dom::with_chunks_in_place(html::decode_document(body.content, body.content_type).text),
+            filter);
     }
     PageText text{.is_text = is_plain_text(html::media_type(body.content_type))};
     if (text.is_text) {

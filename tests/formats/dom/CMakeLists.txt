@@ -1,1 +1,1 @@
-amble_tests(USES formats/dom)
+amble_tests(USES formats/dom formats/html PACKAGES libarchive nlohmann_json)

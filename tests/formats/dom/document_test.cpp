@@ -119,7 +119,7 @@ TEST(Limits, SloppyPagesKeepAllTheirWords) {
     for (const auto& [start, item] : cases) {
         const Result<Document> document = Document::parse(start + numbered(item, count));
         ASSERT_TRUE(document) << item << ": " << document.error().cause;
-        EXPECT_EQ(split(visible_text(*document), " \n").size(), count) << item;
+        EXPECT_EQ(split(visible_text(*document), " \t\n").size(), count) << item;
     }
 }
 

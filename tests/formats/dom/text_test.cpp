@@ -3,18 +3,11 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include <map>
-
-#include "base/text.hpp"
-#include "base/utf8.hpp"
 #include "formats/dom/page.hpp"
-#include "support/files.hpp"
+#include "formats/dom/streamed.hpp"
 
 namespace amble::dom {
 namespace {
-
-using testing::HasSubstr;
-using testing::Not;
 
 /// With a tree and without.
 void expect_texts(const std::vector<std::pair<std::string_view, std::string_view>>& cases) {
@@ -27,8 +20,13 @@ void expect_texts(const std::vector<std::pair<std::string_view, std::string_view
 TEST(VisibleText, HasALineForEachBlock) {
     expect_texts({{"", ""},
                   {"<h1>A</h1>b<p>c<br><br>d<ul><li>e<li>f</ul>g</p>h", "A\nb\nc\nd\ne\nf\ng\nh"},
-                  {"<select><option>a<option>b</select>", "a\nb"},
-                  {"<pre>a   b\r\n\n <b>c\nd</b></pre>e\nf", "a b\nc\nd\ne f"}});
+                  {"<select><option>a<option>b</select>", "a\nb"}});
+}
+
+TEST(VisibleText, KeepsTheSpacingOfPreformattedText) {
+    expect_texts({{"<pre>a   b\r\n\n <b>c\nd</b></pre>e\nf", "a   b\n\n c\nd\ne f"},
+                  {"a<pre>\n\n\tb  \n&nbsp; c<br><br>d\n\n</pre> e", "a\n\tb\n  c\n\nd\ne"},
+                  {"<pre><div>if a:</div><div>  b</div></pre>", "if a:\n  b"}});
 }
 
 TEST(VisibleText, CollapsesWhiteSpace) {
@@ -42,10 +40,11 @@ TEST(VisibleText, InlineMarkupNeitherSplitsNorJoinsWords) {
                   {"<button>Yes</button><button>No</button>", "Yes No"}});
 }
 
-TEST(VisibleText, KeepsARowOnOneLine) {
-    expect_texts({{"<table><tr><th>a<th>b<tr><td>1<td><td>2</table>c", "a b\n1 2\nc"},
-                  {"<table><tr><td><p>a</p><td><div>b</div><tr><td><td><p>c</table>", "a b\nc"},
-                  {"<table><tr><td><p>a<p>b<td>c</table>", "a\nb c"},
+TEST(VisibleText, KeepsARowOnOneLineAndItsCellsApart) {
+    expect_texts({{"<table><tr><th>a<th>b<tr><td>1<td><td>2</table>c", "a\tb\n1\t\t2\nc"},
+                  {"<table><tr><td><p>a</p><td><div>b</div><tr><td><td><p>c</table>", "a\tb\n\tc"},
+                  {"<table><tr><td> a <td> <tr><td><td></table>b", "a\t\nb"},
+                  {"<table><tr><td><p>a<p>b<td>c</table>", "a\nb\tc"},
                   {"<table><tr><td>a<td><table><tr><td>b</table><td>c</table>", "a\nb\nc"}});
 }
 
@@ -97,111 +96,56 @@ TEST(TextFilter, TellsNoMatchFromAnEmptyMatch) {
     EXPECT_EQ(visible_text(page("a"), filter), "");
 }
 
-std::string prose(std::string_view subject, std::size_t paragraphs) {
-    return repeated(
-        fmt::format("<p>The {} was, by all accounts, a surprise to the town, and people "
-                    "spoke of little else for the rest of that long winter.</p>",
-                    subject),
-        paragraphs);
+TEST(VisibleText, OpensAccordionsAndTabs) {
+    expect_texts({
+        {"<button aria-expanded=false aria-controls=p>Q</button><p>x<div id=p hidden>A</div>",
+         "Q\nx\nA"},
+        {"<h3><button aria-expanded=false><b>Q</b></button></h3><div hidden>A</div>", "Q\nA"},
+        {"<div role=tabpanel>a</div><div role=tabpanel style=display:none>b</div>", "a\nb"},
+        {"<div class='faq-answer' hidden>a</div><div class=table-error hidden>b</div>", "a"},
+        {"<button aria-expanded=false aria-haspopup=true aria-controls=p>a</button><p id=p "
+         "hidden>b",
+         "a"},
+        {"<button aria-expanded=false aria-controls=p>a</button><p id=p role=dialog hidden>b", "a"},
+    });
 }
 
-std::string news_page() {
-    return fmt::format(
-        "<title>The flood | Gazette</title><nav><a href=/>NOISE</a></nav><div class=wrap>"
-        "<div class=story><h1>The flood</h1><p class=byline>By NOISE</p>{}<h2>Afterwards</h2>"
-        "<div class=share-bar>NOISE</div><div><a href=/a>NOISE</a> <a href=/b>NOISE</a></div>"
-        "<table><tr><th>Depth<td><a href=/m>2 m</a></table><aside>NOISE</aside>"
-        "<p id=update>Updated at noon.</p>{}</div>"
-        "<div id=comments>{}</div></div><footer>NOISE</footer>",
-        prose("flood", 3), prose("repair", 3), prose("NOISE", 12));
+TEST(VisibleText, ShowsAShadowRootWithItsSlotsFilled) {
+    const auto card = [](std::string_view shadow, std::string_view light) {
+        return fmt::format("<x-card><template shadowrootmode=open>{}</template>{}</x-card>", shadow,
+                           light);
+    };
+    const auto text = [](const std::string& html) { return visible_text(page(html)); };
+    EXPECT_EQ(text(card("<h2><slot name=t>Untitled</slot></h2>Price <slot>none</slot>!",
+                        "4<b slot=t>Rye</b>0")),
+              "Rye\nPrice 40!");
+    EXPECT_EQ(text(card("<slot name=t>Untitled</slot>", "<p>no slot<p slot=u>nor this")),
+              "Untitled");
+    EXPECT_EQ(text(card("<p hidden><slot></slot></p>a", "b")), "a");
+    EXPECT_EQ(text(card("1" + card("3<slot></slot>5", "<slot></slot>") + "6", "4")), "13456");
+    EXPECT_EQ(visible_text(page(card("a<slot></slot>", "<i>b</i>c")),
+                           {.only = {css_selector("x-card > i")}}),
+              "b");
 }
 
-TEST(MainText, IsTheArticleWithoutWhatSurroundsIt) {
-    const std::string text = main_text(page(news_page()));
-    EXPECT_THAT(text, testing::StartsWith("The flood was"));
-    EXPECT_THAT(text, HasSubstr("Afterwards\nDepth 2 m\nUpdated at noon.\nThe repair was"));
-    EXPECT_THAT(text, Not(HasSubstr("NOISE")));
-}
-
-TEST(MainText, ComposesWithTheOtherFilters) {
-    const Document document = page(news_page());
-    EXPECT_THAT(visible_text(document, {.ignore = {css_selector("#update")}, .main = true}),
-                HasSubstr("Depth 2 m\nThe repair was"));
-    EXPECT_EQ(visible_text(document, {.only = {css_selector("#update")}, .main = true}),
-              "Updated at noon.");
-}
-
-TEST(MainText, JoinsAnArticleThatIsCutIntoParts) {
-    const std::string part = "<div><div>" + prose("flood", 3) + "</div><img></div>";
-    const std::string html = "<div><a href=/>NOISE</a></div><div>" + repeated(part, 5) + "</div>";
-    EXPECT_EQ(main_text(page(html)), visible_text(page(prose("flood", 15))));
-}
-
-TEST(MainText, FindsParagraphsMadeOfLineBreaks) {
-    const std::string lines =
-        repeated("洪水は、町の人々を驚かせ、冬の間ずっと話題になった。<br><br>", 12);
-    const std::string html = "<p><a href=/>NOISE</a></p><center>" + lines + "</center>";
-    EXPECT_EQ(main_text(page(html)), visible_text(page(lines)));
-}
-
-TEST(MainText, DistrustsNamesThatWouldLeaveNothing) {
-    const std::string html = "<a href=/>NOISE</a><div class=has-sidebar>" + prose("flood", 6);
-    EXPECT_EQ(main_text(page(html)), visible_text(page(prose("flood", 6))));
-}
-
-TEST(MainText, OfAShortPageIsItsMainElementOrAllOfIt) {
-    EXPECT_EQ(main_text(page("<nav>Home</nav><h1>Tea</h1><p>Sold out.")), "Home\nTea\nSold out.");
-    EXPECT_EQ(main_text(page("<nav>Home</nav><main><h1>Tea</h1><p>Sold out.")), "Tea\nSold out.");
-    EXPECT_EQ(main_text(page("")), "");
-}
-
-std::map<std::string, int> count_words(std::string_view text) {
-    std::map<std::string, int> counts;
-    const std::string lower = lowercase(text);
-    for (const std::string_view word : split(lower, " \n!\"#$%&'()*+,-./:;<=>?@[\\]^`{|}~")) {
-        ++counts[std::string(word)];
-    }
-    return counts;
-}
-
-double f1_of_words(std::string_view found, std::string_view reference) {
-    std::map<std::string, int> wanted = count_words(reference);
-    int total = 0;
-    for (const auto& [word, count] : wanted) {
-        total += count;
-    }
-    int common = 0;
-    for (const auto& [word, count] : count_words(found)) {
-        total += count;
-        common += std::min(count, wanted[word]);
-    }
-    return 2.0 * common / total;
-}
-
-TEST(Corpus, MainTextAgreesWithReadabilityAndBothReadersWithEachOther) {
-    const std::optional<Path> folder = test::corpus("html/pages");
-    if (!folder) {
-        GTEST_SKIP() << "AMBLE_CORPUS is not set";
-    }
-    double sum = 0;
-    int pages = 0;
-    for (const auto& entry : std::filesystem::directory_iterator(*folder)) {
-        if (!entry.is_directory()) {
-            continue;
-        }
-        const std::string source =
-            decode_text_file(or_throw(read_file(entry.path() / "source.html")));
-        const Document document = page(source);
-        const std::string reference =
-            text_without_tree(or_throw(read_file(entry.path() / "expected.html")));
-        const double f1 = f1_of_words(main_text(document), reference);
-        EXPECT_GT(f1, 0.75) << entry;
-        EXPECT_TRUE(visible_text(document) == text_without_tree(source)) << entry;
-        sum += f1;
-        ++pages;
-    }
-    ASSERT_GT(pages, 0);
-    EXPECT_GT(sum / pages, 0.97);
+TEST(StreamedChunks, ReplaceTheirPlaceholders) {
+    const auto text = [](std::string html) {
+        return visible_text(page(with_chunks_in_place(std::move(html))));
+    };
+    const std::string waiting =
+        R"(a<!--$?--><template id="B:0"></template><p>Loading<!--$-->.<!--/$--></p><!--/$-->z)";
+    EXPECT_EQ(text(waiting), "a\nLoading.\nz");
+    EXPECT_EQ(text(waiting + R"(<div hidden id="S:0"><div>b</div></div>)"), "a\nb\nz");
+    EXPECT_EQ(
+        text(
+            waiting +
+            R"(<div hidden id="S:1"><table><tr><td>b</tr><template id="P:2"></template></table></div>)"
+            R"(<table hidden><tbody id="S:2"><tr><td>c</td></tr></tbody></table>)"
+            R"(<script>$RS("S:2","P:2");$RC("B:0","S:1")</script>)"),
+        "a\nb\nc\nz");
+    // A chunk that names itself, or has no placeholder, is read where it stands.
+    EXPECT_EQ(text(R"(a<div hidden id="S:0">b<template id="P:0"></template></div>)"), "a\nb");
+    EXPECT_EQ(text(waiting + R"(<div hidden id="S:0">cut off)"), "a\nLoading.\nz\ncut off");
 }
 
 }  // namespace

@@ -46,6 +46,26 @@ TEST_F(Changes, FiltersLeaveOutWhatTheyMatch) {
                 IsEmpty());
 }
 
+TEST_F(Changes, AValueThatMovesToAnotherColumnIsOne) {
+    EXPECT_THAT(after_edit({"<table><tr><td>Seen<td>3 times<tr><td>Tea<td>yes<td></table>"},
+                           {"<table><tr><td>Seen<td>4 times<tr><td>Tea<td><td>yes</table>"},
+                           {"--ignore-text", R"(Seen \d+ times)"}),
+                ElementsAre("changed /a"));
+    EXPECT_THAT(diff(),
+                testing::AllOf(HasSubstr("-Tea\tyes\t\n+Tea\t\tyes\n"), Not(HasSubstr("Seen"))));
+}
+
+TEST_F(Changes, AnEditInAStreamedChunkIsOne) {
+    const auto streamed = [](const std::string& price) {
+        return Response{R"(<main><!--$?--><template id="B:0"></template>Loading<!--/$--></main>)"
+                        R"(<div hidden id="S:0">)" +
+                        price + "</div>"};
+    };
+    EXPECT_THAT(after_edit(streamed("4 euros"), streamed("5 euros"), {"--only", "main"}),
+                ElementsAre("changed /a"));
+    EXPECT_THAT(diff(), HasSubstr("-4 euros\n+5 euros\n"));
+}
+
 TEST_F(Changes, MainLeavesOutMenus) {
     const std::string story = "<article><p>" + repeated("Some words, and more. ", 30);
     EXPECT_THAT(after_edit({"<nav><a href=/x>Old</a></nav>" + story},

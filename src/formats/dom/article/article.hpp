@@ -6,11 +6,13 @@
 
 namespace amble::dom {
 
-/// Narrows a whole page to its article, or if none stands out to its `main` element, if any.
+/// Narrows a whole page to its content: the article with its headline, or an index page's links.
+/// It is empty only if the page is. It takes linear time.
 ///
-/// The method is that of Arc90's and Mozilla's Readability: take out what calls itself furniture,
-/// let each paragraph vote for its ancestors, take the winner with the siblings that look like more
-/// of it, and clear the clutter out of those. It takes linear time.
+/// 1. survey.hpp measures each element's prose and links, and reads what it says it is for.
+/// 2. headline.hpp finds the heading that repeats the `title`.
+/// 3. region.hpp finds where the prose is densest, and widens that to the whole text.
+/// 4. clutter.hpp takes out the template that stands inside it.
 Excerpt find_article(const Excerpt& page, std::string_view title);
 
 }  // namespace amble::dom
