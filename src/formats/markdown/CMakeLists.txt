@@ -1,0 +1,1 @@
+amble_module(USES base formats/document formats/dom formats/url PACKAGES icu-uc)

@@ -1,0 +1,1 @@
+amble_tests(USES formats/dom formats/markdown PACKAGES libcmark-gfm)

@@ -1,0 +1,1 @@
+amble_tests(USES formats/metadata)
