@@ -1,4 +1,4 @@
-// The input is a page, read as watch and audit read it: as a tree, as text, and by every check.
+// The input is a page, read as a tree, as text, Markdown and metadata, and by every check.
 
 #include "base/text.hpp"
 #include "base/utf8.hpp"
@@ -7,13 +7,14 @@
 #include "jobs/audit/checks/examine.hpp"
 #include "jobs/audit/checks/reading/json_ld.hpp"
 #include "jobs/audit/checks/reading/sniff.hpp"
+#include "results/export/reading.hpp"
 #include "targets/target.hpp"
 
 namespace amble::fuzz {
 namespace {
 
 void check_lines(std::string_view text) {
-    expect(is_valid_utf8(text) && !text.contains("\n\n"));
+    expect(is_valid_utf8(text) && !text.contains('\r'));
     expect(!text.starts_with('\n') && !text.ends_with('\n'));
 }
 
@@ -34,8 +35,26 @@ void check_tree(const dom::Document& document) {
         }
     }
     expect(is_valid_utf8(document.title()));
-    check_lines(dom::visible_text(document));
-    check_lines(dom::main_text(document));
+}
+
+void check_readers(std::string_view input) {
+    const ContentSource source{.bytes = input, .content_type = "text/html", .url = home()};
+    if (document::kind_of(input, source.content_type) != document::Kind::html) {
+        return;
+    }
+    const Content content =
+        read_content(source, {.text = true, .main_text = true, .markdown = true, .metadata = true});
+    const metadata::Metadata& about = content.metadata;
+    for (const std::string& text : {content.text, content.main_text, content.markdown}) {
+        check_lines(text);
+    }
+    for (const std::string& line :
+         {about.author, about.published, about.description, about.canonical}) {
+        expect(is_valid_utf8(line) && !line.contains('\n'));
+    }
+    expect(content.text.empty() == content.main_text.empty());
+    const Content split = read_content(source, {.template_text = true});
+    expect(split.main_text.size() + split.template_text.size() <= content.text.size());
 }
 
 void check_audit(std::string_view body) {
@@ -64,6 +83,7 @@ void fuzz_trees(std::string_view input) {
         check_tree(*document);
     }
     check_lines(dom::text_without_tree(text));
+    check_readers(input);
     check_audit(input);
 }
 

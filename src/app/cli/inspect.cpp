@@ -1,12 +1,15 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+
 #include "app/cli/command.hpp"
 #include "app/cli/output.hpp"
 #include "app/cli/source.hpp"
 #include "base/text.hpp"
-#include "formats/dom/text.hpp"
-#include "formats/html/charset.hpp"
 #include "formats/html/page.hpp"
+#include "results/export/language.hpp"
+#include "results/export/reading.hpp"
 #include "results/export/row_writer.hpp"
 
 namespace amble::cli {
@@ -46,25 +49,64 @@ std::vector<std::string> anchor_targets(const html::Page& page, std::string_view
     return targets;
 }
 
-Exit run_inspect(const Invocation& invocation) {
-    std::optional<Url> base;
-    invocation.values().read(base_url, base, parse_base);
-    const Document source = read_source(invocation, only_argument(invocation, "a file or URL"));
-    const Url unknown = Url::parse("https://unknown.invalid/").value();
-    const html::Page page = html::read_page(source.content, source.content_type,
-                                            base.value_or(source.url.value_or(unknown)));
-    const std::string markup = html::decode_document(source.content, source.content_type).text;
-    const auto tree = dom::Document::parse(markup);
-    if (!tree) {
-        tell_warning(tree.error().cause + ", so its main text is all of its text");
+/// A file has no Content-Type, and HTML need not start with any of the tags that give it away.
+std::string_view type_of_file(const Path& file, std::string_view bytes) {
+    constexpr auto of_text = std::to_array<std::string_view>(
+        {".csv", ".json", ".log", ".markdown", ".md", ".rst", ".tsv", ".txt", ".xml"});
+    const std::string extension = lowercase(file.extension().string());
+    if (std::ranges::find(of_text, extension) != of_text.end()) {
+        return "text/plain";
     }
-    const std::string text = tree ? dom::visible_text(*tree) : dom::text_without_tree(markup);
-    const std::string main_text = tree ? dom::main_text(*tree) : text;
-    const std::vector<std::string> links = anchor_targets(page, unknown.host());
+    const bool is_html =
+        extension.contains("htm") || trim(bytes).starts_with('<') ||
+        (document::kind_of(bytes, "") == document::Kind::text && bytes.contains("</"));
+    return is_html ? "text/html" : "";
+}
 
+std::vector<std::string> links_of(const Document& source, const std::optional<Url>& url) {
+    const Url unknown = Url::parse("https://unknown.invalid/").value();
+    return anchor_targets(
+        html::read_page(source.content, source.content_type, url.value_or(unknown)),
+        unknown.host());
+}
+
+void print_content(const Content& content, const std::vector<std::string>& links) {
+    const metadata::Metadata& about = content.metadata;
+    const std::string language = language_of(content.main_text, content.declared_language);
+    const std::string digest = content.digest();
     const auto writer = json_lines_writer(print);
-    writer->begin({"title", "charset", "text", "main_text", "links"});
-    writer->write({page.title, page.charset, text, main_text, links});
+    writer->begin({"title", "charset", "text", "main_text", "links", "markdown", "language",
+                   "declared_language", "author", "published", "description", "canonical",
+                   "content_type", "digest", "error"});
+    writer->write(
+        {content.title, content.charset, content.text, content.main_text, links, content.markdown,
+         text_or_null(language), text_or_null(content.declared_language),
+         text_or_null(about.author), text_or_null(about.published), text_or_null(about.description),
+         text_or_null(about.canonical), text_or_null(content.media_type), text_or_null(digest),
+         content.problem ? Cell(content.problem->message) : nullptr});
+}
+
+Exit run_inspect(const Invocation& invocation) {
+    std::optional<Url> url;
+    invocation.values().read(base_url, url, parse_base);
+    const std::string argument(only_argument(invocation, "a file or URL"));
+    Document source = read_source(invocation, argument);
+    if (!source.url) {
+        source.content_type = type_of_file(argument, source.content);
+    } else if (!url) {
+        url = source.url;
+    }
+    const Content content =
+        read_content({.bytes = source.content, .content_type = source.content_type, .url = url},
+                     {.text = true, .main_text = true, .markdown = true, .metadata = true});
+    if (!content.why_no_tree.empty()) {
+        tell_warning(content.why_no_tree + ", so its main text is all of its text");
+    }
+    if (content.problem) {
+        tell_warning("there is no text, since " + content.problem->message);
+    }
+    print_content(content, content.kind == document::Kind::html ? links_of(source, url)
+                                                                : std::vector<std::string>());
     return Exit::done;
 }
 
@@ -73,9 +115,10 @@ Exit run_inspect(const Invocation& invocation) {
 Command inspect_command() {
     return {"inspect",
             "FILE|URL",
-            "Show what amble reads in a page: title, charset, text and links",
+            "Show what amble reads in a page or document: text, Markdown, metadata and links",
             R"(  amble inspect https://example.com/
   amble inspect saved.html --url https://example.com/news/
+  amble inspect minutes.pdf | jq -r .markdown
 )",
             with_fetch_options({&base_url}),
             run_inspect};

@@ -77,6 +77,7 @@ Command search_command() {
   amble search jam OR jelly site:example.com lang:en --json
 
 A page must have all the words, in any case, with or without accents.
+Documents are searched too. A match in a menu or a sidebar ranks below one in the main text.
 The first search makes an index, and later ones add what is new, also while the job runs.
 )",
             {{"Flags", {&option::dir, &hit_limit, &hits_as_json}}},

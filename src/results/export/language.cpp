@@ -17,19 +17,33 @@
 namespace amble {
 namespace {
 
-/// More text hardly ever changes the answer.
-constexpr std::size_t most_sampled = 32'000;
-
 /// CLD2 refuses text with a control character or a noncharacter in it.
-std::string sample_of(std::string_view text) {
-    std::string sample;
-    while (!text.empty() && sample.size() < most_sampled) {
+void append_acceptable(std::string& sample, std::string_view text) {
+    while (!text.empty()) {
+        if (static_cast<unsigned char>(text.front()) < 0x80) {
+            sample += is_control(text.front()) ? ' ' : text.front();
+            text.remove_prefix(1);
+            continue;
+        }
         const char32_t c = take_code_point(text);
-        const bool is_refused = c < 0x20 || (c >= 0x7f && c < 0xa0) ||
-                                (c >= 0xfdd0 && c <= 0xfdef) || (c & 0xfffe) == 0xfffe;
+        const bool is_refused = c < 0xa0 || (c >= 0xfdd0 && c <= 0xfdef) || (c & 0xfffe) == 0xfffe;
         append_utf8(sample, is_refused ? U' ' : c);
     }
-    // It also reads a character past the end.
+}
+
+/// Even pieces from all over a long text. More of it hardly ever changes the answer.
+std::string sample_of(std::string_view text) {
+    constexpr std::size_t pieces = 8;
+    constexpr std::size_t piece_size = 400;
+    std::string sample;
+    if (text.size() <= pieces * piece_size) {
+        append_acceptable(sample, text);
+    } else {
+        for (std::size_t i = 0; i < pieces; ++i) {
+            append_acceptable(sample += ' ', text.substr(i * (text.size() / pieces), piece_size));
+        }
+    }
+    // CLD2 reads a character past the end.
     return sample + "    ";
 }
 

@@ -1,63 +1,37 @@
 #include "results/export/page_text.hpp"
 
-#include "base/text.hpp"
-#include "formats/dom/text.hpp"
-#include "formats/html/charset.hpp"
-#include "formats/html/media_type.hpp"
-#include "formats/html/token_stream.hpp"
+#include <algorithm>
+#include <array>
+
 #include "results/export/language.hpp"
 
 namespace amble {
 namespace {
 
-constexpr std::size_t longest_language_tag = 64;
-
-bool is_plain_text(const PageRow& page) {
-    return page.content_type == "text/plain" || page.content_type == "text/markdown";
+bool is_served(const PageRow& page) {
+    return page.status >= 200 && page.status < 300 && !page.bot_check && page.place;
 }
 
-std::string lang_attribute(std::string_view source) {
-    html::TokenStream tokens(source);
-    const html::Token* token = tokens.next();
-    while (token && token->kind != html::TokenKind::start_tag) {
-        token = tokens.next();
-    }
-    if (!token || token->tag != html::Tag::html) {
-        return {};
-    }
-    return token->attribute("lang").value_or(token->attribute("xml:lang").value_or(""));
+bool is_media(std::string_view type) {
+    return type.starts_with("image/") || type.starts_with("audio/") || type.starts_with("video/") ||
+           type.contains("font");
 }
 
-std::string text_of_html(std::string_view source, TextPart part) {
-    if (part != TextPart::visible_roughly) {
-        if (const auto document = dom::Document::parse(source)) {
-            return dom::visible_text(*document, {.main = part == TextPart::main});
-        }
-    }
-    return dom::text_without_tree(source);
+/// These are text, but not for reading. Servers often send them under a vague type.
+bool is_part_of_a_page(const PageRow& file) {
+    constexpr auto endings = std::to_array<std::string_view>(
+        {".css", ".js", ".map", ".mjs", ".svg", ".vtt", ".webmanifest", "manifest.json"});
+    const std::string_view path = std::string_view(file.url).substr(0, file.url.find('?'));
+    const std::string& type = file.content_type;
+    return type == "text/css" || type.ends_with("script") || type.contains("manifest") ||
+           std::ranges::any_of(endings, [&](std::string_view end) { return path.ends_with(end); });
 }
 
-/// With scripts on, a browser takes all up to the end tag for text, and shows none of it.
-std::string without_noscript(std::string_view source) {
-    std::string shown;
-    bool is_inside = false;
-    html::TokenStream tokens(source);
-    std::size_t copied = 0;
-    while (const html::Token* token = tokens.next()) {
-        const auto edge = is_inside ? html::TokenKind::end_tag : html::TokenKind::start_tag;
-        if (token->tag == html::Tag::noscript && token->kind == edge) {
-            shown += is_inside ? "" : source.substr(copied, token->offset - copied);
-            copied = token->offset + token->source.size();
-            is_inside = !is_inside;
-        }
-    }
-    return shown.append(source.substr(copied));
-}
-
-std::string declared_in(std::string_view attribute, const ResponseHead& head) {
-    const std::string_view own = trim(attribute);
-    return printable(shortened(own.empty() ? head.find("Content-Language").value_or("") : own,
-                               longest_language_tag));
+/// A document in a format that amble cannot read, as opposed to an archive or a program.
+bool is_office_type(std::string_view type) {
+    return type.contains("msword") || type.contains("ms-excel") || type.contains("ms-powerpoint") ||
+           type.contains("officedocument") || type.contains("opendocument") ||
+           type.ends_with("/rtf") || type.ends_with("/epub+zip");
 }
 
 }  // namespace
@@ -67,35 +41,66 @@ std::string PageText::language() const {
 }
 
 bool is_served_page(const PageRow& page) {
-    return !page.is_asset && page.status >= 200 && page.status < 300 && !page.bot_check &&
-           page.place;
+    return !page.is_asset && is_served(page);
+}
+
+bool may_have_text(const PageRow& page) {
+    return is_served(page) && !is_media(page.content_type) &&
+           !(page.is_asset && is_part_of_a_page(page));
+}
+
+StoredPage::StoredPage(Workspace& workspace, PageRow page, bool is_latest)
+    : row_(std::move(page)),
+      archive_(workspace.archives().path_of(row_.place->archive)),
+      rendering_(is_latest ? load_rendering(workspace.database(), row_.id) : std::nullopt) {}
+
+Bytes StoredPage::size() const {
+    return row_.place->size + (rendering_ ? size_of(*rendering_) : Bytes());
+}
+
+Result<std::optional<Content>> StoredPage::read(ContentParts wanted) const {
+    const auto stored = warc::read_response(archive_, row_.place->offset, row_.place->size);
+    if (!stored) {
+        return std::unexpected(stored.error());
+    }
+    Content content =
+        read_content({.bytes = stored->content,
+                      .content_type = stored->head.find("Content-Type").value_or(""),
+                      .content_language = stored->head.find("Content-Language").value_or(""),
+                      .url = Url::parse(row_.url),
+                      .rendering = rendering_},
+                     wanted);
+    const bool is_page = content.kind == document::Kind::html;
+    // HTML in the place of an embedded file is an error page. Of a file that a job does not take,
+    // it keeps only the head.
+    if (is_page ? row_.is_asset
+                : stored->content.empty() || (content.kind == document::Kind::other &&
+                                              !is_office_type(row_.content_type))) {
+        return std::nullopt;
+    }
+    if (content.problem && content.problem->cause == document::Problem::Cause::damaged &&
+        row_.truncated) {
+        content.problem->message = "only the start of the file was stored; see --max-body";
+    }
+    return content;
 }
 
 Result<std::optional<PageText>> read_page_text(Workspace& workspace, const PageRow& page,
                                                TextPart part) {
-    const bool is_html = html::is_html_type(page.content_type);
-    if (!page.place || !(is_html || is_plain_text(page) || page.content_type.empty())) {
+    if (!page.place || is_media(page.content_type)) {
         return std::nullopt;
     }
-    const auto stored = workspace.archives().read(*page.place);
-    if (!stored) {
-        return std::unexpected(stored.error());
+    const bool is_main = part == TextPart::main;
+    auto read = StoredPage(workspace, page).read({.text = !is_main, .main_text = is_main});
+    if (!read) {
+        return std::unexpected(read.error());
     }
-    const auto decoded = [&stored] {
-        return html::decode_document(stored->content,
-                                     stored->head.find("Content-Type").value_or(""))
-            .text;
-    };
-    // A crawl keeps only the head of what is not HTML.
-    if (is_plain_text(page) && !stored->content.empty()) {
-        return PageText{decoded(), declared_in("", stored->head)};
-    }
-    if (!is_html && !html::looks_like_html(stored->content)) {
+    std::optional<Content>& content = *read;
+    if (!content || content->problem) {
         return std::nullopt;
     }
-    const auto rendered = load_rendering(workspace.database(), page.id);
-    const std::string source = rendered ? without_noscript(*rendered) : decoded();
-    return PageText{text_of_html(source, part), declared_in(lang_attribute(source), stored->head)};
+    return PageText{std::move(is_main ? content->main_text : content->text),
+                    std::move(content->declared_language)};
 }
 
 }  // namespace amble

@@ -5,6 +5,8 @@
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "engine/store/good_copies.hpp"
+#include "results/export/language.hpp"
+#include "results/export/ordered_work.hpp"
 #include "results/export/page_text.hpp"
 #include "results/export/url_filter.hpp"
 #include "results/search/marking.hpp"
@@ -21,9 +23,10 @@ namespace amble::search {
 namespace {
 
 /// An index of any other format is made anew.
-constexpr int index_format = 1;
+constexpr int index_format = 2;
 
-// Marks count as letters, or words in Hindi and the like would fall apart.
+// Marks count as letters, or words in Hindi and the like would fall apart. `text` is the main text.
+// The template weighs so little that a match there ranks below one in even a very long text.
 constexpr std::string_view index_schema = R"(
     BEGIN;
     CREATE TABLE state (workspace_stamp INTEGER NOT NULL);
@@ -32,11 +35,14 @@ constexpr std::string_view index_schema = R"(
         page INTEGER PRIMARY KEY,
         stamp INTEGER NOT NULL,
         host TEXT NOT NULL,
-        language TEXT NOT NULL
+        language TEXT NOT NULL,
+        problem TEXT
     );
+    CREATE INDEX without_text ON documents (problem) WHERE problem NOT NULL;
     CREATE VIRTUAL TABLE words USING fts5(
-        title, text, tokenize = "unicode61 remove_diacritics 2 categories 'L* N* Co M*'");
-    INSERT INTO words (words, rank) VALUES ('rank', 'bm25(8, 1)');
+        title, text, template,
+        tokenize = "unicode61 remove_diacritics 2 categories 'L* N* Co M*'");
+    INSERT INTO words (words, rank) VALUES ('rank', 'bm25(8, 1, 0.001)');
     PRAGMA user_version = {};
     COMMIT)";
 
@@ -58,6 +64,42 @@ std::uint64_t stamp_of(const PageRow& page, bool is_of_an_audit) {
 }
 
 }  // namespace
+
+/// A page's words as the index takes them.
+struct Index::Entry {
+    bool has_words = false;
+    std::string title;
+    std::string text;
+    std::string template_text;
+    std::string language;
+    /// Names the document, and says why it has no text.
+    std::string problem;
+};
+
+Result<Index::Entry> Index::read_entry(const StoredPage& page) {
+    using Cause = document::Problem::Cause;
+    const auto read = page.read({.main_text = true, .template_text = true});
+    if (!read) {
+        return std::unexpected(read.error());
+    }
+    if (!*read) {
+        return Entry{};
+    }
+    const Content& content = **read;
+    if (content.problem) {
+        // Once the reader is installed the next search must try again.
+        if (content.problem->cause == Cause::no_reader) {
+            return cannot_do(content.problem->message);
+        }
+        return Entry{.problem = fmt::format("{}: {}", page.row().url, content.problem->message)};
+    }
+    return Entry{
+        .has_words = true,
+        .title = for_tokenizer(page.row().title.empty() ? content.title : page.row().title),
+        .text = for_tokenizer(content.main_text),
+        .template_text = for_tokenizer(content.template_text),
+        .language = language_of(content.main_text, content.declared_language)};
+}
 
 Index::Index(const Path& file) : database_(file, sql::Database::Access::create) {
     const int format = database_.value<int>("PRAGMA user_version");
@@ -81,13 +123,13 @@ std::vector<PageId> Index::reconcile(Workspace& workspace) {
         each_best_copy(workspace.database(), [&](const PageRow& page) {
             bool is_current = false;
             for (; has_more && known.get<PageId>(0) <= page.id; has_more = known.next()) {
-                is_current = known.get<PageId>(0) == page.id && is_served_page(page) &&
+                is_current = known.get<PageId>(0) == page.id && may_have_text(page) &&
                              known.get<std::uint64_t>(1) == stamp_of(page, is_of_an_audit_);
                 if (!is_current) {
                     stale.push_back(known.get<PageId>(0));
                 }
             }
-            if (!is_current && is_served_page(page)) {
+            if (!is_current && may_have_text(page)) {
                 lacking.push_back(page.id);
             }
         });
@@ -102,20 +144,14 @@ std::vector<PageId> Index::reconcile(Workspace& workspace) {
     return lacking;
 }
 
-Result<> Index::add(Workspace& workspace, const PageRow& page) {
-    const auto read = read_page_text(workspace, page, TextPart::visible_roughly);
-    if (!read) {
-        return std::unexpected(read.error());
+void Index::add(const PageRow& page, const Entry& entry) {
+    database_.run("INSERT INTO documents VALUES (?, ?, ?, ?, ?)", page.id,
+                  stamp_of(page, is_of_an_audit_), host_in(page.url), entry.language,
+                  sql::or_null(entry.problem));
+    if (entry.has_words) {
+        database_.run("INSERT INTO words (rowid, title, text, template) VALUES (?, ?, ?, ?)",
+                      page.id, entry.title, entry.text, entry.template_text);
     }
-    const std::optional<PageText>& found = *read;
-    database_.run("INSERT INTO documents VALUES (?, ?, ?, ?)", page.id,
-                  stamp_of(page, is_of_an_audit_), host_in(page.url),
-                  found ? found->language() : "");
-    if (found) {
-        database_.run("INSERT INTO words (rowid, title, text) VALUES (?, ?, ?)", page.id,
-                      for_tokenizer(page.title), for_tokenizer(found->text));
-    }
-    return {};
 }
 
 void Index::update(Workspace& workspace, const Request& request, Outcome& outcome) {
@@ -133,19 +169,33 @@ void Index::update(Workspace& workspace, const Request& request, Outcome& outcom
     Time commit_at = clock.now() + commit_interval;
     std::uint64_t unread = 0;
     std::string why_unread;
-    for (std::size_t done = 0; done < lacking.size() && outcome.is_current;) {
-        const PageRow page = best_copy(workspace.database(),
-                                       find_page(workspace.database(), lacking[done++]).value());
-        if (const Result<> added = add(workspace, page); !added && unread++ == 0) {
-            why_unread = added.error().cause;
+    std::size_t done = 0;
+    const auto deliver = [&](const PageRow& page, const Result<Entry>& entry) {
+        if (entry) {
+            add(page, *entry);
+        } else if (unread++ == 0) {
+            why_unread = entry.error().cause;
         }
-        outcome.is_current = done == lacking.size() || clock.now() < deadline;
-        if (clock.now() >= commit_at) {
+        if (++done; clock.now() >= commit_at) {
             database_.run_script("COMMIT; BEGIN");
             commit_at = clock.now() + commit_interval;
             request.progress ? request.progress(done, lacking.size()) : void();
         }
+    };
+    OrderedWork work;
+    for (std::size_t begun = 0; begun < lacking.size() && outcome.is_current;) {
+        sql::Database& pages = workspace.database();
+        StoredPage page(workspace, best_copy(pages, find_page(pages, lacking[begun++]).value()));
+        const Bytes size = page.size();
+        work.add(
+            [&deliver, page = std::move(page)]() -> OrderedWork::Delivery {
+                return
+                    [&deliver, row = page.row(), entry = read_entry(page)] { deliver(row, entry); };
+            },
+            size);
+        outcome.is_current = begun == lacking.size() || clock.now() < deadline;
     }
+    work.finish();
     if (unread > 0) {
         outcome.warnings.push_back(
             fmt::format("{} could not be searched: {}", counted(unread, "page"), why_unread));
@@ -159,16 +209,25 @@ void Index::find(Workspace& workspace, const Query& query, const Request& reques
                  const std::function<void(const Hit&)>& visit) {
     database_.run_script("BEGIN");
     outcome.indexed = database_.value<std::uint64_t>("SELECT count(*) FROM words_docsize");
+    if (const auto count =
+            database_.value<std::uint64_t>("SELECT count(*) FROM documents WHERE problem NOT NULL");
+        count > 0) {
+        outcome.warnings.push_back(
+            fmt::format("{} could not be searched, such as {}", counted(count, "document"),
+                        database_.value<std::string>(
+                            "SELECT problem FROM documents WHERE problem NOT NULL LIMIT 1")));
+    }
     if (query.expression.empty()) {
         return;
     }
     outcome.matches = database_.value<std::uint64_t>("SELECT count(*) " MATCHING_ROWS,
                                                      query.expression, query.site, query.language);
-    auto rows = database_.query("SELECT page, stamp, language, marked(words, 1) " MATCHING_ROWS
-                                "ORDER BY rank LIMIT ?4 OFFSET ?5",
-                                query.expression, query.site, query.language,
-                                std::min(request.limit.value_or(outcome.matches), outcome.matches),
-                                std::min(request.offset, outcome.matches));
+    auto rows = database_.query(
+        "SELECT page, stamp, language, title, marked(words, 1), "
+        "marked(words, 2) " MATCHING_ROWS "ORDER BY rank LIMIT ?4 OFFSET ?5",
+        query.expression, query.site, query.language,
+        std::min(request.limit.value_or(outcome.matches), outcome.matches),
+        std::min(request.offset, outcome.matches));
     is_of_an_audit_ = workspace.job() == "audit";
     while (rows.next()) {
         // Another search may have indexed a later state of the workspace than this one sees.
@@ -176,8 +235,14 @@ void Index::find(Workspace& workspace, const Query& query, const Request& reques
         const auto page =
             latest ? std::optional(best_copy(workspace.database(), *latest)) : std::nullopt;
         if (page && page->place && rows.get<std::uint64_t>(1) == stamp_of(*page, is_of_an_audit_)) {
-            visit({page->url, printable(page->title), rows.get<std::string>(2), page->fetched_at,
-                   snippet_of(for_reading(rows.get<std::string_view>(3)))});
+            const auto text = rows.get<std::string_view>(4);
+            const auto around = rows.get<std::string_view>(5);
+            const bool is_in_template = !text.contains(match_mark) && around.contains(match_mark);
+            visit({page->url,
+                   page->title.empty() ? for_reading(rows.get<std::string_view>(3))
+                                       : printable(page->title),
+                   rows.get<std::string>(2), page->fetched_at,
+                   snippet_of(for_reading(is_in_template ? around : text))});
         }
     }
 }

@@ -128,12 +128,33 @@ TEST_F(Commands, InspectReadsAFile) {
                 "<a href='b#top'></a><area href=//b.test><a href=mailto:me@a.test></a>");
     const Json page =
         Json::parse(amble.expect(0, {"inspect", "a.html", "--url", "https://a.test/x/"}).out);
-    EXPECT_EQ(page, Json({{"title", "Crème"},
-                          {"charset", "windows-1252"},
-                          {"text", "Tea"},
-                          {"main_text", "Tea"},
-                          {"links", {"https://a.test/x/b", "https://b.test/"}}}));
+    EXPECT_EQ(page,
+              Json({{"title", "Crème"},
+                    {"charset", "windows-1252"},
+                    {"text", "Tea"},
+                    {"main_text", "Tea"},
+                    {"links", {"https://a.test/x/b", "https://b.test/"}},
+                    {"markdown", "Tea"},
+                    {"language", nullptr},
+                    {"declared_language", nullptr},
+                    {"author", nullptr},
+                    {"published", nullptr},
+                    {"description", nullptr},
+                    {"canonical", nullptr},
+                    {"content_type", "text/html"},
+                    {"digest", "017979e8299034d8c481af1f282eb32af0ca7e39553664ba27289257b01d49c1"},
+                    {"error", nullptr}}));
     EXPECT_THAT(amble.expect(0, {"inspect", "a.html"}).err, HasSubstr("--url"));
+}
+
+TEST_F(Commands, InspectReadsADocumentOrSaysWhyNot) {
+    amble.write("notes.txt", "<b>Tea</b>\n  at four");
+    EXPECT_EQ(Json::parse(amble.expect(0, {"inspect", "notes.txt"}).out)["text"],
+              "<b>Tea</b>\n  at four");
+    amble.write("torn.pdf", "%PDF-1.4\n");
+    const Finished torn = amble.expect(0, {"inspect", "torn.pdf"});
+    EXPECT_THAT(Json::parse(torn.out)["error"].get<std::string>(), HasSubstr("damaged"));
+    EXPECT_THAT(torn.err, HasSubstr("no text"));
 }
 
 TEST_F(Commands, InspectFetchesThroughTheGateAndKeepsNothing) {

@@ -1,4 +1,6 @@
 #include "results/export/language.hpp"
+#include "results/export/ordered_work.hpp"
+#include "results/export/pdf.hpp"
 #include "results/results.hpp"
 
 namespace amble::test {
@@ -41,6 +43,44 @@ TEST_F(Text, ARowForEachServedPageWithItsLanguageAndWishes) {
     EXPECT_THAT(rows[1]["wishes"], ElementsAre("noai"));
     EXPECT_EQ(amble.rows("text", {"--main"})[1]["text"], german);
     EXPECT_EQ(amble.rows("pages", {"--with-text"})[1]["language"], "de");
+}
+
+TEST_F(Text, DocumentsAreRowsAndOneWithoutTextSaysWhy) {
+    site.route(
+        "/",
+        {"Files<embed src=/minutes><embed src=/torn><embed src=/fees><script src=/a.js></script>"});
+    site.route("/minutes", {.body = pdf_saying("Medlar"), .type = "application/octet-stream"});
+    site.route("/torn", {.body = "%PDF-1.4\n", .type = "application/pdf"});
+    site.route("/fees", {.body = "a,b\n1,2\n", .type = "text/csv"});
+    site.route("/a.js", {.body = "run()", .type = "text/plain"});
+    crawl({"--assets"});
+    const Rows rows = amble.rows("text");
+    EXPECT_THAT(column(rows, "text"), ElementsAre("Files", "Medlar", "", "a,b\n1,2"));
+    EXPECT_THAT(column(rows, "content_type"),
+                ElementsAre("text/html", "application/pdf", "application/pdf", "text/csv"));
+    EXPECT_EQ(rows.at(1)["error"], nullptr);
+    EXPECT_THAT(rows.at(2)["error"].get<std::string>(), HasSubstr("damaged"));
+}
+
+TEST(OrderedWork, DeliversInOrderAndHoldsLittle) {
+    std::vector<int> delivered;
+    std::promise<void> second_is_done;
+    OrderedWork work(2);
+    for (int i = 0; i < 100; ++i) {
+        work.add(
+            [&, i]() -> OrderedWork::Delivery {
+                if (i < 2) {
+                    i == 0 ? second_is_done.get_future().wait() : second_is_done.set_value();
+                }
+                return [&, i] { delivered.push_back(i); };
+            },
+            Bytes{1});
+        EXPECT_LE(i - std::ssize(delivered), 16);
+    }
+    work.add([]() -> OrderedWork::Delivery { throw std::range_error("late"); }, megabytes(100));
+    EXPECT_THAT(delivered, SizeIs(100));
+    EXPECT_TRUE(std::ranges::is_sorted(delivered));
+    EXPECT_THROW(work.finish(), std::range_error);
 }
 
 }  // namespace

@@ -1,1 +1,1 @@
-amble_tests(RUNS_AMBLE USES results/search)
+amble_tests(RUNS_AMBLE USES engine/store results/search)

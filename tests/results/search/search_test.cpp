@@ -2,7 +2,10 @@
 
 #include <random>
 
+#include "engine/store/sqlite.hpp"
+#include "results/export/pdf.hpp"
 #include "results/results.hpp"
+#include "support/repeated.hpp"
 
 namespace amble::test {
 namespace {
@@ -42,6 +45,34 @@ TEST_F(Searching, AHitIsALineWithUrlTitleAndSnippetBestFirst) {
     EXPECT_THAT(limited.err, HasSubstr("1 of 2 hits"));
     EXPECT_EQ(amble.expect(0, {"search", "honey"}).out, "");
     amble.expect(2, {"search"});
+}
+
+TEST_F(Searching, TheMainTextRanksAboveTheTemplate) {
+    const std::string sidebar =
+        "<aside>" + repeated("<a href=/1>Quince jelly</a> ", 9) + "</aside>";
+    store({sidebar + "<main>Toast</main>",
+           "<main><p>" + repeated("Stir it for a long while. ", 2000) + "Then add quince.</main>"});
+    EXPECT_THAT(paths("quince"), ElementsAre("/1", "/0"));
+    EXPECT_THAT(hits("quince").at(1).snippet, Contains("Quince"));
+}
+
+TEST_F(Searching, DocumentsAreSearchedOrSaidNotToBe) {
+    site.route("/", {"<embed src=/minutes><embed src=/torn><link rel=stylesheet href=/style>"});
+    site.route("/minutes", {.body = pdf_saying("Medlar"), .type = "application/octet-stream"});
+    site.route("/torn", {.body = "%PDF-1.4\n", .type = "application/pdf"});
+    site.route("/style", {.body = ".medlar {}", .type = "text/css"});
+    crawl({"--assets"});
+    EXPECT_THAT(paths("medlar"), ElementsAre("/minutes"));
+    EXPECT_THAT(amble.expect(0, {"search", "sloe"}).err,
+                HasSubstr("1 document could not be searched, such as " + site.url("/torn")));
+}
+
+TEST_F(Searching, AnIndexOfAnEarlierFormatIsMadeAgain) {
+    store({"damson"});
+    std::filesystem::create_directory(amble.workspace() / "search");
+    sql::Database(amble.workspace() / "search/index.fts", sql::Database::Access::create)
+        .run_script("CREATE VIRTUAL TABLE words USING fts5(title, text); PRAGMA user_version = 1");
+    EXPECT_THAT(paths("damson"), ElementsAre("/0"));
 }
 
 TEST_F(Searching, TheOperatorsOfASearchBox) {

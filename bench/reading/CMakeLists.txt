@@ -1,0 +1,1 @@
+amble_benchmark(reading USES results/export)
