@@ -1,104 +1,15 @@
 #include "formats/document/document.hpp"
 
-#include <archive.h>
-#include <archive_entry.h>
-#include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include <cstdlib>
-#include <future>
-
-#include "base/handle.hpp"
-#include "formats/document/readers.hpp"
+#include "formats/document/samples.hpp"
 #include "formats/document/zip.hpp"
-#include "support/files.hpp"
 #include "support/repeated.hpp"
 
 namespace amble::document {
 namespace {
 
-using namespace std::string_literals;
 using testing::ElementsAre;
-using testing::HasSubstr;
-using Cause = Problem::Cause;
-using Files = std::vector<std::pair<std::string, std::string>>;
-
-std::string zip_of(const Files& files, const char* options = "") {
-    std::string bytes;
-    const Handle<archive, archive_write_free> zip(archive_write_new());
-    archive_write_set_format_zip(zip.get());
-    archive_write_set_options(zip.get(), options);
-    archive_write_set_passphrase(zip.get(), "secret");
-    archive_write_set_bytes_in_last_block(zip.get(), 1);
-    const auto take = [](archive*, void* to, const void* data, std::size_t size) {
-        static_cast<std::string*>(to)->append(static_cast<const char*>(data), size);
-        return static_cast<la_ssize_t>(size);
-    };
-    archive_write_open(zip.get(), &bytes, nullptr, take, nullptr);
-    for (const auto& [name, contents] : files) {
-        const Handle<archive_entry, archive_entry_free> entry(archive_entry_new());
-        archive_entry_set_pathname(entry.get(), name.c_str());
-        archive_entry_set_filetype(entry.get(), AE_IFREG);
-        archive_write_header(zip.get(), entry.get());
-        archive_write_data(zip.get(), contents.data(), contents.size());
-    }
-    archive_write_close(zip.get());
-    return bytes;
-}
-
-std::string docx_of(const std::string& body, Files more = {}) {
-    more.emplace_back("word/document.xml",
-                      "<w:document><w:body>" + body + "</w:body></w:document>");
-    return zip_of(more);
-}
-
-std::string word_paragraph(std::string_view text, std::string_view format = "") {
-    return fmt::format("<w:p><w:pPr>{}</w:pPr><w:r><w:t>{}</w:t></w:r></w:p>", format, text);
-}
-
-std::string odt_of(const std::string& body, Files more = {}) {
-    more.emplace_back("mimetype", media_type_of(Kind::odt));
-    more.emplace_back("content.xml", "<office:text>" + body + "</office:text>");
-    return zip_of(more);
-}
-
-std::string pdf_of(std::string_view drawing, std::string_view trailer = "") {
-    const std::vector<std::string> objects{
-        "<</Type/Catalog/Pages 2 0 R>>", "<</Type/Pages/Kids[3 0 R]/Count 1>>",
-        "<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents 4 0 R"s +
-            "/Resources<</Font<</F <</Type/Font/Subtype/Type1/BaseFont/Times-Roman>>>>>>>>",
-        fmt::format("<</Length {}>>\nstream\n{}\nendstream", drawing.size(), drawing),
-        R"(<</Title(Tides <pre> & times)/Author(The "port"))"s +
-            "/CreationDate(D:20240501083000+02'00')>>"};
-    std::string file = "%PDF-1.4\n";
-    std::string table = "xref\n0 6\n0000000000 65535 f \n";
-    for (std::size_t i = 0; i < objects.size(); ++i) {
-        table += fmt::format("{:010} 00000 n \n", file.size());
-        file += fmt::format("{} 0 obj\n{}\nendobj\n", i + 1, objects[i]);
-    }
-    return fmt::format("{}{}trailer\n<</Size 6/Root 1 0 R/Info 5 0 R{}>>\nstartxref\n{}\n%%EOF\n",
-                       file, table, trailer, file.size());
-}
-
-std::string tide_table() {
-    return pdf_of("BT /F 12 Tf 50 700 Td (High </pre> &amp; low) Tj 0 -200 Td (Neap) Tj ET");
-}
-
-std::vector<std::string> described(const Contents& contents) {
-    std::vector<std::string> lines;
-    lines.reserve(contents.blocks.size());
-    for (const Block& block : contents.blocks) {
-        lines.push_back(fmt::format("{}{} {}", "phlr"[std::to_underlying(block.role)], block.level,
-                                    block.text));
-    }
-    return lines;
-}
-
-std::optional<Cause> cause_of(std::string_view bytes, std::string_view type = "") {
-    const Contents contents = read(bytes, type);
-    EXPECT_TRUE(!contents.problem || (contents.text.empty() && contents.blocks.empty()));
-    return contents.problem ? std::optional(contents.problem->cause) : std::nullopt;
-}
 
 TEST(Kind, TheContentDecides) {
     const std::string png = "\x89PNG\r\n\x1a\n\0\0\0\rIHDR"s;
@@ -224,77 +135,6 @@ TEST(Office, UnpackingStopsAtTheLimit) {
         EXPECT_TRUE(zip.unpack("A", [](std::string_view) {}));
     }
     EXPECT_THROW(zip.unpack("a", [](std::string_view) {}), Unreadable);
-}
-
-TEST(Pdf, HasTextAndProperties) {
-    const Contents contents = read(tide_table(), "");
-    EXPECT_THAT(described(contents), ElementsAre("p0 High </pre> &amp; low", "p0 Neap"));
-    EXPECT_EQ(contents.title + '|' + contents.author + '|' + contents.date,
-              "Tides <pre> & times|The \"port\"|2024-05-01T08:30:00+02:00");
-}
-
-TEST(Pdf, SaysWhyItHasNoText) {
-    EXPECT_EQ(cause_of(pdf_of("0 0 100 100 re f")), Cause::scanned);
-    EXPECT_EQ(cause_of(tide_table().substr(0, 60)), Cause::damaged);
-    EXPECT_EQ(cause_of("", "application/pdf"), Cause::damaged);
-    const std::string lock = fmt::format(
-        "/ID[(a)(a)]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O({0})/U({0})>>", std::string(32, 'k'));
-    EXPECT_EQ(cause_of(pdf_of("", lock)), Cause::encrypted);
-}
-
-TEST(Documents, SeveralThreadsReadAtOnce) {
-    const std::string word = docx_of(word_paragraph("words"));
-    std::vector<std::future<std::string>> texts(6);
-    for (auto& text : texts) {
-        text = std::async(std::launch::async,
-                          [&] { return read(word, "").text + read(tide_table(), "").text; });
-    }
-    for (auto& text : texts) {
-        EXPECT_EQ(text.get(), "wordsHigh </pre> &amp; low\nNeap");
-    }
-}
-
-// NOLINTBEGIN(concurrency-mt-unsafe): these tests have one thread
-/// Makes a folder of its own the whole of PATH.
-class StandInReader : public testing::Test {
-protected:
-    void SetUp() override { setenv("PATH", folder_.path().c_str(), 1); }
-    void TearDown() override { setenv("PATH", old_path_.c_str(), 1); }
-
-    /// What reading says when pdftotext is this shell script.
-    std::string outcome(const std::string& script, Duration time = pdf_time) {
-        std::filesystem::permissions(
-            folder_.write("pdftotext", "#!/bin/sh\nPATH=/usr/bin:/bin\n" + script),
-            std::filesystem::perms::owner_all);
-        try {
-            return read_pdf(repeated("%PDF-\n", 200'000), {pdf_memory, time, kilobytes(100)})
-                .blocks.at(0)
-                .text;
-        } catch (const Unreadable& reason) {
-            return reason.what();
-        }
-    }
-
-private:
-    test::TempDir folder_;
-    std::string old_path_ = std::getenv("PATH");
-};
-// NOLINTEND(concurrency-mt-unsafe)
-
-TEST_F(StandInReader, AMissingReaderNamesItsPackage) {
-    const Contents contents = read(tide_table(), "");
-    ASSERT_TRUE(contents.problem);
-    EXPECT_EQ(contents.problem->cause, Cause::no_reader);
-    EXPECT_THAT(contents.problem->message, HasSubstr("install the package poppler-utils"));
-}
-
-TEST_F(StandInReader, ItRunsUnderLimits) {
-    EXPECT_EQ(outcome("read line; echo \"<pre>$(ulimit -v)</pre>\""), "1048576");
-    EXPECT_EQ(outcome("sleep 600", 100ms), "took more than 100 ms to read");
-    EXPECT_EQ(outcome("exec <&- >&- 2>&-; sleep 600", 100ms), "took more than 100 ms to read");
-    EXPECT_THAT(outcome("yes"), HasSubstr("too large"));
-    EXPECT_THAT(outcome("echo Out of memory >&2; kill -ABRT $$"), HasSubstr("of memory"));
-    EXPECT_EQ(outcome("kill -SEGV $$"), "is damaged");
 }
 
 }  // namespace
