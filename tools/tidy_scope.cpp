@@ -11,7 +11,8 @@ class OwnCodeOnly final : public clang::ASTConsumer {
 public:
     void HandleTranslationUnit(clang::ASTContext& context) override {
         std::vector<clang::Decl*> ours;
-        for (clang::Decl* declaration : context.getTranslationUnitDecl()->decls()) {
+        // What is still unread in the precompiled header is not ours either.
+        for (clang::Decl* declaration : context.getTranslationUnitDecl()->noload_decls()) {
             const clang::SourceLocation place = declaration->getLocation();
             if (place.isValid() && !context.getSourceManager().isInSystemHeader(place)) {
                 ours.push_back(declaration);
