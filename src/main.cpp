@@ -2,11 +2,11 @@
 
 #include "app/cli/command_line.hpp"
 #include "app/cli/interrupt.hpp"
-#include "app/cli/output.hpp"
+#include "base/terminal.hpp"
 
 namespace {
 
-using amble::cli::Exit;
+using amble::Exit;
 
 Exit exit_for(const amble::Error& error) {
     switch (error.kind) {
@@ -22,17 +22,16 @@ Exit exit_for(const amble::Error& error) {
 Exit run(int argc, char** argv) {
     try {
         const Exit status = amble::cli::run_command_line({argv + 1, argv + argc});
-        amble::cli::finish_printing();
+        amble::finish_printing();
         return status;
     } catch (const amble::Failure& failure) {
-        amble::cli::tell_error(failure.what());
+        amble::tell_error(failure.what());
         return exit_for(failure.error());
     } catch (const std::bad_alloc&) {
-        amble::cli::tell_error(
-            "out of memory; free some, or check that each input is the right file");
+        amble::tell_error("out of memory; free some, or check that each input is the right file");
         return Exit::not_done;
     } catch (const std::exception& error) {
-        amble::cli::tell_error(error.what());
+        amble::tell_error(error.what());
         return Exit::not_done;
     }
 }

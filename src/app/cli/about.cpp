@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "app/cli/command.hpp"
-#include "app/cli/job_profiles.hpp"
+#include "app/cli/job_command.hpp"
 #include "app/cli/job_setup.hpp"
-#include "app/cli/output.hpp"
+#include "base/terminal.hpp"
 #include "engine/settings/common_options.hpp"
 #include "engine/settings/parsers.hpp"
 #include "engine/store/workspace.hpp"
@@ -63,21 +63,21 @@ void write_public_file(const Path& file, std::string_view contents, std::string_
     tell(fmt::format("Wrote {}{}.\n", printable(file.string()), advice));
 }
 
-/// Where none is named: the job of the workspace of `--dir`, or else a crawl.
-const Command& job_to_describe(const Invocation& invocation) {
+/// Where none is named: the job of the workspace of `--dir`, or else the default job.
+const JobType& job_to_describe(const Invocation& invocation) {
     if (invocation.job) {
         return *invocation.job;
     }
     if (!invocation.arguments.empty()) {
         throw Failure(
             bad_input(fmt::format("{} is not a job", in_quotes(invocation.arguments.front())),
-                      "name crawl, watch or audit first"));
+                      fmt::format("name {} first", job_names_in_words())));
     }
     const Value* dir = invocation.values().find(option::dir);
-    const Command* own = dir && Workspace::exists_at(dir->text)
-                             ? job_named(Workspace::open_to_read(dir->text)->job())
+    const JobType* own = dir && Workspace::exists_at(dir->text)
+                             ? find_job_type(Workspace::open_to_read(dir->text)->job())
                              : nullptr;
-    const Command& job = own ? *own : *job_named("crawl");
+    const JobType& job = own ? *own : *job_types().front();
     tell(fmt::format(
         "No job was named, so this is the page of `amble {}` with the settings given now.\n",
         job.name));
@@ -85,8 +85,8 @@ const Command& job_to_describe(const Invocation& invocation) {
 }
 
 Exit run_about(const Invocation& invocation) {
-    const Command& job = job_to_describe(invocation);
-    const Config config = load_config(invocation, with_wording(job.options));
+    const JobType& job = job_to_describe(invocation);
+    const Config config = load_config(invocation, with_wording(options_of(job)));
     const Values flags = invocation.values();
     AboutFormat format = AboutFormat::markdown;
     flags.read(about_format, format, parse_about_format);
@@ -94,10 +94,10 @@ Exit run_about(const Invocation& invocation) {
     if (out && out->text.empty()) {
         out->refuse("it is empty", "name a folder");
     }
-    const Settings settings = read_settings(config, profiles_of(job.name, config),
+    const Settings settings = read_settings(config, job.profiles(config),
                                             config.general().list(option::start, Start::parse));
-    const about::Conduct conduct = about::conduct_of(
-        job.name, config, settings, only_host_of(settings.starts, config.general()));
+    const about::Conduct conduct =
+        about::conduct_of(job, config, settings, only_host_of(settings.starts, config.general()));
     const std::vector<SigningKey> keys = keys_in(settings.sites);
     if (format == AboutFormat::key_directory && keys.empty()) {
         throw Failure(bad_input("there is no key to publish",
@@ -128,7 +128,7 @@ Exit run_about(const Invocation& invocation) {
 
 Command about_command() {
     return {.name = "about",
-            .arguments = "crawl|watch|audit",
+            .arguments = with_job_choice("", ""),
             .summary = "Write the bot's public page, from the settings that the job would run with",
             .examples = R"(  amble about watch --name NoteBot --contact you@example.org --delay 7s
   amble about crawl --config research.toml --format html > bot.html

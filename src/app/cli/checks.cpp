@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "app/cli/command.hpp"
-#include "app/cli/output.hpp"
+#include "base/terminal.hpp"
 #include "jobs/audit/checks/listing.hpp"
 
 namespace amble::cli {

@@ -1,16 +1,29 @@
 #include "app/cli/command.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "app/cli/job_command.hpp"
 #include "base/text.hpp"
 #include "engine/settings/common_options.hpp"
 #include "engine/store/workspace.hpp"
 
 namespace amble::cli {
+namespace {
+
+std::vector<Command> job_commands() {
+    std::vector<Command> all;
+    for (const JobType* type : job_types()) {
+        all.push_back(job_command(*type));
+    }
+    all.push_back(ui_command());
+    return all;
+}
+
+}  // namespace
 
 const std::vector<CommandGroup>& command_groups() {
     static const std::vector<CommandGroup> groups{
-        {"Jobs", {crawl_command(), watch_command(), audit_command(), ui_command()}},
+        {"Jobs", job_commands()},
         {"Before a job", {demo_command(), init_command(), doctor_command(), plan_command()}},
         {"While it runs",
          {status_command(), pause_command(), resume_command(), stop_command(), skip_command(),
@@ -26,10 +39,6 @@ const std::vector<CommandGroup>& command_groups() {
     return groups;
 }
 
-bool Command::is_job() const {
-    return find_option(options, option::start.name) != nullptr;
-}
-
 const Command* find_command(std::string_view name) {
     for (const Command& command : commands()) {
         if (command.name == name) {
@@ -39,9 +48,10 @@ const Command* find_command(std::string_view name) {
     return nullptr;
 }
 
-const Command* job_named(std::string_view name) {
-    const Command* command = find_command(name);
-    return command && command->is_job() ? command : nullptr;
+std::string with_job_choice(std::string_view before, std::string_view after) {
+    std::vector<std::string_view> names;
+    std::ranges::transform(job_types(), std::back_inserter(names), &JobType::name);
+    return fmt::format("{}{}{}", before, fmt::join(names, "|"), after);
 }
 
 void expect_arguments(const Invocation& invocation, std::size_t count, std::string_view what) {

@@ -6,19 +6,16 @@
 #include <vector>
 
 #include "engine/settings/config.hpp"
+#include "jobs/job_type.hpp"
 
 namespace amble::cli {
-
-enum class Exit { done = 0, answer_is_no = 1, bad_usage = 2, not_done = 3, interrupted = 130 };
-
-struct Command;
 
 /// What followed a command's name.
 struct Invocation {
     std::vector<std::string> arguments;
     Table flags;
-    /// For a command that `takes_job`.
-    const Command* job = nullptr;
+    /// The job that the command runs, or that was named to a command which `takes_job`.
+    const JobType* job = nullptr;
 
     Values values() const { return Values({&flags}); }
 };
@@ -26,7 +23,7 @@ struct Invocation {
 struct Command {
     std::string_view name;
     /// Such as "FILE|URL".
-    std::string_view arguments;
+    std::string arguments;
     std::string_view summary;
     /// Ends its help.
     std::string_view examples;
@@ -35,20 +32,18 @@ struct Command {
     Exit (*run)(const Invocation&);
     /// Its first argument names a job, whose arguments and flags it then takes besides its own.
     bool takes_job = false;
-    /// The job may go unnamed. It then takes a crawl's flags, and `Invocation::job` is null.
+    /// The job may go unnamed. It then takes the default job's flags, and `Invocation::job` is
+    /// null.
     bool may_lack_job = false;
     /// The words that a shell may offer for its arguments. Null if `arguments` tells them.
     std::vector<std::string_view> (*choices)() = nullptr;
-
-    /// Whether it runs a job of its own, as crawl, watch and audit do.
-    bool is_job() const;
+    /// The job that it runs, if it is one's command.
+    const JobType* job = nullptr;
 };
 
 // A file each.
-Command audit_command();
 Command checks_command();
 Command completions_command();
-Command crawl_command();
 Command demo_command();
 Command diff_command();
 Command exclude_command();
@@ -66,7 +61,6 @@ Command robots_command();
 Command search_command();
 Command sitemap_command();
 Command ui_command();
-Command watch_command();
 
 Command about_command();
 Command doctor_command();
@@ -95,9 +89,10 @@ inline auto commands() {
     return command_groups() | std::views::transform(&CommandGroup::commands) | std::views::join;
 }
 
-/// Both give null if there is none of that name.
+/// Null if there is none of that name.
 const Command* find_command(std::string_view name);
-const Command* job_named(std::string_view name);
+/// Such as "crawl|watch|audit", between these two.
+std::string with_job_choice(std::string_view before, std::string_view after);
 
 /// These throw unless there are just so many arguments, which `what` describes.
 void expect_arguments(const Invocation& invocation, std::size_t count, std::string_view what);

@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "app/cli/help.hpp"
-#include "app/cli/output.hpp"
+#include "base/terminal.hpp"
 #include "base/version.hpp"
 #include "engine/settings/common_options.hpp"
 #include "engine/settings/parsers.hpp"
@@ -56,7 +56,7 @@ void declare(CLI::App& app, const Option& option, Table& flags) {
 }
 
 Invocation parse(const Command& command, std::vector<std::string> words) {
-    Invocation invocation;
+    Invocation invocation{.job = command.job};
     CLI::App app;
     app.set_help_flag();
     app.allow_extras();
@@ -92,14 +92,15 @@ Invocation parse(const Command& command, std::vector<std::string> words) {
 }
 
 Invocation parse_with_job(const Command& command, std::vector<std::string> words) {
-    const Command* job = words.empty() ? nullptr : job_named(words.front());
+    const JobType* job = words.empty() ? nullptr : find_job_type(words.front());
+    const std::string_view default_job = job_types().front()->name;
     if (!job && !command.may_lack_job) {
         throw Failure(bad_input(
-            fmt::format("`amble {}` needs a job first: crawl, watch or audit", command.name),
-            fmt::format("as in `amble {} crawl example.com`", command.name)));
+            fmt::format("`amble {}` needs a job first: {}", command.name, job_names_in_words()),
+            fmt::format("as in `amble {} {} example.com`", command.name, default_job)));
     }
     // A flag that neither has is then blamed on the job, whose help lists most of them.
-    Command both = job ? *job : *job_named("crawl");
+    Command both = command_named(job ? job->name : default_job);
     both.options.insert(both.options.end(), command.options.begin(), command.options.end());
     Invocation invocation = parse(both, {words.begin() + (job ? 1 : 0), words.end()});
     invocation.job = job;

@@ -3,9 +3,8 @@
 #include <algorithm>
 
 #include "app/cli/command.hpp"
-#include "app/cli/job_profiles.hpp"
-#include "app/cli/output.hpp"
 #include "app/manual/grammar.hpp"
+#include "base/terminal.hpp"
 #include "engine/settings/common_options.hpp"
 #include "engine/settings/parsers.hpp"
 
@@ -34,7 +33,8 @@ Offer offer_for(std::string_view placeholder) {
 
 Offer profiles_offered_by(const Command& command) {
     Offer offer;
-    for (const Profile& profile : profiles_of(command.name, Config({}))) {
+    const JobType& job = command.job ? *command.job : *job_types().front();
+    for (const Profile& profile : job.profiles(Config({}))) {
         offer.words.push_back(profile.name);
     }
     return offer;
@@ -63,7 +63,7 @@ Usage usage_alone(const Command& command) {
                 .takes_many = command.arguments.contains("...")};
     add_flags(usage, command);
     if (command.may_lack_job) {
-        add_flags(usage, *job_named("crawl"));
+        add_flags(usage, *find_command(job_types().front()->name));
     }
     return usage;
 }
@@ -80,7 +80,7 @@ completion::Grammar grammar() {
     Usage help{.command = "help", .summary = "Show a command's flags and examples"};
     for (const Command& command : commands()) {
         for (const Command& job : commands()) {
-            if (command.takes_job && job.is_job()) {
+            if (command.takes_job && job.job) {
                 usages.push_back(usage_with_job(command, job));
             }
         }

@@ -5,10 +5,10 @@
 
 #include "app/cli/command.hpp"
 #include "app/cli/interrupt.hpp"
-#include "app/cli/output.hpp"
 #include "app/cli/serving.hpp"
 #include "app/demo/folder.hpp"
 #include "app/demo/tour.hpp"
+#include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "engine/settings/parsers.hpp"
 

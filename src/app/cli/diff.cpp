@@ -3,11 +3,12 @@
 
 #include "app/cli/command.hpp"
 #include "app/cli/job_setup.hpp"
-#include "app/cli/output.hpp"
 #include "base/schedule/when.hpp"
+#include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "formats/diff/terminal.hpp"
 #include "formats/diff/unified.hpp"
+#include "jobs/watch/job_type.hpp"
 #include "jobs/watch/options.hpp"
 #include "jobs/watch/page_history.hpp"
 
@@ -42,7 +43,8 @@ Exit run_diff(const Invocation& invocation) {
     const std::string& address = only_argument(invocation, "a page's URL");
     const std::optional<Time> from_time = time_given(values, from);
     const Time to_time = time_given(values, to).value_or(Time::max());
-    const auto workspace = Workspace::open_to_read(workspace_folder(values, "watch"));
+    const auto workspace =
+        Workspace::open_to_read(workspace_folder(values, watch::job_type().name));
     const watch::PageHistory history(*workspace, address);
     const std::vector<watch::Version>& versions = history.versions();
     if (versions.empty()) {

@@ -9,13 +9,11 @@
 
 #include "app/cli/command.hpp"
 #include "app/cli/job_setup.hpp"
-#include "app/cli/output.hpp"
 #include "base/json_text.hpp"
+#include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "engine/settings/common_options.hpp"
 #include "engine/settings/config_file.hpp"
-#include "jobs/crawl/crawl_settings.hpp"
-#include "jobs/watch/watch_settings.hpp"
 
 namespace amble::cli {
 namespace {
@@ -38,9 +36,10 @@ std::string text_given(const Values& values, const Option& option) {
 
 /// Reads the files as any job would. What only one job knows is that job's to check.
 Diagnosis check_settings(const Invocation& invocation) {
-    std::vector<Profile> profiles = crawl::profiles();
-    profiles.push_back(watch::profiles().front());
-    profiles.push_back({"audit"});
+    std::vector<Profile> profiles;
+    for (const JobType* job : job_types()) {
+        std::ranges::move(job->profiles(Config({})), std::back_inserter(profiles));
+    }
     read_settings(load_config(invocation, option::common()), profiles, {});
     std::string files = user_config_file().value_or("");
     for (const Value& file : invocation.values().all(option::config)) {

@@ -4,7 +4,7 @@
 
 #include "app/cli/command.hpp"
 #include "app/cli/job_setup.hpp"
-#include "app/cli/output.hpp"
+#include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "cluster/control/exclusions.hpp"
 #include "cluster/schema/job.hpp"

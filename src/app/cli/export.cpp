@@ -7,14 +7,12 @@
 #include "app/cli/command.hpp"
 #include "app/cli/export_archives.hpp"
 #include "app/cli/job_setup.hpp"
-#include "app/cli/output.hpp"
+#include "base/terminal.hpp"
 #include "cluster/read/tables.hpp"
 #include "cluster/schema/options.hpp"
 #include "engine/settings/common_options.hpp"
 #include "engine/settings/parsers.hpp"
-#include "jobs/watch/page_history.hpp"
 #include "results/dead_links/dead_links.hpp"
-#include "results/export/audit_tables.hpp"
 #include "results/export/junit.hpp"
 #include "results/export/sitemap_xml.hpp"
 #include "results/export/tables.hpp"
@@ -33,21 +31,6 @@ constexpr Option sitemap_part{"part", "N", "Which 50,000 pages the `sitemap` lis
 
 enum class Format { jsonl, csv, xlsx, junit };
 
-struct ExportedTable {
-    std::string_view name;
-    void (*write)(Workspace&, const ExportOptions&, RowWriter&);
-    /// Null if a cluster's database does not have it.
-    void (*write_shared)(cluster::Snapshot&, const ExportOptions&, RowWriter&);
-    /// The job that has it. Empty if all do.
-    std::string_view job;
-    bool is_in_workbook = true;
-};
-
-template <void (*Export)(Workspace&, RowWriter&)>
-void without_options(Workspace& workspace, const ExportOptions& /*options*/, RowWriter& writer) {
-    Export(workspace, writer);
-}
-
 template <void (*Export)(cluster::Snapshot&, RowWriter&)>
 void shared(cluster::Snapshot& snapshot, const ExportOptions& /*options*/, RowWriter& writer) {
     Export(snapshot, writer);
@@ -55,20 +38,6 @@ void shared(cluster::Snapshot& snapshot, const ExportOptions& /*options*/, RowWr
 
 void shared_changes(cluster::Snapshot& snapshot, const ExportOptions& options, RowWriter& writer) {
     cluster::export_changes(snapshot, options.all, writer);
-}
-
-void pages(Workspace& workspace, const ExportOptions& options, RowWriter& writer) {
-    if (const std::string job = workspace.job(); job == "audit") {
-        export_audited_pages(workspace, options, writer);
-    } else if (job == "crawl") {
-        export_crawled_pages(workspace, options, writer);
-    } else {
-        export_pages(workspace, options, writer);
-    }
-}
-
-void changes(Workspace& workspace, const ExportOptions& options, RowWriter& writer) {
-    watch::export_changes(workspace, options.all, writer);
 }
 
 void text_table(Workspace& workspace, const ExportOptions& options, RowWriter& writer) {
@@ -79,34 +48,76 @@ void dead_links_table(Workspace& workspace, RowWriter& writer) {
     export_dead_links(workspace, find_dead_links(workspace), writer);
 }
 
-/// In the order of a workbook's sheets.
-constexpr auto tables = std::to_array<ExportedTable>({
-    {"findings", export_findings, nullptr, "audit"},
-    {"changes", changes, shared_changes, "watch"},
-    {"pages", pages, shared<cluster::export_pages>},
-    {"links", without_options<export_links>, shared<cluster::export_links>},
-    {"dead-links", without_options<dead_links_table>, shared<cluster::export_dead_links>},
-    {"assets", without_options<export_assets>, shared<cluster::export_assets>},
-    {"sites", without_options<export_sites>, shared<cluster::export_sites>},
-    {"requests", without_options<export_requests>, shared<cluster::export_requests>},
-    {"text", text_table, nullptr, "", false},
-    {"renderings", without_options<export_renderings>, nullptr, "audit", false},
+/// Every job has these.
+constexpr auto common_tables = std::to_array<ExportedTable>({
+    {"pages", [](Workspace& workspace, const ExportOptions& options,
+                 RowWriter& writer) { export_pages(workspace, options, writer); }},
+    {"links", without_options<export_links>},
+    {"dead-links", without_options<dead_links_table>},
+    {"assets", without_options<export_assets>},
+    {"sites", without_options<export_sites>},
+    {"requests", without_options<export_requests>},
+    {"text", text_table, false},
 });
+
+/// A table as a cluster's database gives it.
+struct SharedTable {
+    std::string_view name;
+    void (*write)(cluster::Snapshot&, const ExportOptions&, RowWriter&);
+};
+
+constexpr auto shared_tables = std::to_array<SharedTable>({
+    {"changes", shared_changes},
+    {"pages", shared<cluster::export_pages>},
+    {"links", shared<cluster::export_links>},
+    {"dead-links", shared<cluster::export_dead_links>},
+    {"assets", shared<cluster::export_assets>},
+    {"sites", shared<cluster::export_sites>},
+    {"requests", shared<cluster::export_requests>},
+});
+
+bool has_table(std::span<const ExportedTable> tables, std::string_view name) {
+    return std::ranges::find(tables, name, &ExportedTable::name) != tables.end();
+}
+
+/// In the order of a workbook's sheets.
+std::vector<ExportedTable> tables_of(const JobType& job) {
+    std::vector<ExportedTable> tables = job.tables;
+    std::ranges::copy_if(
+        common_tables, std::back_inserter(tables),
+        [&](const ExportedTable& table) { return !has_table(job.tables, table.name); });
+    return tables;
+}
+
+/// The job that has the table, or nothing if all do.
+std::string_view job_with(std::string_view table) {
+    for (const JobType* job : job_types()) {
+        if (has_table(job->tables, table) && !has_table(common_tables, table)) {
+            return job->name;
+        }
+    }
+    return {};
+}
 
 std::vector<std::string_view> exported_names() {
     std::vector<std::string_view> names;
-    std::ranges::transform(tables, std::back_inserter(names), &ExportedTable::name);
+    for (const JobType* job : job_types()) {
+        for (const ExportedTable& table : tables_of(*job)) {
+            if (std::ranges::find(names, table.name) == names.end()) {
+                names.push_back(table.name);
+            }
+        }
+    }
     names.insert(names.end(), {"sitemap", "wacz", "cdxj"});
     return names;
 }
 
-Result<const ExportedTable*> parse_table(std::string_view name) {
-    for (const ExportedTable& table : tables) {
-        if (equals_ignoring_case(name, table.name)) {
-            return &table;
-        }
+Result<std::string> parse_table(std::string_view name) {
+    std::string table = lowercase(name);
+    if (!has_table(common_tables, table) && job_with(table).empty()) {
+        return not_a_choice(name, exported_names());
     }
-    return not_a_choice(name, exported_names());
+    return table;
 }
 
 Result<Format> parse_format(std::string_view name) {
@@ -140,31 +151,31 @@ std::unique_ptr<Workspace> open_ended_audit(const Values& values, std::string_vi
 
 using WriteTable = std::function<void(const ExportedTable&, RowWriter&)>;
 
-/// `first` may be null.
-void print_workbook(std::string_view job, const ExportedTable* first, const WriteTable& write) {
+/// `first` may be empty.
+void print_workbook(std::vector<ExportedTable> tables, std::string_view first,
+                    const WriteTable& write) {
     if (isatty(STDOUT_FILENO) == 1) {
         throw Failure(bad_input("a workbook cannot be shown in a terminal",
                                 "send it to a file, as in `> tables.xlsx`"));
     }
     Workbook workbook;
-    if (first) {
-        write(*first, *workbook.add_table(first->name));
-    }
+    std::ranges::stable_partition(tables, [&](const auto& table) { return table.name == first; });
     for (const ExportedTable& table : tables) {
-        const bool is_written = first && first->name == table.name;
-        if (!is_written && table.is_in_workbook && (table.job.empty() || table.job == job)) {
+        if (table.is_in_workbook || table.name == first) {
             write(table, *workbook.add_table(table.name));
         }
     }
     workbook.finish(print);
 }
 
-void print_tables(Format chosen, std::string_view job, const ExportedTable* table,
+void print_tables(Format chosen, const JobType& job, std::string_view table,
                   const WriteTable& write) {
+    const std::vector<ExportedTable> tables = tables_of(job);
     if (chosen == Format::xlsx) {
-        print_workbook(job, table, write);
-    } else if (table) {
-        write(*table, *(chosen == Format::csv ? csv_writer(print) : json_lines_writer(print)));
+        print_workbook(tables, table, write);
+    } else {
+        write(*std::ranges::find(tables, table, &ExportedTable::name),
+              *(chosen == Format::csv ? csv_writer(print) : json_lines_writer(print)));
     }
 }
 
@@ -191,10 +202,10 @@ void print_sitemap(const Values& values) {
     export_sitemap(*workspace, chosen, print);
 }
 
-/// Null if the format needs none, and none is named.
-const ExportedTable* table_in(const Invocation& invocation, Format chosen) {
+/// Empty if the format needs none, and none is named.
+std::string table_in(const Invocation& invocation, Format chosen) {
     if (invocation.arguments.empty() && chosen >= Format::xlsx) {
-        return nullptr;
+        return {};
     }
     return Value{only_argument(invocation, "a table such as `pages`"), "table"}.parse(parse_table);
 }
@@ -219,19 +230,19 @@ void print_from_cluster(const Invocation& invocation, const pg::Address& address
     Format chosen = Format::jsonl;
     invocation.values().read(format, chosen, parse_format);
     refuse_what_no_cluster_has(invocation, chosen);
-    const ExportedTable* table = table_in(invocation, chosen);
+    const std::string table = table_in(invocation, chosen);
     cluster::Snapshot snapshot(address);
     const std::string& job = snapshot.job().kind;
-    if (table && !table->job.empty() && table->job != job) {
-        throw Failure(bad_input(fmt::format("{} belongs to `amble {}`, which has no {}",
-                                            address.name(), job, table->name),
-                                fmt::format("only `amble {}` has them", table->job)));
+    if (const std::string_view owner = job_with(table); !owner.empty() && owner != job) {
+        throw Failure(bad_input(
+            fmt::format("{} belongs to `amble {}`, which has no {}", address.name(), job, table),
+            fmt::format("only `amble {}` has them", owner)));
     }
-    print_tables(chosen, job, table, [&](const ExportedTable& one, RowWriter& writer) {
-        if (one.write_shared) {
-            one.write_shared(snapshot, {.all = invocation.values().is_on(earlier_too)}, writer);
-        }
-    });
+    print_tables(chosen, *find_job_type(job), table,
+                 [&](const ExportedTable& one, RowWriter& writer) {
+                     std::ranges::find(shared_tables, one.name, &SharedTable::name)
+                         ->write(snapshot, {.all = invocation.values().is_on(earlier_too)}, writer);
+                 });
 }
 
 Exit run_export(const Invocation& invocation) {
@@ -254,9 +265,9 @@ Exit run_export(const Invocation& invocation) {
     }
     Format chosen = Format::jsonl;
     values.read(format, chosen, parse_format);
-    const ExportedTable* table = table_in(invocation, chosen);
+    const std::string table = table_in(invocation, chosen);
     if (chosen == Format::junit) {
-        if (table && table->name != "findings") {
+        if (!table.empty() && table != "findings") {
             values.find(format)->refuse("only findings can be written as JUnit XML",
                                         "run `amble export findings --format junit`");
         }
@@ -267,10 +278,11 @@ Exit run_export(const Invocation& invocation) {
         .with_text = values.is_on(with_text),
         .text_part = values.is_on(only_main_text) ? TextPart::main : TextPart::visible,
         .all = values.is_on(earlier_too)};
-    const auto workspace = open_for(values, table ? table->name : "", table ? table->job : "");
-    print_tables(chosen, workspace->job(), table, [&](const ExportedTable& one, RowWriter& writer) {
-        one.write(*workspace, options, writer);
-    });
+    const auto workspace = open_for(values, table, job_with(table));
+    print_tables(chosen, job_type_of(*workspace), table,
+                 [&](const ExportedTable& one, RowWriter& writer) {
+                     one.write(*workspace, options, writer);
+                 });
     return Exit::done;
 }
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "app/cli/output.hpp"
+#include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "results/export/cdxj.hpp"
 #include "results/export/wacz.hpp"

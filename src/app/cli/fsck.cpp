@@ -2,7 +2,7 @@
 
 #include "app/cli/command.hpp"
 #include "app/cli/job_setup.hpp"
-#include "app/cli/output.hpp"
+#include "base/terminal.hpp"
 #include "engine/settings/common_options.hpp"
 
 namespace amble::cli {

@@ -2,10 +2,11 @@
 
 #include "app/cli/command.hpp"
 #include "app/cli/job_setup.hpp"
-#include "app/cli/output.hpp"
+#include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "engine/settings/common_options.hpp"
 #include "formats/diff/unified.hpp"
+#include "jobs/watch/job_type.hpp"
 #include "jobs/watch/page_history.hpp"
 
 namespace amble::cli {
@@ -51,7 +52,8 @@ void print_as_text(const watch::PageHistory& history) {
 
 Exit run_history(const Invocation& invocation) {
     const std::string& address = only_argument(invocation, "a page's URL");
-    const auto workspace = Workspace::open_to_read(workspace_folder(invocation.values(), "watch"));
+    const auto workspace =
+        Workspace::open_to_read(workspace_folder(invocation.values(), watch::job_type().name));
     const watch::PageHistory history(*workspace, address);
     invocation.values().is_on(as_json) ? print_as_json(history) : print_as_text(history);
     return Exit::done;

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include "app/cli/command.hpp"
-#include "app/cli/output.hpp"
 #include "app/cli/source.hpp"
+#include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "formats/dom/text.hpp"
 #include "formats/html/charset.hpp"

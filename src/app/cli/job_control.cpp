@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "app/cli/interrupt.hpp"
-#include "app/cli/output.hpp"
+#include "base/terminal.hpp"
 #include "cluster/schema/job.hpp"
 #include "engine/gate/exclusion_file.hpp"
 

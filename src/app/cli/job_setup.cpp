@@ -5,8 +5,7 @@
 #include <algorithm>
 #include <ranges>
 
-#include "app/cli/job_profiles.hpp"
-#include "app/cli/output.hpp"
+#include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "cluster/schema/job.hpp"
 #include "cluster/schema/options.hpp"
@@ -16,6 +15,7 @@
 #include "engine/store/request_log.hpp"
 #include "engine/store/start_rows.hpp"
 #include "engine/store/workspace.hpp"
+#include "tools/about/conduct.hpp"
 
 namespace amble::cli {
 namespace {
@@ -23,7 +23,7 @@ namespace {
 OptionGroups every_option() {
     OptionGroups all;
     for (const Command& command : commands()) {
-        if (command.is_job()) {
+        if (command.job) {
             all.insert(all.end(), command.options.begin(), command.options.end());
         }
     }
@@ -140,18 +140,26 @@ Config load_config(const Invocation& invocation, const OptionGroups& options, Us
     return Config(std::move(layers));
 }
 
-JobSetup set_up_job(const Config& config, std::string_view job,
-                    const std::vector<Profile>& profiles, const ImpliedStarts& implied) {
+OptionGroups with_wording(OptionGroups options) {
+    options.push_back(about::wording_options());
+    return options;
+}
+
+GivenPages read_given_pages(const JobType& job, const Config& config) {
+    return job.read_given_pages ? job.read_given_pages(config) : GivenPages();
+}
+
+JobSetup set_up_job(const Config& config, const JobType& job, const GivenPages& given) {
     const Values values = config.general();
     std::vector<std::string> warnings;
     refuse_files_as_starts(values);
     std::vector<Start> starts = read_starts(values, warnings);
-    add_implied(starts, implied.starts);
-    Path folder = default_folder(values, job, starts, implied.file);
+    add_implied(starts, given.starts);
+    Path folder = default_folder(values, job.name, starts, given.file);
     if (const auto address = starts.empty() ? cluster::read_address(values) : std::nullopt) {
         pg::Connection connection = cluster::open_existing(*address);
         starts = cluster::load_starts(connection);
-        folder = folder.empty() ? Path(fmt::format("worker.{}.amble", job)) : folder;
+        folder = folder.empty() ? Path(fmt::format("worker.{}.amble", job.name)) : folder;
     }
     if (starts.empty() && !folder.empty() && Workspace::exists_at(folder)) {
         const auto workspace = Workspace::open_to_read(folder);
@@ -159,10 +167,11 @@ JobSetup set_up_job(const Config& config, std::string_view job,
         note_dropped_flags(latest_settings(workspace->database()), values, warnings);
     }
     if (starts.empty()) {
-        throw Failure(bad_input(fmt::format("there is nothing to {}", job),
-                                fmt::format("name a site, as in `amble {} example.com`", job)));
+        throw Failure(
+            bad_input(fmt::format("there is nothing to {}", job.name),
+                      fmt::format("name a site, as in `amble {} example.com`", job.name)));
     }
-    JobSetup setup{read_settings(config, profiles, std::move(starts)), folder,
+    JobSetup setup{read_settings(config, job.profiles(config), std::move(starts)), folder,
                    values.is_on(option::json), values.is_on(option::quiet)};
     note_idle_per_host(values, setup.settings.sites.general.named_policy, warnings);
     if (const auto& signer = setup.settings.sites.general.identity.signer;

@@ -15,25 +15,13 @@ enum class UserFile { read, left_out };
 Config load_config(const Invocation& invocation, const OptionGroups& options,
                    UserFile user_file = UserFile::read, const Layer& remembered = {});
 
-/// All checked, with nothing yet created.
-struct JobSetup {
-    Settings settings;
-    Path folder;
-    bool json = false;
-    bool quiet = false;
-};
+/// As `JobHost::set_up`.
+JobSetup set_up_job(const Config& config, const JobType& job, const GivenPages& given);
 
-/// Starts that follow from a job's own flags, such as the hosts of `--urls`.
-struct ImpliedStarts {
-    std::vector<Start> starts;
-    /// The file that they came from, if any, which then names the workspace.
-    Path file;
-};
+GivenPages read_given_pages(const JobType& job, const Config& config);
 
-/// An implied start counts unless its host is a start's already. With no starts at all, a job
-/// takes those of the workspace.
-JobSetup set_up_job(const Config& config, std::string_view job,
-                    const std::vector<Profile>& profiles, const ImpliedStarts& implied = {});
+/// With `--operator` and `--description`, which a job's config file may hold too.
+OptionGroups with_wording(OptionGroups options);
 
 /// `--dir`, or else the only workspace in the current folder, or the only one of `job`.
 Path workspace_folder(const Values& values, std::string_view job = {});

@@ -2,7 +2,7 @@
 
 #include "app/cli/command.hpp"
 #include "app/cli/job_setup.hpp"
-#include "app/cli/output.hpp"
+#include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "cluster/migrate/move.hpp"
 #include "engine/control/client.hpp"

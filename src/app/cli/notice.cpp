@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "app/cli/command.hpp"
-#include "app/cli/job_profiles.hpp"
+#include "app/cli/job_command.hpp"
 #include "app/cli/job_setup.hpp"
-#include "app/cli/output.hpp"
+#include "base/terminal.hpp"
 #include "engine/gate/host_map.hpp"
 #include "engine/settings/common_options.hpp"
 #include "engine/settings/parsers.hpp"
@@ -31,16 +31,15 @@ std::optional<std::string> notice_of_the_past(const Values& values, const std::s
                         : notice::report_for_site(*workspace, host);
 }
 
-std::string notice_of_a_plan(std::string_view job, const Config& config, const std::string& host) {
+std::string notice_of_a_plan(const JobType& job, const Config& config, const std::string& host) {
     if (host.empty()) {
-        const plan::GivenPages list = plan::GivenPages::read(job, config);
-        const JobSetup setup =
-            set_up_job(config, job, profiles_of(job, config), {list.starts, list.file});
+        const GivenPages list = read_given_pages(job, config);
+        const JobSetup setup = set_up_job(config, job, list);
         return notice::plan_for_provider(
             about::conduct_of(job, config, setup.settings),
             plan::make_plan(job, config, setup.settings, setup.folder, list));
     }
-    const Settings settings = read_settings(config, profiles_of(job, config), {});
+    const Settings settings = read_settings(config, job.profiles(config), {});
     return notice::plan_for_site(about::conduct_of(job, config, settings, host), host);
 }
 
@@ -51,11 +50,11 @@ Exit run_notice(const Invocation& invocation) {
         is_for_provider
             ? ""
             : Value{only_argument(invocation, "a host"), "host"}.parse(parse_named_host);
-    const Command& job = invocation.job ? *invocation.job : *job_named("crawl");
-    const Config config = load_config(invocation, with_wording(job.options));
+    const JobType& job = invocation.job ? *invocation.job : *job_types().front();
+    const Config config = load_config(invocation, with_wording(options_of(job)));
 
     const auto past = invocation.job ? std::nullopt : notice_of_the_past(config.general(), host);
-    print(past ? *past : notice_of_a_plan(job.name, config, host));
+    print(past ? *past : notice_of_a_plan(job, config, host));
     finish_printing();
     tell(fmt::format("\nThis is a draft of {}. Nothing was sent.\n",
                      past ? "what was done" : fmt::format("the plan for `amble {}`", job.name)));
@@ -66,7 +65,7 @@ Exit run_notice(const Invocation& invocation) {
 
 Command notice_command() {
     return {.name = "notice",
-            .arguments = "[crawl|watch|audit] HOST",
+            .arguments = with_job_choice("[", "] HOST"),
             .summary = "Draft a note to a site's administrator or your provider; it is never sent",
             .examples = R"(  amble notice watch example.com --delay 5s
   amble notice crawl --config research.toml --to provider

@@ -3,21 +3,20 @@
 #include <algorithm>
 
 #include "app/cli/command.hpp"
-#include "app/cli/job_profiles.hpp"
+#include "app/cli/job_command.hpp"
 #include "app/cli/job_setup.hpp"
-#include "app/cli/output.hpp"
+#include "base/terminal.hpp"
 
 namespace amble::cli {
 namespace {
 
 Exit run_plan(const Invocation& invocation) {
-    const Command& job = *invocation.job;
-    const Config config = load_config(invocation, job.options);
-    const plan::GivenPages list = plan::GivenPages::read(job.name, config);
-    std::ranges::for_each(list.warnings, tell_warning);
-    const JobSetup setup =
-        set_up_job(config, job.name, profiles_of(job.name, config), {list.starts, list.file});
-    const plan::Plan plan = plan::make_plan(job.name, config, setup.settings, setup.folder, list);
+    const JobType& job = *invocation.job;
+    const Config config = load_config(invocation, options_of(job));
+    const GivenPages given = read_given_pages(job, config);
+    std::ranges::for_each(given.warnings, tell_warning);
+    const JobSetup setup = set_up_job(config, job, given);
+    const plan::Plan plan = plan::make_plan(job, config, setup.settings, setup.folder, given);
     print(setup.json ? to_json(plan) + "\n" : to_text(plan));
     return Exit::done;
 }
@@ -26,7 +25,7 @@ Exit run_plan(const Invocation& invocation) {
 
 Command plan_command() {
     return {.name = "plan",
-            .arguments = "crawl|watch|audit URL...",
+            .arguments = with_job_choice("", " URL..."),
             .summary = "Estimate a job's time, load and disk, sending nothing",
             .examples = R"(  amble plan crawl example.com --max-pages 20000
   amble plan crawl --profile broad --seeds top-1m.csv --max-time 7d --trial trial.amble

@@ -4,8 +4,9 @@
 
 #include "app/cli/command.hpp"
 #include "app/cli/job_setup.hpp"
-#include "app/cli/output.hpp"
+#include "base/terminal.hpp"
 #include "base/text.hpp"
+#include "jobs/watch/job_type.hpp"
 #include "jobs/watch/options.hpp"
 #include "jobs/watch/page_history.hpp"
 #include "jobs/watch/watcher.hpp"
@@ -20,10 +21,10 @@ Exit run_prune(const Invocation& invocation) {
         throw Failure(bad_input("prune takes the time to keep as a flag", "as in --keep 90d"));
     }
     const Time cutoff = wall_time() - keep->parse(parse_duration);
-    const Path folder = workspace_folder(values, "watch");
+    const Path folder = workspace_folder(values, watch::job_type().name);
     watch::require_watch(*Workspace::open_to_read(folder));
 
-    const auto workspace = Workspace::open_for_job(folder, "watch");
+    const auto workspace = Workspace::open_for_job(folder, watch::job_type().name);
     const watch::Pruned pruned = watch::prune(*workspace, cutoff);
     watch::write_reports(*workspace);
     tell(fmt::format("Deleted {} and {}. The archives held {}, and now hold {}.\n",

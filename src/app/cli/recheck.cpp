@@ -3,15 +3,14 @@
 #include <algorithm>
 
 #include "app/cli/command.hpp"
-#include "app/cli/display.hpp"
 #include "app/cli/job_control.hpp"
-#include "app/cli/job_profiles.hpp"
 #include "app/cli/job_setup.hpp"
-#include "app/cli/output.hpp"
+#include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "engine/settings/common_options.hpp"
 #include "engine/settings/described_flags.hpp"
 #include "engine/store/start_rows.hpp"
+#include "jobs/display.hpp"
 
 namespace amble::cli {
 namespace {
@@ -43,23 +42,20 @@ Exit run_recheck(const Invocation& invocation) {
     expect_no_arguments(invocation);
     const Path folder = workspace_folder(load_config(invocation, recheck_options()).general());
     auto workspace = Workspace::open_to_read(folder);
-    const std::string job = workspace->job();
-    if (!job_named(job)) {
-        throw Failure(bad_input(folder.string() + " holds no job", "name another with --dir"));
-    }
-    const Config config = load_config(
-        invocation, recheck_options(), UserFile::read,
-        remembered_flags(latest_settings(workspace->database()), job_named(job)->options));
+    const JobType& job = job_type_of(*workspace);
+    const Config config =
+        load_config(invocation, recheck_options(), UserFile::read,
+                    remembered_flags(latest_settings(workspace->database()), job.options));
     const JobSetup setup{
-        read_settings(config, profiles_of(job, config), load_starts(workspace->database())), folder,
+        read_settings(config, job.profiles(config), load_starts(workspace->database())), folder,
         config.general().is_on(option::json), config.general().is_on(option::quiet)};
     workspace.reset();
 
     JobControl control("recheck", setup);
-    workspace = Workspace::open_for_job(folder, job);
+    workspace = Workspace::open_for_job(folder, job.name);
     Display display(setup.quiet);
     Engine engine(setup.settings, *workspace, display, &control.channel());
-    Recheck recheck(engine);
+    Recheck recheck(engine, job.keeps_frontier);
     const RecheckSummary summary = recheck.summary(engine.run(recheck, control.interrupt()));
     display.clear();
     setup.json ? print(to_json(summary) + "\n") : tell(to_text(summary));

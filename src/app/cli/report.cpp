@@ -1,14 +1,12 @@
-#include "results/crawl_report/report.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
 
 #include "app/cli/command.hpp"
 #include "app/cli/job_setup.hpp"
-#include "app/cli/output.hpp"
+#include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "engine/settings/common_options.hpp"
-#include "jobs/watch/digest/history.hpp"
 #include "results/crawl_report/statistics.hpp"
 #include "results/dead_links/dead_links.hpp"
 
@@ -18,13 +16,16 @@ namespace {
 constexpr Option report_file{"output", "FILE", "Write it here; - is stdout [in the workspace]"};
 constexpr Option figures_as_json{"json", "", "Print its figures as JSON instead"};
 
-/// A watch and an audit write their own as they end.
-Path own_report_of(Workspace& workspace) {
-    const std::string job = workspace.job();
-    Path path = workspace.folder() / (job == "watch" ? changes_page_name : "report.html");
+/// Throws `Failure` if the job has yet to write it.
+Path written_report_of(const JobType& job, const Workspace& workspace) {
+    Path path = workspace.folder() / job.report.file;
+    if (job.report.file.empty()) {
+        throw Failure(bad_input(fmt::format("`amble {}` has no report", job.name),
+                                "`amble export` has its tables"));
+    }
     if (!exists(path)) {
         throw Failure(cannot_do(fmt::format("{} has no report yet", workspace.folder().string()),
-                                fmt::format("`amble {}` writes one as it ends", job)));
+                                fmt::format("`amble {}` writes one as it ends", job.name)));
     }
     return path;
 }
@@ -38,16 +39,18 @@ Exit run_report(const Invocation& invocation) {
         print(to_json(crawl_report::gather_statistics(*workspace), dead_links) + "\n");
         return Exit::done;
     }
-    const bool is_crawl = workspace->job() == "crawl";
+    const JobType& job = job_type_of(*workspace);
     const Value* file = values.find(report_file);
     if (!file) {
-        const Path path =
-            is_crawl ? crawl_report::write_report(*workspace) : own_report_of(*workspace);
-        print(printable(path.string()) + "\n");
+        if (job.report.render) {
+            replace_file(workspace->folder() / job.report.file, job.report.render(*workspace));
+        }
+        print(printable(written_report_of(job, *workspace).string()) + "\n");
         return Exit::done;
     }
-    const std::string page = is_crawl ? crawl_report::render_report(*workspace)
-                                      : or_throw(read_file(own_report_of(*workspace)));
+    const std::string page = job.report.render
+                                 ? job.report.render(*workspace)
+                                 : or_throw(read_file(written_report_of(job, *workspace)));
     if (file->text == "-") {
         print(page);
     } else {

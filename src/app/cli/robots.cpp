@@ -3,14 +3,14 @@
 #include <span>
 
 #include "app/cli/command.hpp"
-#include "app/cli/display.hpp"
 #include "app/cli/interrupt.hpp"
 #include "app/cli/job_setup.hpp"
-#include "app/cli/output.hpp"
 #include "app/cli/source.hpp"
 #include "base/saved_text.hpp"
+#include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "formats/robots/problems.hpp"
+#include "jobs/display.hpp"
 
 namespace amble::cli {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "app/cli/command.hpp"
 #include "app/cli/job_setup.hpp"
-#include "app/cli/output.hpp"
+#include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "engine/settings/common_options.hpp"
 #include "engine/settings/parsers.hpp"

@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 
 #include "app/cli/command.hpp"
-#include "app/cli/display.hpp"
 #include "app/cli/interrupt.hpp"
-#include "app/cli/output.hpp"
 #include "app/cli/source.hpp"
+#include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "engine/loop/sitemap_walk.hpp"
+#include "jobs/display.hpp"
 
 namespace amble::cli {
 namespace {

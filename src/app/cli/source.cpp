@@ -1,11 +1,11 @@
 #include "app/cli/source.hpp"
 
-#include "app/cli/display.hpp"
 #include "app/cli/interrupt.hpp"
 #include "app/cli/job_setup.hpp"
 #include "base/text.hpp"
 #include "engine/gate/profiles.hpp"
 #include "engine/settings/common_options.hpp"
+#include "jobs/display.hpp"
 
 namespace amble::cli {
 

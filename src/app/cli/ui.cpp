@@ -3,10 +3,10 @@
 
 #include "app/cli/command.hpp"
 #include "app/cli/interrupt.hpp"
-#include "app/cli/output.hpp"
 #include "app/cli/serving.hpp"
 #include "app/ui/app.hpp"
 #include "app/ui/open_browser.hpp"
+#include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "cluster/schema/options.hpp"
 #include "engine/store/workspace.hpp"

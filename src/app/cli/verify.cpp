@@ -6,10 +6,9 @@
 #include <ranges>
 
 #include "app/cli/command.hpp"
-#include "app/cli/job_profiles.hpp"
 #include "app/cli/job_setup.hpp"
-#include "app/cli/output.hpp"
 #include "base/schedule/when.hpp"
+#include "base/terminal.hpp"
 #include "cluster/read/cluster_log_reader.hpp"
 #include "cluster/read/site_choice.hpp"
 #include "cluster/schema/options.hpp"
@@ -44,7 +43,7 @@ Exit print_findings(const verify::Findings& findings, verify::RequestLogReader& 
 Exit verify_cluster(const pg::Address& address, const Config& other, verify::Terms terms,
                     bool wants_json) {
     cluster::Snapshot snapshot(address);
-    verify::take_other_snapshot(other, profiles_of(snapshot.job().kind, other), terms);
+    verify::take_other_snapshot(other, find_job_type(snapshot.job().kind)->profiles(other), terms);
     std::optional<cluster::SiteKeys> sites;
     if (pg::Connection& connection = snapshot.connection(); !terms.host.empty()) {
         sites =
@@ -74,7 +73,7 @@ Exit run_verify(const Invocation& invocation) {
     }
     terms.restrictions = verify::users_exclusions();
     const auto workspace = Workspace::open_to_read(workspace_folder(other.general()));
-    verify::take_other_snapshot(other, profiles_of(workspace->job(), other), terms);
+    verify::take_other_snapshot(other, job_type_of(*workspace).profiles(other), terms);
 
     verify::WorkspaceLogReader log_reader(*workspace);
     return print_findings(verify::replay(log_reader, terms), log_reader, flags.is_on(option::json));

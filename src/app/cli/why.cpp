@@ -2,7 +2,7 @@
 
 #include "app/cli/command.hpp"
 #include "app/cli/job_setup.hpp"
-#include "app/cli/output.hpp"
+#include "base/terminal.hpp"
 #include "cluster/read/shared_memory.hpp"
 #include "cluster/schema/options.hpp"
 #include "engine/settings/common_options.hpp"

@@ -1,4 +1,5 @@
 amble_module(
     USES base formats/html formats/sitemap formats/url engine/gate engine/loop engine/render
-        engine/settings engine/store engine/warc jobs/audit/checks jobs/audit/report
+        engine/settings engine/store engine/warc results/export jobs jobs/audit/checks
+        jobs/audit/report
     PACKAGES nlohmann_json)

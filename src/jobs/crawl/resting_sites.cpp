@@ -4,7 +4,7 @@ namespace amble::crawl {
 namespace {
 
 /// Time to read the URL and look its host up.
-constexpr Duration outlink_time = 1s;
+constexpr Duration lead_time = 1s;
 
 }  // namespace
 
@@ -15,13 +15,13 @@ bool RestingSites::let_rest(SiteId site) {
     const Pace& pace = engine_.pace(site);
     const Time now = engine_.loop().now();
     // A site that asks for too long a wait is for the gate to leave.
-    if (pace.ready_at() - now < 2 * outlink_time || pace.asks_too_long(now)) {
+    if (pace.ready_at() - now < 2 * lead_time || pace.asks_too_long(now)) {
         return false;
     }
     is_resting_.resize(engine_.sites().size());
     count_ += is_resting_[site.value] ? 0 : 1;
     is_resting_[site.value] = true;
-    agenda_.look_at(site, pace.ready_at() - outlink_time);
+    agenda_.look_at(site, pace.ready_at() - lead_time);
     timer_.set(agenda_.earliest());
     return true;
 }

@@ -1,3 +1,4 @@
 amble_module(
     USES base base/schedule formats/diff formats/dom formats/html formats/url engine/gate
-        engine/loop engine/settings engine/store results/export jobs/watch/digest jobs/watch/notify)
+        engine/loop engine/settings engine/store results/export jobs jobs/watch/digest
+        jobs/watch/notify)

@@ -31,23 +31,23 @@ bool was_cut_short(const std::optional<VisitRow>& visit) {
 
 }  // namespace
 
-Watcher::Watcher(const Path& folder, const Settings& settings, const WatchSettings& watch_settings,
-                 const std::vector<Source>& sources, const std::atomic<bool>& interrupt,
-                 control::ControlChannel& channel)
+Watcher::Watcher(Workspace& workspace, const Settings& settings,
+                 const WatchSettings& watch_settings, const std::vector<Source>& sources,
+                 const std::atomic<bool>& interrupt, control::ControlChannel& channel)
     : settings_(settings),
       watch_settings_(watch_settings),
       sources_(sources),
       interrupt_(interrupt),
       channel_(channel),
       started_at_(clock_.now()),
-      workspace_(Workspace::open_for_job(folder, "watch")) {
-    seed_of(*workspace_);
+      workspace_(workspace) {
+    seed_of(workspace_);
     // A site that was dropped from the list must not come back with a run that names none.
-    workspace_->database().run("DELETE FROM starts");
+    workspace_.database().run("DELETE FROM starts");
     for (const Start& start : settings.starts) {
-        save_start(workspace_->database(), start);
+        save_start(workspace_.database(), start);
     }
-    workspace_->commit();
+    workspace_.commit();
 }
 
 VisitResult Watcher::visit(Observer& observer,
@@ -59,21 +59,21 @@ VisitResult Watcher::visit(Observer& observer,
         show(result);
         return result;
     }
-    if (!was_cut_short(latest_visit(workspace_->database()))) {
-        end_back_offs(*workspace_);
+    if (!was_cut_short(latest_visit(workspace_.database()))) {
+        end_back_offs(workspace_);
     }
-    Engine engine(settings, *workspace_, observer, &channel_);
+    Engine engine(settings, workspace_, observer, &channel_);
     VisitResult result = run_visit(engine, watch_settings_, sources_, interrupt_);
     // A file a visit lets `prune` drop whole files.
-    workspace_->archives().close();
+    workspace_.archives().close();
     if (result.ending == Ending::interrupted) {
         show(result);
         return result;
     }
     if (watch_settings_.keep) {
-        prune(*workspace_, wall_time() - *watch_settings_.keep);
+        prune(workspace_, wall_time() - *watch_settings_.keep);
     }
-    write_reports(*workspace_);
+    write_reports(workspace_);
     // A closed pipe must not hold up the messages, or every later visit.
     std::exception_ptr failure;
     try {
@@ -82,9 +82,9 @@ VisitResult Watcher::visit(Observer& observer,
     } catch (const Failure&) {
         failure = std::current_exception();
     }
-    save_visit(workspace_->database(), result.visit);
-    workspace_->commit();
-    deliver_outbox(*workspace_, watch_settings_.channels, delivery_options(), engine.log());
+    save_visit(workspace_.database(), result.visit);
+    workspace_.commit();
+    deliver_outbox(workspace_, watch_settings_.channels, delivery_options(), engine.log());
     if (failure) {
         std::rethrow_exception(failure);
     }
@@ -93,23 +93,23 @@ VisitResult Watcher::visit(Observer& observer,
 
 VisitResult Watcher::visit_with_partners(const Settings& settings, Observer& observer) {
     VisitResult result = partners_->visit(settings, observer, [&] {
-        Log log(workspace_->folder(), observer);
-        deliver_outbox(*workspace_, watch_settings_.channels, delivery_options(), log);
+        Log log(workspace_.folder(), observer);
+        deliver_outbox(workspace_, watch_settings_.channels, delivery_options(), log);
     });
-    workspace_->archives().close();
+    workspace_.archives().close();
     if (result.ending != Ending::interrupted) {
-        write_reports(*workspace_);
+        write_reports(workspace_);
     }
     return result;
 }
 
 Schedule Watcher::schedule() {
-    return watch_settings_.schedule.value_or(default_schedule(seed_of(*workspace_)));
+    return watch_settings_.schedule.value_or(default_schedule(seed_of(workspace_)));
 }
 
 Digest Watcher::digest_of(const VisitResult& result, std::size_t most) {
     Digest digest = result.visit.digest;
-    load_changes(workspace_->database(), digest, {}, most);
+    load_changes(workspace_.database(), digest, {}, most);
     return digest;
 }
 
@@ -129,7 +129,7 @@ std::optional<Duration> Watcher::time_left() const {
 }
 
 Time Watcher::next_visit_at(Time now) {
-    const std::optional<VisitRow> last = latest_visit(workspace_->database());
+    const std::optional<VisitRow> last = latest_visit(workspace_.database());
     if (!last || was_cut_short(last)) {
         return now;
     }
@@ -143,10 +143,10 @@ bool Watcher::wait_for_next_visit() {
         if (next <= now && channel_.status().state != control::State::paused) {
             return true;
         }
-        channel_.idle(*workspace_, next);
+        channel_.idle(workspace_, next);
         std::this_thread::sleep_for(next > now ? std::min(next - now, longest_nap) : longest_nap);
     }
-    channel_.retire(*workspace_);
+    channel_.retire(workspace_);
     return false;
 }
 

@@ -18,15 +18,14 @@ public:
                               const std::function<void()>& deliver) = 0;
 };
 
-/// Runs `amble watch` in its workspace, whose lock it holds: a visit, and all that follows one.
+/// Runs `amble watch` in its workspace: a visit, and all that follows one.
 class Watcher {
 public:
     /// The arguments must outlive it. Methods throw `Failure`.
-    Watcher(const Path& folder, const Settings& settings, const WatchSettings& watch_settings,
+    Watcher(Workspace& workspace, const Settings& settings, const WatchSettings& watch_settings,
             const std::vector<Source>& sources, const std::atomic<bool>& interrupt,
             control::ControlChannel& channel);
 
-    Workspace& workspace() { return *workspace_; }
     /// They must outlive its last visit.
     void share_with(Partners& partners) { partners_ = &partners; }
 
@@ -56,7 +55,7 @@ private:
     control::ControlChannel& channel_;
     Clock clock_;
     Time started_at_;
-    std::unique_ptr<Workspace> workspace_;
+    Workspace& workspace_;
 
     Partners* partners_ = nullptr;
 };

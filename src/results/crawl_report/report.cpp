@@ -56,10 +56,4 @@ std::string render_report(Workspace& workspace) {
                            left_sites_section(statistics) + dead_links_section(workspace, dead)});
 }
 
-Path write_report(Workspace& workspace) {
-    Path path = workspace.folder() / "report.html";
-    replace_file(path, render_report(workspace));
-    return path;
-}
-
 }  // namespace amble::crawl_report

@@ -7,7 +7,4 @@ namespace amble::crawl_report {
 /// A crawl as it stands, as one HTML file that works offline.
 std::string render_report(Workspace& workspace);
 
-/// Writes that as report.html in the workspace, and returns its path.
-Path write_report(Workspace& workspace);
-
 }  // namespace amble::crawl_report

@@ -26,13 +26,12 @@ std::vector<DeadLink> unsettled_links(sql::Database& database) {
     return links;
 }
 
-void save_answer(Workspace& workspace, const PageRow& row) {
+void save_answer(Workspace& workspace, const PageRow& row, bool updates_pages) {
     sql::Database& database = workspace.database();
     database.run("INSERT OR REPLACE INTO rechecks VALUES (?, ?, ?, ?, ?, ?)", key_of(row.url),
                  row.url, row.status, row.bot_check, sql::or_null(row.redirect_to), row.fetched_at);
-    // A watch's and an audit's rows tell of their own last run, and stay as that left them.
     const auto old = find_page(database, key_of(row.url));
-    if (!old || workspace.job() != "crawl" || (old->status >= 200 && old->status < 300)) {
+    if (!old || !updates_pages || (old->status >= 200 && old->status < 300)) {
         return;
     }
     // A recheck keeps no page, so it has nothing to put in the place of a good copy.
@@ -76,8 +75,10 @@ private:
     RecheckItem item_;
 };
 
-Recheck::Recheck(Engine& engine)
-    : engine_(engine), credentialed_(load_credentialed_hosts(engine.workspace().database())) {
+Recheck::Recheck(Engine& engine, bool updates_pages)
+    : engine_(engine),
+      updates_pages_(updates_pages),
+      credentialed_(load_credentialed_hosts(engine.workspace().database())) {
     std::vector<DeadLink> links = find_dead_links(engine.workspace());
     std::ranges::move(unsettled_links(engine.workspace().database()), std::back_inserter(links));
     std::ranges::stable_sort(links, {}, &DeadLink::checked_at);
@@ -121,7 +122,7 @@ void Recheck::refill(SiteId site) {
 }
 
 void Recheck::answered(const RecheckItem& item, const Reply& reply) {
-    save_answer(engine_.workspace(), reply.page_row(item.url));
+    save_answer(engine_.workspace(), reply.page_row(item.url), updates_pages_);
     if (reply.redirect && item.hops < most_redirects) {
         queue(without_tracking(*reply.redirect).href(), false, item.hops + 1);
     }

@@ -13,7 +13,9 @@ namespace amble {
 /// recheck had no clear answer for. Those that were checked longest ago go first.
 class Recheck final : public Job {
 public:
-    explicit Recheck(Engine& engine);
+    /// With `updates_pages`, the answers also replace the rows of `pages`. That is for a job whose
+    /// rows outlast its runs.
+    Recheck(Engine& engine, bool updates_pages);
 
     void refill(SiteId site) override;
     void count(Progress& progress) const override;
@@ -34,6 +36,7 @@ private:
     void refused(const RecheckItem& item, const Refusal& refusal);
 
     Engine& engine_;
+    bool updates_pages_;
     StringSet credentialed_;
     std::unordered_map<SiteId, std::deque<RecheckItem>> waiting_;
     std::unordered_set<UrlKey> queued_;

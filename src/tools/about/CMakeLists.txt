@@ -1,4 +1,4 @@
 amble_module(
-    USES base base/markup base/schedule formats/sitemap formats/url engine/settings engine/store
-        results/dead_links results/verify jobs/audit jobs/crawl jobs/watch tools/plan)
+    USES base base/markup base/schedule formats/url engine/settings engine/store results/dead_links
+        results/verify jobs tools/plan)
 amble_embed(${module} about.css)

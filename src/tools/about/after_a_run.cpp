@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "jobs/job_type.hpp"
 #include "results/dead_links/dead_links.hpp"
 #include "results/verify/orders.hpp"
 #include "results/verify/other_policy.hpp"
@@ -35,14 +36,14 @@ std::optional<Past> past_of(Workspace& workspace, const std::string& host) {
                 snapshots ? snapshots->of(host) : PolicySnapshot{.name = Identity().name}};
 }
 
-about::Prose doings_in(const Past& past, std::string_view whom) {
+Prose doings_in(const Past& past, std::string_view whom) {
     const verify::Findings& findings = past.findings;
     const std::string first = format_time(*findings.first_at, "%F %R");
     const std::string last = format_time(*findings.last_at, "%F %R");
-    about::Prose doings("{} UTC my web crawler, {}, sent {} to {}, and received {}.",
-                        {first == last ? "At " + first : fmt::format("From {} to {}", first, last),
-                         past.snapshot.name, counted(findings.requests, "request"), whom,
-                         format_bytes(findings.bytes)});
+    Prose doings("{} UTC my web crawler, {}, sent {} to {}, and received {}.",
+                 {first == last ? "At " + first : fmt::format("From {} to {}", first, last),
+                  past.snapshot.name, counted(findings.requests, "request"), whom,
+                  format_bytes(findings.bytes)});
     if (const std::uint64_t breaches = findings.breach_count(); breaches > 0) {
         return doings +=
                {"My check of its log shows that it broke its own rules {}, for which I am sorry.",
@@ -108,8 +109,8 @@ std::optional<std::string> report_for_site(Workspace& workspace, const std::stri
     note.paragraph("Hello,");
     note.paragraph(doings_in(*past, host) += "In your log it appears as:");
     note.verbatim(past->snapshot.user_agent);
-    // A watch reads no links, and a purge has deleted them.
-    if ((workspace.job() != "watch" && past->findings.purged == 0) || !dead.empty()) {
+    // Not every job reads links, and a purge has deleted them.
+    if ((job_type_of(workspace).stores_links && past->findings.purged == 0) || !dead.empty()) {
         add_dead_links(dead, note);
     }
     note.paragraph(

@@ -12,14 +12,12 @@ namespace {
 
 using about::Conduct;
 using about::Document;
-using about::Points;
-using about::Prose;
 
 Document opening_of(const Conduct& conduct, std::string_view where) {
     Document note;
     note.paragraph("Hello,");
     Prose opening("I plan to run a web crawler, {}, {}. It {}.",
-                  {conduct.identity.name, where, about::occupation(conduct.job)});
+                  {conduct.identity.name, where, conduct.job.occupation});
     note.paragraph(conduct.description.empty() ? opening
                                                : opening += {"{}", {conduct.description}});
     return note;

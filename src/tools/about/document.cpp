@@ -88,29 +88,6 @@ std::string wrapped(const Prose& prose, std::string_view lead) {
 
 }  // namespace
 
-Prose::Prose(const char* pattern, std::initializer_list<std::string_view> values)
-    : spans_{{Style::plain, ""}} {
-    const auto* value = values.begin();
-    for (const char c : std::string_view(pattern)) {
-        if (c == '`' || c == '<' || c == '>') {
-            const Style opened = c == '`' ? Style::code : Style::link;
-            spans_.push_back({spans_.back().style == Style::plain ? opened : Style::plain, ""});
-        } else if (c == '}' && value != values.end()) {
-            spans_.back().text += printable(*value++);
-        } else if (c != '{') {
-            spans_.back().text += c;
-        }
-    }
-}
-
-Prose& Prose::operator+=(const Prose& next) {
-    if (!spans_.empty() && !next.spans_.empty()) {
-        spans_.push_back({Style::plain, " "});
-    }
-    spans_.insert(spans_.end(), next.spans_.begin(), next.spans_.end());
-    return *this;
-}
-
 void Document::heading(std::string_view text) {
     blocks_.push_back({Kind::heading, {Prose("{}", {text})}});
 }

@@ -82,26 +82,6 @@ Prose unreadable_robots_point(const Policy& policy) {
 
 }  // namespace
 
-std::string in_words(Duration duration) {
-    const auto whole = [duration](Duration unit, std::string_view name) {
-        return counted(static_cast<std::uint64_t>(duration / unit), name);
-    };
-    if (duration > 24h && duration % 24h == 0s) {
-        return whole(24h, "day");
-    }
-    if (duration >= 1h && duration % 1h == 0s) {
-        return whole(1h, "hour");
-    }
-    if (duration >= 1min && duration % 1min == 0s) {
-        return whole(1min, "minute");
-    }
-    if (duration % 1s == 0s) {
-        return whole(1s, "second");
-    }
-    return duration < 1s && duration % 1ms == 0s ? whole(1ms, "millisecond")
-                                                 : fmt::format("{} seconds", to_seconds(duration));
-}
-
 Prose pace_of(const Policy& policy) {
     if (policy.mean_gap > policy.gap) {
         return {
@@ -130,7 +110,7 @@ Points how_fast_it_goes(const Conduct& conduct) {
         points.push_back(
             {"That pace is only for the sites that it was pointed at{}. Any other site gets one "
              "request at a time, at least {} apart.",
-             {conduct.renders ? ", and for what their pages need in order to run" : "",
+             {conduct.job.renders ? ", and for what their pages need in order to run" : "",
               in_words(others.gap)}});
     }
     points.emplace_back(policy.unit == SiteUnit::host
@@ -187,7 +167,7 @@ Points how_it_reads_robots(const Conduct& conduct) {
     if (policy.go_on_without_robots && !conduct.others_policy.go_on_without_robots) {
         points[2] += "At a site that it was not pointed at, it stops instead.";
     }
-    if (conduct.replaces_robots) {
+    if (conduct.job.replaces_robots) {
         points.emplace_back(
             "On a staging site that is closed to the public, its operator tries "
             "other rules in place of the site's.");

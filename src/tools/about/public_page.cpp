@@ -13,7 +13,7 @@ namespace {
 void introduce(const Conduct& conduct, Document& page) {
     Prose opening("{} is a web crawler{}. It {}.",
                   {conduct.identity.name, conduct.run_by.empty() ? "" : " run by " + conduct.run_by,
-                   occupation(conduct.job)});
+                   conduct.job.occupation});
     if (!conduct.description.empty()) {
         opening += {"{}", {conduct.description}};
     }

@@ -8,12 +8,6 @@
 // A job's conduct in plain words, for the public page and for notices.
 namespace amble::about {
 
-/// Exact, and with its unit in full: "7 seconds", "70 seconds", "5 minutes", "24 hours".
-std::string in_words(Duration duration);
-
-/// Completes "It ...": "follows links and keeps a copy of each page".
-std::string_view occupation(JobKind job);
-
 Points what_it_fetches(const Conduct& conduct);
 Points what_it_never_does(const Conduct& conduct);
 Points when_it_comes(const Conduct& conduct);

@@ -1,3 +1,3 @@
 amble_module(
-    USES base base/markup engine/gate engine/settings engine/store jobs/audit jobs/crawl jobs/watch
+    USES base base/markup engine/gate engine/settings engine/store jobs
     PACKAGES nlohmann_json)

@@ -29,7 +29,7 @@ void warn_of_the_end(Plan& plan) {
                              "for {}, and all would take {}.{}",
                              time_text(plan.run.time), pages_reached(plan),
                              time_text(plan.whole.time),
-                             outline.job == "audit" ? "" : " Each run goes on from the last.")});
+                             outline.goes_on_next_run ? " Each run goes on from the last." : "")});
             break;
         case EndsAt::max_disk:
             plan.warnings.push_back(
@@ -108,7 +108,7 @@ void advise(Plan& plan) {
     }
     const bool is_large = outline.site_count() >= many_sites || outline.finds_more_sites ||
                           plan.whole.time > long_crawl;
-    if (outline.job == "crawl" && outline.is_public && is_large) {
+    if (outline.is_public && is_large) {
         plan.advice.push_back(
             {"common_crawl",
              "Common Crawl (https://commoncrawl.org/) publishes billions of pages as WARC files, "

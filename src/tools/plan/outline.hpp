@@ -74,7 +74,8 @@ struct Outline {
     bool renders = false;
     /// Links may lead it to sites that nobody has counted.
     bool finds_more_sites = false;
-    /// It asks for nothing that a public corpus could not hold.
+    bool goes_on_next_run = true;
+    /// A public corpus could hold all that it is after.
     bool is_public = true;
     /// A broad crawl would refuse to start.
     bool lacks_contact = false;

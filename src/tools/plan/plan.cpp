@@ -1,4 +1,4 @@
-// Makes an outline of each job from its settings.
+// Makes an outline of a job from its settings.
 
 #include "tools/plan/plan.hpp"
 
@@ -8,10 +8,6 @@
 #include "engine/gate/exclusion_file.hpp"
 #include "engine/settings/common_options.hpp"
 #include "engine/settings/parsers.hpp"
-#include "jobs/audit/audit_settings.hpp"
-#include "jobs/crawl/crawl_settings.hpp"
-#include "jobs/watch/source.hpp"
-#include "jobs/watch/watch_settings.hpp"
 #include "tools/plan/site_sizes.hpp"
 
 namespace amble::plan {
@@ -47,7 +43,8 @@ std::optional<Bytes> free_disk_at(const Path& folder) {
     }
 }
 
-void learn_from_trial(const Values& values, Outline& outline, Knowledge& knowledge) {
+void learn_from_trial(const Values& values, const Workload& workload, Outline& outline,
+                      Knowledge& knowledge) {
     const Value* given = values.find(trial_option);
     const Path folder = given ? Path(given->text) : outline.folder;
     if (Workspace::exists_at(folder)) {
@@ -61,48 +58,22 @@ void learn_from_trial(const Values& values, Outline& outline, Knowledge& knowled
         return;
     }
     std::error_code missing;
-    knowledge.resumes = knowledge.trial->job == "crawl" && outline.job == "crawl" &&
+    knowledge.resumes = workload.skips_fetched_pages && knowledge.trial->job == outline.job &&
                         equivalent(folder, outline.folder, missing);
     outline.costs = knowledge.trial->costs;
     outline.trial = folder;
     outline.trial_pages = knowledge.trial->pages;
 }
 
-void outline_crawl(const Config& config, const Settings& settings, Outline& outline,
-                   Knowledge& knowledge) {
-    const crawl::CrawlSettings crawl = crawl::read_crawl_settings(config);
-    outline.fetches_files = crawl.with_assets;
-    outline.finds_more_sites = settings.scope == Scope::any;
-    outline.lacks_contact = crawl.is_broad && settings.sites.general.identity.contact.empty();
-    knowledge.resumes &= !crawl.refresh;
-}
-
-void outline_watch(const Config& config, Outline& outline, const Knowledge& knowledge) {
-    const watch::WatchSettings watch = watch::read_watch_settings(config);
-    outline.opening_requests = knowledge.listed.empty() ? 2 : 1;
-
-    Routine& routine = outline.routine.emplace();
-    if (const auto* interval =
-            watch.schedule ? std::get_if<IntervalSchedule>(&*watch.schedule) : nullptr) {
-        routine.every = interval->interval;
-    }
-    const double seconds = to_seconds(routine.every);
-    const std::optional<Duration> recheck = watch.sites.general.recheck;
+Routine routine_of(const Workload::Revisits& revisits, const Knowledge& knowledge) {
+    const auto& [every, recheck] = revisits;
+    const double seconds = to_seconds(every);
     // Each page's own period is between half of `--recheck` and all of it.
     const double due = recheck ? seconds / std::max(0.75 * to_seconds(*recheck), seconds) : 0;
     // A page without a date is read at every visit.
     const double undated_in_trial = knowledge.trial ? knowledge.trial->share_undated : 0;
     const double undated = knowledge.listed.empty() ? undated_in_trial : 1;
-    routine.share_read = std::min(1.0, undated + due + (changed_a_day * seconds / to_seconds(24h)));
-}
-
-void outline_audit(const Config& config, const Settings& settings, Outline& outline) {
-    const audit::AuditSettings audit = audit::read_audit_settings(config, settings, {});
-    outline.limits.pages = audit.max_pages;
-    outline.limits.files = audit.max_assets;
-    outline.fetches_files = true;
-    outline.renders = audit.browser.has_value();
-    outline.opening_requests = 2;
+    return {every, std::min(1.0, undated + due + (changed_a_day * seconds / to_seconds(24h)))};
 }
 
 /// The limits count what earlier runs did.
@@ -118,37 +89,28 @@ void leave_out_what_is_done(const Trial& done, Outline& outline) {
 
 }  // namespace
 
-GivenPages GivenPages::read(std::string_view job, const Config& config) {
-    const Values values = config.general();
-    GivenPages given;
-    if (job == "watch") {
-        const auto lists = watch::GivenLists::read(values, given.warnings);
-        given.pages = lists.pages;
-        given.starts = lists.implied_starts(values);
-        given.file = lists.pages_file;
-    } else if (job == "audit") {
-        const audit::UrlList list = audit::read_url_list(config);
-        given = {.pages = list.pages, .file = list.file, .warnings = list.warnings};
-        if (!list.pages.empty() && !values.find(option::start) && !values.find(option::seeds)) {
-            given.starts = {list.pages.front()};
-        }
-    }
-    return given;
-}
-
 OptionGroup options() {
     return {"Plan", {&trial_option, &site_pages_option, &sites_option}};
 }
 
-Plan make_plan(std::string_view job, const Config& config, const Settings& settings,
+Plan make_plan(const JobType& job, const Config& config, const Settings& settings,
                const Path& folder, const GivenPages& given) {
     const Values values = config.general();
-    Outline outline{.job = std::string(job),
-                    .limits = {.pages = settings.max_pages,
+    const Workload workload =
+        job.workload ? job.workload(config, settings) : Workload{.max_pages = settings.max_pages};
+    Outline outline{.job = std::string(job.name),
+                    .limits = {.pages = workload.max_pages,
+                               .files = workload.max_files,
                                .time = settings.max_time,
                                .bytes_a_second = settings.max_bandwidth,
                                .disk = settings.max_disk},
-                    .is_public = settings.secrets.empty(),
+                    .opening_requests = workload.reads_sitemaps ? 2 : 1,
+                    .fetches_files = workload.fetches_files,
+                    .renders = workload.renders,
+                    .finds_more_sites = workload.finds_more_sites,
+                    .goes_on_next_run = workload.goes_on_next_run,
+                    .is_public = workload.collects_pages && settings.secrets.empty(),
+                    .lacks_contact = workload.lacks_contact,
                     .folder = folder,
                     .free_disk = free_disk_at(folder)};
     Knowledge knowledge{.exclusions = or_throw(load_exclusions())};
@@ -157,13 +119,9 @@ Plan make_plan(std::string_view job, const Config& config, const Settings& setti
     }
     values.read(sites_option, knowledge.sites, parse_amount);
     values.read(site_pages_option, knowledge.site_pages, parse_amount);
-    learn_from_trial(values, outline, knowledge);
-    if (job == "crawl") {
-        outline_crawl(config, settings, outline, knowledge);
-    } else if (job == "watch") {
-        outline_watch(config, outline, knowledge);
-    } else {
-        outline_audit(config, settings, outline);
+    learn_from_trial(values, workload, outline, knowledge);
+    if (workload.revisits) {
+        outline.routine = routine_of(*workload.revisits, knowledge);
     }
     size_up_sites(settings, knowledge, outline);
     if (knowledge.resumes) {

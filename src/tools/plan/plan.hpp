@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/settings/settings.hpp"
+#include "jobs/job_type.hpp"
 #include "tools/plan/estimate.hpp"
 
 // What a job will take, worked out with no request, no name lookup and nothing written.
@@ -33,24 +34,12 @@ struct Plan {
     bool fits() const { return run.ends_at != EndsAt::disk_full; }
 };
 
-/// What a job's `--urls` or `--sitemap` names. It is read only once, since it may be stdin.
-struct GivenPages {
-    std::vector<Start> pages;
-    /// The start URLs that they imply.
-    std::vector<Start> starts;
-    Path file;
-    /// For lines that were skipped.
-    std::vector<std::string> warnings;
-
-    static GivenPages read(std::string_view job, const Config& config);
-};
-
 /// What a plan takes beyond the options of its job.
 OptionGroup options();
 
-/// `job` is "crawl", "watch" or "audit", and `config` and `settings` are those that it would run
-/// with in `folder`. Throws `Failure` for a bad value.
-Plan make_plan(std::string_view job, const Config& config, const Settings& settings,
+/// `config` and `settings` are those that the job would run with in `folder`. Throws `Failure` for
+/// a bad value.
+Plan make_plan(const JobType& job, const Config& config, const Settings& settings,
                const Path& folder, const GivenPages& given = {});
 Plan make_plan(Outline outline);
 

@@ -104,9 +104,10 @@ std::string to_text(const Plan& plan) {
     const Outline& outline = plan.outline;
     const Load& load = plan.run.load;
     const std::uint64_t sites = outline.site_count();
-    std::string text = fmt::format(
-        "Plan for {} {} of {}. Nothing was sent.\n\n", outline.job == "audit" ? "an" : "a",
-        outline.job, sites == 1 ? printable(outline.first_site) : counted(sites, "site"));
+    std::string text =
+        fmt::format("Plan for {} {} of {}. Nothing was sent.\n\n",
+                    outline.job.find_first_of("aeiou") == 0 ? "an" : "a", outline.job,
+                    sites == 1 ? printable(outline.first_site) : counted(sites, "site"));
     text += figure(plan.later_visit ? "First visit" : "Time", time_words(plan));
     text += figure("In all", load_words(load.pages, load.requests, load.bytes));
     if (sites > 1) {

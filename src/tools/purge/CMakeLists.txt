@@ -1,2 +1,1 @@
-amble_module(
-    USES base engine/control engine/gate engine/store engine/warc results/search jobs/watch)
+amble_module(USES base engine/control engine/gate engine/store engine/warc results/search jobs)

@@ -6,7 +6,7 @@
 
 #include "base/text.hpp"
 #include "engine/store/restrictions.hpp"
-#include "jobs/watch/watcher.hpp"
+#include "jobs/job_type.hpp"
 #include "results/search/search.hpp"
 #include "tools/purge/records.hpp"
 #include "tools/purge/rows.hpp"
@@ -57,8 +57,8 @@ void wipe_free_space(sql::Database& database, Purged& purged) {
 }  // namespace
 
 Purged purge(const Path& folder, const ExclusionList& exclusions) {
-    const std::string job = Workspace::open_to_read(folder)->job();
-    const auto workspace = Workspace::open_for_job(folder, job);
+    const JobType& job = job_type_of(*Workspace::open_to_read(folder));
+    const auto workspace = Workspace::open_for_job(folder, job.name);
     sql::Database& database = workspace->database();
     Purged purged{.warnings = workspace->warnings()};
     if (!mark_purged_urls(database, exclusions)) {
@@ -74,8 +74,8 @@ Purged purge(const Path& folder, const ExclusionList& exclusions) {
     // After the commit, so that no search can index the pages again.
     search::delete_index(folder);
     delete_records(*workspace, purged);
-    if (job == "watch") {
-        watch::write_reports(*workspace);
+    if (job.report.rewrite) {
+        job.report.rewrite(*workspace);
     }
     workspace->commit();
     wipe_free_space(database, purged);

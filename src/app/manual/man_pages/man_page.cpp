@@ -87,7 +87,7 @@ Closing closing_of(const cli::Command& command) {
 std::string related_to(const cli::Command& command) {
     std::string text = ".BR amble (1)";
     for (const cli::Command& job : cli::commands()) {
-        if (command.takes_job && job.is_job()) {
+        if (command.takes_job && job.job) {
             text += fmt::format(",\n.BR amble\\-{} (1)", job.name);
         }
     }

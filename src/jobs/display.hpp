@@ -5,7 +5,7 @@
 
 #include "engine/loop/observer.hpp"
 
-namespace amble::cli {
+namespace amble {
 
 /// Shows a run on stderr: two lines that change in place on a terminal, else a line now and then.
 class Display final : public Observer {
@@ -38,4 +38,4 @@ private:
     std::deque<Sample> samples_;
 };
 
-}  // namespace amble::cli
+}  // namespace amble

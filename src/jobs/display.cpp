@@ -1,4 +1,4 @@
-#include "app/cli/display.hpp"
+#include "jobs/display.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "app/cli/output.hpp"
+#include "base/terminal.hpp"
 #include "base/text.hpp"
 
-namespace amble::cli {
+namespace amble {
 namespace {
 
 /// A crawl of many sites meets trouble all the time; the log has every case.
@@ -118,4 +118,4 @@ void Display::warn(std::string_view message) {
                      : "any further warnings are in the workspace's amble.log");
 }
 
-}  // namespace amble::cli
+}  // namespace amble

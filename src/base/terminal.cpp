@@ -1,4 +1,4 @@
-#include "app/cli/output.hpp"
+#include "base/terminal.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -10,7 +10,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 
-namespace amble::cli {
+namespace amble {
 namespace {
 
 std::string_view variable(const char* name) {
@@ -54,4 +54,4 @@ bool has_colour(int fd) {
     return is_terminal(fd) && variable("NO_COLOR").empty();
 }
 
-}  // namespace amble::cli
+}  // namespace amble

@@ -2,7 +2,8 @@
 
 #include <string_view>
 
-namespace amble::cli {
+// What the program prints: results on stdout, and all else on stderr.
+namespace amble {
 
 /// Writes a result to stdout. Throws `Failure` if it cannot.
 void print(std::string_view text);
@@ -20,4 +21,4 @@ bool is_terminal(int fd);
 /// The same, and the user has not set NO_COLOR.
 bool has_colour(int fd);
 
-}  // namespace amble::cli
+}  // namespace amble

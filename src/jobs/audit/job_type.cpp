@@ -1,0 +1,96 @@
+#include "jobs/audit/job_type.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "base/terminal.hpp"
+#include "engine/loop/engine.hpp"
+#include "jobs/audit/conclusion.hpp"
+#include "jobs/audit/description.hpp"
+#include "jobs/audit/tables.hpp"
+#include "jobs/display.hpp"
+
+namespace amble::audit {
+namespace {
+
+/// Without a start URL, the first page of the list names the site.
+GivenPages pages_in(const UrlList& list, const Values& values) {
+    GivenPages given{.pages = list.pages, .file = list.file, .warnings = list.warnings};
+    if (!list.pages.empty() && !values.find(option::start) && !values.find(option::seeds)) {
+        given.starts = {list.pages.front()};
+    }
+    return given;
+}
+
+GivenPages read_given_pages(const amble::Config& config) {
+    return pages_in(read_url_list(config), config.general());
+}
+
+AuditSummary audit_site(JobHost& host, const JobSetup& setup, const AuditSettings& settings) {
+    // First, so that not even the name of an excluded site is looked up.
+    host.take_control();
+    const auto staging =
+        settings.robots_file ? std::optional(look_up_staging(setup.settings)) : std::nullopt;
+    Workspace& workspace = host.open_workspace();
+    settle_last_audit(workspace);
+    Display display(setup.quiet);
+    Engine engine(setup.settings, workspace, display, &host.channel());
+    Audit job(engine, settings, staging);
+    const RunTotals totals = engine.run(job, host.interrupt());
+    display.clear();
+    return conclude(engine, job, settings, totals);
+}
+
+Exit run(JobHost& host) {
+    const amble::Config& config = host.config();
+    const UrlList list = read_url_list(config);
+    JobSetup& setup = host.set_up(pages_in(list, config.general()));
+    const AuditSettings settings = read_audit_settings(config, setup.settings, list);
+    setup.settings.guard.named_hosts.insert(settings.asset_hosts.begin(),
+                                            settings.asset_hosts.end());
+    std::ranges::for_each(list.warnings, tell_warning);
+
+    const AuditSummary summary = audit_site(host, setup, settings);
+    setup.json ? print(to_json(summary) + "\n") : tell(to_text(summary, has_colour(STDERR_FILENO)));
+    if (!summary.tally.failure.empty()) {
+        throw Failure(cannot_do(summary.tally.failure));
+    }
+    if (summary.run.ending == Ending::interrupted) {
+        return Exit::interrupted;
+    }
+    if (!summary.verdict.empty()) {
+        tell_error(summary.verdict);
+        return Exit::answer_is_no;
+    }
+    return Exit::done;
+}
+
+}  // namespace
+
+const JobType& job_type() {
+    static const JobType type{
+        .name = "audit",
+        .arguments = "URL",
+        .summary = "Render a site, and write report.html on what to fix",
+        .examples = R"(  amble audit example.com
+  amble audit example.com --max-pages none --external --asset-host cdn.example.com
+  amble audit http://localhost:3000/ --no-render --fail-on error --only-new
+
+An audit reads up to 500 pages and 1,000 files; --max-pages none lifts both caps.
+Run it again in the same folder to see what is new and what was fixed.
+--profile is `audit` (no gap; 3 requests at once, or 10 with --no-render) or `own` (16).
+)",
+        .options = options(),
+        .profiles = profiles,
+        .read_given_pages = read_given_pages,
+        .run = run,
+        .describe = describe_job,
+        .workload = workload_of,
+        .tables = tables(),
+        .report = {.file = "report.html"},
+    };
+    return type;
+}
+
+}  // namespace amble::audit

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <vector>
+
+#include "results/export/exported_table.hpp"
+
+namespace amble::audit {
+
+/// For `JobType::tables`.
+std::vector<ExportedTable> tables();
+
+}  // namespace amble::audit
