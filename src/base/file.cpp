@@ -80,7 +80,7 @@ Result<std::string> read_file(const Path& path, Bytes most) {
     }
     std::string contents;
     std::array<char, 65536> piece{};
-    // A piece too many is never appended, since that could double the string's memory.
+    // Nothing past the limit is appended, since that could double the string's memory.
     for (bool fits = true; fits;) {
         const ssize_t got = ::read(file.get(), piece.data(), piece.size());
         if (got == 0) {

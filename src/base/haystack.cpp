@@ -85,7 +85,7 @@ std::size_t Haystack::look_up(std::string_view piece, std::size_t from) const {
     const auto fitting = std::ranges::equal_range(suffixes, piece, {}, [&](std::uint32_t place) {
         return text().substr(place, piece.size());
     });
-    // The longest runs that tile this range are few, and each is in order of place.
+    // A few aligned runs cover this range, and each is sorted by position in the text.
     std::size_t first = std::string_view::npos;
     auto start = static_cast<std::size_t>(fitting.begin() - suffixes.begin());
     for (const std::size_t end = start + fitting.size(); start < end;) {

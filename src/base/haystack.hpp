@@ -30,8 +30,8 @@ private:
 
     std::string text_;
     mutable std::size_t scanned_ = 0;
-    /// Level 0 has the places in the order of the suffixes that start there. Level n has the same
-    /// with each run of 2^n put in order of place.
+    /// Level 0 is the suffix array. Level n is a copy in which each run of 2^n entries is sorted by
+    /// position in the text.
     mutable std::vector<Places> levels_;
 };
 

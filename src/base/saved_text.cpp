@@ -1,9 +1,11 @@
 #include "base/saved_text.hpp"
 
 #include <fmt/core.h>
+#include <unicode/unistr.h>
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 #include "base/decompress.hpp"
 #include "base/text.hpp"
@@ -36,12 +38,6 @@ constexpr auto wrappers = std::to_array<TextPair>({
     {"\u00bb", "\u00ab"},
 });
 
-/// From 0x80 on. The rest is Latin-1.
-constexpr std::u32string_view windows_1252_marks =
-    U"\u20ac\x81\u201a\u0192\u201e\u2026\u2020\u2021\u02c6\u2030\u0160\u2039\u0152\x8d\u017d\x8f"
-    U"\x90\u2018\u2019\u201c\u201d\u2022\u2013\u2014\u02dc\u2122\u0161\u203a\u0153\x9d\u017e\u0178";
-static_assert(windows_1252_marks.size() == 32);
-
 }  // namespace
 
 std::string_view document_format(std::string_view bytes) {
@@ -65,8 +61,12 @@ Result<std::string> plain_text_of(std::string_view bytes) {
 }
 
 char32_t from_windows_1252(char byte) {
-    const char32_t code = static_cast<unsigned char>(byte);
-    return code >= 0x80 && code < 0xa0 ? windows_1252_marks[code - 0x80] : code;
+    static const icu::UnicodeString characters = [] {
+        std::array<char, 256> bytes{};
+        std::iota(bytes.begin(), bytes.end(), '\0');
+        return icu::UnicodeString(bytes.data(), bytes.size(), "windows-1252");
+    }();
+    return characters[static_cast<unsigned char>(byte)];
 }
 
 std::string with_windows_1252(std::string_view text) {

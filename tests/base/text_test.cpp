@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "base/saved_text.hpp"
 #include "base/utf8.hpp"
 
 namespace amble {
@@ -60,6 +61,20 @@ TEST(TextFiles, ReadAlikeInEveryEncoding) {
     EXPECT_EQ(decode_text_file("\xff\xfeh\0\xe9\0\x3d\xd8\0\xde"sv), "hé😀");
     EXPECT_EQ(decode_text_file("\xfe\xff\0h\0\xe9"sv), "hé");
     EXPECT_EQ(decode_text_file("h\0i\0"sv), "hi");
+    EXPECT_EQ(decode_text_file("\0h\0i"sv), "hi");
+    EXPECT_EQ(decode_text_file("\xff\xfe"), "");
+}
+
+TEST(TextFiles, KeepWhatIsWholeOfDamagedUtf16) {
+    EXPECT_EQ(decode_text_file("\xff\xfe\x3d\xd8h\0\0\xdei\0j"sv), "\ufffdh\ufffdi");
+}
+
+TEST(TextFiles, AreNotTakenForUtf7ByTheirFirstLetters) {
+    EXPECT_EQ(decode_text_file("+/v8 +AGE-"), "+/v8 +AGE-");
+}
+
+TEST(TextFiles, ReadStrayBytesAsWindows1252) {
+    EXPECT_EQ(with_windows_1252("é \xe9 \x80 \x9f \x81 \xff"), "é é € Ÿ \xc2\x81 ÿ");
 }
 
 }  // namespace

@@ -48,7 +48,7 @@ Child::Child(const Launch& launch, int out, int err)
 
 Child::~Child() {
     if (!status_) {
-        // Or it would stay a zombie for as long as we run.
+        // Otherwise it would stay a zombie for as long as we run.
         std::thread([pid = pid_] { waitpid(pid, nullptr, 0); }).detach();
     }
 }

@@ -35,13 +35,13 @@ Time turn_after(const DailySchedule& daily, Time last_start) {
 }
 
 /// A visit starts a little after it is due, and adding the interval to that start would let the
-/// lateness pile up. So the start is first rounded down to a grain that divides the interval: a
+/// lateness pile up. So the start is first rounded down to a step that divides the interval: a
 /// hundredth of it, or a minute for long ones. That recovers the time it was due without storing
-/// it, and a visit that was later than a grain, as after a suspend, starts a new rhythm.
+/// it, and a visit that was later than one step, as after a suspend, restarts the schedule.
 Time turn_after(const IntervalSchedule& every, Time last_start) {
     const bool by_minutes = every.interval >= 100min && every.interval % 1min == 0s;
-    const Duration grain = by_minutes ? 1min : std::max<Duration>(every.interval / 100, 1us);
-    return last_start - (last_start.time_since_epoch() % grain) + every.interval;
+    const Duration step = by_minutes ? 1min : std::max<Duration>(every.interval / 100, 1us);
+    return last_start - (last_start.time_since_epoch() % step) + every.interval;
 }
 
 }  // namespace

@@ -17,8 +17,8 @@ std::unexpected<Error> not_a_time(std::string_view text) {
                      R"(write one like 2026-01-31, "2026-01-31 09:05", 3d or yesterday)");
 }
 
-/// "3d", "3 days ago", "an hour ago". A bare number is refused: it is likelier a year or a visit's
-/// number than seconds.
+/// "3d", "3 days ago", "an hour ago". A bare number is refused: it is more likely a year or a
+/// visit's number than seconds.
 std::optional<Duration> parse_age(std::string_view text) {
     std::string age = lowercase(collapse_spaces(text));
     if (age.ends_with(" ago")) {

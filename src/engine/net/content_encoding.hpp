@@ -13,7 +13,7 @@ namespace amble {
 constexpr std::string_view accepted_encodings = "gzip, br";
 
 /// A registered coding that the response has and amble cannot undo, or empty. Any other unknown
-/// name, such as "UTF-8" or "none", is a server's slip.
+/// name, such as "UTF-8" or "none", is a server's mistake.
 std::string_view coding_that_we_lack(const ResponseHead& head);
 
 /// Undoes a response's codings, giving at most `cap` bytes. Nothing if the body is to be

@@ -85,7 +85,7 @@ void EventLoop::run_once(Time deadline) {
 
 void EventLoop::ring_timers() {
     const Time time = now();
-    // NOLINTNEXTLINE(modernize-loop-convert): ringing may add or remove timers.
+    // NOLINTNEXTLINE(modernize-loop-convert): a callback may add or remove timers.
     for (std::size_t i = 0; i < timers_.size(); ++i) {
         if (Timer& timer = *timers_[i]; timer.when_ <= time) {
             timer.clear();

@@ -93,7 +93,7 @@ private:
             curl_easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &transfer);
             owner_.finish(*transfer, message->data.result);
         }
-        // libcurl says nothing when its next deadline is the one that the timer just rang for.
+        // libcurl says nothing when its next deadline is the one that just fired.
         if (long wait = -1;
             fd == CURL_SOCKET_TIMEOUT && curl_multi_timeout(handle(), &wait) == CURLM_OK) {
             on_timer(handle(), wait, this);

@@ -13,7 +13,7 @@ namespace amble {
 
 class Transfer;
 
-/// Hears how one request goes. It must live until `on_done`.
+/// Receives the events of one request. It must live until `on_done`.
 class FetchListener {
 public:
     virtual ~FetchListener() = default;

@@ -1,10 +1,10 @@
 #include "engine/net/http.hpp"
 
 #include <fmt/core.h>
-#include <openssl/evp.h>
 
 #include <algorithm>
 
+#include "base/markup/base64.hpp"
 #include "base/text.hpp"
 
 namespace amble {
@@ -33,12 +33,7 @@ Result<Header> parse_header(std::string_view line) {
 }
 
 Header basic_authorization(std::string_view credentials) {
-    std::string encoded(((credentials.size() + 2) / 3 * 4) + 1, '\0');
-    const int length = EVP_EncodeBlock(reinterpret_cast<unsigned char*>(encoded.data()),
-                                       reinterpret_cast<const unsigned char*>(credentials.data()),
-                                       static_cast<int>(credentials.size()));
-    encoded.resize(static_cast<std::size_t>(length));
-    return {"Authorization", "Basic " + encoded};
+    return {"Authorization", "Basic " + encode_base64(credentials)};
 }
 
 std::string head_as_sent(const HttpRequest& request, std::string_view cookie_line) {

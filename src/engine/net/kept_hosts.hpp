@@ -13,10 +13,10 @@ namespace amble {
 ///
 /// libcurl would keep each and close the oldest. In a crawl that goes round more hosts than there
 /// is room for, that is always the one that is needed next: none is used again, and each request
-/// pays for a search. Here a host keeps its place while it uses it.
+/// pays for a search. Here a host keeps its slot for as long as it is in use.
 class KeptHosts {
 public:
-    /// A place that was not used for so long is free.
+    /// A slot that was unused for this long is free.
     static constexpr Duration lapse = 60s;
 
     explicit KeptHosts(std::size_t places);
@@ -31,8 +31,8 @@ private:
     };
 
     std::vector<Place> places_;
-    /// A ring of the latest that were turned away. One that comes back so soon is busier than the
-    /// idlest host with a place, and takes that.
+    /// A ring of the hosts that were last refused a slot. One that returns while still in the ring
+    /// is busy, and takes the slot of the least recently used host.
     std::vector<std::uint64_t> turned_away_;
     std::size_t next_turned_away_ = 0;
 };

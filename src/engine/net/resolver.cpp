@@ -56,7 +56,8 @@ public:
     explicit Channel(Resolver& owner)
         : owner_(owner), timer_(owner.loop_, [this] { process(ARES_SOCKET_BAD, {}); }) {
         ares_options options{};
-        // A site's name is whole: the search list would leak it, and might find another host.
+        // A site's name is fully qualified: the search list would leak it, and might find another
+        // host.
         options.flags = ARES_FLAG_NOSEARCH | ARES_FLAG_NOALIASES;
         options.timeout = 2000;
         options.tries = 3;
@@ -110,12 +111,12 @@ private:
                    [channel](int ready_fd, Readiness ready) { channel->process(ready_fd, ready); });
     }
 
-    /// Only takes note: callers' code must not run, and perhaps throw, inside c-ares.
+    /// Only queues the result: callers' code must not run, and perhaps throw, inside c-ares.
     static void on_result(void* context, int status, int /*timeouts*/, ares_addrinfo* result) {
         const std::unique_ptr<Query> query(static_cast<Query*>(context));
         const Handle<ares_addrinfo, ares_freeaddrinfo> info(result);
-        // Of the two questions c-ares reports only the one answered last, so "no IPv6 address"
-        // may hide that the other failed.
+        // Of the A and AAAA queries, c-ares reports only the one answered last, so "no IPv6
+        // address" may hide that the other failed.
         if (status == ARES_ENODATA && query->family == AF_UNSPEC) {
             query->channel->to_confirm_.push_back(query->host);
             return;

@@ -15,7 +15,7 @@ namespace {
 
 constexpr Bytes largest_head = kibibytes(256);
 constexpr long receive_buffer_size = 100'000;
-/// A Content-Length is only a claim, so no more than this is set aside on its word.
+/// A Content-Length is only a claim, so at most this much is reserved in advance.
 constexpr Bytes most_reserved = mebibytes(4);
 
 const char* system_ca_file() {
@@ -30,7 +30,7 @@ SSL* tls_connection_of(CURL* easy) {
     return is_openssl ? static_cast<SSL*>(session->internals) : nullptr;
 }
 
-/// Thousands of connections may lie idle, each with 34 KB of them.
+/// Thousands of connections may lie idle, each with 34 KB of TLS buffers.
 void release_idle_buffers(CURL* easy) {
     if (SSL* connection = tls_connection_of(easy)) {
         SSL_set_mode(connection, SSL_MODE_RELEASE_BUFFERS);
@@ -142,7 +142,8 @@ void Transfer::set_headers() {
         }
     }
     if (!run_->request.only_reads()) {
-        // Or libcurl would call any body a form, and ask leave to send a large one.
+        // Otherwise libcurl labels any body a form, and sends "Expect: 100-continue" for a large
+        // one.
         append(run_->header_list, "Content-Type:");
         append(run_->header_list, "Expect:");
     }
@@ -180,8 +181,8 @@ void Transfer::set_cookies() {
     set(CURLOPT_VERBOSE, !run_->cookies.empty() && run_->request.secret_headers.empty() ? 1L : 0L);
 }
 
-/// The kernel keeps trying for many minutes, even for a process that was killed. So a request that
-/// met a broken network would reach its site when that mends, perhaps right beside a later one.
+/// The kernel keeps trying for many minutes, even for a process that was killed. So a request sent
+/// during a network outage could reach its site afterwards, right beside a later one.
 int Transfer::on_new_socket(void* self, curl_socket_t socket, curlsocktype /*purpose*/) {
     const int timeout = timeout_in_milliseconds(static_cast<Transfer*>(self)->run_->request);
     setsockopt(socket, IPPROTO_TCP, TCP_USER_TIMEOUT, &timeout, sizeof timeout);

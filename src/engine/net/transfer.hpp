@@ -8,7 +8,7 @@
 
 namespace amble {
 
-/// One libcurl easy handle and the request that it is carrying. It is used again and again.
+/// One libcurl easy handle and the request that it is carrying. Handles are reused.
 class Transfer {
 public:
     Transfer();
@@ -22,7 +22,7 @@ public:
     FetchListener& listener() const { return *run_->listener; }
 
 private:
-    /// What is new with each request.
+    /// The state that is reset for each request.
     struct Run {
         HttpRequest request;
         FetchListener* listener;

@@ -1,4 +1,4 @@
-amble_module(USES base formats/url engine/net PACKAGES libcrypto re2)
+amble_module(USES base base/markup formats/url engine/net PACKAGES re2)
 
 file(GLOB scripts CONFIGURE_DEPENDS *.js)
 amble_embed(${module} ${scripts})

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "base/markup/base64.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "embedded/overflow_js.hpp"
@@ -66,7 +67,8 @@ void Capture::take_screenshot() {
     emulate(session_, screen_for(options_), Viewport::screenful);
     session_.call("Page.captureScreenshot", {{"format", "png"}, {"optimizeForSpeed", true}},
                   [this](const DevTools::Answer& answer) {
-                      rendering_.screenshot = from_base64(text_at(answer.result, "data"));
+                      rendering_.screenshot =
+                          decode_base64(text_at(answer.result, "data")).value_or("");
                       measure_overflow();
                   });
 }

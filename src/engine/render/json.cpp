@@ -1,7 +1,6 @@
 #include "engine/render/json.hpp"
 
 #include <nlohmann/json.hpp>
-#include <openssl/evp.h>
 
 #include <algorithm>
 
@@ -36,10 +35,6 @@ std::string without_lone_surrogates(std::string text) {
     return text;
 }
 
-const unsigned char* bytes_of(std::string_view text) {
-    return reinterpret_cast<const unsigned char*>(text.data());
-}
-
 }  // namespace
 
 Json parse_message(std::string_view text) {
@@ -72,25 +67,6 @@ int number_at(const Json& object, const char* name) {
 bool flag_at(const Json& object, const char* name) {
     const Json& flag = member(object, name);
     return flag.is_boolean() && flag.get<bool>();
-}
-
-std::string to_base64(std::string_view bytes) {
-    // OpenSSL adds a NUL, where a string has one anyway.
-    std::string text((bytes.size() + 2) / 3 * 4, '\0');
-    EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()), bytes_of(bytes),
-                    static_cast<int>(bytes.size()));
-    return text;
-}
-
-std::string from_base64(std::string_view text) {
-    std::string bytes(text.size() / 4 * 3, '\0');
-    if (bytes.empty() || EVP_DecodeBlock(reinterpret_cast<unsigned char*>(bytes.data()),
-                                         bytes_of(text), static_cast<int>(text.size())) < 0) {
-        return {};
-    }
-    const auto padding = std::ranges::count(text.substr(text.size() - 2), '=');
-    bytes.resize(bytes.size() - static_cast<std::size_t>(padding));
-    return bytes;
 }
 
 }  // namespace amble::render

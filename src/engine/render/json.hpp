@@ -19,9 +19,4 @@ std::string_view text_at(const Json& object, const char* name);
 int number_at(const Json& object, const char* name);
 bool flag_at(const Json& object, const char* name);
 
-/// The protocol's form for bytes.
-std::string to_base64(std::string_view bytes);
-/// Empty if `text` is malformed.
-std::string from_base64(std::string_view text);
-
 }  // namespace amble::render

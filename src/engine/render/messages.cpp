@@ -7,6 +7,7 @@
 #include <array>
 #include <span>
 
+#include "base/markup/base64.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 
@@ -124,7 +125,7 @@ std::optional<BrowserRequest> read_request(const Json& paused) {
                            .headers = read_headers(member(fields, "headers")),
                            .type = resource_type_named(text_at(paused, "resourceType"))};
     for (const Json& entry : member(fields, "postDataEntries")) {
-        request.body += from_base64(text_at(entry, "bytes"));
+        request.body += decode_base64(text_at(entry, "bytes")).value_or("");
     }
     request.type = refined_type(request);
     return request;
@@ -145,9 +146,9 @@ Json fulfilment(std::string_view request_id, const BrowserResponse& response) {
     if (is_valid_utf8(as_bytes)) {
         params["responseHeaders"] = std::move(headers);
     } else {
-        params["binaryResponseHeaders"] = to_base64(as_bytes);
+        params["binaryResponseHeaders"] = encode_base64(as_bytes);
     }
-    params["body"] = to_base64(response.body.substr(0, longest_body.count));
+    params["body"] = encode_base64(response.body.substr(0, longest_body.count));
     return params;
 }
 

@@ -165,7 +165,7 @@ private:
     std::size_t width_ = 0;
 };
 
-/// Gathers a file's starts, and what there is to say about its other lines.
+/// Collects a file's start URLs, and warnings about its other lines.
 class SeedList {
 public:
     explicit SeedList(std::string_view name) : name_(name) {}
@@ -180,7 +180,7 @@ public:
         seeds_.starts.push_back(std::move(starts.front()));
     }
 
-    /// Other code pages spell other letters with the same bytes, so the user is to have a look.
+    /// Other code pages spell other letters with the same bytes, so the user is warned.
     void note_windows_1252(std::size_t number, const Start& start) {
         const std::string& href = start.url.href();
         if ((href.contains('%') || href.contains("xn--")) && !std::exchange(has_guessed_, true)) {
@@ -226,7 +226,7 @@ private:
     std::string first_skipped_;
 };
 
-/// Some of the addresses in these would be found, with marks of the format stuck to them.
+/// These formats are refused: read as a list, they would give URLs with markup attached.
 std::string_view structured_format(std::string_view text) {
     text = trim(text.substr(0, 1024));
     const auto begins = [text](std::string_view start) {

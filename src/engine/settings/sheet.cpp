@@ -53,7 +53,7 @@ private:
     bool has_stray_ = false;
 };
 
-/// Lower is likelier. A whole heading goes before the last word of one, such as "Logo URL".
+/// Lower is better. A whole heading beats a heading's last word, such as "Logo URL".
 std::optional<std::size_t> rank_of_heading(std::string_view heading) {
     constexpr auto names = std::to_array<std::string_view>(
         {"url", "urls", "uri", "website", "websites", "homepage", "domain", "domains",
@@ -67,7 +67,7 @@ std::optional<std::size_t> rank_of_heading(std::string_view heading) {
     if (name == names.end()) {
         return std::nullopt;
     }
-    // An address may as well be a street's.
+    // "Address" could also mean a postal address.
     const bool is_plain = words == *name && words != "address";
     return static_cast<std::size_t>(name - names.begin()) + (is_plain ? 0 : names.size());
 }

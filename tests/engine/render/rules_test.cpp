@@ -184,15 +184,10 @@ TEST(Profile, RemovesItselfAndAbandonedOnesButNoOthers) {
     EXPECT_THROW(Profile(dir.path() / "missing"), Failure);
 }
 
-TEST(Json, ReadsHalfASurrogatePairAndBytes) {
+TEST(Json, ReadsHalfASurrogatePair) {
     EXPECT_EQ(text_at(parse_message(R"({"a":"\ud83d \ud83d\ude00 \\ud800 \ude00"})"), "a"),
               "\uFFFD \U0001F600 \\ud800 \uFFFD");
     EXPECT_TRUE(parse_message(R"({"a":"\ud8)").is_null());
-    EXPECT_EQ(to_base64("ab"), "YWI=");
-    for (const std::string bytes : {"", "a", "ab", "ab\xff"}) {
-        EXPECT_EQ(from_base64(to_base64(bytes)), bytes);
-    }
-    EXPECT_EQ(from_base64("YW*="), "");
 }
 
 TEST(DevTools, JoinsPiecesPassesOverNonsenseAndNoticesTheEnd) {

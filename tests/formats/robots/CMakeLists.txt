@@ -1,1 +1,1 @@
-amble_tests(USES formats/robots PACKAGES libcrypto)
+amble_tests(USES base/markup formats/robots)

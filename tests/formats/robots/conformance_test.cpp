@@ -1,24 +1,15 @@
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>
-#include <openssl/evp.h>
 
 #include <set>
 
+#include "base/markup/base64.hpp"
 #include "base/text.hpp"
 #include "formats/robots/rules.hpp"
 #include "support/files.hpp"
 
 namespace amble::robots {
 namespace {
-
-std::string from_base64(std::string_view text) {
-    std::string bytes(text.size(), '\0');
-    const int size = EVP_DecodeBlock(reinterpret_cast<unsigned char*>(bytes.data()),
-                                     reinterpret_cast<const unsigned char*>(text.data()),
-                                     static_cast<int>(text.size()));
-    const std::size_t padding = text.size() - (text.find_last_not_of('=') + 1);
-    return bytes.substr(0, static_cast<std::size_t>(size) - padding);
-}
 
 TEST(GoogleSuite, DiffersOnlyOnPurpose) {
     const auto path = test::corpus("robots/cases.jsonl");
@@ -42,7 +33,7 @@ TEST(GoogleSuite, DiffersOnlyOnPurpose) {
         if (wanted["kind"] != "standard" || !url) {
             continue;
         }
-        const Rules rules = Rules::parse(from_base64(wanted.value("robots_base64", "")),
+        const Rules rules = Rules::parse(decode_base64(wanted.value("robots_base64", "")).value(),
                                          wanted.value("agent", ""), NameMatch::leading_token);
         if (rules.check(*url).allowed != wanted["allowed"].get<bool>()) {
             differing.insert(wanted.value("id", ""));

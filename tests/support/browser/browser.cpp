@@ -7,6 +7,7 @@
 #include <optional>
 #include <stdexcept>
 
+#include "base/markup/base64.hpp"
 #include "base/text.hpp"
 #include "engine/render/browser_process.hpp"
 #include "engine/render/devtools.hpp"
@@ -274,7 +275,7 @@ std::vector<std::string> Browser::requests() {
 
 void Browser::save_screenshot(const Path& file) {
     const Json shot = session_->call("Page.captureScreenshot", {{"format", "png"}});
-    replace_file(file, render::from_base64(text_at(shot, "data")));
+    replace_file(file, decode_base64(text_at(shot, "data")).value_or(""));
 }
 
 }  // namespace amble::test

@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::array<std::string_view, 4> format_names{"json", "slack", "discord", "ntfy"};
 
-/// Tells channels apart. Too short to give back a secret that `identity` holds.
+/// Tells channels apart. Too short to reveal a secret that `identity` holds.
 std::string fingerprint(std::string_view identity) {
     return fmt::format("{:08x}", hash64(identity) >> 32U);
 }

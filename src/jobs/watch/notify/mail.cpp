@@ -8,7 +8,7 @@
 #include "engine/net/ip_address.hpp"
 #include "formats/url/percent.hpp"
 #include "formats/url/url.hpp"
-#include "jobs/watch/notify/mime.hpp"
+#include "jobs/watch/notify/mail_headers.hpp"
 #include "jobs/watch/notify/transport.hpp"
 
 namespace amble::notify {
@@ -26,7 +26,7 @@ struct Server {
 Result<Server> parse_server(const MailChannel& mail) {
     const auto [scheme, rest] = split_once(trim(mail.server), ':');
     const bool tls = equals_ignoring_case(scheme, "smtps");
-    // The URL parser knows only web schemes. A port is given if both of them agree on it.
+    // The URL parser knows only web schemes. The port is explicit if http and https give the same.
     const auto url = Url::parse(fmt::format("http:{}", rest));
     if ((!tls && !equals_ignoring_case(scheme, "smtp")) || !url || url->target() != "/") {
         return bad_input("the mail server's address is not an smtp or smtps URL",
@@ -77,11 +77,19 @@ bool is_loopback(std::string_view host) {
            (address && Network::parse("127.0.0.0/8")->contains(*address));
 }
 
-std::size_t read_mail(char* buffer, std::size_t /*one*/, std::size_t room, void* unsent) {
-    auto& rest = *static_cast<std::string_view*>(unsent);
-    const std::size_t size = rest.copy(buffer, room);
-    rest.remove_prefix(size);
-    return size;
+using MimeBody = Handle<curl_mime, curl_mime_free>;
+
+void add_part(const MimeBody& body, const char* type, std::string_view text) {
+    std::string lines;  // libcurl takes only CRLF for a line's end.
+    while (!text.empty()) {
+        lines.append(take_line(text)).append("\r\n");
+    }
+    curl_mimepart* part = curl_mime_addpart(body.get());
+    if (curl_mime_data(part, lines.data(), lines.size()) != CURLE_OK ||
+        curl_mime_type(part, type) != CURLE_OK ||
+        curl_mime_encoder(part, "quoted-printable") != CURLE_OK) {
+        throw Failure(cannot_do("libcurl cannot put the mail together"));
+    }
 }
 
 /// Keeps the server's last refusal, which says more than libcurl's error.
@@ -134,8 +142,7 @@ std::string public_name(const MailChannel& mail) {
 Result<> send(const MailChannel& mail, const Message& message, const DeliveryOptions& options) {
     const Server server = parse_server(mail).value();
     const Envelope envelope = parse_envelope(mail).value();
-    const std::string text = write_mail(envelope, message, wall_time());
-    std::string_view unsent = text;
+    const StringList headers = mail_headers(envelope, message, wall_time());
     std::string refusal;
     StringList recipients;
     for (const Mailbox& recipient : envelope.to) {
@@ -146,6 +153,11 @@ Result<> send(const MailChannel& mail, const Message& message, const DeliveryOpt
     const bool may_be_plain = mail.allow_plain || is_loopback(server.host);
 
     Transport transport(options);
+    const MimeBody body(curl_mime_init(transport.handle()));
+    add_part(body, "text/plain; charset=utf-8", message.body);
+    if (!message.html.empty()) {
+        add_part(body, "text/html; charset=utf-8", message.html);
+    }
     transport.set(CURLOPT_PROTOCOLS_STR, "smtp,smtps");
     transport.set(CURLOPT_URL, url.c_str());
     transport.set(CURLOPT_USE_SSL, long{may_be_plain ? CURLUSESSL_TRY : CURLUSESSL_ALL});
@@ -155,9 +167,8 @@ Result<> send(const MailChannel& mail, const Message& message, const DeliveryOpt
     }
     transport.set(CURLOPT_MAIL_FROM, fmt::format("<{}>", envelope.from.address).c_str());
     transport.set(CURLOPT_MAIL_RCPT, recipients.get());
-    transport.set(CURLOPT_UPLOAD, 1L);
-    transport.set(CURLOPT_READFUNCTION, read_mail);
-    transport.set(CURLOPT_READDATA, &unsent);
+    transport.set(CURLOPT_HTTPHEADER, headers.get());
+    transport.set(CURLOPT_MIMEPOST, body.get());
     transport.set(CURLOPT_HEADERFUNCTION, note_reply);
     transport.set(CURLOPT_HEADERDATA, &refusal);
 

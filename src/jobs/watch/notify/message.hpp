@@ -33,7 +33,7 @@ struct DeliveryOptions {
     std::string proxy;
     /// Trusted in place of the system's certificates.
     Path ca_file;
-    /// Asked at least once a second. True gives the delivery up.
+    /// Asked at least once a second. True aborts the delivery.
     std::function<bool()> interrupted;
 };
 

@@ -21,6 +21,7 @@ public:
         curl_easy_setopt(easy_.get(), option, value);
     }
 
+    CURL* handle() const { return easy_.get(); }
     CURLcode perform();
     /// The last HTTP or SMTP status, or 0.
     long status() const;

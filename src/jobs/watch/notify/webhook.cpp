@@ -6,7 +6,7 @@
 
 #include "base/markup/base64.hpp"
 #include "base/text.hpp"
-#include "jobs/watch/notify/mime.hpp"
+#include "jobs/watch/notify/mail_headers.hpp"
 #include "jobs/watch/notify/transport.hpp"
 
 namespace amble {

@@ -71,6 +71,7 @@ TEST(Mail, GoesOverStarttlsWithALogin) {
     EXPECT_EQ(mail["headers"]["To"], R"("Doe, J." <j@b.test>, k@b.test, l@b.test)");
     EXPECT_EQ(mail["headers"]["Subject"], message.subject);
     EXPECT_EQ(mail["headers"]["Message-ID"], "<" + message.id + "@a.test>");
+    EXPECT_EQ(mail["type"], "multipart/alternative");
     EXPECT_EQ(mail["parts"]["text/plain"], message.body);
     EXPECT_EQ(mail["parts"]["text/html"], message.html);
 }

@@ -39,7 +39,10 @@ class Handler:
             "parts": {part.get_content_type(): part.get_content().replace("\r\n", "\n")
                       for part in mail.iter_parts()},
             "ascii": raw.isascii(),
-            "longest_line": max(len(line) for line in raw.splitlines()),
+            "type": mail.get_content_type(),
+            # libcurl does not fold the one header that it writes, whose length is fixed.
+            "longest_line": max(len(line) for line in raw.splitlines()
+                                if not line.startswith(b"Content-Type: multipart/")),
         }
         print(json.dumps(seen), file=sys.stderr, flush=True)
         return "250 OK"

@@ -4,9 +4,10 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/net/curl_handles.hpp"
 #include "jobs/watch/notify/message.hpp"
 
-// Writing a mail (RFC 5322, MIME) in 7-bit lines, which every server carries.
+// A mail's addresses and headers (RFC 5322), in 7-bit lines. libcurl writes the MIME body.
 namespace amble::notify {
 
 struct Mailbox {
@@ -26,7 +27,6 @@ struct Envelope {
     std::vector<Mailbox> to;
 };
 
-/// The headers, and the text and HTML as alternatives.
-std::string write_mail(const Envelope& envelope, const Message& message, Time now);
+StringList mail_headers(const Envelope& envelope, const Message& message, Time now);
 
 }  // namespace amble::notify

@@ -1,4 +1,4 @@
-#include "jobs/watch/notify/mime.hpp"
+#include "jobs/watch/notify/mail_headers.hpp"
 
 #include <fmt/format.h>
 
@@ -15,9 +15,6 @@ constexpr std::size_t longest_address = 254;
 constexpr std::size_t longest_plain_header = 500;
 /// As base64 in an encoded word, this fits the 76 columns of RFC 2047 after "Subject: ".
 constexpr std::size_t bytes_in_a_word = 39;
-constexpr std::size_t longest_encoded_line = 76;
-/// Quoted-printable never has "=_", so no body can hold this.
-constexpr std::string_view boundary = "=_amble";
 
 bool is_visible_ascii(char c) {
     return c >= ' ' && c <= '~';
@@ -64,38 +61,6 @@ std::string write_mailbox(const Mailbox& mailbox) {
                                 : fmt::format("{}\r\n <{}>", name, mailbox.address);
 }
 
-/// RFC 2045 section 6.7.
-std::string quoted_printable(std::string_view text) {
-    std::string encoded;
-    while (!text.empty()) {
-        const std::string_view line = take_line(text);
-        std::size_t column = 0;
-        for (const char& c : line) {
-            const bool plain = is_visible_ascii(c) && c != '=' && (c != ' ' || &c != &line.back());
-            const std::size_t width = plain ? 1 : 3;
-            if (column + width >= longest_encoded_line) {
-                encoded += "=\r\n";
-                column = 0;
-            }
-            encoded +=
-                plain ? std::string(1, c) : fmt::format("={:02X}", static_cast<unsigned char>(c));
-            column += width;
-        }
-        encoded += "\r\n";
-    }
-    return encoded;
-}
-
-std::string write_part(std::string_view type, std::string_view text) {
-    return fmt::format(
-        "--{}\r\n"
-        "Content-Type: {}; charset=utf-8\r\n"
-        "Content-Transfer-Encoding: quoted-printable\r\n"
-        "\r\n"
-        "{}\r\n",
-        boundary, type, quoted_printable(text));
-}
-
 }  // namespace
 
 Result<std::vector<Mailbox>> parse_mailboxes(std::string_view text) {
@@ -131,28 +96,20 @@ std::string encode_header_text(std::string_view text, std::string_view separator
     return fmt::format("{}", fmt::join(words, separator));
 }
 
-std::string write_mail(const Envelope& envelope, const Message& message, Time now) {
+StringList mail_headers(const Envelope& envelope, const Message& message, Time now) {
     std::vector<std::string> recipients(envelope.to.size());
     std::ranges::transform(envelope.to, recipients.begin(), write_mailbox);
 
-    std::string mail;
-    const auto header = [&](std::string_view name, std::string_view value) {
-        mail += fmt::format("{}: {}\r\n", name, value);
-    };
-    header("Date", format_time(now, "%a, %d %b %Y %H:%M:%S +0000"));
-    header("From", write_mailbox(envelope.from));
-    header("To", fmt::format("{}", fmt::join(recipients, ",\r\n ")));
-    header("Subject", encode_header_text(message.subject));
-    header("Message-ID", fmt::format("<{}@{}>", printable(message.id),
-                                     split_once(envelope.from.address, '@').second));
-    header("Auto-Submitted", "auto-generated");  // RFC 3834: no out-of-office replies.
-    header("MIME-Version", "1.0");
-    header("Content-Type", fmt::format("multipart/alternative; boundary=\"{}\"", boundary));
-    mail += "\r\n" + write_part("text/plain", message.body);
-    if (!message.html.empty()) {
-        mail += write_part("text/html", message.html);
-    }
-    return mail + fmt::format("--{}--\r\n", boundary);
+    StringList headers;
+    append(headers, "Date: " + format_time(now, "%a, %d %b %Y %H:%M:%S +0000"));
+    append(headers, "From: " + write_mailbox(envelope.from));
+    append(headers, fmt::format("To: {}", fmt::join(recipients, ",\r\n ")));
+    append(headers, "Subject: " + encode_header_text(message.subject));
+    append(headers, fmt::format("Message-ID: <{}@{}>", printable(message.id),
+                                split_once(envelope.from.address, '@').second));
+    append(headers, "Auto-Submitted: auto-generated");  // RFC 3834: no out-of-office replies.
+    append(headers, "Content-Type: multipart/alternative");
+    return headers;
 }
 
 }  // namespace amble::notify
