@@ -8,6 +8,7 @@ option(AMBLE_INSTALL "Add amble's install rules" ${PROJECT_IS_TOP_LEVEL})
 option(AMBLE_TESTS "Build the tests and benchmarks, which need the program" OFF)
 option(AMBLE_FUZZ "Build the fuzzer, which needs clang" OFF)
 option(AMBLE_WERROR "Treat compiler warnings as errors" OFF)
+set(AMBLE_COLD_FLAGS "" CACHE STRING "Flags such as -Og for the folders that need not be fast")
 
 set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

@@ -7,7 +7,7 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 # A folder is compiled as one file, so that its headers are read once for all of it. That makes
 # building and linting several times quicker, and needs private names to differ in a folder.
-# It is no cache entry, which a project that includes amble would inherit.
+# Not a cache entry, which a project that includes amble would inherit.
 if(NOT DEFINED CMAKE_UNITY_BUILD)
     set(CMAKE_UNITY_BUILD ON)
 endif()
@@ -27,33 +27,14 @@ function(amble_compile_options target)
         -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wnon-virtual-dtor -Wimplicit-fallthrough
         # Designated initializers leave members out on purpose.
         -Wno-missing-field-initializers
-        # Meant for headers, which is what g++ takes the files of a folder for.
+        # g++ takes a folder's files for headers, since one file includes them all.
         $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>
         # g++ 12 reports these two from inside std::string and std::optional.
         $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized>
         $<$<BOOL:${AMBLE_WERROR}>:-Werror>)
 endfunction()
 
-# amble_precompile(NAME HEADER [OPTIONS flag...] [LINKS target...])
-# Compiles HEADER once, for the targets that `amble_reuse_headers` names it to.
-function(amble_precompile name header)
-    cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "OPTIONS;LINKS")
-    file(CONFIGURE OUTPUT ${name}.cpp CONTENT "")
-    add_library(${name} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
-    set_target_properties(${name} PROPERTIES UNITY_BUILD OFF AMBLE_OPTIONS "${arg_OPTIONS}")
-    target_precompile_headers(${name} PRIVATE ${header})
-    target_compile_options(${name} PRIVATE ${arg_OPTIONS})
-    target_link_libraries(${name} PRIVATE fmt::fmt ${arg_LINKS})
-    amble_compile_options(${name})
-endfunction()
-
-# A precompiled header is good only with the flags that it was made with, so they come with it.
-function(amble_reuse_headers target name)
-    get_target_property(options ${name} AMBLE_OPTIONS)
-    target_compile_options(${target} PRIVATE ${options})
-    target_precompile_headers(${target} REUSE_FROM ${name})
-    amble_compile_options(${target})
-endfunction()
+include(${CMAKE_CURRENT_LIST_DIR}/precompile.cmake)
 
 # Links `target` with libraries by their pkg-config names.
 function(amble_link_packages target)
@@ -101,13 +82,13 @@ endfunction()
 
 # amble_module([USES folder...] [PACKAGES pkg-config-name...] [HEADERS precompiled])
 # Builds the current folder as a static library, and sets `module` to that target's name. USES
-# names exactly the folders whose headers it includes, which cmake/layers.cmake holds it to.
+# names exactly the folders whose headers it includes, which cmake/layers.cmake checks.
 function(amble_module)
     cmake_parse_arguments(PARSE_ARGV 0 arg "" "HEADERS" "USES;PACKAGES")
-    if(NOT arg_HEADERS)
-        set(arg_HEADERS amble_standard_headers)
-    endif()
     amble_folder_name(folder)
+    if(NOT arg_HEADERS)
+        amble_headers_for(arg_HEADERS ${folder})
+    endif()
     amble_target_of(target ${folder})
     amble_own_sources(sources)
     add_library(${target} STATIC ${sources})
@@ -115,6 +96,7 @@ function(amble_module)
     amble_uses(${target} PUBLIC ${arg_USES})
     amble_link_packages(${target} ${arg_PACKAGES})
     amble_reuse_headers(${target} ${arg_HEADERS})
+    set_property(GLOBAL APPEND PROPERTY AMBLE_LIBRARIES_WITH_${arg_HEADERS} ${target})
     set(module ${target} PARENT_SCOPE)
 endfunction()
 
@@ -134,11 +116,13 @@ function(amble_tests)
     amble_uses(${target} PRIVATE ${arg_USES} support)
     amble_link_packages(${target} ${arg_PACKAGES})
     amble_reuse_headers(${target} amble_test_headers)
-    # As the precompiled header is: CMake would give a program -fPIE.
-    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
-    target_compile_options(${target} PRIVATE -fPIC)
+    set(label full)
+    if(NOT arg_RUNS_AMBLE OR folder IN_LIST amble_core_test_folders)
+        set(label core)
+        add_dependencies(core_tests ${target})
+    endif()
     gtest_discover_tests(${target} TEST_PREFIX ${prefix} DISCOVERY_MODE PRE_TEST
-        DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 180)
+        DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 180 LABELS ${label})
     set(tests ${target} PARENT_SCOPE)
 endfunction()
 
@@ -149,7 +133,7 @@ function(amble_benchmark name)
     add_executable(${name}_bench ${name}_bench.cpp)
     amble_uses(${name}_bench PRIVATE ${arg_USES})
     target_link_libraries(${name}_bench PRIVATE benchmark::benchmark_main)
-    amble_compile_options(${name}_bench)
+    amble_reuse_headers(${name}_bench amble_standard_headers)
 endfunction()
 
 # Adds a folder below the current one, and those that it uses, directly or not.

@@ -4,4 +4,4 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "../../cmake/standard_headers.hpp"
+#include "../../cmake/json_headers.hpp"
