@@ -1,4 +1,4 @@
-// A polite crawl with a callback a page: the engine and the gate of `amble crawl`.
+// A polite crawl that calls a function for each page. It uses the engine of `amble crawl`.
 #pragma once
 
 #include <atomic>
@@ -17,7 +17,7 @@
 namespace amble {
 inline namespace v1 {
 
-/// Each member means what the flag of its name means to `amble crawl`. Only `start` must be set.
+/// Each member works like the `amble crawl` flag of the same name. Only `start` is required.
 struct CrawlOptions {
     /// URLs, or bare names such as "example.com". The crawl keeps to their hosts.
     std::vector<std::string> start{};
@@ -29,7 +29,7 @@ struct CrawlOptions {
     /// A page about your bot, for the User-Agent header.
     std::string info_url{};
 
-    /// The least gap from a response's end to the site's next request: 1 s unless set. A longer
+    /// The minimum gap from a response's end to the site's next request: 1 s unless set. A longer
     /// Crawl-delay or Retry-After always wins.
     std::optional<std::chrono::milliseconds> delay{};
     /// Counts the pages of earlier runs in `dir` too.
@@ -38,22 +38,22 @@ struct CrawlOptions {
     std::optional<int> max_depth{};
     std::optional<std::chrono::milliseconds> max_time{};
 
-    /// The workspace, with the WARC files. A second crawl in it goes on where the first ended, and
-    /// the `amble` program can read and steer it. If empty, a temporary folder is used and removed.
+    /// The workspace, which holds the WARC files. A second crawl in it resumes the first, and the
+    /// `amble` program can read and steer it. If empty, a temporary folder is used and removed.
     std::filesystem::path dir{};
 
     /// Any other flag, without its dashes: {"scope", "domain"}, {"exclude-url", "/print/"},
     /// {"assets", "true"}. Repeat a name to give a list.
     std::vector<std::pair<std::string, std::string>> settings{};
 
-    /// Hears what the program would print as a warning, in one line that is safe to print.
+    /// Receives each warning that the program would print, as one line that is safe to print.
     std::function<void(std::string_view)> on_warning{};
     /// Set it, from the callback, another thread or a signal handler, to end the crawl with its
     /// work saved. Pages that were under way may still reach the callback.
     const std::atomic<bool>* stop = nullptr;
 };
 
-/// The last answer for one URL. Errors and each hop of a redirect are pages too.
+/// The final response for one URL. Errors and each hop of a redirect count as pages too.
 struct Page {
     std::string url;
     /// 0 if there was no answer.
@@ -62,18 +62,18 @@ struct Page {
     std::string error;
     /// The header's value, which may name the body's charset.
     std::string content_type;
-    /// As served, but for its Content-Encoding. A link to anything but HTML is dropped after its
-    /// headers, and has none.
+    /// As served, with its Content-Encoding undone. Empty for a link to anything but HTML, since
+    /// that download is dropped after its headers.
     std::string body;
-    /// Whether `body` stops short, as at the cap on its size.
+    /// Whether `body` is incomplete, as when it reached the size cap.
     bool truncated = false;
     /// In UTF-8.
     std::string title;
-    /// Where an HTML page leads, as absolute URLs, whether or not the crawl goes there.
+    /// An HTML page's links, as absolute URLs, whether or not the crawl follows them.
     std::vector<std::string> links;
     /// Empty unless it is a redirect.
     std::string redirect_to;
-    /// The links from a start URL to it.
+    /// The number of links from a start URL to this page.
     int depth = 0;
 };
 
@@ -92,7 +92,7 @@ struct CrawlResult {
     std::uint64_t requests = 0;
 };
 
-/// The crawl could not be done: no start could be read, the disk is full, `dir` is in use.
+/// The crawl failed, as when no start URL could be read, the disk is full, or `dir` is in use.
 class CrawlError : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
@@ -102,8 +102,8 @@ public:
 /// off when asked to, and stays off the hosts of `amble exclude`; no option turns these off.
 ///
 /// Both callbacks run on the calling thread, and the crawl waits for them, so hand slow work to
-/// another thread. What they throw ends the crawl and passes through; the next run in the same
-/// `dir` then gives that page again, and perhaps the few before it.
+/// another thread. An exception from them ends the crawl and propagates; the next run in the same
+/// `dir` then delivers that page again, and perhaps the few before it.
 ///
 /// Throws `std::invalid_argument` for a bad option, before anything is sent, or `CrawlError`.
 CrawlResult crawl(const CrawlOptions& options, const std::function<void(const Page&)>& on_page);

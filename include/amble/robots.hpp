@@ -12,7 +12,7 @@
 namespace amble {
 inline namespace v1 {
 
-/// What one robots.txt says to one bot. Copies are cheap, and any thread may ask.
+/// The rules of one robots.txt for one bot. Cheap to copy, and safe to use from any thread.
 class RobotsTxt {
 public:
     struct Verdict {
@@ -27,8 +27,8 @@ public:
     /// that no robots.txt could hold, such as "NoteBot/1.0".
     RobotsTxt(std::string_view text, std::string_view name);
 
-    /// `url` is an absolute http or https URL, or a path that starts with "/". Its host plays no
-    /// part. Both throw `std::invalid_argument` for anything else.
+    /// `url` is an absolute http or https URL, or a path that starts with "/". Its host is ignored.
+    /// Both throw `std::invalid_argument` for anything else.
     [[nodiscard]] bool allows(std::string_view url) const;
     [[nodiscard]] Verdict check(std::string_view url) const;
 

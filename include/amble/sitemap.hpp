@@ -22,17 +22,17 @@ struct SitemapEntry {
     bool is_sitemap = false;
     /// When it last changed, as written. Empty if the file does not say.
     std::string date;
-    /// The same as a time. Nothing if `date` is empty or makes no sense.
+    /// The parsed `date`. Nothing if that is empty or invalid.
     std::optional<Time> time;
 };
 
 struct Sitemap {
-    /// In the file's order, with those before and after a fault.
+    /// In the file's order, including those before and after a syntax error.
     std::vector<SitemapEntry> entries;
     /// How many entries were left out, since they hold no web address.
     std::uint64_t skipped = 0;
-    /// Why the file may list more than `entries`: it is cut short, damaged, or no sitemap at all.
-    /// Only if this is empty does a page's absence mean anything.
+    /// Why the file may list more than `entries`: it is truncated, damaged, or not a sitemap. Only
+    /// if this is empty can you conclude that a page is not listed.
     std::string error;
 };
 

@@ -1,6 +1,6 @@
 // The overview's charts. They are plain elements, so they print, scale and can be read aloud.
 
-/** Bars that a chart shows even when empty, because their being empty is news. */
+/** A chart shows its first bars even when empty, since a count of zero is informative. */
 const barsAlwaysShown = 5;
 
 /**

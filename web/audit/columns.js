@@ -163,7 +163,7 @@ function csvField(value) {
 }
 
 /**
- * With every column, and the mark by which Excel knows UTF-8.
+ * With every column, and a byte order mark so that Excel reads it as UTF-8.
  * @param {Address[]} addresses
  */
 function csvOf(addresses) {

@@ -103,8 +103,8 @@ async function readTable(table) {
 }
 
 /**
- * A URL as a person would write it: a path if it is on the site, and in its own script, unless
- * that would hide a character or let one pass for another part of the address.
+ * A URL for display: just the path if it is on the site. Non-ASCII escapes are decoded, except for
+ * invisible characters and spaces, which could disguise the address.
  * @param {string} url
  */
 function labelOf(url, origin = site.origin) {

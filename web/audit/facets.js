@@ -1,4 +1,4 @@
-// Ways to class a URL. The overview draws each as a chart, and the table filters by each.
+// Ways to classify a URL. The overview draws each as a chart, and the table filters by each.
 
 /** @typedef {{value: string, label: string, tone: string}} Bucket */
 

@@ -4,7 +4,7 @@ const causeBatches = { first: 10, then: 100 };
 const hitBatches = { first: 3, then: 100 };
 
 /**
- * How far an issue reaches, and how few fixes may mend it.
+ * How many URLs have an issue, and how many distinct causes if that says more.
  * @param {Issue} issue
  */
 function reachOf({ causes, affected }) {

@@ -1,10 +1,10 @@
-// Going from view to view, printing, and the start of the page.
+// Navigation between views, printing, and start-up.
 
 /**
  * @typedef {object} View
  * @property {string} title
  * @property {Child[]} content
- * @property {string} [tab] The one to mark, if it has none of its own.
+ * @property {string} [tab] The tab to highlight, for a view that has none of its own.
  * @property {Element | null} [focus] Where the reader starts, if not at the top.
  * @property {() => Child[]} [printed] What follows it on paper.
  */
@@ -82,7 +82,7 @@ function showView() {
     }
 }
 
-/** Puts on paper what the screen keeps folded or in other views, until printing is over. */
+/** For printing: opens folded sections and adds the other views, and undoes that afterwards. */
 function preparePaper() {
     const folded = [...mainBox.querySelectorAll("details")].filter(details => !details.open);
     for (const details of folded) {

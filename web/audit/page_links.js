@@ -1,7 +1,7 @@
 // A URL's links in and out. They are most of a large report, so they are read when first needed.
 
 /**
- * Every reference, in the order of their sources. Those worded alike are one object.
+ * Every reference, in the order of their sources. Identical ones share one object.
  * @type {() => Promise<Reference[][]>}
  */
 const loadReferences = once(async () => {

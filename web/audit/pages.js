@@ -1,4 +1,4 @@
-// The table of pages. Only one sheet of rows is in the document, whatever the size of the site.
+// The table of pages. Only one page of rows is in the DOM, whatever the size of the site.
 
 const rowsASheet = 100;
 
@@ -10,7 +10,7 @@ class PageTable {
         this.descending = query.has("down");
         this.columnSet = "";
         this.first = 0;
-        /** @type {Address[]} Those of the chosen kind, in order. Typing only has to sift them. */
+        /** @type {Address[]} Those of the chosen kind, in order. Typing only filters them. */
         this.sorted = [];
         /** @type {Address[]} */
         this.rows = [];
@@ -59,7 +59,7 @@ class PageTable {
         return Object.fromEntries(this.controls.map(control => [control.name, control.value]));
     }
 
-    /** The kind of URL chooses what the table is of, so it is no filter to clear. */
+    /** The "kind" menu selects what the table lists, so "Clear filters" leaves it alone. */
     narrowingControls() {
         return this.controls.filter(control => control.name !== "kind");
     }

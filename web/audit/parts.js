@@ -72,7 +72,7 @@ function formatWait(milliseconds) {
 }
 
 /**
- * It says 0% only of none, and 100% only of all.
+ * Shows 0% only for none, and 100% only for all.
  * @param {number} part
  * @param {number} whole
  */
@@ -107,7 +107,7 @@ function statusBadge(address) {
 }
 
 /**
- * A badge for each severity that there is some of.
+ * A badge for each severity whose count is above 0.
  * @param {Record<Severity, number>} counts
  */
 function issueCounts(counts) {
@@ -141,7 +141,7 @@ function evidence(detail) {
 
 /**
  * @param {string} heading
- * @param {Child} aside What stands opposite the heading.
+ * @param {Child} aside Shown at the other end of the heading's line.
  * @param {Child[]} content
  */
 function section(heading, aside, ...content) {

@@ -63,7 +63,7 @@ function block(tree, branches, height) {
         made.append(element("span", "foreign", label), element("span", "gloss foreign", gloss));
         made.classList.toggle("tall", height >= pictureSizes.twoLines);
     } else {
-        // The table below the picture reaches the same by keyboard.
+        // Keyboard users reach the same links in the table below the picture.
         made.tabIndex = -1;
         made.classList.add("thin");
     }

@@ -66,8 +66,8 @@ const clickTree = once(() => {
     const queue = [{ address: start, branch: root }];
     for (const { address, branch } of queue) {
         for (const next of reached.get(address.id) || []) {
-            // A redirect is no click, so its target stands beside it, or for a start page that
-            // redirects, takes its place.
+            // A redirect is not a click, so its target becomes its sibling. If the start page
+            // redirects, its target becomes the root.
             const isClick = next.depth !== address.depth;
             const parent = isClick ? branch : branch.parent;
             if (!parent && address.redirect === next.id) {

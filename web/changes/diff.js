@@ -1,4 +1,4 @@
-// What a diff amounts to.
+// Summaries of a diff.
 
 /** @param {Diff} diff */
 function diffSize(diff) {

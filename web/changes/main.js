@@ -1,4 +1,4 @@
-// The controls, and the start of the page.
+// The controls, and start-up.
 
 /** @type {Timeline} */
 const timeline = JSON.parse(byId("data", HTMLScriptElement).text);

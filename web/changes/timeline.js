@@ -154,7 +154,7 @@ function visitSection({ visit, changes, shared, problems }, topmost) {
     return section;
 }
 
-/** @param {Visit[]} visits In a row, and all without news. */
+/** @param {Visit[]} visits Consecutive visits that found nothing. */
 function quietSection(visits) {
     const [newest, oldest] = [visits[0], visits[visits.length - 1]];
     const when = visits.length === 1

@@ -1,4 +1,4 @@
-// A crawl's report is whole without this script, which adds the theme and tames long tables.
+// A crawl's report works without this script, which adds the theme and collapses long tables.
 
 /// <reference path="../shared/elements.js" />
 /// <reference path="../shared/theme.js" />
@@ -9,7 +9,7 @@ const rowsAtFirst = 15;
  * Shows a table's first rows, with a button for the rest and a box that filters all of them.
  * @param {HTMLTableElement} table
  */
-function tame(table) {
+function collapseLongTable(table) {
     const card = table.parentElement;
     const rows = Array.from(table.tBodies[0].rows);
     if (!card || rows.length <= rowsAtFirst) {
@@ -49,4 +49,4 @@ function tame(table) {
 
 byId("theme", HTMLSelectElement).hidden = false;
 setUpTheme();
-document.querySelectorAll("table").forEach(tame);
+document.querySelectorAll("table").forEach(collapseLongTable);
