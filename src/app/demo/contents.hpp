@@ -9,7 +9,7 @@
 // What the demo's site serves. It is written in web/demo, whose pages.txt describes the format.
 namespace amble::demo {
 
-/// The site as it stands between two changes.
+/// One version of the site.
 struct Edition {
     /// From 1.
     int number = 1;

@@ -9,8 +9,8 @@ constexpr int usual_port = 8418;
 constexpr std::size_t forecasts_allowed = 2;
 constexpr Duration forecast_period = 3s;
 
-/// Answers 304 if the visitor has this very body.
-serve::Response unless_known(serve::Response response, const serve::Request& request) {
+/// Answers 304 if the request's If-None-Match matches the body.
+serve::Response with_revalidation(serve::Response response, const serve::Request& request) {
     if (response.status == 200) {
         const std::string tag = fmt::format("\"{:x}\"", std::hash<std::string>()(response.body));
         response.headers.emplace_back("ETag", tag);
@@ -78,15 +78,16 @@ serve::Response Site::answer(const serve::Request& request) {
         publish(edition_.number + 1);
     }
     ++observations_.requests;
-    observations_.trespasses += request.path.starts_with("/members/") ? 1U : 0U;
-    observations_.impatient += now < retry_at_ ? 1U : 0U;
+    observations_.disallowed += request.path.starts_with("/members/") ? 1U : 0U;
+    observations_.too_early += now < retry_at_ ? 1U : 0U;
     if (limits_rate_ && request.path.starts_with("/forecast/")) {
         if (std::optional<serve::Response> refused = refusal(now)) {
             return *refused;
         }
     }
     const auto found = contents_.find(request.path);
-    return unless_known(found == contents_.end() ? contents_.at("/404") : found->second, request);
+    return with_revalidation(found == contents_.end() ? contents_.at("/404") : found->second,
+                             request);
 }
 
 }  // namespace amble::demo

@@ -7,15 +7,15 @@
 
 namespace amble::demo {
 
-/// The site's own account of its visitors.
+/// What the site itself counted of its visitors' requests.
 struct Observations {
     std::uint64_t requests = 0;
-    /// For what its robots.txt disallows.
-    std::uint64_t trespasses = 0;
+    /// Requests for paths that its robots.txt disallows.
+    std::uint64_t disallowed = 0;
     /// Answered with 429.
     std::uint64_t refusals = 0;
     /// Sent before a Retry-After had run out.
-    std::uint64_t impatient = 0;
+    std::uint64_t too_early = 0;
 };
 
 /// A small site on loopback, with planted faults, a rate limit and pages that change. It links to
@@ -31,7 +31,7 @@ public:
 
     /// Publishes the next edition: a price changes, and after the first, pages come, go and move.
     void change();
-    /// From now on it does so by itself.
+    /// From now on it calls `change` at this interval.
     void keep_changing(Duration every);
     /// The forecasts allow two requests in three seconds, unless this is off.
     void limit_rate(bool is_on);

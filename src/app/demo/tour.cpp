@@ -29,7 +29,7 @@ public:
         if (const Observations seen = site_.observations(); seen.refusals > 0) {
             note(fmt::format("The site said \"too many requests\" {}, and {}.",
                              seen.refusals == 1 ? "once" : counted(seen.refusals, "time"),
-                             seen.impatient == 0 ? "amble waited as long as it asked"
+                             seen.too_early == 0 ? "amble waited as long as it asked"
                                                  : "a request came before the wait was over"));
         }
     }
@@ -74,7 +74,7 @@ public:
                          counted(logged, "request")));
         note(fmt::format("The site itself counted {}, {} of them where its robots.txt says no.",
                          seen.requests,
-                         seen.trespasses == 0 ? "none" : format_count(seen.trespasses)));
+                         seen.disallowed == 0 ? "none" : format_count(seen.disallowed)));
     }
 
     Path report_of(std::string_view job) { return trim(run({"report"}, job)); }
@@ -124,7 +124,7 @@ private:
     Site& site_;
     const TourOptions& options_;
     const std::atomic<bool>& interrupt_;
-    /// Stands for the user's, whose proxy, webhooks or window must play no part.
+    /// An empty config folder, so that the user's proxy, webhooks or window play no part.
     TempFolder own_settings_;
 };
 
@@ -133,7 +133,7 @@ private:
 Reports run_tour(Site& site, const TourOptions& options, const std::atomic<bool>& interrupt) {
     Tour tour(site, options, interrupt);
     tour.crawl();
-    // One refusal slows an audit to a page every two seconds, which would only repeat the lesson.
+    // One 429 would slow the audit to a page every two seconds. The crawl has shown that already.
     site.limit_rate(false);
     tour.watch();
     tour.audit();

@@ -10,9 +10,9 @@ namespace amble::demo {
 struct TourOptions {
     /// Prepared by `prepare_folder`.
     Path folder;
-    /// The audit does without a browser anyway if there is none that works.
+    /// Even if set, the audit skips rendering when no working browser is found.
     bool renders = true;
-    /// Takes the commentary, in whole lines.
+    /// Receives the narration, in whole lines.
     std::function<void(std::string_view)> say;
 };
 

@@ -8,11 +8,11 @@
 namespace amble::control {
 namespace {
 
-constexpr Duration patience_for_answer = 10s;
+constexpr Duration answer_timeout = 10s;
 /// An audit that is stopped still writes its report.
-constexpr Duration patience_for_ending = 60s;
+constexpr Duration exit_timeout = 60s;
 
-Result<Status> status_left_in(const Path& folder) {
+Result<Status> saved_status_in(const Path& folder) {
     try {
         const auto workspace = Workspace::open_to_read(folder);
         return load_status(*workspace);
@@ -38,7 +38,7 @@ Result<std::optional<Answer>> exchange(const Path& folder, const Order& order) {
     if (!*socket || !send_line(*socket, to_line(order))) {
         return std::nullopt;
     }
-    const std::optional<std::string> line = receive_line(*socket, patience_for_answer);
+    const std::optional<std::string> line = receive_line(*socket, answer_timeout);
     if (!line) {
         return cannot_do(fmt::format("the job in {} does not answer", folder.string()),
                          "if it is suspended (Ctrl-Z), it will obey once it goes on (`fg`)");
@@ -47,8 +47,8 @@ Result<std::optional<Answer>> exchange(const Path& folder, const Order& order) {
         return std::nullopt;  // It ended just now.
     }
     Result<Answer> answer = answer_from_line(*line);
-    if (answer && order.verb == Order::Verb::stop && receive_line(*socket, patience_for_ending)) {
-        answer->status = status_left_in(folder).value_or(answer->status);
+    if (answer && order.verb == Order::Verb::stop && receive_line(*socket, exit_timeout)) {
+        answer->status = saved_status_in(folder).value_or(answer->status);
     }
     if (!answer) {
         return std::unexpected(answer.error());
@@ -78,7 +78,7 @@ Result<Status> read_status(const Path& workspace) {
     if (*answer) {
         return std::move((*answer)->status);
     }
-    return Workspace::exists_at(workspace) ? status_left_in(workspace) : no_job_in(workspace);
+    return Workspace::exists_at(workspace) ? saved_status_in(workspace) : no_job_in(workspace);
 }
 
 }  // namespace amble::control

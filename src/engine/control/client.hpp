@@ -5,11 +5,11 @@
 // Steers the job of a workspace from another process. Safe to call from any thread.
 namespace amble::control {
 
-/// Returns once the job has carried it out; for `stop`, once it has let go of the workspace.
+/// Returns once the job has carried out the order; for `stop`, once it has released the workspace.
 /// An error if no job is running there, or it is another user's.
 Result<Answer> steer(const Path& workspace, const Order& order);
 
-/// From the running job, or else from what the last one left. It is no sign for `--attended`.
+/// The running job's status, or else the last one saved. It does not reset the `--attended` timer.
 Result<Status> read_status(const Path& workspace);
 
 }  // namespace amble::control

@@ -10,10 +10,10 @@
 namespace amble::control {
 namespace {
 
-/// A job that is busy for longer sends nothing meanwhile, and takes its orders before it does.
-constexpr Duration patience_for_the_job = 700ms;
+/// Not waiting longer is safe: a busy job sends nothing, and takes its orders before its next send.
+constexpr Duration acknowledge_timeout = 700ms;
 
-/// Marks a slow-down that is not the workspace's own, so that a later run does not take it up.
+/// Marks a cluster's slow-down, so that a later run does not restore it as the workspace's own.
 constexpr std::string_view by_the_cluster = "the cluster's";
 
 std::vector<Restriction> slowdowns_in(const StandingOrders& own, const SharedOrders& shared) {
@@ -51,7 +51,7 @@ ControlChannel::ControlChannel(std::string job, const Settings& settings,
       stop_(std::move(stop)),
       job_(std::move(job)),
       started_at_(clock_.now()),
-      last_sign_(started_at_) {}
+      last_activity_(started_at_) {}
 
 ControlChannel::~ControlChannel() = default;
 
@@ -60,7 +60,7 @@ Result<> ControlChannel::open(Workspace& workspace) {
     if (!status_.workspace.empty()) {
         return opened_;
     }
-    // What is true of the workspace stays; what was true of the last run goes.
+    // Keep the figures that describe the workspace, and reset those of the last run.
     const Status last = load_status(workspace);
     status_ = {.workspace = workspace.folder(),
                .pages = last.pages,
@@ -92,13 +92,13 @@ Answer ControlChannel::handle(const Order& order) {
     }
     const std::string host = order.host.empty() ? "" : site_name(unit_, order.host);
     carry_out(order, host);
-    last_sign_ = clock_.now();
+    last_activity_ = clock_.now();
     update_pause();
     orders_.latest_host = host;
     const std::uint64_t number = ++given_;
     const bool is_done =
         order.verb != Order::Verb::stop &&
-        acknowledged_.wait_for(lock, patience_for_the_job, [&] { return carried_out_ >= number; });
+        acknowledged_.wait_for(lock, acknowledge_timeout, [&] { return carried_out_ >= number; });
     return {status_now(), host, is_done && is_unknown_host_};
 }
 
@@ -119,7 +119,7 @@ void ControlChannel::carry_out(const Order& order, const std::string& host) {
 
 void ControlChannel::note_sign() {
     const std::scoped_lock lock(mutex_);
-    last_sign_ = clock_.now();
+    last_activity_ = clock_.now();
 }
 
 bool ControlChannel::was_told_to_stop() const {
@@ -139,10 +139,10 @@ void ControlChannel::share(SharedOrders orders) {
     shared_as_ = ++given_;
 }
 
-bool ControlChannel::has_obeyed_shared_orders(Duration patience) {
+bool ControlChannel::has_obeyed_shared_orders(Duration timeout) {
     std::unique_lock lock(mutex_);
     return acknowledged_.wait_for(
-        lock, patience, [this] { return is_told_to_stop_ || carried_out_ >= shared_as_; });
+        lock, timeout, [this] { return is_told_to_stop_ || carried_out_ >= shared_as_; });
 }
 
 std::shared_ptr<const ExclusionList> ControlChannel::shared_exclusions() const {
@@ -170,7 +170,7 @@ StandingOrders ControlChannel::all_orders() const {
 }
 
 void ControlChannel::update_pause() {
-    const bool is_absent = attended_ && clock_.now() - last_sign_ >= *attended_;
+    const bool is_absent = attended_ && clock_.now() - last_activity_ >= *attended_;
     std::string pause;
     std::string_view resumed_by = "amble resume";
     if (shared_.is_paused) {
@@ -271,7 +271,7 @@ Status ControlChannel::status_now() {
     } else if (!orders_.pause.empty()) {
         status.stand_still(State::paused, orders_.pause);
     } else if (attended_) {
-        status.pauses_at = last_sign_ + *attended_;
+        status.pauses_at = last_activity_ + *attended_;
     }
     return status;
 }

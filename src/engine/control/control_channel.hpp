@@ -15,22 +15,22 @@ namespace amble::control {
 
 class OrderServer;
 
-/// What the operator wants of the job just now.
+/// The operator's orders that are currently in force.
 struct StandingOrders {
     /// Why it is paused, or empty.
     std::string pause;
     /// The command that ends the pause, if one does.
     std::string resumed_by;
-    /// Both by host, which covers its subdomains. A skip's value is true.
+    /// Both are keyed by host, and cover its subdomains. The values in `skipped` are all true.
     StringMap<bool> skipped;
     StringMap<Duration> slowed;
     /// The host of the latest order, if it had one.
     std::string latest_host;
-    /// A cluster's, which hold beside the user's own. Null for a lone job.
+    /// A cluster's exclusions, which apply as well as the user's own. Null outside a cluster.
     std::shared_ptr<const ExclusionList> exclusions;
 };
 
-/// What a cluster asks of all its workers. It holds beside what each is told by itself.
+/// A cluster's orders to all its workers. They apply as well as each worker's own orders.
 struct SharedOrders {
     bool is_paused = false;
     std::vector<std::string> skipped;
@@ -38,40 +38,40 @@ struct SharedOrders {
     std::shared_ptr<const ExclusionList> exclusions;
 };
 
-/// Where the operator and a job meet, for the life of the process: it keeps the orders for the job
-/// to take, and the status for the operator to ask for. Any thread may call it.
+/// Connects the operator to a job, for the life of the process. It holds orders until the job takes
+/// them, and holds the job's latest status for the operator. Thread-safe.
 ///
-/// Make it before the workspace, so that `amble stop` returns only once that is free.
+/// Construct it before the workspace, so that `amble stop` returns only once that is unlocked.
 class ControlChannel {
 public:
     /// `stop` must make the job end.
     ControlChannel(std::string job, const Settings& settings, std::function<void()> stop);
     ~ControlChannel();
 
-    /// Starts to take orders, unless it has tried before. Slow-downs of earlier runs still hold.
-    /// The error says why it cannot be steered.
+    /// Starts listening for orders; later calls return the first result. It also restores the
+    /// slow-downs of earlier runs. An error says why the job cannot be steered.
     Result<> open(Workspace& workspace);
 
     Answer handle(const Order& order);
-    /// The operator is there.
+    /// Records that the operator is present, which resets the `--attended` timer.
     void note_sign();
     bool was_told_to_stop() const;
     SiteUnit site_unit() const { return unit_; }
-    /// Those that were given for this workspace alone.
+    /// The slow-downs given for this workspace, without the cluster's.
     StringMap<Duration> own_slowdowns() const;
 
     /// Replaces the cluster's orders.
     void share(SharedOrders orders);
-    /// Waits for the job to carry out the latest of them.
-    bool has_obeyed_shared_orders(Duration patience);
+    /// Waits for the job to carry out the cluster's latest orders.
+    bool has_obeyed_shared_orders(Duration timeout);
     std::shared_ptr<const ExclusionList> shared_exclusions() const;
-    /// Pauses the job for this reason, whatever its orders, until it is given an empty one.
+    /// Pauses the job for this reason, whatever its orders. An empty reason ends that pause.
     void hold(std::string why);
 
     /// For the job: the orders, if they have changed since it last took them. It records them in
     /// the workspace, and must then `acknowledge` them.
     std::optional<StandingOrders> take_orders(Workspace& workspace, Time now);
-    /// Makes `take_orders` give them once more, for a new engine.
+    /// Makes `take_orders` return the orders again, for a new engine.
     void repeat_orders();
     void acknowledge(bool is_unknown_host = false);
 
@@ -82,9 +82,9 @@ public:
     /// For a process that is about to exit. From now on the state is `stopped` or `done`.
     Status close();
 
-    /// For a daemon between visits, a few times a second.
+    /// A daemon calls this a few times a second between visits.
     void idle(Workspace& workspace, Time next_visit);
-    /// For a daemon that ends between visits.
+    /// A daemon calls this when it exits between visits.
     void retire(Workspace& workspace);
 
 private:
@@ -103,22 +103,22 @@ private:
     mutable std::mutex mutex_;
     std::condition_variable acknowledged_;
     Status status_;
-    /// With the pause of either, but only the job's own skips and slow-downs.
+    /// The job's own skips and slow-downs. Its pause may be the job's or the cluster's.
     StandingOrders orders_;
     SharedOrders shared_;
     std::string hold_;
     std::optional<std::pair<State, std::string>> ending_;
     std::optional<Status> last_status_;
-    Time last_sign_;
+    Time last_activity_;
     bool is_told_to_pause_ = false;
     bool is_told_to_stop_ = false;
     bool is_unknown_host_ = false;
     Result<> opened_;
-    /// Counts the changes of `orders_`, and how many of them the job has taken and carried out.
+    /// Version numbers of the orders: the latest given, taken by the job, and carried out.
     std::uint64_t given_ = 1;
     std::uint64_t taken_ = 0;
     std::uint64_t carried_out_ = 0;
-    /// Which of them brought `shared_`.
+    /// The version at which `shared_` last changed.
     std::uint64_t shared_as_ = 0;
 
     // Last, so that its thread ends first.

@@ -6,7 +6,7 @@
 
 #include "engine/control/status.hpp"
 
-// What goes over a job's socket: one line to it, and one line back.
+// The protocol on a job's control socket: one line of request, and one line of reply.
 namespace amble::control {
 
 struct Order {
@@ -15,7 +15,7 @@ struct Order {
     Verb verb = Verb::status;
     /// For `skip` and `slow`, from `parse_named_host`. It covers its subdomains.
     std::string host;
-    /// For `slow`. 0 lifts it.
+    /// For `slow`. 0 removes the slow-down.
     Duration gap{};
 };
 
@@ -25,11 +25,11 @@ constexpr Duration longest_slow_gap = 24h * 365;
 std::string_view name_of(Order::Verb verb);
 
 struct Answer {
-    /// With the order carried out.
+    /// The status after the order was carried out.
     Status status;
-    /// What the order holds for: its host, or that host's domain in a job that paces by domain.
+    /// What the order applies to: its host, or that host's domain in a job that paces by domain.
     std::string host;
-    /// The job is under way, and has met no site there so far. The order holds all the same.
+    /// The running job has not yet seen any site under that host. The order still applies.
     bool is_unknown_host = false;
 };
 

@@ -27,18 +27,18 @@ void OrderServer::serve() {
             continue;
         }
         if (Descriptor peer = listener_.accept()) {
-            attend_to(std::move(peer));
+            serve_client(std::move(peer));
         } else {
             std::this_thread::sleep_for(20ms);  // The process may be out of descriptors.
         }
     }
 }
 
-void OrderServer::attend_to(Descriptor peer) {
+void OrderServer::serve_client(Descriptor peer) {
     const std::optional<Order> order = order_from_line(receive_line(peer, 2s).value_or(""));
     send_line(peer, order ? to_line(handler_(*order)) : "refused\n");
     if (order && order->verb == Order::Verb::stop) {
-        awaiting_the_end_.push_back(std::move(peer));
+        stop_clients_.push_back(std::move(peer));
     }
 }
 

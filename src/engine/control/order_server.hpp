@@ -9,8 +9,8 @@
 
 namespace amble::control {
 
-/// Takes orders at a workspace's socket, one at a time. It has a thread of its own, so that it
-/// answers whatever the job is busy with.
+/// Accepts orders on a workspace's socket, one at a time. It has its own thread, so it answers even
+/// while the job is busy.
 class OrderServer {
 public:
     using Handler = std::function<Answer(const Order&)>;
@@ -23,10 +23,10 @@ public:
 
 private:
     void serve();
-    void attend_to(Descriptor peer);
+    void serve_client(Descriptor peer);
 
-    /// Those who said `stop`. They learn that the job has ended when these close.
-    std::vector<Descriptor> awaiting_the_end_;
+    /// The clients that sent `stop`. They learn that the job has ended when these sockets close.
+    std::vector<Descriptor> stop_clients_;
     Listener listener_;
     Handler handler_;
     Descriptor closing_;

@@ -11,27 +11,27 @@
 namespace amble::control {
 namespace {
 
-/// A broad crawl leaves one mark a request, so at 1,000 a second a mark lasts about four minutes.
-constexpr std::size_t marks_on_the_board = 1 << 18;
+/// A broad crawl adds one entry per request, so at 1,000 a second an entry lasts about 4 minutes.
+constexpr std::size_t table_entries = 1 << 18;
 /// The lock is held for under a microsecond. A job that keeps it this long is dead or frozen.
 constexpr Duration lock_is_abandoned_after = 500ms;
 
-/// A running job holds a lock on the byte at its number, which the kernel drops however it ends.
+/// A running job locks the byte at the offset of its number. The kernel unlocks it on any exit.
 struct flock byte_of(JobNumber job) {
     return {.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = job.value, .l_len = 1};
 }
 
 }  // namespace
 
-/// Any bytes will do: a mark counts only under its own key.
+/// Garbage in the file is harmless, since an entry is used only if its key matches.
 struct PaceFile::Contents {
     /// The number of the job that holds the lock, or 0.
     std::atomic<std::uint16_t> holder;
     std::atomic<std::uint16_t> last_number;
-    alignas(64) std::array<SiteMark, marks_on_the_board> marks;
+    alignas(64) std::array<PaceEntry, table_entries> entries;
 };
 
-static_assert(sizeof(SiteMark) == 64, "a new layout needs a new file name");
+static_assert(sizeof(PaceEntry) == 64, "a new layout needs a new file name");
 static_assert(std::atomic<std::uint16_t>::is_always_lock_free);
 
 void PaceFile::Unmapper::operator()(Contents* contents) const {
@@ -79,14 +79,14 @@ bool PaceFile::is_running(JobNumber job) const {
     return job == number_ || fcntl(file_.get(), F_OFD_GETLK, &byte) != 0 || byte.l_type != F_UNLCK;
 }
 
-std::span<SiteMark> PaceFile::marks() {
-    return contents_->marks;
+std::span<PaceEntry> PaceFile::entries() {
+    return contents_->entries;
 }
 
 void PaceFile::lock() {
     std::uint16_t holder = 0;
     for (Duration waited{}; !contents_->holder.compare_exchange_strong(holder, number_.value);) {
-        // Otherwise the next try takes it from that holder.
+        // For a dead or frozen holder, `holder` keeps its number, so the next try steals the lock.
         if (waited < lock_is_abandoned_after && is_running({holder})) {
             holder = 0;
             std::this_thread::sleep_for(100us);

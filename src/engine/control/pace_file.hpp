@@ -7,9 +7,9 @@
 
 namespace amble::control {
 
-/// The board of the user's jobs: a file that each of them maps into its memory. Using it takes no
-/// system call, except to ask whether a job that is in the way still runs.
-class PaceFile final : public PaceBoard {
+/// The table that the user's jobs share, as a file that each of them maps into memory. Using it
+/// takes no system call, except to check whether a job that blocks this one is still running.
+class PaceFile final : public PaceTable {
 public:
     /// In $XDG_STATE_HOME/amble.
     static Path usual_path();
@@ -17,7 +17,7 @@ public:
     /// Makes the file if need be. Throws `Failure`.
     explicit PaceFile(const Path& path);
 
-    std::span<SiteMark> marks() override;
+    std::span<PaceEntry> entries() override;
     void lock() override;
     void unlock() override;
     JobNumber this_job() const override { return number_; }

@@ -3,7 +3,7 @@
 namespace amble::control {
 
 void save_status(Workspace& workspace, const Status& status) {
-    // A command that only borrows the workspace, as `recheck` does, says nothing about its job.
+    // A command such as `recheck` uses another job's workspace, and must not replace its status.
     if (status.job != workspace.job()) {
         return;
     }

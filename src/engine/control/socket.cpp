@@ -24,8 +24,8 @@ Descriptor new_socket() {
     return Descriptor(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
 }
 
-/// Calls bind(2) or connect(2). An address holds only 107 bytes, so a deep folder is named by its
-/// descriptor.
+/// Calls bind(2) or connect(2). A socket's path holds only 107 bytes, so the folder is named
+/// through /proc/self/fd.
 bool call_with_address(auto call, const Descriptor& socket, const Descriptor& folder) {
     sockaddr_un address{.sun_family = AF_UNIX};
     fmt::format("/proc/self/fd/{}/{}", folder.get(), socket_name)
@@ -55,7 +55,7 @@ Listener::Listener(const Path& workspace) : folder_(open_folder(workspace)), soc
     if (folder_) {
         unlinkat(folder_.get(), socket_name, 0);
     }
-    // Nobody can connect before `listen`, by when the file is closed to others.
+    // Nobody can connect before `listen`, and by then the file has mode 0600.
     if (!folder_ || !socket_ || !call_with_address(bind, socket_, folder_) ||
         fchmodat(folder_.get(), socket_name, S_IRUSR | S_IWUSR, 0) != 0 ||
         listen(socket_.get(), SOMAXCONN) != 0) {
@@ -66,7 +66,7 @@ Listener::Listener(const Path& workspace) : folder_(open_folder(workspace)), soc
 }
 
 Listener::~Listener() {
-    // The lock is gone by now, and the next job may have made a socket of its own.
+    // The workspace is unlocked by now, so the socket may already be the next job's.
     if (socket_file_in(folder_) == file_) {
         unlinkat(folder_.get(), socket_name, 0);
     }
@@ -119,9 +119,9 @@ bool send_line(const Descriptor& socket, std::string_view line) {
     return true;
 }
 
-std::optional<std::string> receive_line(const Descriptor& socket, Duration patience) {
+std::optional<std::string> receive_line(const Descriptor& socket, Duration timeout) {
     const Clock clock;
-    const Time deadline = clock.now() + patience;
+    const Time deadline = clock.now() + timeout;
     std::string line;
     std::array<char, 4096> piece{};
     while (!line.ends_with('\n')) {

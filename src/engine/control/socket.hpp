@@ -12,10 +12,10 @@
 // The Unix socket in the workspace of a running job.
 namespace amble::control {
 
-/// Only this process's user, and root, can connect. Takes its file away again.
+/// Only this process's user, and root, can connect. The destructor removes the socket file.
 class Listener {
 public:
-    /// The caller holds the workspace's lock, so a socket that is there is a dead job's.
+    /// The caller holds the workspace's lock, so an existing socket is stale and is replaced.
     /// Throws `Failure`.
     explicit Listener(const Path& workspace);
     Listener(const Listener&) = delete;
@@ -23,7 +23,7 @@ public:
     ~Listener();
 
     int descriptor() const { return socket_.get(); }
-    /// Empty if nobody is waiting, or it is a stranger.
+    /// Empty if no connection is pending, or the peer is another user.
     Descriptor accept() const;
 
 private:
@@ -36,7 +36,7 @@ private:
 Result<Descriptor> connect_to_job(const Path& workspace);
 
 bool send_line(const Descriptor& socket, std::string_view line);
-/// Without its line feed. Empty if the other side has hung up, and nothing if it is silent.
-std::optional<std::string> receive_line(const Descriptor& socket, Duration patience);
+/// Without its line feed. Empty if the peer has hung up, and nothing on a timeout.
+std::optional<std::string> receive_line(const Descriptor& socket, Duration timeout);
 
 }  // namespace amble::control

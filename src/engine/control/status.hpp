@@ -20,7 +20,7 @@ enum class State {
     paused,
     /// For its window, a Retry-After, an hourly cap, or a daemon's next visit.
     waiting,
-    /// It ended early. The same command goes on with it.
+    /// It ended early. Running the same command resumes it.
     stopped,
     done,
 };
@@ -38,7 +38,7 @@ struct RecentHost {
     /// Of its latest request.
     Time at;
     std::optional<int> status;
-    /// These three are its site's.
+    /// These three describe the host's site.
     std::uint64_t pages = 0;
     std::uint64_t queued = 0;
     Duration gap{};
@@ -72,7 +72,7 @@ struct Status {
     Bytes received;
     std::uint64_t open = 0;
 
-    /// Lately.
+    /// Recent rates.
     double pages_per_second = 0;
     double requests_per_second = 0;
     double bytes_per_second = 0;
@@ -90,14 +90,14 @@ struct Status {
     std::map<std::string, Duration> slowed;
 
     bool has_ended() const { return state == State::stopped || state == State::done; }
-    /// Sets the state, and clears what is true only of a job that is sending.
+    /// Sets the state, and clears the rates and estimates that apply only while the job is sending.
     void stand_still(State new_state, std::string why);
 };
 
 /// One line, as `amble status --json` prints it.
 std::string to_json(const Status& status);
 Result<Status> status_from_json(std::string_view text);
-/// For a terminal. The job is said to be in `place`, or else in its workspace.
+/// For a terminal. If `place` is given, it is printed instead of the workspace's path.
 std::string to_text(const Status& status, std::string_view place = {});
 /// Prometheus's text format, version 0.0.4.
 std::string to_metrics(const Status& status);

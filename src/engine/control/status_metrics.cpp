@@ -6,10 +6,10 @@
 namespace amble::control {
 namespace {
 
-/// No label holds a host: a broad crawl would make a series for each of a million.
+/// No label holds a host name, since a broad crawl would then create a million series.
 class Exposition {
 public:
-    /// A name that ends in "_total" is a counter's.
+    /// A name that ends in "_total" makes a counter, and any other a gauge.
     void begin(std::string_view name, std::string_view help) {
         name_ = name;
         text_ += fmt::format("# HELP amble_{0} {1}\n# TYPE amble_{0} {2}\n", name, help,

@@ -11,7 +11,7 @@
 
 namespace amble {
 
-/// Which of many things to look at next: the earliest first, and in order of asking among equals.
+/// A priority queue of keys by due time: the earliest first, and ties in the order added.
 template <class Key>
 class Agenda {
 public:
@@ -41,7 +41,7 @@ public:
         while (!heap_.empty() && heap_.top().when <= now) {
             const Entry entry = heap_.top();
             heap_.pop();
-            // An entry is void if an earlier one for its key came first.
+            // The entry is stale if its key was rescheduled for an earlier time.
             if (due_[entry.key.value] == entry.when) {
                 due_[entry.key.value] = Time::max();
                 return entry.key;
@@ -68,7 +68,7 @@ private:
         }
     };
 
-    /// Most keys are due at once, and these are spared the heap.
+    /// Most keys are due at once, and bypass the heap.
     std::deque<Key> at_once_;
     std::priority_queue<Entry, std::vector<Entry>, std::greater<>> heap_;
     std::vector<Time> due_;

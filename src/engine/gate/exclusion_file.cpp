@@ -17,7 +17,7 @@
 namespace amble {
 namespace {
 
-constexpr Duration longest_doubt = 1s;
+constexpr Duration editor_grace = 1s;
 
 constexpr std::string_view file_heading =
     "# The sites that amble stays off. `amble exclude` rewrites this file, and keeps no "
@@ -120,7 +120,7 @@ std::string as_toml(const ExclusionList& list) {
     return text;
 }
 
-/// Only what is surely absent counts as absent: not a dangling link, nor a folder that is closed.
+/// Empty only if the file surely does not exist: a dangling link or unreadable folder is not that.
 std::string stamp_of(const Path& path) {
     struct stat facts{};
     if (lstat(path.c_str(), &facts) != 0) {
@@ -169,7 +169,7 @@ void edit_exclusions(const std::function<void(ExclusionList&)>& change, const Pa
     const Descriptor lock = lock_folder_of(path);
     ExclusionList list = or_throw(load_exclusions(path));
     change(list);
-    // People keep such files elsewhere, and link to them.
+    // The file may be a symlink, as into a dotfiles folder. Replace its target, not the link.
     replace_file(std::filesystem::weakly_canonical(path), as_toml(list));
 }
 
@@ -184,7 +184,7 @@ Result<ExclusionWatch::News> ExclusionWatch::check(Time now) {
     Result<ExclusionList> list = load_exclusions(path_);
     if (!list || stamp.empty() || stamp != stamp_of(path_)) {
         in_doubt_since_ = in_doubt_since_.value_or(now);
-        if (now - *in_doubt_since_ < longest_doubt) {
+        if (now - *in_doubt_since_ < editor_grace) {
             return News::in_doubt;
         }
     }

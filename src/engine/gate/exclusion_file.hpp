@@ -6,7 +6,7 @@
 #include "base/file.hpp"
 #include "engine/gate/exclusion_list.hpp"
 
-// The user's exclusions on disk. The format is strict, so that damage cannot pass for a short list.
+// The user's exclusions on disk. Parsing is strict, so damage is never read as a shorter list.
 namespace amble {
 
 /// $XDG_CONFIG_HOME/amble/exclusions.toml
@@ -20,7 +20,7 @@ Result<ExclusionList> load_exclusions(const Path& path = exclusions_path());
 void edit_exclusions(const std::function<void(ExclusionList&)>& change,
                      const Path& path = exclusions_path());
 
-/// Keeps a list as its file has it, for a job that runs for long.
+/// Reloads the exclusion list when its file changes, for long-running jobs.
 class ExclusionWatch {
 public:
     enum class News {
@@ -39,7 +39,7 @@ public:
 
 private:
     Path path_;
-    /// Differs for each state of the file. Empty if there is none.
+    /// Changes whenever the file does. Empty if there is no file.
     std::string stamp_;
     ExclusionList list_;
     std::optional<Time> in_doubt_since_;

@@ -61,8 +61,8 @@ const Exclusion* ExclusionList::covering_wholly(std::string_view host) const {
 }
 
 const Exclusion* ExclusionList::barring(const Url& url) const {
-    const bool is_door = url.target() == "/" || url.target() == "/robots.txt";
-    return is_door ? covering_wholly(url.host()) : covering(url.host());
+    const bool is_home_or_robots = url.target() == "/" || url.target() == "/robots.txt";
+    return is_home_or_robots ? covering_wholly(url.host()) : covering(url.host());
 }
 
 }  // namespace amble

@@ -30,13 +30,13 @@ class ExclusionList {
 public:
     /// Replaces any entry for the same host.
     void add(Exclusion exclusion);
-    /// The same, unless that entry is the stricter.
+    /// The same, unless the existing entry is stricter.
     void add_unless_weaker(Exclusion exclusion);
     /// False if there is no entry for exactly this host.
     bool remove(std::string_view host);
 
     bool empty() const { return by_host_.empty(); }
-    /// By host.
+    /// Sorted by host.
     std::vector<Exclusion> entries() const;
     /// Null if there is no entry for exactly this host.
     const Exclusion* entry_for(std::string_view host) const;

@@ -29,7 +29,7 @@ SiteId Gate::add_site(Pace pace) {
 
 void Gate::set_policy(SiteId site, const Policy& policy) {
     sites_[site.value].pace.set_policy(policy);
-    if (!sites_[site.value].delayers.empty()) {
+    if (!sites_[site.value].delayed_origins.empty()) {
         take_crawl_delay(sites_[site.value]);  // This policy may cap it differently.
     }
     site_agenda_.look_at(site);
@@ -76,8 +76,8 @@ std::optional<Gate::Decision> Gate::next(Time now) {
             review(*site, now);
         } else if (const auto address = address_agenda_.take_due(now)) {
             serve(*address, now);
-        } else if (!refill_line_.empty() && !holds_refills_) {
-            refill_first_in_line();
+        } else if (!refill_queue_.empty() && !holds_refills_) {
+            refill_next_site();
         } else {
             return std::nullopt;
         }
@@ -91,7 +91,7 @@ Time Gate::wake_at() const {
     if (is_paused_ && decided_.empty()) {
         return Time::max();
     }
-    if (!decided_.empty() || (!refill_line_.empty() && !holds_refills_)) {
+    if (!decided_.empty() || (!refill_queue_.empty() && !holds_refills_)) {
         return Time::min();
     }
     return std::min(site_agenda_.earliest(), address_agenda_.earliest());
@@ -105,23 +105,23 @@ bool Gate::awaits_refill(const Site& site) {
     return site.wanted && has_room(site) && site.queue.empty() && site.parked.empty();
 }
 
-void Gate::refill_first_in_line() {
-    const SiteId id = refill_line_.front();
-    refill_line_.pop_front();
+void Gate::refill_next_site() {
+    const SiteId id = refill_queue_.front();
+    refill_queue_.pop_front();
     Site& site = sites_[id.value];
-    site.in_refill_line = false;
+    site.in_refill_queue = false;
     if (awaits_refill(site)) {
         site.wanted = false;
         decided_.emplace_back(Refill{id});
     }
 }
 
-/// Moves a site on to the next of its places.
+/// Moves a site to its next state: see the list in gate.hpp.
 void Gate::review(SiteId id, Time now) {
     Site& site = sites_[id.value];
-    if (!clear_first_request(id, now)) {
-        if (awaits_refill(site) && !std::exchange(site.in_refill_line, true)) {
-            refill_line_.push_back(id);
+    if (!find_sendable_request(id, now)) {
+        if (awaits_refill(site) && !std::exchange(site.in_refill_queue, true)) {
+            refill_queue_.push_back(id);
         }
         return;
     }
@@ -135,9 +135,9 @@ void Gate::review(SiteId id, Time now) {
         // Rules that expire while the window is closed are read again before they are used.
         Origin& origin = *site.queue.front().origin;
         origin.used = origin.used || turn > site.pace.ready_at();
-    } else if (!std::exchange(site.in_line, true)) {
+    } else if (!std::exchange(site.in_address_queue, true)) {
         const AddressId address = site.queue.front().address;
-        addresses_[address.value].line.push_back(id);
+        addresses_[address.value].queue.push_back(id);
         address_agenda_.look_at(address);
     }
 }
@@ -151,8 +151,8 @@ bool Gate::needs_robots(const Queued& queued, const Policy& policy, Time now) co
     return origin.state != Origin::State::unreachable;
 }
 
-/// Refuses or parks requests until the site's first is one that may be sent. False if none is left.
-bool Gate::clear_first_request(SiteId id, Time now) {
+/// Refuses or parks requests until the first in the queue may be sent. False if none remains.
+bool Gate::find_sendable_request(SiteId id, Time now) {
     Site& site = sites_[id.value];
     while (!site.queue.empty()) {
         Queued& first = site.queue.front();
@@ -160,7 +160,7 @@ bool Gate::clear_first_request(SiteId id, Time now) {
         if (site.left) {
             refuse_first_request(site, Refusal::site_left);
         } else if (excludes(id, first.request.url, first.request.reads_robots)) {
-            // If that has left the site, the next round refuses this request with the rest.
+            // If `excludes` left the site, the next iteration refuses this request with the rest.
             if (!site.left) {
                 refuse_first_request(site, Refusal::excluded);
             }
@@ -183,16 +183,16 @@ bool Gate::clear_first_request(SiteId id, Time now) {
     return false;
 }
 
-/// Gives the first site in an address's line its turn, if a lane is free.
+/// Sends a request for the first site in an address's queue, if a lane is free.
 void Gate::serve(AddressId id, Time now) {
     Address& address = addresses_[id.value];
-    if (address.line.empty()) {
+    if (address.queue.empty()) {
         return;
     }
-    const SiteId site_id = address.line.front();
+    const SiteId site_id = address.queue.front();
     Site& site = sites_[site_id.value];
-    // Much may have happened to the site while it stood in line.
-    if (clear_first_request(site_id, now) && has_room(site) && site.pace.turn_at(now) == now &&
+    // The site's state may have changed while it was queued.
+    if (find_sendable_request(site_id, now) && has_room(site) && site.pace.turn_at(now) == now &&
         site.queue.front().address == id && has_permit(site_id)) {
         if (permits_ && !permits_->may_use(site.queue.front().request.address)) {
             return;
@@ -203,21 +203,21 @@ void Gate::serve(AddressId id, Time now) {
             return;
         }
         if (!decided_.empty()) {
-            // A `Send` must not wait behind other decisions while the facts change.
+            // Retry later: a `Send` queued behind other decisions could be out of date when taken.
             address_agenda_.look_at(id);
             return;
         }
-        if (const auto claim = claim_turn(site.pace, site.queue.front().request.url, now)) {
-            send_first_request(site_id, *claim);
+        if (const auto reservation = reserve_turn(site.pace, site.queue.front().request.url, now)) {
+            send_first_request(site_id, *reservation);
         }
     }
-    address.line.pop_front();
-    site.in_line = false;
+    address.queue.pop_front();
+    site.in_address_queue = false;
     site_agenda_.look_at(site_id);
     address_agenda_.look_at(id);
 }
 
-void Gate::send_first_request(SiteId id, const SharedPace::Claim& claim) {
+void Gate::send_first_request(SiteId id, const SharedPace::Reservation& reservation) {
     Site& site = sites_[id.value];
     const Queued& first = site.queue.front();
     const Request& request = first.request;
@@ -227,8 +227,8 @@ void Gate::send_first_request(SiteId id, const SharedPace::Claim& claim) {
     }
     ++site.open;
     addresses_[first.address.value].lanes.open();
-    open_.emplace(request.ticket,
-                  Open{id, first.address, request.reads_robots, request.earlier_tries + 1, claim});
+    open_.emplace(request.ticket, Open{id, first.address, request.reads_robots,
+                                       request.earlier_tries + 1, reservation});
     decided_.emplace_back(
         Send{request.ticket, addresses_[first.address.value].lanes.count(site.pace.policy())});
     site.queue.pop_front();
@@ -271,7 +271,7 @@ bool Gate::finish(Ticket ticket, const Outcome& outcome) {
     site.overloaded -= open.overloaded ? 1 : 0;
     site.pace.record(outcome, std::uniform_real_distribution<>()(random_));
     if (shared_pace_) {
-        shared_pace_->release(open.claim, site.pace, outcome);
+        shared_pace_->release(open.reservation, site.pace, outcome);
     }
     addresses_[open.address.value].lanes.close(outcome.ended_at, policy);
     site_agenda_.look_at(open.site);
@@ -291,10 +291,10 @@ void Gate::robots_read(SiteId site, const std::string& origin, robots::Rules rul
     known.rules = std::move(rules);
 
     // The site's origins (http and https, say) may disagree; the longest delay wins.
-    std::vector<const Origin*>& delayers = sites_[site.value].delayers;
-    std::erase(delayers, &known);
+    std::vector<const Origin*>& delayed_origins = sites_[site.value].delayed_origins;
+    std::erase(delayed_origins, &known);
     if (known.rules.crawl_delay()) {
-        delayers.push_back(&known);
+        delayed_origins.push_back(&known);
     }
     take_crawl_delay(sites_[site.value]);
     release_parked(site);
@@ -302,8 +302,8 @@ void Gate::robots_read(SiteId site, const std::string& origin, robots::Rules rul
 
 void Gate::take_crawl_delay(Site& site) {
     Duration longest = site.handed_delay;
-    for (const Origin* delayer : site.delayers) {
-        longest = std::max(longest, *delayer->rules.crawl_delay());
+    for (const Origin* origin : site.delayed_origins) {
+        longest = std::max(longest, *origin->rules.crawl_delay());
     }
     site.pace.set_crawl_delay(longest);
 }

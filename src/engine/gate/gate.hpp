@@ -2,25 +2,25 @@
 
 // The gate alone decides whether and when a request is sent. It does no I/O and reads no clock.
 //
-// It keeps these promises, whatever it is asked and in whatever order:
+// It keeps these guarantees, whatever calls it gets and in whatever order:
 //
-//  1. A request is sent only if its origin's robots.txt was read within its lifetime and allows
-//     it. Only the reading of robots.txt, with its redirects, is exempt.
+//  1. A request is sent only if its origin's robots.txt was read within its lifetime and allows it.
+//     Only the reading of robots.txt, with its redirects, is exempt.
 //  2. While a site has a gap, it has one request open at most, and the next starts no sooner than
 //     the gap after that one ended. Without a gap it has at most `Policy::at_once` open.
-//  3. From the first sight of a 429 or 503, nothing is sent to the site until its Retry-After and
-//     the doubled gap have passed.
-//  4. Sites on one address share its lanes, first come, first served, so none is starved.
-//  5. Nothing more is sent to a site that was left.
+//  3. Once a 429 or 503 status is seen, nothing is sent to the site until its Retry-After and the
+//     doubled gap have passed.
+//  4. Sites on one address share its lanes (lanes.hpp), first come, first served: none starves.
+//  5. Nothing more is sent to a site that was left (given up on for this run).
 //  6. Nothing is sent while it is paused, outside a site's window, or to what is excluded.
-//  7. For promises 2 and 3, the requests of the user's other jobs count too: see shared_pace.hpp.
+//  7. For 2 and 3, the requests of the user's other jobs count too: see shared_pace.hpp.
 //  8. Nothing is sent without the permits for its site and its address: see permits.hpp.
 //
-// A site that has work is always in one of six places: in the line for a refill; on the agenda, for
-// the end of its gap; in the line at an address; or waiting for one of its own requests to end, for
-// a robots.txt, or for its permit. Whatever ends such a wait puts it back on the agenda. A decision
-// thus costs O(log sites). Refills go in rotation, and only while nothing can be sent, so that
-// requests are taken off the disk no faster than they leave.
+// A site that has work is always in one of six states: queued for a refill (the caller's next
+// request); scheduled for the end of its gap; queued at an address; or waiting for one of its own
+// requests to end, for a robots.txt, or for its permit. Whatever ends such a wait schedules the
+// site again, so a decision costs O(log sites). Refills go round-robin, and only while nothing can
+// be sent, so that requests are loaded from disk no faster than they are sent.
 
 #include <cstdint>
 #include <deque>
@@ -46,7 +46,7 @@
 
 namespace amble {
 
-/// The caller's name for a request.
+/// The caller's id for a request.
 using Ticket = Id<struct TicketTag, std::uint64_t>;
 
 class Gate {
@@ -77,7 +77,7 @@ public:
     /// Send it now, and `finish` it later.
     struct Send {
         Ticket ticket;
-        /// Of its address, for the record.
+        /// How many lanes its address had, for the request log.
         int lanes = 1;
     };
     struct Refuse {
@@ -101,21 +101,21 @@ public:
     const Pace& pace(SiteId site) const { return sites_[site.value].pace; }
     bool has_left(SiteId site) const { return sites_[site.value].left; }
 
-    /// Asks for one `Refill` when the site has room. Queues can so stay on disk until then.
+    /// Asks for one `Refill` when the site has room, so that its queue can stay on disk until then.
     void want(SiteId site);
-    /// Gives no `Refill` while the caller has too much on its hands.
+    /// Backpressure: no `Refill` is issued while this is set.
     void hold_refills(bool hold) { holds_refills_ = hold; }
     /// Every request comes back as one `Send` or one `Refuse`.
     void submit(Request request);
 
     /// Call it until it returns nothing, acting on each decision before the next call.
     std::optional<Decision> next(Time now);
-    /// When `next` may have something to say, if nothing else happens first.
+    /// When `next` may return a decision, if nothing else happens first.
     Time wake_at() const;
 
-    /// The status of an open request, as soon as it is known.
+    /// Reports the status of an open request. Call it as soon as the status is known.
     void hear(Ticket ticket, int status, bool asks_to_wait = false);
-    /// Ends an open request. True if it deserves another try, which is the caller's to submit.
+    /// Ends an open request. True if it should be retried; the caller must submit the retry.
     bool finish(Ticket ticket, const Outcome& outcome);
 
     void robots_read(SiteId site, const std::string& origin, robots::Rules rules, Time read_at);
@@ -123,21 +123,21 @@ public:
     /// The rules in force for an origin, if they were read.
     const robots::Rules* robots_for(const std::string& origin) const;
 
-    /// Both must outlive the gate's last call. The list may change between calls.
+    /// Both arguments must outlive the gate's last call. The list may change between calls.
     void set_exclusions(const ExclusionList& exclusions) { exclusions_ = &exclusions; }
     void set_shared_pace(SharedPace& shared) { shared_pace_ = &shared; }
-    /// Whether the list forbids this request. If it forbids the whole site, that is left.
+    /// Whether the exclusions forbid this request. If they forbid the whole site, it is left.
     bool excludes(SiteId site, const Url& url, bool reads_robots);
     /// While paused, it decides nothing new.
     void set_paused(bool is_paused, Time now);
     bool is_paused() const { return is_paused_; }
-    /// Gives the site this least gap, on top of its other rules.
+    /// Sets a minimum gap for the site, on top of its other rules.
     void slow(SiteId site, Duration gap);
     void leave(SiteId id, LeaveReason why);
     bool has_work(SiteId id) const;
 
     // For sites and addresses that pass from one machine to another: gate_permits.cpp.
-    /// Without it, the gate has them all. It must outlive the gate's last call.
+    /// If never called, the gate holds every permit. `permits` must outlive the gate's last call.
     void set_permits(Permits& permits) { permits_ = &permits; }
     struct Use {
         bool is_open = false;
@@ -146,16 +146,16 @@ public:
     };
     Use use_of(SiteId site) const;
     Use use_of(AddressKey address) const;
-    /// Goes on from where the last holder of the permit left off.
+    /// Continues from the state that the permit's previous holder left.
     void take_over(SiteId site, const HandedPace& pace, Time now);
     void take_over(AddressKey address, Time last_end);
     void look_again(SiteId site) { site_agenda_.look_at(site); }
     void look_again(AddressKey address);
-    /// Takes back a request that waits. False if it does not.
+    /// Removes a request that is still queued. False if it is not.
     bool withdraw(SiteId site, Ticket ticket);
-    /// The reading that `ReadRobots` asked for was withdrawn.
+    /// Reports that the fetch which `ReadRobots` asked for was withdrawn.
     void robots_withdrawn(SiteId site, const std::string& origin);
-    /// Leaves a site without a `Leave`, since another machine has said why.
+    /// Leaves a site without issuing a `Leave`, since another machine has already reported it.
     void keep_off(SiteId site);
 
 private:
@@ -165,13 +165,13 @@ private:
         enum class State { unread, reading, read, unreachable };
 
         State state = State::unread;
-        /// Lets one request through after each reading, should a gap outlast the rules' lifetime.
+        /// The rules expire only once used. Otherwise a gap over their lifetime would block all.
         bool used = false;
-        /// It could not be read, and `rules` stand in while the site's policy goes on without it.
+        /// robots.txt was unreachable. `rules` apply only while the policy allows going without it.
         bool is_assumed = false;
         Time read_at;
         robots::Rules rules;
-        /// Where its domain was last counted.
+        /// The address at which its domain was last counted towards the lanes.
         std::optional<AddressId> address;
     };
 
@@ -187,21 +187,21 @@ private:
         /// Waiting for a robots.txt.
         std::list<Queued> parked;
         /// Those of its origins that have a Crawl-delay.
-        std::vector<const Origin*> delayers;
-        /// The longest of those that other machines have read.
+        std::vector<const Origin*> delayed_origins;
+        /// The longest Crawl-delay that other machines have read.
         Duration handed_delay{};
         int open = 0;
         /// Open requests whose status was 429 or 503.
         int overloaded = 0;
         bool wanted = false;
-        bool in_refill_line = false;
-        bool in_line = false;
+        bool in_refill_queue = false;
+        bool in_address_queue = false;
         bool left = false;
     };
 
     struct Address {
         Lanes lanes;
-        std::list<SiteId> line;
+        std::list<SiteId> queue;
     };
 
     struct Open {
@@ -209,17 +209,17 @@ private:
         AddressId address;
         bool reads_robots;
         int tries;
-        SharedPace::Claim claim;
+        SharedPace::Reservation reservation;
         bool overloaded = false;
     };
 
     AddressId address_of(const Request& request, Origin& origin);
     void review(SiteId id, Time now);
-    bool clear_first_request(SiteId id, Time now);
-    void refill_first_in_line();
+    bool find_sendable_request(SiteId id, Time now);
+    void refill_next_site();
     void serve(AddressId id, Time now);
-    std::optional<SharedPace::Claim> claim_turn(Pace& pace, const Url& url, Time now);
-    void send_first_request(SiteId id, const SharedPace::Claim& claim);
+    std::optional<SharedPace::Reservation> reserve_turn(Pace& pace, const Url& url, Time now);
+    void send_first_request(SiteId id, const SharedPace::Reservation& reservation);
     void refuse_first_request(Site& site, Refusal why, std::string_view rule = {});
     void release_parked(SiteId id);
     static void take_crawl_delay(Site& site);
@@ -237,7 +237,7 @@ private:
     std::unordered_map<Ticket, Open> open_;
     Agenda<SiteId> site_agenda_;
     Agenda<AddressId> address_agenda_;
-    std::deque<SiteId> refill_line_;
+    std::deque<SiteId> refill_queue_;
     bool holds_refills_ = false;
     std::deque<Decision> decided_;
     std::mt19937_64 random_;

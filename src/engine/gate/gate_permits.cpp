@@ -11,13 +11,13 @@ Gate::Use Gate::use_of(SiteId site) const {
 
 Gate::Use Gate::use_of(AddressKey address) const {
     const Address& own = addresses_[address_ids_.at(address).value];
-    return {own.lanes.is_open(), !own.line.empty(), own.lanes.last_end()};
+    return {own.lanes.is_open(), !own.queue.empty(), own.lanes.last_end()};
 }
 
 void Gate::take_over(SiteId site, const HandedPace& pace, Time now) {
     Site& own = sites_[site.value];
     own.handed_delay = pace.keeps_crawl_delay ? pace.memory.crawl_delay : 0s;
-    // What this machine has read in robots.txt holds, whatever the other knew.
+    // A Crawl-delay that this machine has read still applies, whatever the other machine knew.
     take_crawl_delay(own);
     own.pace.take_over(pace, now);
     if (const auto why = own.pace.has_failed()) {

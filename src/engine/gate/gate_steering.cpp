@@ -1,4 +1,4 @@
-// What the operator, and the user's other jobs, have to say at the gate.
+// The gate's handling of the operator's commands, exclusions and the user's other jobs.
 
 #include "engine/gate/gate.hpp"
 
@@ -32,17 +32,17 @@ bool Gate::excludes(SiteId site, const Url& url, bool reads_robots) {
     return true;
 }
 
-/// If it is another job's turn, the site's pace learns for how long.
-std::optional<SharedPace::Claim> Gate::claim_turn(Pace& pace, const Url& url, Time now) {
+/// If another job has the site, this records the wait in `pace` and returns nothing.
+std::optional<SharedPace::Reservation> Gate::reserve_turn(Pace& pace, const Url& url, Time now) {
     if (!shared_pace_) {
-        return SharedPace::Claim{};
+        return SharedPace::Reservation{};
     }
-    const auto claim = shared_pace_->claim(url.host(), pace, now);
-    if (!claim) {
-        pace.give_way(claim.error().until, claim.error().not_before);
+    const auto reservation = shared_pace_->reserve(url.host(), pace, now);
+    if (!reservation) {
+        pace.defer_until(reservation.error().until, reservation.error().not_before);
         return std::nullopt;
     }
-    return *claim;
+    return *reservation;
 }
 
 }  // namespace amble

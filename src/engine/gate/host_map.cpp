@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t longest_host_name = 253;
 
-/// The URL Standard lets through "a,b", "*" and "a..b", which can only be slips here.
+/// The URL Standard accepts "a,b", "*" and "a..b", but here they can only be typing mistakes.
 bool is_plausible_host(std::string_view host) {
     const auto is_usual = [](char c) { return is_alnum(c) || c == '-' || c == '_' || c == '.'; };
     return host.starts_with('[') ||

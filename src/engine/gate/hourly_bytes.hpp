@@ -13,7 +13,7 @@ namespace amble {
 class HourlyBytes {
 public:
     void add(Time at, Bytes bytes);
-    /// From when less than `cap` counts.
+    /// The time from which the last hour's total is below `cap`.
     Time below_at(Bytes cap) const;
 
 private:

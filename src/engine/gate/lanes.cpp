@@ -17,7 +17,7 @@ std::optional<Time> Lanes::free_at(const Pace& site, Time quiet_since) const {
     if (open_ >= lanes) {
         return std::nullopt;
     }
-    // The idle lanes ended at the latest ends; the one that has rested longest goes next.
+    // The idle lanes own the most recent end times. The lane that has been idle longest goes next.
     const auto longest_rested = static_cast<std::size_t>(lanes - open_ - 1);
     const Time rests_since = longest_rested < ends_.size() ? ends_[longest_rested] : quiet_since;
     return std::max(rests_since, taken_over_) + gap;
@@ -26,7 +26,7 @@ std::optional<Time> Lanes::free_at(const Pace& site, Time quiet_since) const {
 void Lanes::close(Time ended_at, const Policy& policy) {
     --open_;
     ends_.insert(std::ranges::upper_bound(ends_, ended_at, std::greater<>()), ended_at);
-    // One to spare, for the lane that more domains may add.
+    // Keep one extra, in case more domains add a lane.
     if (std::ssize(ends_) > count(policy) + 1) {
         ends_.pop_back();
     }

@@ -8,14 +8,14 @@
 
 namespace amble {
 
-/// The turns of one IP address, which all the sites on it share. A lane carries as many requests
-/// at once as one site gets, and rests for the address gap after each.
+/// Paces one IP address, which all the sites on it share. It has one or more lanes. A lane carries
+/// as many requests at once as one site may have, and waits the address gap after each.
 class Lanes {
 public:
     void add_domain() { ++domains_; }
 
-    /// When a site of this pace may use a lane. Nothing until an open request ends.
-    /// `quiet_since` stands for the requests of earlier runs.
+    /// When a site with this pace may use a lane, or nothing if an open request must end first.
+    /// Earlier runs are assumed to have used every lane until `quiet_since`.
     std::optional<Time> free_at(const Pace& site, Time quiet_since) const;
 
     void open() { ++open_; }
@@ -28,7 +28,7 @@ public:
     void take_over(Time last_end) { taken_over_ = last_end; }
 
 private:
-    /// The latest ends, newest first.
+    /// When the most recent requests ended, newest first.
     std::vector<Time> ends_;
     Time taken_over_;
     int domains_ = 0;

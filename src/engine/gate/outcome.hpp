@@ -23,12 +23,12 @@ constexpr bool is_overload(std::optional<int> status) {
     return status == 429 || status == 503;
 }
 
-/// The site is in trouble, which another try may not meet.
+/// A failure that may be temporary, so a retry may succeed.
 constexpr bool is_trouble(std::optional<int> status) {
     return !status || *status >= 500 || status == 429;
 }
 
-/// Counts towards leaving the site. A missing page does not: that is an answer.
+/// Counts towards leaving the site. A 404 does not, since the server is working.
 constexpr bool is_failure(std::optional<int> status) {
     return is_trouble(status) || status == 401 || status == 403;
 }

@@ -7,9 +7,9 @@
 namespace amble {
 namespace {
 
-/// Halving alone would never bring a gap of 0 back, so a back-off this short ends.
+/// Halving never reaches 0, so a back-off this short is dropped.
 constexpr Duration shortest_back_off = 100ms;
-/// A site that has had this long a rest starts without its old back-off.
+/// A back-off is forgotten once the site has had no request for this long.
 constexpr Duration back_off_remembered = 24h;
 /// Keeps doubling from overflowing when nothing else limits it.
 constexpr Duration longest_back_off = 24h * 365;
@@ -88,8 +88,8 @@ void Pace::record(const Outcome& outcome, double chance) {
 
 void Pace::slow_down(const Outcome& outcome) {
     const BackOff& rules = policy_->back_off;
-    // Requests that were open together meet the same overload, so they double the gap once,
-    // unless it has a ceiling anyway.
+    // Requests that were open together see the same overload, so together they double the gap only
+    // once. If the back-off has a ceiling, each of them doubles it.
     if (rules.most || outcome.started_at >= slowed_at_) {
         const Duration doubled = std::max(2 * least_gap(), rules.least);
         state_.back_off = std::min(doubled, rules.most.value_or(longest_back_off));
@@ -115,8 +115,8 @@ void Pace::count_bytes(Time at, Bytes bytes) {
     }
 }
 
-void Pace::give_way(Time until, Time not_before) {
-    given_way_until_ = until;
+void Pace::defer_until(Time until, Time not_before) {
+    deferred_until_ = until;
     state_.not_before = std::max(state_.not_before, not_before);
 }
 
@@ -140,7 +140,7 @@ int Pace::at_once() const {
     if (least_gap() > 0s || policy_->mean_gap > 0s || policy_->bytes_an_hour) {
         return 1;
     }
-    // No more are opened than could fail before the site is left.
+    // After a failure, open no more requests than the failures that remain before leaving.
     int most = policy_->at_once;
     if (failures_ > 0) {
         most = std::min(most, policy_->leave_after_failures - failures_);
@@ -152,7 +152,7 @@ int Pace::at_once() const {
 }
 
 Time Pace::ready_at() const {
-    return std::max({state_.last_end + gap(), state_.not_before, under_cap_at_, given_way_until_});
+    return std::max({state_.last_end + gap(), state_.not_before, under_cap_at_, deferred_until_});
 }
 
 Time Pace::turn_at(Time now) const {

@@ -11,7 +11,7 @@
 
 namespace amble {
 
-/// What must outlive a run for a site's gaps to hold in the next.
+/// The state that is saved between runs, so that a site's gaps hold across a restart.
 struct PaceMemory {
     Time last_end;
     /// The end of a Retry-After.
@@ -23,15 +23,15 @@ struct PaceMemory {
     bool operator==(const PaceMemory&) const = default;
 };
 
-/// All that one machine tells the next about a site's pace.
+/// A site's pace, as one machine hands it over to the next.
 struct HandedPace {
     PaceMemory memory;
-    /// Both in a row.
+    /// Both count consecutive responses.
     int failures = 0;
     int bot_checks = 0;
     /// The responses of the last hour, oldest first. Only a cap on bytes needs them.
     std::vector<std::pair<Time, Bytes>> received;
-    /// Its Crawl-delay is of this run, and may be from an origin that the next machine never reads.
+    /// The Crawl-delay is from this run, perhaps from an origin that the next machine never reads.
     bool keeps_crawl_delay = false;
 
     bool operator==(const HandedPace&) const = default;
@@ -50,7 +50,7 @@ enum class WaitReason {
     other_job
 };
 
-/// One site's gap, back-off and run of failures.
+/// One site's gap, back-off and count of consecutive failures.
 class Pace {
 public:
     /// `policy` must outlive this.
@@ -69,11 +69,11 @@ public:
     /// Counts a response towards the hourly cap. They must come oldest first.
     void count_bytes(Time at, Bytes bytes);
 
-    /// The operator's own least gap, or 0.
+    /// The minimum gap that `amble slow` set, or 0.
     void slow_to(Duration gap) { slowed_to_ = gap; }
     Duration slowed_to() const { return slowed_to_; }
-    /// Another job has the site until then, and may have been given a Retry-After.
-    void give_way(Time until, Time not_before);
+    /// Waits for another job that has the site. `not_before` is the end of its Retry-After.
+    void defer_until(Time until, Time not_before);
 
     /// The longest of the policy's gap, the Crawl-delay, the back-off and the operator's.
     Duration least_gap() const;
@@ -85,11 +85,11 @@ public:
     Time ready_at() const;
     /// Which rule sets `ready_at()`.
     WaitReason wait_reason() const;
-    /// The first moment from `now` on that is both ready and within the window, and why not sooner.
+    /// The first time from `now` on that is past `ready_at()` and in the window, and its reason.
     Time turn_at(Time now) const;
     WaitReason wait_reason(Time now) const;
 
-    /// Whether the site itself has asked for more patience than the policy has.
+    /// Whether the site asks for a longer wait than `Policy::max_wait`.
     bool asks_too_long(Time now) const;
     std::optional<LeaveReason> has_failed() const;
 
@@ -104,7 +104,7 @@ private:
     Time slowed_at_ = Time::min();
     HourlyBytes spent_;
     Time under_cap_at_;
-    Time given_way_until_;
+    Time deferred_until_;
     Duration slowed_to_{};
     float chance_ = 0.5F;
     int successes_ = 0;

@@ -20,7 +20,7 @@ struct BackOff {
     /// The gap doubles, to at least `least` and at most `most`.
     Duration least = 1s;
     std::optional<Duration> most;
-    /// Successes in a row that halve the gap again. Without it, it stays for the audit or visit.
+    /// Consecutive successes that halve the gap again. If unset, it stays for the audit or visit.
     std::optional<int> recover_after = 20;
     std::optional<Duration> retry_after_cap;
     int tries = 3;
@@ -32,7 +32,7 @@ struct Policy {
 
     /// From the end of one response to the next request.
     Duration gap = 1s;
-    /// Makes the gap random, with this mean and `gap` as its least.
+    /// Makes the gap random, with this mean and `gap` as its minimum.
     std::optional<Duration> mean_gap;
     /// Applies only while the gap is 0.
     int at_once = 1;

@@ -7,7 +7,7 @@ namespace amble::profiles {
 /// For archiving somebody else's site.
 constexpr Policy site{};
 
-/// For very many sites at once, each of which should feel one unhurried reader.
+/// For very many sites at once, each of which should get no more load than from one slow reader.
 constexpr Policy broad{
     .unit = SiteUnit::registrable_domain,
     .gap = 70s,
@@ -15,7 +15,7 @@ constexpr Policy broad{
     .bytes_an_hour = kilobytes(500),
 };
 
-/// For a daily look at a site's sitemaps, which should end in good time.
+/// For a daily visit to a site's sitemaps, which should finish in reasonable time.
 constexpr Policy watch{
     .crawl_delay_cap = 10s,
     .robots_tries = 2,

@@ -9,29 +9,29 @@
 namespace amble {
 namespace {
 
-/// A key may stand in any of this many places.
-constexpr std::size_t places_a_key = 8;
+/// The table is set-associative: a key may be in any of this many slots.
+constexpr std::size_t slots_per_key = 8;
 /// How soon a job without a gap asks again.
 constexpr Duration shortest_shared_wait = 5ms;
 /// A job that does not come back for its turn, since it was paused or ended, loses it.
 constexpr Duration turn_kept_for = 500ms;
-/// Giving way means standing still for the other's gap. A job that is slower by more than this
-/// waits until the faster has left the site.
-constexpr Duration most_courtesy = 10s;
-/// Bound what one job can cost the others, however long its timeout or a site's Retry-After.
-constexpr Duration longest_open_mark = 10min;
+/// Yielding to another job means waiting out its gap. So no job yields to one that is slower by
+/// more than this; the slower one waits until the faster has left the site.
+constexpr Duration longest_yield = 10s;
+/// These bound how long one job can block the others, whatever its timeout or a Retry-After.
+constexpr Duration longest_open_request = 10min;
 constexpr Duration longest_shared_retry_after = 24h;
 
-struct MarkKeys {
-    /// Marked and read, marked only, and read only.
+struct EntryKeys {
+    /// The entries that this job updates and checks, only updates, and only checks.
     std::uint64_t own;
-    std::uint64_t marked;
-    std::uint64_t read;
+    std::uint64_t updated;
+    std::uint64_t checked;
 };
 
-MarkKeys keys_for(std::string_view host, SiteUnit unit) {
+EntryKeys keys_for(std::string_view host, SiteUnit unit) {
     const std::uint64_t domain = hash64(registrable_domain(host));
-    // A domain has one mark for the jobs that pace by it, and one for all that visit its hosts.
+    // A domain has one entry for the jobs that pace by domain, and one for those that pace by host.
     const std::uint64_t by_domain = domain + 1;
     const std::uint64_t by_its_hosts = domain + 2;
     if (unit == SiteUnit::registrable_domain) {
@@ -40,149 +40,151 @@ MarkKeys keys_for(std::string_view host, SiteUnit unit) {
     return {hash64(site_name(unit, host)), by_its_hosts, by_domain};
 }
 
-bool has_waiter(const SiteMark& mark, Time now) {
-    return mark.waiter.value != 0 && now < mark.waiter_due + turn_kept_for;
+bool has_waiter(const PaceEntry& entry, Time now) {
+    return entry.waiter.value != 0 && now < entry.waiter_due + turn_kept_for;
 }
 
-/// Marks that hold nobody back go first, and the oldest among them.
-Time needed_until(const SiteMark& mark, Time now) {
+/// The order of eviction: entries that block nobody go first, and the oldest among them.
+Time needed_until(const PaceEntry& entry, Time now) {
     const bool is_in_use = std::ranges::any_of(
-        mark.visitors, [](const SiteMark::Visitor& visitor) { return visitor.open > 0; });
-    return std::max({mark.last_end, mark.not_before, is_in_use ? mark.open_until : Time(),
-                     has_waiter(mark, now) ? mark.waiter_due : Time()});
+        entry.counts, [](const PaceEntry::OpenCount& count) { return count.open > 0; });
+    return std::max({entry.last_end, entry.not_before, is_in_use ? entry.open_until : Time(),
+                     has_waiter(entry, now) ? entry.waiter_due : Time()});
 }
 
 }  // namespace
 
-std::span<SiteMark> SharedPace::places_for(std::uint64_t key) {
-    const std::span<SiteMark> marks = board_.marks();
-    return marks.subspan(key % (marks.size() / places_a_key) * places_a_key, places_a_key);
+std::span<PaceEntry> SharedPace::slots_for(std::uint64_t key) {
+    const std::span<PaceEntry> entries = table_.entries();
+    return entries.subspan(key % (entries.size() / slots_per_key) * slots_per_key, slots_per_key);
 }
 
-SiteMark* SharedPace::find(std::uint64_t key) {
-    const std::span<SiteMark> places = places_for(key);
-    const auto found = std::ranges::find(places, key, &SiteMark::key);
-    return key == 0 || found == places.end() ? nullptr : &*found;
+PaceEntry* SharedPace::find(std::uint64_t key) {
+    const std::span<PaceEntry> slots = slots_for(key);
+    const auto found = std::ranges::find(slots, key, &PaceEntry::key);
+    return key == 0 || found == slots.end() ? nullptr : &*found;
 }
 
-SiteMark& SharedPace::find_or_add(std::uint64_t key, Time now) {
-    if (SiteMark* known = find(key)) {
+PaceEntry& SharedPace::find_or_add(std::uint64_t key, Time now) {
+    if (PaceEntry* known = find(key)) {
         return *known;
     }
-    const std::span<SiteMark> places = places_for(key);
-    SiteMark& oldest = *std::ranges::min_element(
-        places, {}, [now](const SiteMark& mark) { return needed_until(mark, now); });
+    const std::span<PaceEntry> slots = slots_for(key);
+    PaceEntry& oldest = *std::ranges::min_element(
+        slots, {}, [now](const PaceEntry& entry) { return needed_until(entry, now); });
     oldest = {.key = key};
     return oldest;
 }
 
 /// Also ends the requests of a job that has died.
-int SharedPace::open_by_others(SiteMark& mark, Time now) const {
+int SharedPace::open_by_others(PaceEntry& entry, Time now) const {
     int open = 0;
-    for (SiteMark::Visitor& visitor : mark.visitors) {
-        if (visitor.open == 0 || visitor.job == board_.this_job()) {
+    for (PaceEntry::OpenCount& count : entry.counts) {
+        if (count.open == 0 || count.job == table_.this_job()) {
             continue;
         }
-        if (now >= mark.open_until || !board_.is_running(visitor.job)) {
-            mark.last_end = std::max(mark.last_end, std::min(now, mark.open_until));
-            visitor = {};
+        if (now >= entry.open_until || !table_.is_running(count.job)) {
+            entry.last_end = std::max(entry.last_end, std::min(now, entry.open_until));
+            count = {};
         }
-        open += visitor.open;
+        open += count.open;
     }
     return open;
 }
 
-/// This job's place among the visitors, or a free one, or null.
-SiteMark::Visitor* SharedPace::place_in(SiteMark& mark) const {
-    auto* place = std::ranges::find(mark.visitors, board_.this_job(), &SiteMark::Visitor::job);
-    if (place == mark.visitors.end()) {
-        place = std::ranges::find(mark.visitors, 0, &SiteMark::Visitor::open);
+/// This job's counter in the entry, or else a free one, or null.
+PaceEntry::OpenCount* SharedPace::count_in(PaceEntry& entry) const {
+    auto* count = std::ranges::find(entry.counts, table_.this_job(), &PaceEntry::OpenCount::job);
+    if (count == entry.counts.end()) {
+        count = std::ranges::find(entry.counts, 0, &PaceEntry::OpenCount::open);
     }
-    return place == mark.visitors.end() ? nullptr : place;
+    return count == entry.counts.end() ? nullptr : count;
 }
 
-bool SharedPace::gives_way(const SiteMark& mark, const Pace& pace, Time now) const {
-    return has_waiter(mark, now) && mark.waiter != board_.this_job() &&
-           mark.waiter_last_end < pace.memory().last_end &&
-           std::chrono::seconds(mark.waiter_gap_seconds) <= pace.least_gap() + most_courtesy &&
-           board_.is_running(mark.waiter);
+bool SharedPace::must_yield(const PaceEntry& entry, const Pace& pace, Time now) const {
+    return has_waiter(entry, now) && entry.waiter != table_.this_job() &&
+           entry.waiter_last_end < pace.memory().last_end &&
+           std::chrono::seconds(entry.waiter_gap_seconds) <= pace.least_gap() + longest_yield &&
+           table_.is_running(entry.waiter);
 }
 
-SharedPace::Wait SharedPace::wait_at(std::span<SiteMark* const> marks, const Pace& pace,
+SharedPace::Wait SharedPace::wait_at(std::span<PaceEntry* const> entries, const Pace& pace,
                                      Time now) const {
-    // Whatever is open, or about to be, ends no sooner than now.
+    // A request that is open, or about to be, cannot end before now.
     const Duration after_one = std::max(pace.gap(), shortest_shared_wait);
     Wait wait{now, Time()};
     int open = 0;
-    for (SiteMark* mark : marks) {
-        if (!mark) {
+    for (PaceEntry* entry : entries) {
+        if (!entry) {
             continue;
         }
-        open += open_by_others(*mark, now);
-        mark->last_end = std::min(mark->last_end, now);  // The clock may have been set back.
-        wait.not_before = std::max(wait.not_before, mark->not_before);
-        wait.until = std::max({wait.until, mark->last_end + pace.gap(), mark->not_before});
-        if (gives_way(*mark, pace, now)) {
-            wait.until = std::max(wait.until, std::max(now, mark->waiter_due) + after_one);
+        open += open_by_others(*entry, now);
+        entry->last_end = std::min(entry->last_end, now);  // The clock may have been set back.
+        wait.not_before = std::max(wait.not_before, entry->not_before);
+        wait.until = std::max({wait.until, entry->last_end + pace.gap(), entry->not_before});
+        if (must_yield(*entry, pace, now)) {
+            wait.until = std::max(wait.until, std::max(now, entry->waiter_due) + after_one);
         }
     }
-    const SiteMark::Visitor* own = place_in(*marks.front());
+    const PaceEntry::OpenCount* own = count_in(*entries.front());
     if (!own || (open > 0 && open + own->open >= pace.at_once())) {
         wait.until = std::max(wait.until, now + after_one);
     }
     return wait;
 }
 
-/// The job whose last turn is longest ago goes next, unless it is one that none gives way to.
-void SharedPace::queue_at(SiteMark& mark, const Pace& pace, Time until, Time now) const {
-    if (gives_way(mark, pace, now)) {
+/// Registers this job as the next to go, unless it must yield to the job already registered.
+void SharedPace::queue_at(PaceEntry& entry, const Pace& pace, Time until, Time now) const {
+    if (must_yield(entry, pace, now)) {
         return;
     }
     const auto gap = std::chrono::floor<std::chrono::seconds>(pace.least_gap()).count();
-    mark.waiter = board_.this_job();
-    mark.waiter_last_end = pace.memory().last_end;
-    mark.waiter_due = until;
-    mark.waiter_gap_seconds = static_cast<std::uint16_t>(std::min<std::int64_t>(gap, UINT16_MAX));
+    entry.waiter = table_.this_job();
+    entry.waiter_last_end = pace.memory().last_end;
+    entry.waiter_due = until;
+    entry.waiter_gap_seconds = static_cast<std::uint16_t>(std::min<std::int64_t>(gap, UINT16_MAX));
 }
 
-std::expected<SharedPace::Claim, SharedPace::Wait> SharedPace::claim(std::string_view host,
-                                                                     const Pace& pace, Time now) {
-    const MarkKeys keys = keys_for(host, pace.policy().unit);
-    const Claim claim{keys.own, keys.marked};
-    const std::scoped_lock lock(board_);
-    const Wait wait = wait_at(std::array{&find_or_add(keys.own, now), find(keys.read)}, pace, now);
-    for (const std::uint64_t key : std::span(claim).first(keys.marked == 0 ? 1 : 2)) {
-        SiteMark& mark = find_or_add(key, now);
+std::expected<SharedPace::Reservation, SharedPace::Wait> SharedPace::reserve(std::string_view host,
+                                                                             const Pace& pace,
+                                                                             Time now) {
+    const EntryKeys keys = keys_for(host, pace.policy().unit);
+    const Reservation reservation{keys.own, keys.updated};
+    const std::scoped_lock lock(table_);
+    const Wait wait =
+        wait_at(std::array{&find_or_add(keys.own, now), find(keys.checked)}, pace, now);
+    for (const std::uint64_t key : std::span(reservation).first(keys.updated == 0 ? 1 : 2)) {
+        PaceEntry& entry = find_or_add(key, now);
         if (wait.until > now) {
-            queue_at(mark, pace, wait.until, now);
+            queue_at(entry, pace, wait.until, now);
             continue;
         }
-        if (SiteMark::Visitor* place = place_in(mark)) {
-            *place = {board_.this_job(), static_cast<std::uint16_t>(place->open + 1)};
+        if (PaceEntry::OpenCount* count = count_in(entry)) {
+            *count = {table_.this_job(), static_cast<std::uint16_t>(count->open + 1)};
         }
-        const Duration longest = std::min(pace.policy().timeout, longest_open_mark);
-        mark.open_until = std::max(mark.open_until, now + longest + 1s);
-        mark.waiter = mark.waiter == board_.this_job() ? JobNumber() : mark.waiter;
+        const Duration longest = std::min(pace.policy().timeout, longest_open_request);
+        entry.open_until = std::max(entry.open_until, now + longest + 1s);
+        entry.waiter = entry.waiter == table_.this_job() ? JobNumber() : entry.waiter;
     }
     if (wait.until > now) {
         return std::unexpected(wait);
     }
-    return claim;
+    return reservation;
 }
 
-void SharedPace::release(const Claim& claim, const Pace& pace, const Outcome& outcome) {
-    const std::scoped_lock lock(board_);
-    for (const std::uint64_t key : std::span(claim).first(claim[1] == 0 ? 1 : 2)) {
-        SiteMark& mark = find_or_add(key, outcome.ended_at);
-        if (SiteMark::Visitor* place = place_in(mark); place && place->open > 0) {
-            --place->open;
+void SharedPace::release(const Reservation& reservation, const Pace& pace, const Outcome& outcome) {
+    const std::scoped_lock lock(table_);
+    for (const std::uint64_t key : std::span(reservation).first(reservation[1] == 0 ? 1 : 2)) {
+        PaceEntry& entry = find_or_add(key, outcome.ended_at);
+        if (PaceEntry::OpenCount* count = count_in(entry); count && count->open > 0) {
+            --count->open;
         }
-        mark.last_end = std::max(mark.last_end, outcome.ended_at);
+        entry.last_end = std::max(entry.last_end, outcome.ended_at);
         if (is_overload(outcome.status) || outcome.retry_after) {
             const PaceMemory memory = pace.memory();
             const Time asked = std::max(memory.not_before, outcome.ended_at + memory.back_off);
-            mark.not_before = std::max(
-                mark.not_before, std::min(asked, outcome.ended_at + longest_shared_retry_after));
+            entry.not_before = std::max(
+                entry.not_before, std::min(asked, outcome.ended_at + longest_shared_retry_after));
         }
     }
 }

@@ -1,14 +1,14 @@
 #pragma once
 
-// How the jobs of one user share a site's pace. Each leaves a mark for every request on a board
-// that all of them see, and counts the others' requests as its own: it keeps its gap after them,
-// has no more open together with them than it may have alone, and obeys their Retry-After. Jobs
-// of a like pace take turns. A site thus never gets more than the fastest of them would send.
+// How the jobs of one user share a site's pace. Each job records its requests in a shared table,
+// and counts the others' requests as its own: it keeps its gap after them, includes them in its
+// limit on open requests, and obeys their Retry-After. Jobs of a similar pace take turns. So a site
+// never gets more requests than the fastest of the jobs would send alone.
 //
-// A job that paces by domain meets every job on any host of that domain. Jobs that pace by host
-// meet only on the same host.
+// A job that paces by domain shares with every job on any host of that domain. Jobs that pace by
+// host share only on the same host.
 //
-// The board has a fixed size and forgets the oldest marks first, so a request costs O(1).
+// The table has a fixed size and evicts the oldest entries first, so a request costs O(1).
 
 #include <array>
 #include <cstdint>
@@ -24,9 +24,9 @@ namespace amble {
 /// Numbers the user's running jobs from 1.
 using JobNumber = Id<struct JobNumberTag, std::uint16_t>;
 
-/// What the user's jobs last did at one site. All zeros is a free place.
-struct SiteMark {
-    struct Visitor {
+/// The recent requests of the user's jobs to one site. All zeros means a free slot.
+struct PaceEntry {
+    struct OpenCount {
         JobNumber job;
         std::uint16_t open = 0;
     };
@@ -34,23 +34,23 @@ struct SiteMark {
     std::uint64_t key = 0;
     Time last_end;
     Time not_before;
-    /// The open requests have timed out by then, so a job that is frozen holds nobody for ever.
+    /// When the open requests time out, so that a frozen job cannot block the others for ever.
     Time open_until;
     /// The job that goes next: when it last had a turn, when it will ask again, and its gap.
     Time waiter_last_end;
     Time waiter_due;
     JobNumber waiter;
     std::uint16_t waiter_gap_seconds = 0;
-    std::array<Visitor, 3> visitors{};
+    std::array<OpenCount, 3> counts{};
 };
 
-/// The memory that the jobs share.
-class PaceBoard {
+/// The table that the jobs share.
+class PaceTable {
 public:
-    virtual ~PaceBoard() = default;
+    virtual ~PaceTable() = default;
 
     /// Only between `lock` and `unlock`.
-    virtual std::span<SiteMark> marks() = 0;
+    virtual std::span<PaceEntry> entries() = 0;
     virtual void lock() = 0;
     virtual void unlock() = 0;
 
@@ -60,8 +60,8 @@ public:
 
 class SharedPace {
 public:
-    /// The keys of the marks that an open request has left. The second may be 0.
-    using Claim = std::array<std::uint64_t, 2>;
+    /// The keys of the entries that count an open request. The second may be 0.
+    using Reservation = std::array<std::uint64_t, 2>;
 
     struct Wait {
         Time until;
@@ -69,24 +69,24 @@ public:
         Time not_before;
     };
 
-    explicit SharedPace(PaceBoard& board) : board_(board) {}
+    explicit SharedPace(PaceTable& table) : table_(table) {}
 
-    /// For a request to `host` that `pace` would let start now.
-    std::expected<Claim, Wait> claim(std::string_view host, const Pace& pace, Time now);
+    /// Registers a request that `pace` would let start now, or says how long it must wait.
+    std::expected<Reservation, Wait> reserve(std::string_view host, const Pace& pace, Time now);
     /// Ends that request. `pace` has recorded the outcome.
-    void release(const Claim& claim, const Pace& pace, const Outcome& outcome);
+    void release(const Reservation& reservation, const Pace& pace, const Outcome& outcome);
 
 private:
-    std::span<SiteMark> places_for(std::uint64_t key);
-    SiteMark* find(std::uint64_t key);
-    SiteMark& find_or_add(std::uint64_t key, Time now);
-    int open_by_others(SiteMark& mark, Time now) const;
-    Wait wait_at(std::span<SiteMark* const> marks, const Pace& pace, Time now) const;
-    bool gives_way(const SiteMark& mark, const Pace& pace, Time now) const;
-    void queue_at(SiteMark& mark, const Pace& pace, Time until, Time now) const;
-    SiteMark::Visitor* place_in(SiteMark& mark) const;
+    std::span<PaceEntry> slots_for(std::uint64_t key);
+    PaceEntry* find(std::uint64_t key);
+    PaceEntry& find_or_add(std::uint64_t key, Time now);
+    int open_by_others(PaceEntry& entry, Time now) const;
+    Wait wait_at(std::span<PaceEntry* const> entries, const Pace& pace, Time now) const;
+    bool must_yield(const PaceEntry& entry, const Pace& pace, Time now) const;
+    void queue_at(PaceEntry& entry, const Pace& pace, Time until, Time now) const;
+    PaceEntry::OpenCount* count_in(PaceEntry& entry) const;
 
-    PaceBoard& board_;
+    PaceTable& table_;
 };
 
 }  // namespace amble

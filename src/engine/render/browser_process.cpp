@@ -40,7 +40,7 @@ std::vector<std::string> command_line(const Path& program, const Path& profile,
         "--disable-breakpad",
         "--password-store=basic",
         "--mute-audio",
-        // Every tab is to run as if it were in front.
+        // Keep background tabs running at full speed.
         "--disable-background-timer-throttling",
         "--disable-backgrounding-occluded-windows",
         "--disable-renderer-backgrounding",
@@ -53,7 +53,7 @@ std::vector<std::string> command_line(const Path& program, const Path& profile,
     return words;
 }
 
-/// The user's secrets, proxies and desktop stay out, and what is written goes into the profile.
+/// Drops the user's secrets, proxies and desktop session, and directs all writes to the profile.
 std::vector<std::string> environment(const Path& profile) {
     constexpr std::array kept = {"PATH=", "LANG=",          "LC_",         "LD_LIBRARY_PATH=",
                                  "TZ=",   "XDG_DATA_DIRS=", "FONTCONFIG_", "CHROME_DEVEL_SANDBOX="};
@@ -98,7 +98,7 @@ void check(int result) {
     const rlimit no_core_files{};
     ::setrlimit(RLIMIT_CORE, &no_core_files);
 
-    // First out of the way, since either may have one of the numbers that are wanted.
+    // Move both out of the way first, since either may already have one of the target numbers.
     pipe = ::fcntl(pipe, F_DUPFD_CLOEXEC, messages_fd + 1);
     log = ::fcntl(log, F_DUPFD_CLOEXEC, messages_fd + 1);
     const int null = ::open("/dev/null", O_RDWR);
@@ -143,7 +143,7 @@ BrowserProcess::BrowserProcess(const Path& program, const std::vector<std::strin
 }
 
 BrowserProcess::~BrowserProcess() {
-    // The leader first: if it has not made its group yet, now it never will.
+    // Kill the leader first, so that it cannot create its process group after the group is killed.
     ::kill(pid_, SIGKILL);
     ::kill(-pid_, SIGKILL);
     while (::waitpid(pid_, nullptr, 0) < 0 && errno == EINTR) {

@@ -10,9 +10,9 @@
 
 namespace amble::render {
 
-/// A headless Chromium with a profile of its own. It runs in its own session, where the terminal's
-/// Ctrl-C does not reach it. It dies with this object, and with the thread that started it, even
-/// if that is killed.
+/// A headless Chromium with its own profile. It runs in its own session, so the terminal's Ctrl-C
+/// does not reach it. It is killed when this object is destroyed, or when the thread that started
+/// it ends, even by SIGKILL.
 class BrowserProcess {
 public:
     /// `flags` are added to those that any headless browser needs. Throws `Failure`.

@@ -26,7 +26,7 @@ void DevTools::call(std::string_view session, std::string_view method, const Jso
         return;
     }
     if (size_of(outgoing_) > longest_backlog) {
-        // Reading then finds the end, and reports it from the event loop.
+        // The next read then sees end of file, and reports it from the event loop.
         ::shutdown(socket_, SHUT_RDWR);
         return;
     }
@@ -45,7 +45,7 @@ void DevTools::call(std::string_view session, std::string_view method, const Jso
     }
     outgoing_ += '}';
     outgoing_ += '\0';
-    // The commands of one turn of the loop go in one write, which wakes the browser once.
+    // The commands of one loop iteration go in one write, which wakes the browser once.
     if (was_idle) {
         watch();
     }
@@ -83,7 +83,7 @@ void DevTools::write_some() {
     }
 }
 
-/// One read a turn, so that a page that floods the pipe cannot starve the rest of the loop.
+/// One read per loop iteration, so that a page that floods the pipe cannot starve other work.
 void DevTools::read_some() {
     std::array<char, 65536> buffer;
     const ssize_t got = ::recv(socket_, buffer.data(), buffer.size(), MSG_DONTWAIT);

@@ -17,11 +17,11 @@ class DevTools {
 public:
     /// A longer message from the browser is dropped.
     static constexpr Bytes longest_message = mebibytes(128);
-    /// A browser that leaves this much unread counts as gone.
+    /// A browser that leaves this much input unread is treated as dead.
     static constexpr Bytes longest_backlog = mebibytes(1024);
 
     struct Event {
-        /// Empty for the browser's own.
+        /// Empty for an event of the browser itself.
         std::string_view session;
         std::string_view method;
         const Json& params;
@@ -42,7 +42,7 @@ public:
     DevTools& operator=(const DevTools&) = delete;
     ~DevTools();
 
-    /// `params` is an object, or null for none. An empty `session` is the browser's own.
+    /// `params` is an object, or null for none. An empty `session` addresses the browser itself.
     void call(std::string_view session, std::string_view method, const Json& params,
               OnAnswer on_answer = {});
     /// Drops the callbacks that wait for answers from `session`.

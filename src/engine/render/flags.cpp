@@ -18,11 +18,11 @@ constexpr std::array disabled_features = {
     "OptimizationHints",
     "Translate",
     "Prerender2",
-    // A frame in another process would be out of its tab's sight.
+    // A frame in another process would not report to its tab's DevTools session.
     "IsolateSandboxedIframes",
-    // A page that has been left is to be gone.
+    // A page must be destroyed when the tab leaves it.
     "BackForwardCache",
-    // The rest only cost time: a quarter of a page's, together.
+    // The rest only cost time: together, a quarter of a page's rendering time.
     "RenderDocument",
     "ProactivelySwapBrowsingInstance",
     "PaintHolding",

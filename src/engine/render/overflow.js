@@ -1,5 +1,5 @@
 /**
- * Whether the page scrolls sideways on the phone that is being emulated, and what makes it.
+ * Whether the page scrolls sideways on the phone that is emulated, and which element causes it.
  * @param {number} phoneWidth
  * @returns {Promise<{content: number, viewport: number, element: string} | null>}
  */
@@ -15,7 +15,7 @@ async function findOverflow(phoneWidth) {
   /** @type {(element: Element) => boolean} */
   const clips = (element) => ['hidden', 'clip'].includes(getComputedStyle(element).overflowX);
 
-  // A page without a viewport tag is laid out wide and shrunk to fit. That is another fault.
+  // Without a viewport tag a page is laid out wide and shrunk to fit. Another check reports that.
   const viewport = document.querySelector('meta[name=viewport i]') ? phoneWidth : root.clientWidth;
   /** @returns {number} */
   const contentWidth = () => (document.scrollingElement || root).scrollWidth;
@@ -54,8 +54,8 @@ async function findOverflow(phoneWidth) {
   if (!overflows()) {
     return null;
   }
-  // The width has only just changed: the page's scripts get their turn to adapt, and its
-  // transitions end. No frame comes where scripts are forbidden.
+  // The width has just changed, so let the page's scripts adapt, then finish its transitions. Where
+  // scripts are forbidden, the animation frame would never come.
   if (matchMedia('(scripting: enabled)').matches) {
     await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve, 100)));
   }

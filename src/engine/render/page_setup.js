@@ -1,6 +1,6 @@
-// Runs in each frame before the page's own scripts. It keeps the page in its tab and tells amble
-// when it is quiet. A page can undo any of it, and gains only its own timeout: what keeps the
-// browser off the network is outside its reach.
+// Runs in each frame before the page's own scripts. It stops the page from navigating away, and
+// tells amble when the page is quiet. A page that undoes this only causes its own timeout: the
+// network isolation is enforced outside the page.
 (() => {
   'use strict';
 
@@ -28,7 +28,7 @@
   }
 
   /**
-   * Something happened. Observers of size and visibility hear of it only with the next frame.
+   * Records activity. Resize and intersection observers see it only in the next frame.
    * @returns {void}
    */
   function stir() {
@@ -123,7 +123,7 @@
   }
 
   /**
-   * However long the page is, all of it counts as near the viewport.
+   * Makes the whole page count as near the viewport, so that lazy content loads.
    * @returns {void}
    */
   function revealLazyContent() {
@@ -136,8 +136,8 @@
   }
 
   /**
-   * A navigation that begins stops the parser, even if it then fails, so one that comes early is
-   * cancelled here. So are those that make no request for amble to refuse.
+   * Starting a navigation stops the parser, even if it then fails, so one during loading is
+     * cancelled here. So is one that makes no request, which amble could not otherwise refuse.
    * @returns {void}
    */
   function stayOnThePage() {
@@ -159,7 +159,7 @@
     page.open = () => null;
     page.close = () => {};
     page.print = () => {};
-    // A service worker would answer for later pages. Search engines run none either.
+    // A service worker would intercept later pages' requests. Search engines run none either.
     if (page.ServiceWorkerContainer) {
       page.ServiceWorkerContainer.prototype.register = () => new Promise(() => {});
     }
@@ -198,7 +198,7 @@
   }
 
   /**
-   * These two belong to the tab, so clearing the site's data leaves them.
+   * window.name and sessionStorage belong to the tab, and survive clearing the site's data.
    * @returns {void}
    */
   function forgetTheLastPage() {
@@ -214,7 +214,7 @@
     return;
   }
   delete page.__ambleLeave;
-  // The page's requests are answered, whatever the browser thinks of its own network.
+  // amble answers the page's requests, although the browser itself has no network.
   Object.defineProperty(Navigator.prototype, 'onLine', { get: () => true });
   stayOnThePage();
   dismissDialogs();

@@ -17,7 +17,7 @@ namespace {
 
 constexpr std::string_view prefix = "amble-browser-";
 
-/// No descriptor unless `folder` is this user's, still exists, and nobody else holds it.
+/// Returns no descriptor unless `folder` is this user's, still exists, and is not already locked.
 Descriptor lock_folder(const Path& folder) {
     Descriptor lock(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
     struct stat status{};

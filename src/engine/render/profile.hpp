@@ -4,8 +4,8 @@
 
 namespace amble::render {
 
-/// A private, temporary folder for all that a browser writes. It is locked while in use, so that a
-/// later run can tell the folders of a killed one, and remove them.
+/// A private temporary folder for all that a browser writes. It is locked while in use, so that a
+/// later run can recognise and remove the folders that a killed run left behind.
 class Profile {
 public:
     /// Throws `Failure`.

@@ -45,7 +45,7 @@ struct Browser {
 
     void handle(const DevTools::Event& event) {
         if (event.session.empty()) {
-            // No tab has claimed it: it is a popup's, a shared worker's or the browser's own.
+            // A request from no tab of ours: a popup, a shared worker or the browser itself.
             if (event.method == "Fetch.requestPaused") {
                 devtools.call({}, "Fetch.failRequest",
                               rejection(text_at(event.params, "requestId")));
@@ -64,7 +64,7 @@ struct Browser {
             slots, [state](const Slot& slot) { return slot.tab.state() == state; }));
     }
 
-    bool is_broken() const { return closed || count(Tab::State::unopened) > 0; }
+    bool is_broken() const { return closed || count(Tab::State::failed_to_open) > 0; }
 
     BrowserProcess process;
     DevTools devtools;
@@ -105,7 +105,7 @@ private:
         if (browser_) {
             collect();
             if (browser_->is_broken()) {
-                bury_browser();
+                discard_browser();
             }
         }
         if (!browser_ && !queue_.empty()) {
@@ -128,7 +128,7 @@ private:
             }
         }
         browser_->slots.remove_if(
-            [](const Slot& slot) { return slot.tab.state() == Tab::State::spent; });
+            [](const Slot& slot) { return slot.tab.state() == Tab::State::retired; });
     }
 
     void fill_tabs() {
@@ -155,7 +155,7 @@ private:
         }
     }
 
-    void bury_browser() {
+    void discard_browser() {
         std::vector<Job> interrupted;
         for (Slot& slot : browser_->slots) {
             if (slot.job) {

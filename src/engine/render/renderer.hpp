@@ -21,26 +21,26 @@ struct Options {
     std::string user_agent;
     RequestPolicy policy;
     std::size_t tabs = 3;
-    /// For one page, from when a tab takes it. Time that its requests wait at the gate is extra.
+    /// Per page, from when a tab takes it. Time that its requests wait at the gate is added.
     Duration timeout = 20s;
-    /// The most such extra time for one page.
+    /// The most time that waiting at the gate can add for one page.
     Duration max_gate_wait = 5min;
-    /// How long the job has stood still so far, such as paused. That time is extra without limit.
+    /// The total time that the job has been paused or held. It extends deadlines without limit.
     std::function<Duration()> time_held = [] { return Duration(); };
     Bytes max_html = megabytes(10);
     bool mobile = false;
     bool screenshots = false;
 };
 
-/// Renders documents in a headless Chromium that has no network of its own. It belongs to the
-/// event loop's thread, which it never holds up waiting for a page.
+/// Renders documents in a headless Chromium that has no network of its own. It runs on the event
+/// loop's thread, and never blocks it.
 ///
 /// The browser starts with the first document, and again after a crash. Destroying the renderer
-/// ends the browser and drops unfinished pages without a call; do not do that from a callback.
+/// ends the browser and drops unfinished pages without calling `done`; never do so in a callback.
 class Renderer {
 public:
-    /// The error says that the browser cannot be started, so no page will render. Whatever a page
-    /// does, it gives a `Rendering`.
+    /// An error means that the browser cannot be started, so no page will render. A page that hangs
+    /// or crashes still gives a `Rendering`.
     using Done = std::function<void(Result<Rendering>)>;
 
     Renderer(EventLoop& loop, Options options, Fetch fetch);

@@ -24,7 +24,7 @@ struct Document {
 
 enum class Ending {
     settled,
-    timed_out,  ///< Still busy at the deadline. The HTML is what stood there then.
+    timed_out,  ///< Still busy at the deadline. The HTML is the DOM at that moment.
     hung,       ///< A script never yielded. No HTML.
     crashed,    ///< The tab died, or the browser could not show the document. No HTML.
 };
@@ -74,17 +74,17 @@ struct Overflow {
 
 struct Rendering {
     Ending ending = Ending::settled;
-    /// The document after its scripts ran, in UTF-8 whatever its `meta` says. Open shadow trees
-    /// stand in their hosts as a visitor sees them, with their slots filled.
+    /// The document after its scripts ran, in UTF-8 whatever its `meta` says. Open shadow trees are
+    /// flattened into their hosts, with their slots filled, as a visitor sees them.
     std::string html;
     /// Whether `html` was cut at `Options::max_html`.
     bool truncated = false;
-    /// What relative links in `html` start from: the document's URL, unless a script changed it
+    /// The base for relative links in `html`: the document's URL, unless a script changed it
     /// through the History API.
     Url location;
-    /// The first try.
+    /// The page's first attempt to navigate away.
     std::optional<Navigation> navigation;
-    /// Without repeats, and without those that follow from a request that amble blocked.
+    /// Deduplicated, and without the errors caused by a request that amble blocked.
     std::vector<ScriptError> errors;
     /// In the order made, without the document itself.
     std::vector<RequestRecord> requests;

@@ -11,7 +11,7 @@
 #include "engine/net/http.hpp"
 #include "formats/url/url.hpp"
 
-// What passes between the browser and whoever fetches for it.
+// The requests and responses that pass between the browser and the code that fetches for it.
 namespace amble::render {
 
 /// Chosen by the caller, to tell which page a request belongs to.
@@ -39,7 +39,7 @@ enum class Fate {
     failed,      ///< It was sent, and the site gave no answer.
     unfinished,  ///< The page ended first, or no longer wanted it.
     insecure,    ///< The browser kept an HTTP file out of an HTTPS page.
-    // amble did not send the rest.
+    // The remaining values are for requests that amble did not send.
     refused,      ///< By the fetcher: robots.txt, an exclusion, the address guard.
     tracking,     ///< It would count as a visit.
     form,         ///< A form's submission.
@@ -74,9 +74,9 @@ struct BrowserResponse {
     std::string_view body;
 };
 
-/// The way back to a waiting request. Call `answer`, `fail` or `refuse` once, at once or later, on
-/// the event loop's thread. Every call is harmless after the page or the renderer has gone.
-/// Dropping a reply unanswered refuses it.
+/// The reply to one pending request. Call `answer`, `fail` or `refuse` once, now or later, on the
+/// event loop's thread. Calls are harmless after the page or the renderer is gone. Destroying an
+/// unanswered reply refuses the request.
 class Reply {
 public:
     Reply() = default;
@@ -86,7 +86,7 @@ public:
 
     /// False once the page has ended: the request need not be sent.
     virtual bool is_wanted() const = 0;
-    /// The request has left the gate. The page's deadline stood still until now.
+    /// Reports that the request has left the gate. Its wait until now extends the page's deadline.
     virtual void start() = 0;
 
     virtual void answer(const BrowserResponse& response) = 0;

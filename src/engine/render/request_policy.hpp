@@ -13,7 +13,7 @@ namespace amble::render {
 struct RequestPolicy {
     /// Hosts that count as the site's own, besides the page's: the start hosts and `--asset-host`.
     std::vector<std::string> own_hosts;
-    /// Whether `--allow-request` names a URL, which then goes through whatever it is. May be empty.
+    /// Whether `--allow-request` matches a URL, which is then never blocked. May be empty.
     std::function<bool(const Url&)> is_allowed;
 };
 

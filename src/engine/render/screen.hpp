@@ -20,8 +20,7 @@ constexpr Screen screen_for(const Options& options) {
 
 enum class Viewport {
     screenful,
-    /// Many screens high, as a search engine has it, so that content which waits to be scrolled to
-    /// appears.
+    /// Many screens high, as search engines use, so that content which loads on scrolling appears.
     tall,
 };
 

@@ -14,7 +14,7 @@ namespace amble::render {
 namespace {
 
 constexpr std::size_t longest_message = 500;
-/// Each is held against every request of the page.
+/// Bounds the work, since each error is compared with every request of the page.
 constexpr std::size_t most_examined = 500;
 /// What page_setup.js throws to get out of a loop of dialogs.
 constexpr std::string_view our_own_exception = "amble dismissed too many dialogs";
@@ -23,7 +23,7 @@ bool mentions_any(std::string_view text, std::initializer_list<std::string_view>
     return std::ranges::any_of(phrases, [&](auto phrase) { return text.contains(phrase); });
 }
 
-/// As Chromium, common libraries and handlers of their failures put it. `text` is in lower case.
+/// The wording of Chromium, common libraries and their error handlers. `text` is in lower case.
 bool tells_of_failed_load(std::string_view text) {
     // A bare event is what a handler gets from XMLHttpRequest, WebSocket and elements.
     const bool ends_in_event = text.ends_with(" event") || text.ends_with("progressevent");
@@ -39,7 +39,7 @@ bool tells_of_missing_code(std::string_view text) {
                                "of undefined", "is undefined", "script error", "requires "});
 }
 
-/// What a blocked request does to the code that made it, or that counted on it.
+/// Whether the error is typical of code that made the blocked request, or depended on it.
 bool is_symptom_of(const RequestRecord& blocked, const ScriptError& error, std::string_view text) {
     switch (blocked.type) {
         case ResourceType::script:

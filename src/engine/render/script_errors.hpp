@@ -8,8 +8,8 @@
 
 namespace amble::render {
 
-/// Whether `error` is what comes of amble's blocking one of `earlier` requests. The browser does
-/// not link the two, so this goes by the wording, and leans to silence: a false alarm costs more.
+/// Whether amble caused `error` by blocking one of the `earlier` requests. The browser does not
+/// link the two, so this goes by the wording. It errs towards yes, since a false alarm is worse.
 bool follows_from_blocking(const ScriptError& error, std::span<const RequestRecord> earlier);
 
 /// Gathers one page's exceptions and console errors.
@@ -17,7 +17,7 @@ class ErrorLog {
 public:
     static constexpr std::size_t most_errors = 50;
 
-    /// Passes over events that report no error. `requests` are the page's so far.
+    /// Ignores events that report no error. `requests` are the page's requests so far.
     void handle(const DevTools::Event& event, std::span<const RequestRecord> requests);
 
     std::vector<ScriptError> errors() const;

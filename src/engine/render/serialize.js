@@ -21,7 +21,7 @@ function serialize(most) {
       const walker = document.createTreeWalker(tree, NodeFilter.SHOW_ELEMENT);
       while (walker.nextNode()) {
         const element = /** @type {Element} */ (walker.currentNode);
-        // A form's fields hide its properties, so the type is checked too.
+        // A form's named fields can shadow its properties, so the type is checked too.
         const shadow = element.shadowRoot instanceof ShadowRoot ? element.shadowRoot : null;
         if (shadow) {
           trees.push(shadow);

@@ -15,12 +15,12 @@ struct Context {
     EventLoop& loop;
     Options options;
     Fetch fetch;
-    /// Has the renderer look over its tabs, in a later step of the event loop. Only there are
-    /// things destroyed, so that no callback outlives its object.
+    /// Schedules the renderer to check its tabs in a later step of the event loop. Objects are
+    /// destroyed only in that step, so that no callback outlives its object.
     std::function<void()> wake;
 };
 
-/// The line to one tab.
+/// The DevTools session of one tab.
 struct Session {
     DevTools& devtools;
     std::string id;

@@ -19,7 +19,7 @@ constexpr int most_pages = 100;
 }  // namespace
 
 Tab::Tab(const Context& context, DevTools& devtools)
-    : context_(context), session_{devtools}, watchdog_(context.loop, [this] { break_down(); }) {
+    : context_(context), session_{devtools}, watchdog_(context.loop, [this] { mark_broken(); }) {
     watchdog_.set(context_.loop.now() + longest_opening);
     step("Target.createBrowserContext", {}, [this](const Json& result) {
         browser_context_ = text_at(result, "browserContextId");
@@ -40,7 +40,7 @@ void Tab::step(std::string_view method, const Json& params, std::function<void(c
         if (answer.error.empty()) {
             next(answer.result);
         } else {
-            break_down();
+            mark_broken();
         }
     });
 }
@@ -75,7 +75,7 @@ void Tab::prepare() {
         step(method, {}, [](const Json&) {});
     }
     session_.call("Network.enable", {{"maxTotalBufferSize", 0}, {"maxResourceBufferSize", 0}});
-    // So that every page asks for all it needs, and its record is whole.
+    // So that every page requests all that it needs, and its list of requests is complete.
     session_.call("Network.setCacheDisabled", {{"cacheDisabled", true}});
     session_.call("Emulation.setFocusEmulationEnabled", {{"enabled", true}});
     session_.call("Emulation.setTouchEmulationEnabled", {{"enabled", context_.options.mobile}});
@@ -87,7 +87,7 @@ void Tab::prepare() {
 
 void Tab::handle(const DevTools::Event& event) {
     if (event.method == "Inspector.targetCrashed" || event.method == "Inspector.detached") {
-        break_down();
+        mark_broken();
     } else if (event.method == "Page.javascriptDialogOpening") {
         session_.call("Page.handleJavaScriptDialog",
                       {{"accept", text_at(event.params, "type") == "beforeunload"}});
@@ -118,12 +118,12 @@ std::optional<Rendering> Tab::take_rendering() {
     if (is_reusable) {
         leave_page();
     } else {
-        enter(State::spent);
+        enter(State::retired);
     }
     return rendering;
 }
 
-/// The old page runs no script as it goes, so it cannot send or store a parting word.
+/// Scripts are disabled first, so that unload handlers cannot send or store anything.
 void Tab::leave_page() {
     state_ = State::leaving;
     watchdog_.set(context_.loop.now() + longest_cleaning);
@@ -142,7 +142,7 @@ void Tab::clean() {
          [this](const Json&) { enable_scripts(); });
 }
 
-/// The last step of opening or cleaning. The tab's process has then done all the others.
+/// The last step of opening or cleaning. Commands run in order, so the others are done by then.
 void Tab::enable_scripts() {
     step("Emulation.setScriptExecutionDisabled", {{"value", false}}, [this](const Json&) {
         if (!broken_) {
@@ -157,13 +157,13 @@ void Tab::enter(State state) {
     context_.wake();
 }
 
-void Tab::break_down() {
+void Tab::mark_broken() {
     broken_ = true;
     if (visit_) {
         visit_->give_up(Ending::crashed);
     } else {
-        const bool was_open = state_ != State::opening && state_ != State::unopened;
-        enter(was_open ? State::spent : State::unopened);
+        const bool was_open = state_ != State::opening && state_ != State::failed_to_open;
+        enter(was_open ? State::retired : State::failed_to_open);
     }
 }
 

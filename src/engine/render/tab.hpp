@@ -18,8 +18,8 @@ public:
         busy,
         leaving,
         cleaning,
-        spent,     ///< Crashed, hung or long in use. To be closed.
-        unopened,  ///< The browser would not open it, so the browser is of no more use.
+        retired,         ///< Crashed, hung or used for too many pages. To be closed.
+        failed_to_open,  ///< The browser failed to open it, so the browser must be restarted.
     };
 
     /// Destroy a tab that is `opening` only together with `devtools`.
@@ -35,7 +35,7 @@ public:
 
     /// The tab must be `free`, and `document` must last until its rendering is taken.
     void show(const Document& document);
-    /// Once the page is done. The tab then gets ready for the next.
+    /// Returns the rendering once the page is done. The tab then prepares for the next page.
     std::optional<Rendering> take_rendering();
 
 private:
@@ -45,10 +45,10 @@ private:
     void leave_page();
     void clean();
     void enable_scripts();
-    /// Makes a call that the tab cannot do without. `next` gets its result, unless it failed.
+    /// Makes an essential call. `next` gets its result; if it fails, the tab is marked as broken.
     void step(std::string_view method, const Json& params, std::function<void(const Json&)> next);
     void enter(State state);
-    void break_down();
+    void mark_broken();
 
     const Context& context_;
     Session session_;

@@ -37,7 +37,7 @@ constexpr std::string_view service_domains =
     "pubmatic.com rubiconproject.com openx.net casalemedia.com adroll.com moatads.com "
     "doubleverify.com adsafeprotected.com carbonads.com carbonads.net ethicalads.io";
 
-/// Where a host that also serves content does its counting: a domain and the start of a path.
+/// The tracking endpoints of hosts that also serve content: a domain and a path prefix.
 constexpr std::string_view service_places =
     "facebook.com/tr google.com/pagead/ google.com/ccm/ google.com/ads/ linkedin.com/px "
     "t.co/i/adsct youtube.com/api/stats/ redditstatic.com/ads/ s.pinimg.com/ct/";

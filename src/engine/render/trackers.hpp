@@ -11,7 +11,7 @@ namespace amble::render {
 /// Whether `url` is at a service that counts visits or serves advertisements.
 bool is_tracking_service(const Url& url);
 
-/// Whether this is how such a service collects when it is hosted on the site's own name.
+/// Whether this is such a service's collection endpoint, hosted on the site's own domain.
 bool is_collection_request(std::string_view method, const Url& url);
 
 /// Whether `name` is a global variable that such a service's script defines.

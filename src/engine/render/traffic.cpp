@@ -62,8 +62,8 @@ void Traffic::intercept(const Json& paused) {
         decide(std::move(*request), std::move(ids));
         return;
     }
-    // A form sent with GET looks like any frame. The page's process says which it is, and has done
-    // so by the time it answers a command.
+    // A form sent with GET looks like any frame load. The event that tells them apart comes from
+    // the page's process, and is sure to have arrived once that has answered a command.
     session_.call("Runtime.evaluate", {{"expression", "0"}},
                   [weak = weak_from_this(), request = std::move(*request), ids = std::move(ids),
                    frame = std::string(text_at(paused, "frameId"))](const auto&) mutable {
@@ -94,14 +94,14 @@ void Traffic::decide(BrowserRequest request, Ids ids) {
         return;
     }
 
-    const Claim claim = patience_.claim_of(request);
-    if (claim != Claim::none) {
+    const WaitKind wait = polling_.classify(request);
+    if (wait != WaitKind::none) {
         ++awaited_;
     }
-    if (claim == Claim::excused) {
+    if (wait == WaitKind::extends_deadline) {
         at_gate_.enter(context_.loop.now());
     }
-    pending_.emplace(number, PendingFetch{std::move(ids), claim});
+    pending_.emplace(number, PendingFetch{std::move(ids), wait});
     context_.fetch(std::move(request), std::make_shared<PendingReply>(weak_from_this(), number));
 }
 
@@ -150,7 +150,7 @@ void Traffic::end_loading(const Json& params) {
     }
 }
 
-/// These are not intercepted. They end at the proxy that does not exist.
+/// These are not intercepted. They fail at the dead-end proxy: see flags.cpp.
 void Traffic::record_stream(std::string_view url) {
     auto parsed = Url::parse(url.starts_with("ws") ? "http" + std::string(url.substr(2)) : url);
     if (parsed && records_.size() < most_requests) {
@@ -159,8 +159,8 @@ void Traffic::record_stream(std::string_view url) {
 }
 
 void Traffic::leave_gate(std::size_t number) {
-    if (Claim& claim = pending_.at(number).claim; claim == Claim::excused) {
-        claim = Claim::awaited;
+    if (WaitKind& wait = pending_.at(number).wait; wait == WaitKind::extends_deadline) {
+        wait = WaitKind::awaited;
         at_gate_.leave(context_.loop.now());
     }
 }
@@ -182,7 +182,7 @@ void Traffic::reject(std::size_t number, Fate fate) {
 
 void Traffic::close(std::size_t number, Fate fate) {
     leave_gate(number);
-    if (pending_.at(number).claim != Claim::none) {
+    if (pending_.at(number).wait != WaitKind::none) {
         --awaited_;
         last_awaited_ = context_.loop.now();
     }

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "base/hash.hpp"
-#include "engine/render/patience.hpp"
 #include "engine/render/rendering.hpp"
 #include "engine/render/session.hpp"
+#include "engine/render/settling.hpp"
 
 namespace amble::render {
 
@@ -26,11 +26,11 @@ public:
     /// Takes any other event of the page.
     void observe(const DevTools::Event& event);
 
-    /// Whether the fetcher has a request that the page must not settle without.
+    /// Whether the fetcher still has a request that the page must wait for.
     bool is_awaited() const { return awaited_ > 0; }
-    /// When that was last so.
+    /// When `is_awaited()` was last true.
     Time last_awaited() const { return last_awaited_; }
-    /// Whether the page has been done with all its requests since `time`.
+    /// Whether the page has no request in flight, and none has ended after `time`.
     bool is_quiet_since(Time time) const { return under_way_.empty() && last_event_ <= time; }
     /// How long the gate has kept the page waiting.
     Duration time_at_gate() const { return at_gate_.total(context_.loop.now()); }
@@ -40,7 +40,7 @@ public:
 private:
     class PendingReply;
 
-    /// The protocol has two names for a request.
+    /// The Fetch and Network domains of the protocol each have their own id for a request.
     struct Ids {
         std::string fetch;
         std::string network;
@@ -49,14 +49,14 @@ private:
     /// A request that the fetcher has.
     struct PendingFetch {
         Ids ids;
-        Claim claim;
+        WaitKind wait;
     };
 
     void decide(BrowserRequest request, Ids ids);
     void record_stream(std::string_view url);
     void end_loading(const Json& params);
 
-    // `number` is a place in `records_`.
+    // `number` is an index into `records_`.
     void leave_gate(std::size_t number);
     void answer(std::size_t number, const BrowserResponse& response);
     void reject(std::size_t number, Fate fate);
@@ -69,12 +69,12 @@ private:
 
     std::vector<RequestRecord> records_;
     std::unordered_map<std::size_t, PendingFetch> pending_;
-    /// What the page itself has begun and not seen the end of, by network id.
+    /// The requests that the page has started and not yet seen finish, by network id.
     StringMap<RequestRecord> under_way_;
     /// The ids of frames into which a form was submitted.
     StringSet form_frames_;
 
-    Patience patience_;
+    PollingDetector polling_;
     WaitClock at_gate_;
     int awaited_ = 0;
     Time last_awaited_;

@@ -83,7 +83,7 @@ void Visit::note_commit(const Json& frame) {
     if (stage_ == Stage::committing && text_at(frame, "url").starts_with("http")) {
         stage_ = Stage::loading;
     } else if (stage_ == Stage::loading || stage_ == Stage::reading) {
-        // It got away to somewhere that takes no request, and the document is lost.
+        // The page navigated to a URL that needs no request, so the document is lost.
         give_up(Ending::crashed);
     }
 }
@@ -113,7 +113,7 @@ void Visit::tick() {
     }
 }
 
-/// The answer comes after every event that the page has raised, however busy the machine is.
+/// Asks the page for its state. The answer comes after all of its earlier events, even under load.
 void Visit::probe() {
     if (stage_ != Stage::loading || probed_ || traffic_->is_awaited()) {
         return;
@@ -176,13 +176,13 @@ void Visit::stop_listening() {
 
 Time Visit::deadline() const {
     const Options& options = context_.options;
-    // `none` is a timeout too, and must not overflow.
+    // `--timeout none` is a huge duration, and must not overflow.
     return started_ + std::min<Duration>(options.timeout, 24h) +
            std::min(traffic_->time_at_gate(), options.max_gate_wait) +
            (options.time_held() - held_before_);
 }
 
-/// How long a page that is merely busy may take to answer, once its time is up.
+/// How long a busy page may take to answer after its deadline, before it counts as hung.
 Duration Visit::grace() const {
     return std::clamp<Duration>(context_.options.timeout / 4, 3s, 30s);
 }

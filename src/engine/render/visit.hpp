@@ -11,11 +11,11 @@
 
 namespace amble::render {
 
-/// One document's time in a tab: it loads the page, waits for it to settle, and reads it.
+/// Renders one document in a tab: it loads the page, waits for it to settle, and reads it.
 ///
 /// A page has settled once it has loaded, the fetcher has none of its requests, and it has been
-/// quiet for a moment: no request ending, no change to its DOM, no short timer set. Some pages
-/// are never quiet, so that is waited for only a few seconds past the last request.
+/// quiet for a moment: no request ended, the DOM did not change, no short timer is set. Some pages
+/// are never quiet, so the wait for quiet ends a few seconds after the last request.
 class Visit {
 public:
     /// `document` must outlive the visit.
@@ -29,7 +29,7 @@ public:
     void give_up(Ending ending);
 
     bool is_over() const { return stage_ == Stage::over; }
-    /// Whether the page answered to the end, so that its tab can be used again.
+    /// Whether the page stayed responsive to the end, so that its tab can be reused.
     bool ended_well() const { return ended_well_; }
     Rendering take_rendering() { return std::move(rendering_); }
 

@@ -13,11 +13,11 @@ public:
     /// Never overwrites a file.
     explicit ArchiveFile(const Path& path);
 
-    /// Adds whole gzip members, and returns where they start.
+    /// Appends complete gzip members, and returns their offset.
     Bytes append(std::string_view members);
-    /// Lets readers of the file see all of `size()`.
+    /// Makes all that was appended visible to readers of the file.
     void flush();
-    /// Returns once all of `size()` is on disk.
+    /// Returns once all that was appended is on disk.
     void sync();
 
     Bytes size() const { return size_; }

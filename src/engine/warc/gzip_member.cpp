@@ -28,8 +28,8 @@ std::size_t total_size(Pieces pieces) {
     return size;
 }
 
-/// True of a gzipped page, a JPEG and the like. So many samples of random bytes show about 221
-/// values, and those of text in any script fewer than 160.
+/// Detects a gzipped page, a JPEG and the like. 512 samples of random bytes have about 221 distinct
+/// values, and those of text in any script have fewer than 160.
 bool is_compressed_already(std::string_view piece) {
     constexpr std::size_t samples = 512;
     constexpr std::size_t fewest_values = 208;
@@ -47,7 +47,7 @@ bool is_compressed_already(std::string_view piece) {
 /// Too large to set up for each record, so each thread keeps one.
 class Compressor {
 public:
-    /// Ends on a whole byte. With `is_all`, it ends the deflate stream too.
+    /// The output ends on a byte boundary. With `is_all`, it also ends the deflate stream.
     void deflate(Pieces pieces, bool is_all, std::string& packed) {
         begin(total_size(pieces));
         for (const std::string_view piece : pieces) {

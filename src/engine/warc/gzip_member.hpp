@@ -6,8 +6,8 @@
 
 namespace amble::warc {
 
-/// Compresses the pieces into one gzip member at the end of `output`. A piece that is compressed
-/// already is only copied, as are any that follow it.
+/// Appends the pieces to `output` as one gzip member. From the first piece that is already
+/// compressed, the rest are stored without compression.
 void append_gzip_member(std::string& output, std::initializer_list<std::string_view> pieces);
 
 }  // namespace amble::warc

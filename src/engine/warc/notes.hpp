@@ -27,13 +27,13 @@ constexpr std::string_view credentials = "credentials";
 constexpr std::string_view crawl_delay = "crawl-delay";
 constexpr std::string_view back_off = "back-off";
 
-// Where there is no response record to tell.
+// Only for a request that has no response record, which would otherwise hold these.
 constexpr std::string_view method = "method";
 constexpr std::string_view referrer = "referrer";
 constexpr std::string_view status = "status";
 constexpr std::string_view media_type = "type";
 
-// The jobs' own.
+// Notes that particular jobs add.
 constexpr std::string_view depth = "depth";
 constexpr std::string_view hops = "hops";
 constexpr std::string_view from_start = "start";

@@ -4,33 +4,22 @@
 #include <fmt/core.h>
 
 #include "base/decompress.hpp"
-#include "base/text.hpp"
 #include "engine/net/content_encoding.hpp"
 #include "engine/warc/member_reader.hpp"
+#include "engine/warc/record_reader.hpp"
 
 namespace amble::warc {
-namespace {
-
-/// Takes the lines up to the first empty one, and that too.
-std::string_view take_head(std::string_view& text) {
-    const std::string_view whole = text;
-    while (!take_line(text).empty()) {
-    }
-    return whole.substr(0, whole.size() - text.size());
-}
-
-}  // namespace
 
 std::optional<StoredResponse> response_in(std::string_view member, Bytes most) {
     const Decompressed record = decompress(Codec::gzip, member, Bytes::unlimited());
     constexpr std::string_view record_end = "\r\n\r\n";
     std::string_view rest = record.data;
-    if (record.end != DecodeEnd::complete || !take_head(rest).starts_with("WARC/") ||
+    if (record.end != DecodeEnd::complete || !take_http_head(rest).raw().starts_with("WARC/") ||
         !rest.ends_with(record_end)) {
         return std::nullopt;
     }
     rest.remove_suffix(record_end.size());
-    StoredResponse response{ResponseHead(std::string(take_head(rest)))};
+    StoredResponse response{take_http_head(rest)};
     auto decoded = decode_body(response.head, rest, most);
     response.content = decoded ? std::move(decoded->data) : std::string(rest.substr(0, most.count));
     return response;

@@ -14,7 +14,7 @@ struct StoredResponse {
     std::string content;
 };
 
-/// Reads the response record that is the gzip member at this place. The content is cut at `most`.
+/// Reads the response record in the gzip member at `offset`. The content is cut at `most`.
 Result<StoredResponse> read_response(const Path& archive, Bytes offset, Bytes size,
                                      Bytes most = megabytes(100));
 

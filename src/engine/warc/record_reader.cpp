@@ -99,7 +99,7 @@ Span RecordReader::skip_damage() {
         if (opening.empty()) {
             continue;
         }
-        // The rest of an opening may lie in the next piece of the file.
+        // The gzip magic bytes may be split across two reads.
         position_ = at;
         if (gzip_opening.starts_with(opening) && read()) {
             position_ = at;

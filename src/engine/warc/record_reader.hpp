@@ -12,7 +12,7 @@ struct inflate_state;
 
 namespace amble::warc {
 
-/// Some bytes of a file.
+/// A range of bytes in a file.
 struct Span {
     Bytes offset;
     Bytes size;
@@ -26,7 +26,7 @@ struct Record {
     /// The record's own header, which has the syntax of HTTP's.
     ResponseHead fields;
     std::string block;
-    /// Of its gzip member.
+    /// Where its gzip member is in the file.
     Span span;
 
     std::string_view field(std::string_view name) const { return fields.find(name).value_or(""); }
@@ -35,7 +35,7 @@ struct Record {
     Notes notes() const;
 };
 
-/// Takes the lines up to the first empty one, and that too.
+/// Consumes the lines up to and including the first empty one.
 ResponseHead take_http_head(std::string_view& text);
 
 /// The records in a part of an archive, one after another. Methods throw `Failure` if the file
@@ -49,9 +49,9 @@ public:
     bool is_at_end() const { return position_ >= end_; }
     void move_to(Bytes offset) { position_ = offset; }
 
-    /// Nothing, and no move, if what follows is no whole record.
+    /// Returns nothing, and does not advance, if no complete record follows.
     std::optional<Record> read();
-    /// Moves on to the next whole record or the end, and returns what it passed over.
+    /// Advances to the next complete record or the end, and returns the range that it skipped.
     Span skip_damage();
 
 private:

@@ -95,7 +95,7 @@ std::string readable_head(const ResponseHead& head) {
         if (starts_with_ignoring_case(line, "Transfer-Encoding:")) {
             readable += codings_still_applied(split_once(line, ':').second) + "X-Amble-Original-";
         }
-        // With its own ending, as it was sent.
+        // Keep the line ending that was sent.
         readable += from_line.substr(0, from_line.size() - rest.size());
     }
     return readable;

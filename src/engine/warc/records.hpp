@@ -12,7 +12,7 @@
 // WARC 1.1 records, each a gzip member of its own. These functions may run on any thread.
 namespace amble::warc {
 
-/// The earlier response whose body a 304, or a repeat, stands for.
+/// The earlier response whose body a revisit record refers to.
 struct Original {
     std::string url;
     Time date;

@@ -19,8 +19,8 @@ struct Region {
     std::size_t size() const { return (end.before - start.before) + (end.after - start.after); }
 };
 
-/// The items of one side of a region that the other side has too. No others can match, and leaving
-/// them out makes a rewritten text as quick to compare as a lightly edited one.
+/// One side of a region, reduced to the items that the other side has too. No others can match, and
+/// dropping them makes a rewritten text as quick to compare as a lightly edited one.
 struct Side {
     std::vector<Symbol> symbols;
     std::vector<std::uint32_t> places;
@@ -52,9 +52,9 @@ struct Side {
     }
 };
 
-/// The most of `pairs`, which are in order on the old side, that are in order on the new side too.
-std::vector<Match> longest_rising(const std::vector<Match>& pairs) {
-    // Of the rising runs of each length, the last pair of the one that ends lowest.
+/// The longest subsequence of `pairs` (sorted by old index) whose new indices increase too.
+std::vector<Match> longest_increasing(const std::vector<Match>& pairs) {
+    // For each length, the last pair of the increasing subsequence that ends lowest.
     std::vector<std::size_t> ends;
     std::vector<std::size_t> previous(pairs.size());
     for (std::size_t i = 0; i < pairs.size(); ++i) {
@@ -75,7 +75,7 @@ std::vector<Match> longest_rising(const std::vector<Match>& pairs) {
     return run;
 }
 
-/// Patience diff's anchors, by their places in the sides.
+/// The anchors of a patience diff, as indices into the two sides.
 std::vector<Match> unique_anchors(const Side& before, const Side& after) {
     std::vector<std::uint32_t> place_after(after.counts.size());
     for (std::uint32_t i = 0; i < after.symbols.size(); ++i) {
@@ -88,13 +88,13 @@ std::vector<Match> unique_anchors(const Side& before, const Side& after) {
             pairs.push_back({i, place_after[symbol]});
         }
     }
-    return longest_rising(pairs);
+    return longest_increasing(pairs);
 }
 
 class Aligner {
 public:
-    Aligner(Items before, Items after, Effort& effort)
-        : before_(before), after_(after), effort_(effort) {}
+    Aligner(Items before, Items after, StepBudget& budget)
+        : before_(before), after_(after), budget_(budget) {}
 
     std::vector<Match> run() && {
         add_region({{},
@@ -103,8 +103,8 @@ public:
         while (!waiting_.empty()) {
             const Region region = waiting_.back();
             waiting_.pop_back();
-            if (region.size() <= effort_.left()) {
-                effort_.spend(region.size());
+            if (region.size() <= budget_.left()) {
+                budget_.spend(region.size());
                 solve(region);
             }
         }
@@ -115,7 +115,7 @@ public:
 private:
     bool is_equal(Match pair) const { return before_[pair.before] == after_[pair.after]; }
 
-    /// Matches its common ends, and leaves the middle waiting.
+    /// Matches the region's common prefix and suffix, and queues the rest.
     void add_region(Region region) {
         auto& [start, end] = region;
         while (region.has_both_sides() && is_equal(start)) {
@@ -148,7 +148,7 @@ private:
         if (before.symbols.empty()) {
             return;
         }
-        if (const auto common = longest_common(before.symbols, after.symbols, effort_)) {
+        if (const auto common = longest_common(before.symbols, after.symbols, budget_)) {
             for (const Match match : *common) {
                 matches_.push_back({before.places[match.before], after.places[match.after]});
             }
@@ -186,17 +186,17 @@ private:
 
     Items before_;
     Items after_;
-    Effort& effort_;
+    StepBudget& budget_;
     std::vector<Region> waiting_;
     std::vector<Match> matches_;
 };
 
 }  // namespace
 
-Effort::Effort(Bytes input) : left_(8'000'000 + input.count) {}
+StepBudget::StepBudget(Bytes input) : left_(8'000'000 + input.count) {}
 
-std::vector<Match> align(Items before, Items after, Effort& effort) {
-    return Aligner(before, after, effort).run();
+std::vector<Match> align(Items before, Items after, StepBudget& budget) {
+    return Aligner(before, after, budget).run();
 }
 
 }  // namespace amble::diff

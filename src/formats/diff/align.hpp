@@ -10,17 +10,17 @@
 
 namespace amble::diff {
 
-/// Two equal items, by their places in the old sequence and in the new.
+/// Two equal items, by their indices in the old and the new sequence.
 struct Match {
     std::uint32_t before = 0;
     std::uint32_t after = 0;
 };
 
-/// The work that one diff may still spend, over all its alignments. It is counted in steps rather
-/// than time, so the same texts always give the same diff.
-class Effort {
+/// The work that one diff may still do, over all its alignments. It counts steps rather than time,
+/// so the same texts always give the same diff.
+class StepBudget {
 public:
-    explicit Effort(Bytes input);
+    explicit StepBudget(Bytes input);
 
     std::size_t left() const { return left_; }
     void spend(std::size_t steps) { left_ -= steps < left_ ? steps : left_; }
@@ -31,9 +31,9 @@ private:
 
 using Items = std::span<const std::string_view>;
 
-/// A common subsequence, in order. It is the longest if `effort` allows. If not, the items that
-/// occur once on each side anchor it, or failing that it is halved. What is left when `effort`
-/// runs out goes unmatched.
-std::vector<Match> align(Items before, Items after, Effort& effort);
+/// A common subsequence, in order. It is the longest if `budget` allows. Otherwise the input is
+/// split at the items that occur once on each side (patience diff), or failing that in half. What
+/// remains when `budget` runs out is left unmatched.
+std::vector<Match> align(Items before, Items after, StepBudget& budget);
 
 }  // namespace amble::diff

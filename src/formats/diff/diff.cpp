@@ -19,7 +19,7 @@ void add_rows(Change<const Line> change, std::vector<Row>& rows) {
     while (!removed.empty() || !added.empty()) {
         const bool left_is_lone = !removed.empty() && removed.front().counterpart == 0;
         const bool right_is_lone = !added.empty() && added.front().counterpart == 0;
-        // An edited line waits until the lone lines opposite have gone by.
+        // An edited line waits until the unpaired lines on the other side have been emitted.
         Row row;
         if (!removed.empty() && (left_is_lone || !right_is_lone)) {
             row.left = take_first(removed);
@@ -57,7 +57,7 @@ std::vector<Span> Line::spans() const {
 }
 
 Diff compare(std::string_view old_text, std::string_view new_text, std::size_t context) {
-    // By way of the stored form, so that a diff looks the same now as when it is shown later.
+    // Goes through the stored form, so that a diff looks the same now and when it is shown later.
     return or_throw(parse_unified(unified(old_text, new_text, {.context = context})));
 }
 

@@ -10,7 +10,7 @@ namespace amble::diff {
 
 enum class LineKind : std::uint8_t { context, removed, added };
 
-/// Some of a line's bytes.
+/// A range of bytes in a line.
 struct Range {
     std::uint32_t start = 0;
     std::uint32_t end = 0;
@@ -37,8 +37,8 @@ struct Line {
     std::uint32_t counterpart = 0;
     /// Without its line end.
     std::string text{};
-    /// Where an edited line differs, in order. Its counterpart has as many, and each replaces the
-    /// one in the same place there, so an insertion has an empty range opposite it.
+    /// The changed ranges of an edited line, in order. They pair up by index with those of its
+    /// counterpart, so an insertion is paired with an empty range.
     std::vector<Range> edits{};
 
     std::string_view slice(Range range) const {

@@ -32,7 +32,7 @@ struct Words {
     }
 };
 
-/// A removed and an added line, by their places in a change, and the bytes of their common words.
+/// A removed and an added line, by index in a change. `weight` is the bytes of their common words.
 struct Pairing {
     std::size_t removed = 0;
     std::size_t added = 0;
@@ -41,12 +41,12 @@ struct Pairing {
 
 /// Aligns all the words of a change at once, which costs far less than trying each pair of lines,
 /// and pairs each line with the one where most of its words went.
-std::vector<Pairing> likely_pairs(const Words& before, const Words& after, Effort& effort) {
+std::vector<Pairing> likely_pairs(const Words& before, const Words& after, StepBudget& budget) {
     if (before.starts.size() == 2 && after.starts.size() == 2) {
         return {Pairing{}};
     }
     std::vector<Pairing> overlaps;
-    for (const Match match : align(before.items, after.items, effort)) {
+    for (const Match match : align(before.items, after.items, budget)) {
         const Pairing next{before.line_of(match.before), after.line_of(match.after)};
         if (overlaps.empty() || overlaps.back().removed != next.removed ||
             overlaps.back().added != next.added) {
@@ -66,7 +66,7 @@ std::vector<Pairing> likely_pairs(const Words& before, const Words& after, Effor
     return pairs;
 }
 
-/// Unrelated sentences have a "the" and a full stop in common, and marks round those only distract.
+/// Unrelated sentences also share a "the" and a full stop. Word marks in those would only distract.
 bool are_alike(Items before, Items after, std::span<const Match> common) {
     const auto is_wordy = [&](Match match) {
         const std::string_view word = before[match.before];
@@ -82,7 +82,7 @@ Range range_of(std::string_view word, const Line& line) {
     return {start, start + static_cast<std::uint32_t>(word.size())};
 }
 
-/// Notes an edit if what lies between two common words differs, less the spaces that both have.
+/// Records an edit if the text between two common words differs, ignoring spaces that both share.
 void mark_gap(Line& removed, Range old_gap, Line& added, Range new_gap) {
     const auto is_common_space = [&](std::uint32_t old_at, std::uint32_t new_at) {
         return old_gap.start < old_gap.end && new_gap.start < new_gap.end &&
@@ -102,8 +102,8 @@ void mark_gap(Line& removed, Range old_gap, Line& added, Range new_gap) {
     }
 }
 
-void mark_pair(Line& removed, Items before, Line& added, Items after, Effort& effort) {
-    const std::vector<Match> common = align(before, after, effort);
+void mark_pair(Line& removed, Items before, Line& added, Items after, StepBudget& budget) {
+    const std::vector<Match> common = align(before, after, budget);
     if (!are_alike(before, after, common)) {
         return;
     }
@@ -122,23 +122,23 @@ void mark_pair(Line& removed, Items before, Line& added, Items after, Effort& ef
              {new_word.end, range_of(added.text, added).end});
 }
 
-void mark_change(const Change<Line>& change, Effort& effort) {
+void mark_change(const Change<Line>& change, StepBudget& budget) {
     const Words before(change.removed);
     const Words after(change.added);
-    for (const Pairing& pair : likely_pairs(before, after, effort)) {
+    for (const Pairing& pair : likely_pairs(before, after, budget)) {
         mark_pair(change.removed[pair.removed], before.of_line(pair.removed),
-                  change.added[pair.added], after.of_line(pair.added), effort);
+                  change.added[pair.added], after.of_line(pair.added), budget);
     }
 }
 
 }  // namespace
 
-void mark_words(Hunk& hunk, Effort& effort) {
+void mark_words(Hunk& hunk, StepBudget& budget) {
     for (std::span<Line> rest = hunk.lines; !rest.empty();) {
         take_run(rest, LineKind::context);
         const Change<Line> change = take_change(rest);
         if (!change.removed.empty() && !change.added.empty()) {
-            mark_change(change, effort);
+            mark_change(change, budget);
         }
     }
 }

@@ -6,6 +6,6 @@
 namespace amble::diff {
 
 /// Finds which removed and added lines are versions of each other, and which of their words differ.
-void mark_words(Hunk& hunk, Effort& effort);
+void mark_words(Hunk& hunk, StepBudget& budget);
 
 }  // namespace amble::diff

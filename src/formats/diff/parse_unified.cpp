@@ -12,18 +12,18 @@
 namespace amble::diff {
 namespace {
 
-/// Line numbers and places in a line then fit 32 bits.
+/// Keeps line numbers and offsets within 32 bits.
 constexpr Bytes largest_diff = mebibytes(1024);
 constexpr std::uint64_t highest_line = 1'000'000'000;
 
-/// The lines of one side that a hunk has still to give.
-struct Due {
+/// For one side of a hunk: the next line number, and how many lines are still expected.
+struct Remaining {
     std::uint32_t number = 0;
     std::uint32_t count = 0;
 };
 
 /// Reads "-12,3" or "+7".
-std::optional<Due> parse_range(std::string_view text, char sign) {
+std::optional<Remaining> parse_range(std::string_view text, char sign) {
     if (!text.starts_with(sign)) {
         return std::nullopt;
     }
@@ -34,8 +34,8 @@ std::optional<Due> parse_range(std::string_view text, char sign) {
         (*start == 0 && *count > 0)) {
         return std::nullopt;
     }
-    return Due{static_cast<std::uint32_t>(*count == 0 ? *start + 1 : *start),
-               static_cast<std::uint32_t>(*count)};
+    return Remaining{static_cast<std::uint32_t>(*count == 0 ? *start + 1 : *start),
+                     static_cast<std::uint32_t>(*count)};
 }
 
 class Reader {
@@ -70,13 +70,13 @@ private:
         const auto [opening, ranges] = split_once(next_line(), ' ');
         const auto [old_range, rest] = split_once(ranges, ' ');
         const auto [new_range, closing] = split_once(rest, ' ');
-        const std::optional<Due> old_due = parse_range(old_range, '-');
-        const std::optional<Due> new_due = parse_range(new_range, '+');
-        if (opening != "@@" || !old_due || !new_due || !closing.starts_with("@@")) {
+        const std::optional<Remaining> old_side = parse_range(old_range, '-');
+        const std::optional<Remaining> new_side = parse_range(new_range, '+');
+        if (opening != "@@" || !old_side || !new_side || !closing.starts_with("@@")) {
             fail("expected a header such as \"@@ -1,3 +1,4 @@\"");
         }
-        old_ = *old_due;
-        new_ = *new_due;
+        old_ = *old_side;
+        new_ = *new_side;
         Hunk hunk{.old_start = old_.number, .new_start = new_.number};
         hunk.lines.reserve(std::min<std::size_t>(old_.count + new_.count, rest_.size() / 2));
         while (old_.count > 0 || new_.count > 0) {
@@ -108,7 +108,7 @@ private:
         return line;
     }
 
-    std::uint32_t take_number(Due& side) const {
+    std::uint32_t take_number(Remaining& side) const {
         if (side.count == 0) {
             fail("the hunk is longer than its header says");
         }
@@ -118,8 +118,8 @@ private:
 
     std::string_view rest_;
     std::size_t line_number_ = 0;
-    Due old_;
-    Due new_;
+    Remaining old_;
+    Remaining new_;
 };
 
 }  // namespace
@@ -131,9 +131,9 @@ Result<Diff> parse_unified(std::string_view text) {
     }
     try {
         Diff diff = Reader(text).read();
-        Effort effort(size_of(text));
+        StepBudget budget(size_of(text));
         for (Hunk& hunk : diff) {
-            mark_words(hunk, effort);
+            mark_words(hunk, budget);
         }
         return diff;
     } catch (const Failure& failure) {

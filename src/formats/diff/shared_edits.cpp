@@ -15,7 +15,7 @@
 namespace amble::diff {
 namespace {
 
-/// Of a longer line an example shows only the replaced words. Many examples may come from one line.
+/// Of a longer line, an example shows only the replaced words: one line may give many examples.
 constexpr std::size_t longest_example = 1000;
 
 /// Pages are visited in order.
@@ -25,12 +25,12 @@ void note_page(std::vector<std::size_t>& pages, std::size_t page) {
     }
 }
 
-/// What is known of one edit: a line removed, a line added, or some words replaced.
+/// Where one edit occurs. An edit is a line removed, a line added, or some words replaced.
 struct Tally {
     std::vector<std::size_t> pages;
-    /// Those that have it in a line whose every edit recurs. Two rewritten sentences may both turn
-    /// "a" into "the", and that is chance.
-    std::vector<std::size_t> pages_in_earnest;
+    /// The pages where it is in a line whose edits all recur. This rules out coincidences, such as
+    /// two rewritten sentences that both turn "a" into "the".
+    std::vector<std::size_t> confirmed_pages;
     bool has_example = false;
 };
 
@@ -74,7 +74,7 @@ void append_trimmed(const Hunk& whole, std::span<const std::optional<Line>> kept
     }
 }
 
-/// The version of `line` that has nothing but its edit number `edit`.
+/// Reduces `line` to the words of its edit number `edit`.
 Line words_alone(const Line& line, std::size_t edit) {
     constexpr auto lead = static_cast<std::uint32_t>(std::string_view("… ").size());
     const Range range = line.edits[edit];
@@ -130,14 +130,14 @@ public:
             }
         }
         for (const ChangedLine& line : lines_) {
-            count_in_earnest(line);
+            confirm_edits(line);
         }
     }
 
     std::vector<SharedEdit> shared() {
         std::map<std::vector<std::size_t>, Example> examples;
         for (const ChangedLine& line : lines_) {
-            if (!is_in_earnest(line)) {
+            if (!do_all_edits_recur(line)) {
                 continue;
             }
             for (std::size_t edit = 0; edit < line.tallies.size(); ++edit) {
@@ -212,21 +212,21 @@ private:
         line.tallies.push_back(&tally);
     }
 
-    bool is_in_earnest(const ChangedLine& line) const {
+    bool do_all_edits_recur(const ChangedLine& line) const {
         return std::ranges::all_of(
             line.tallies, [&](const Tally* tally) { return tally->pages.size() >= fewest_pages_; });
     }
 
-    void count_in_earnest(const ChangedLine& line) {
-        if (is_in_earnest(line)) {
+    void confirm_edits(const ChangedLine& line) {
+        if (do_all_edits_recur(line)) {
             for (Tally* tally : line.tallies) {
-                note_page(tally->pages_in_earnest, line.page);
+                note_page(tally->confirmed_pages, line.page);
             }
         }
     }
 
     bool is_shared(const Tally& tally) const {
-        return tally.pages_in_earnest.size() >= fewest_pages_;
+        return tally.confirmed_pages.size() >= fewest_pages_;
     }
 
     void remove_shared(const ChangedLine& line, std::optional<Line>& side) const {

@@ -8,20 +8,20 @@
 
 namespace amble::diff {
 
-/// All that was changed alike on just these pages, such as the lines of a new menu.
+/// The changes that exactly these pages have in common, such as the lines of a new menu.
 struct SharedEdit {
     /// The changed lines as one of the pages has them, without context.
     Diff example;
-    /// Places in the list of diffs, in order.
+    /// Indices into the list of diffs, in order.
     std::vector<std::size_t> pages;
 };
 
-/// For showing: these diffs leave lines out, so they cannot be applied.
+/// For display only: these diffs omit lines, so they cannot be applied.
 struct SortedEdits {
     /// Those with the most pages first.
     std::vector<SharedEdit> shared;
-    /// What is left of each page's diff, which may be nothing. In a line that has edits of both
-    /// kinds, only the page's own stay marked.
+    /// Each page's diff without the shared edits; it may be empty. In a line that has both shared
+    /// and own edits, only the page's own stay marked.
     std::vector<Diff> own;
 };
 

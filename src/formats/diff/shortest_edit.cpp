@@ -7,15 +7,15 @@
 namespace amble::diff {
 namespace {
 
-// dtl keeps 24 bytes for each comparison that fails, and up to two more such points for each item
-// while it finishes. At 2,000,000 points it starts afresh on the rest, so these stay below that.
+// dtl keeps 24 bytes (a "point") for each failed comparison, and up to two more points per item
+// while it finishes. At 2,000,000 points it restarts on the remainder, so these limits stay below.
 constexpr std::size_t most_items = 400'000;
 constexpr std::size_t most_steps = 1'000'000;
 /// A comparison that succeeds stores nothing, and is this many times cheaper.
 constexpr std::size_t successes_in_a_step = 8;
 
-/// dtl cannot be stopped, and leaks if an exception passes through it. But once everything compares
-/// equal it ends at once, with a result that is then thrown away.
+/// dtl cannot be cancelled, and leaks if an exception passes through it. So when the credit runs
+/// out, everything compares equal: dtl then ends at once, and its result is discarded.
 class MeteredEquality {
 public:
     MeteredEquality() = default;
@@ -33,18 +33,19 @@ private:
 }  // namespace
 
 std::optional<std::vector<Match>> longest_common(std::span<const Symbol> before,
-                                                 std::span<const Symbol> after, Effort& effort) {
+                                                 std::span<const Symbol> after,
+                                                 StepBudget& budget) {
     const std::size_t items = before.size() + after.size();
-    if (items > most_items || items >= effort.left()) {
+    if (items > most_items || items >= budget.left()) {
         return std::nullopt;
     }
-    effort.spend(items);
-    const std::size_t granted = std::min(effort.left(), most_steps) * successes_in_a_step;
+    budget.spend(items);
+    const std::size_t granted = std::min(budget.left(), most_steps) * successes_in_a_step;
     std::size_t credit = granted;
     dtl::Diff<Symbol, std::vector<Symbol>, MeteredEquality> search(
         {before.begin(), before.end()}, {after.begin(), after.end()}, MeteredEquality(credit));
     search.compose();
-    effort.spend((granted - credit) / successes_in_a_step);
+    budget.spend((granted - credit) / successes_in_a_step);
     if (credit == 0) {
         return std::nullopt;
     }

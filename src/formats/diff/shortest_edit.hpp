@@ -9,8 +9,8 @@
 
 namespace amble::diff {
 
-/// A longest common subsequence, or nothing if finding it takes too much effort or memory.
+/// A longest common subsequence, or nothing if it would exceed `budget` or take too much memory.
 std::optional<std::vector<Match>> longest_common(std::span<const Symbol> before,
-                                                 std::span<const Symbol> after, Effort& effort);
+                                                 std::span<const Symbol> after, StepBudget& budget);
 
 }  // namespace amble::diff

@@ -29,8 +29,8 @@ std::vector<std::string_view> lines_of(std::string_view text) {
     return lines;
 }
 
-std::vector<Gap> gaps_between(Items before, Items after, Effort effort) {
-    std::vector<Match> matches = align(before, after, effort);
+std::vector<Gap> gaps_between(Items before, Items after, StepBudget budget) {
+    std::vector<Match> matches = align(before, after, budget);
     matches.push_back(
         {static_cast<std::uint32_t>(before.size()), static_cast<std::uint32_t>(after.size())});
     std::vector<Gap> gaps;
@@ -44,7 +44,7 @@ std::vector<Gap> gaps_between(Items before, Items after, Effort effort) {
     return gaps;
 }
 
-/// An empty range is named after the line before it.
+/// In the unified format, an empty range has the number of the line before it.
 std::string format_range(std::size_t start, std::size_t end) {
     if (end - start == 1) {
         return std::to_string(end);
@@ -90,7 +90,7 @@ std::string unified(std::string_view old_text, std::string_view new_text,
     const std::vector<std::string_view> before = lines_of(old_text);
     const std::vector<std::string_view> after = lines_of(new_text);
     const std::vector<Gap> gaps =
-        gaps_between(before, after, Effort(size_of(old_text) + size_of(new_text)));
+        gaps_between(before, after, StepBudget(size_of(old_text) + size_of(new_text)));
     const std::size_t context = std::min(options.context, before.size());
 
     std::string out =

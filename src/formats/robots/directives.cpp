@@ -13,7 +13,7 @@ constexpr ByteSet separators = ByteSet().with(" \t\n\f\r,;:\"'");
 
 struct Word {
     std::string_view text;
-    /// The first character after it that is no white space, if that is a separator.
+    /// The separator that follows the word, ignoring white space.
     char ending = ' ';
 };
 

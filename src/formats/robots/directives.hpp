@@ -4,7 +4,7 @@
 
 namespace amble::robots {
 
-/// What a page asks of one crawler. Sources add up, and none lifts what another has asked.
+/// A page's robots directives for one crawler. They accumulate: no source can clear one.
 struct Directives {
     bool nofollow = false;
     bool noindex = false;
@@ -12,8 +12,8 @@ struct Directives {
     bool noai = false;
     bool noimageai = false;
 
-    /// One X-Robots-Tag header. A name, as in "otherbot: noindex, nofollow", holds until the next
-    /// name or the end of the value, so pass repeated headers one by one.
+    /// One X-Robots-Tag header. A bot's name, as in "otherbot: noindex, nofollow", applies until
+    /// the next name or the end of the value, so pass repeated headers one by one.
     void add_header(std::string_view value, std::string_view token);
     /// One meta tag, which counts if its name is "robots" or `token`.
     void add_meta(std::string_view name, std::string_view content, std::string_view token);

@@ -65,7 +65,7 @@ Line read_line(int number, std::string_view text) {
         if (rest.starts_with(':')) {
             return {number, text, spelling.field, trim_pasted(rest.substr(1)), !spelling.is_right};
         }
-        // Without a colon only one word may follow, or prose would pass for a rule.
+        // Without a colon, accept only a one-word value, so that prose is not read as a rule.
         if (rest.size() < after.size() && std::ranges::none_of(rest, is_space)) {
             return {number, text, spelling.field, rest, true};
         }
@@ -78,14 +78,14 @@ Line read_line(int number, std::string_view text) {
 LineReader::LineReader(std::string_view file) {
     // One byte past the limit shows whether the last line ends exactly there.
     constexpr Bytes limit = most_read + Bytes{1};
-    // A file that was uploaded gzipped is often served without saying so.
+    // Gzipped files are often served without a Content-Encoding.
     const std::string start = is_gzip(file) ? decompress(Codec::gzip, file, limit).data
                                             : std::string(file.substr(0, limit.count));
     text_ = decode_text_file(start);
     if (size_of(start) > most_read) {
         text_.resize(text_.find_last_of("\r\n") + 1);
     }
-    // A byte order mark that an editor has doubled or cut short.
+    // Skips a byte order mark that an editor has doubled or truncated.
     position_ =
         static_cast<std::size_t>(std::ranges::mismatch(utf8_bom, text_).in2 - text_.begin());
 }

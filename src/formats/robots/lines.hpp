@@ -19,10 +19,10 @@ struct Line {
     Field field = Field::other;
     std::string_view value;
     /// The field's name is misspelt or lacks its colon, so other crawlers may ignore the line.
-    bool forgiven = false;
+    bool is_misspelt = false;
 };
 
-/// Gives the whole lines within `most_read` that hold more than a comment.
+/// Iterates over the complete lines in the first `most_read` bytes, skipping blanks and comments.
 class LineReader {
 public:
     explicit LineReader(std::string_view file);

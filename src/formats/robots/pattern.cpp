@@ -29,7 +29,7 @@ std::string decode_query(std::string_view text) {
     return decoded;
 }
 
-/// Taking the first place where each piece between stars fits leaves the most room for the rest.
+/// Greedy: matching each piece between stars at its first position leaves most room for the rest.
 bool wildcard_match(std::string_view pattern, const Haystack& target) {
     const bool anchored = pattern.ends_with('$');
     pattern.remove_suffix(anchored ? 1 : 0);

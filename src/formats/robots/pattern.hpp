@@ -16,22 +16,22 @@ namespace amble::robots {
 
 std::string canonical_pattern(std::string_view value);
 
-/// The start of a canonical pattern that a URL must share byte for byte.
+/// The literal prefix of a canonical pattern, which a matching URL must start with.
 std::string_view literal_head(std::string_view pattern);
 
-/// A URL's path and query, ready to meet many patterns on one thread.
+/// A URL's path and query, prepared for matching against many patterns. Not thread-safe.
 class Target {
 public:
     explicit Target(const Url& url);
 
     std::string_view text() const { return text_.text(); }
 
-    /// It never backtracks. Many patterns together cost about their length plus the URL's.
+    /// Never backtracks. The total cost is about linear in the patterns' length plus the URL's.
     bool matches(std::string_view pattern) const;
 
 private:
     Haystack text_;
-    /// For patterns that have a query of their own. Empty if there is nothing to decode.
+    /// Used for patterns that contain a query. Empty if there is nothing to decode.
     Haystack with_decoded_query_;
 };
 

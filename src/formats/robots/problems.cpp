@@ -12,7 +12,7 @@
 namespace amble::robots {
 namespace {
 
-/// Records that amble does not act on, but that are no mistake.
+/// Fields that amble does not act on, but that are not mistakes.
 constexpr auto extensions =
     std::to_array<std::string_view>({"host", "clean-param", "request-rate", "visit-time", "noindex",
                                      "content-signal", "content-usage", "license"});
@@ -31,7 +31,7 @@ std::string_view fault_of(const Line& line, bool in_group) {
     if (line.field == Field::other) {
         return is_extension(line.text) ? "" : "is not understood";
     }
-    if (line.forgiven) {
+    if (line.is_misspelt) {
         return "has a misspelt name or no colon";
     }
     if (line.field == Field::user_agent || line.field == Field::sitemap) {

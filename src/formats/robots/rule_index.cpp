@@ -12,7 +12,7 @@ RuleIndex::RuleIndex(std::span<const Line> lines) {
     rules_.reserve(lines.size());
     for (const Line& line : lines) {
         add(line);
-        // RFC 9309 lets us bridge another encoding. The site's links may use either.
+        // RFC 9309 allows accepting other encodings. The site's links may use either spelling.
         if (!is_valid_utf8(line.value)) {
             const std::string value = with_windows_1252(line.value);
             Line bridged = line;
@@ -55,7 +55,7 @@ void RuleIndex::add(const Line& line) {
 
 void RuleIndex::link_rules() {
     for (std::uint32_t at = 0; at < rules_.size(); ++at) {
-        // A rule that is passed over here is on no later rule's chain, so this is linear in all.
+        // A rule skipped here is on no later rule's chain, so the total time is linear.
         std::uint32_t link = at;
         while (link != 0 && !head(rules_[at]).starts_with(head(rules_[link - 1]))) {
             link = rules_[link - 1].link;

@@ -12,16 +12,16 @@
 
 namespace amble::robots {
 
-/// Allow and Disallow rules, arranged so that a URL meets only those that could match it.
+/// Allow and Disallow rules, indexed so that a URL is tested only against those that could match.
 ///
-/// Rules are sorted by their literal heads, and each links to the nearest earlier rule whose head
-/// is a prefix of its own. Every head that is a prefix of a URL is also a prefix of the last head
-/// that sorts at or before that URL. So a binary search and one walk along the links find them all.
+/// Rules are sorted by literal prefix ("head"), and each links to the nearest earlier rule whose
+/// head is a prefix of its own. Every head that is a prefix of a URL is also a prefix of the last
+/// head that sorts at or before that URL. So a binary search and one walk along the links find all.
 class RuleIndex {
 public:
     explicit RuleIndex(std::span<const Line> lines);
 
-    /// The longest matching pattern decides. Of equals Allow does, and then the earlier line.
+    /// The longest matching pattern wins. In a tie Allow wins, and then the earlier line.
     Verdict check(const Target& target) const;
 
 private:
@@ -45,7 +45,7 @@ private:
 
     void add(const Line& line);
     void link_rules();
-    /// Shares the end of what is already stored, if that is the same text.
+    /// Appends `text` to `strings_`, unless that already ends with it.
     Slice store(std::string_view text);
 
     std::string_view view(Slice slice) const { return {strings_.data() + slice.start, slice.size}; }

@@ -13,9 +13,9 @@ namespace {
 
 /// Merges the groups that are addressed to one name (RFC 9309 section 2.2.1).
 ///
-/// Only a rule ends a group's list of names: section 2.2.4 forbids any other record to. But a
-/// Crawl-delay is meant for the names just above it, so it has a list of its own, which it ends.
-/// So has a line about usage.
+/// Only an Allow or Disallow line ends a group's list of User-agent names (section 2.2.4). But a
+/// Crawl-delay is meant for the names just above it, so it has a separate list, which it also ends.
+/// The same goes for Content-Signal and Content-Usage lines.
 class MergedGroup {
 public:
     void read_name(bool is_mine) {
@@ -47,8 +47,8 @@ public:
             usage_.add(line);
         }
     }
-    /// Lines about usage that stand before any group count as this one's.
-    void claim_opening_lines() { usage_names_ = {.has_mine = true, .ended = true}; }
+    /// Makes usage lines that come before any User-agent line apply to this group.
+    void adopt_lines_before_any_group() { usage_names_ = {.has_mine = true, .ended = true}; }
 
     const UsageRules& usage() const { return usage_; }
     bool exists() const { return exists_; }
@@ -95,30 +95,30 @@ struct Rules::Contents {
 
 Rules Rules::parse(std::string_view file, std::string_view token, NameMatch match) {
     MergedGroup ours;
-    MergedGroup everyones;
-    everyones.claim_opening_lines();
+    MergedGroup wildcard;
+    wildcard.adopt_lines_before_any_group();
     std::vector<std::string> sitemaps;
     LineReader reader(file);
     while (const std::optional<Line> line = reader.next()) {
         if (line->field == Field::user_agent) {
             ours.read_name(names_token(line->value, token, match));
-            everyones.read_name(names_everyone(line->value));
+            wildcard.read_name(names_everyone(line->value));
         } else if (line->field == Field::allow || line->field == Field::disallow) {
             ours.read_rule(*line);
-            everyones.read_rule(*line);
+            wildcard.read_rule(*line);
         } else if (line->field == Field::crawl_delay) {
             ours.read_delay(*line);
-            everyones.read_delay(*line);
+            wildcard.read_delay(*line);
         } else if (line->field == Field::sitemap && !line->value.empty()) {
             sitemaps.emplace_back(line->value);
         } else if (UsageRules::is_usage(*line)) {
             ours.read_usage(*line);
-            everyones.read_usage(*line);
+            wildcard.read_usage(*line);
         }
     }
-    const MergedGroup& group = ours.exists() ? ours : everyones;
-    // A group that only slows us down should not cancel what the owner tells everyone about use.
-    const UsageRules& usage = ours.usage().empty() ? everyones.usage() : ours.usage();
+    const MergedGroup& group = ours.exists() ? ours : wildcard;
+    // If our own group has no usage lines (it may only set a delay), those for "*" still apply.
+    const UsageRules& usage = ours.usage().empty() ? wildcard.usage() : ours.usage();
     Rules rules;
     if (!group.rules().empty() || group.delay() || !sitemaps.empty() || !usage.empty()) {
         rules.contents_ = std::make_shared<const Contents>(

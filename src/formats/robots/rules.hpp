@@ -15,7 +15,7 @@ namespace amble::robots {
 
 /// How much of a robots.txt is read: the least that RFC 9309 section 2.5 allows.
 constexpr Bytes most_read = kibibytes(500);
-/// A longer Crawl-delay reads as this one.
+/// A longer Crawl-delay is capped at this.
 constexpr Duration longest_crawl_delay = std::chrono::days(30);
 
 /// How a `User-agent` line is compared with our token. Case never matters.
@@ -31,14 +31,14 @@ struct Verdict {
     std::string_view rule;
 };
 
-/// What one robots.txt says to one crawler. Parsed once, matched many times, from any thread.
-/// Copies share their contents, and rules that say nothing hold no memory.
+/// The rules of one robots.txt for one crawler. Immutable, so any thread may match against them.
+/// Copies share their contents, and empty rules allocate nothing.
 class Rules {
 public:
     /// No rules: everything is allowed.
     Rules() = default;
 
-    /// Never fails. Of a longer `file`, the whole lines within `most_read` count.
+    /// Never fails. Only the complete lines in the first `most_read` bytes are read.
     static Rules parse(std::string_view file, std::string_view token, NameMatch match);
 
     /// The verdict's text lives as long as these rules.
@@ -47,7 +47,7 @@ public:
     /// What the Content-Signal and Content-Usage lines say about the URL.
     UsagePreferences preferences_for(const Url& url) const;
 
-    /// The longest that the groups for this crawler ask for.
+    /// The longest Crawl-delay in the groups that apply to this crawler.
     std::optional<Duration> crawl_delay() const;
     /// The values of the Sitemap lines, as written.
     const std::vector<std::string>& sitemaps() const;

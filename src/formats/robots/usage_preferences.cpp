@@ -40,10 +40,10 @@ constexpr auto uses = std::to_array<Use>({
      UsagePreference::ai_train_no},
 });
 
-/// These answer for each use that has no answer of its own.
+/// Catch-all labels. They apply to each use that is not named itself.
 constexpr std::array<std::string_view, 3> every_use{"bots", "all", "tdm"};
 
-/// Of several answers, "no" holds.
+/// If the items disagree, "no" wins.
 std::optional<bool> answer_to(const std::array<std::string_view, 3>& labels,
                               const std::vector<std::string_view>& items) {
     std::optional<bool> is_allowed;

@@ -7,7 +7,7 @@
 
 namespace amble::robots {
 
-/// Something that an owner says about the use of a page. Workspaces store the numbers.
+/// An owner's stated preference on how a page may be used. Workspaces store these numbers.
 enum class UsagePreference : std::uint32_t {
     noindex = 1 << 0,
     noarchive = 1 << 1,
@@ -27,7 +27,7 @@ enum class UsagePreference : std::uint32_t {
 /// What a crawl's pages are for.
 enum class Purpose { archive, search, ai_train };
 
-/// A set of wishes. Sources add up, so a "yes" in one lifts no "no" in another.
+/// A set of preferences. They accumulate, so a "yes" in one source cancels no "no" in another.
 struct UsagePreferences {
     std::uint32_t value = 0;
 

@@ -17,7 +17,7 @@ public:
     void add(const Line& line);
     bool empty() const { return rules_.empty(); }
 
-    /// Of each of the two fields, the lines with the longest matching pattern hold.
+    /// For each of the two fields, the lines with the longest matching pattern apply.
     UsagePreferences preferences_for(const Target& target) const;
 
 private:

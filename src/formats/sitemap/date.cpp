@@ -22,13 +22,13 @@ struct Zone {
     int hours;
 };
 
-/// Those of RFC 822, and a few more that have one meaning only.
+/// The zones of RFC 822, and a few other unambiguous ones.
 constexpr auto zones = std::to_array<Zone>(
     {{"", 0},     {"z", 0},    {"ut", 0},   {"utc", 0},  {"gmt", 0},   {"est", -5}, {"edt", -4},
      {"cst", -6}, {"cdt", -5}, {"mst", -7}, {"mdt", -6}, {"pst", -8},  {"pdt", -7}, {"cet", 1},
      {"cest", 2}, {"eet", 2},  {"eest", 3}, {"jst", 9},  {"aest", 10}, {"aedt", 11}});
 
-/// Reads a date from left to right. Anything amiss is remembered, and spoils the result.
+/// Parses a date from left to right. Any error sets `failed_`, which is checked at the end.
 class DateReader {
 public:
     explicit DateReader(std::string_view text) : rest_(text) {}
@@ -125,7 +125,7 @@ private:
         return sign * (chrono::hours(hours) + chrono::minutes(minutes));
     }
 
-    /// The place from 1 of the name that comes next, whole or abbreviated. 0 if none does.
+    /// Consumes a whole or abbreviated name, and returns its index from 1. 0 if there is none.
     int take_name(std::span<const std::string_view> names) {
         const std::string_view word = next_word();
         const auto name = std::ranges::find_if(names, [word](std::string_view known) {

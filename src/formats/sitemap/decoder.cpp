@@ -42,8 +42,8 @@ std::string encoding_of(std::string_view head) {
     if (head.starts_with("\xfe\xff") || (head[0] == 0 && head[1] != 0 && head[2] == 0)) {
         return "utf-16be";
     }
-    // A declaration that can be read as ASCII is not in UTF-16, whatever it says. Files that claim
-    // Latin-1 or ASCII are often UTF-8, and reading them so suits both.
+    // A declaration that is readable as ASCII cannot be in UTF-16, whatever it says. Files that
+    // claim Latin-1 or ASCII are often UTF-8, and our lenient UTF-8 reading handles both.
     const std::string declared = declared_encoding(head);
     const bool reads_as_utf8 = declared.starts_with("utf") || declared.starts_with("ucs") ||
                                declared == "iso-8859-1" || declared.ends_with("ascii");

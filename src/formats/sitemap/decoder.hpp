@@ -6,13 +6,13 @@
 
 namespace amble::sitemap {
 
-/// Turns a file's bytes, a piece at a time, into UTF-8 that has only characters XML allows.
+/// Converts a file's bytes, chunk by chunk, to UTF-8 that has only characters that XML allows.
 ///
-/// Control characters and byte order marks are dropped. In a file that should be UTF-8, a byte that
-/// is not reads as Latin-1, which is what it most often is.
+/// Control characters and byte order marks are dropped. In a file that should be UTF-8, an invalid
+/// byte is read as Windows-1252, which is the most common cause.
 class Decoder {
 public:
-    /// Finds the encoding from `head`, the start of the file. `head` must still be decoded.
+    /// Detects the encoding from `head`, the start of the file. Pass `head` to `decode` as well.
     explicit Decoder(std::string_view head);
     ~Decoder();
 
@@ -24,7 +24,7 @@ private:
 
     /// Null for UTF-8.
     std::unique_ptr<Converter> converter_;
-    /// Between calls, a character whose end is still to come.
+    /// Between calls, holds an incomplete character.
     std::string input_;
     std::string output_;
 };

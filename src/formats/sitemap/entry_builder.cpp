@@ -191,7 +191,7 @@ std::string_view EntryBuilder::text(Element element) const {
         (element != Element::image_address && std::ranges::count(open_, element) != 0)) {
         return {};
     }
-    // One that is too long must stay so.
+    // Over-long text is not trimmed, so that it is still rejected for its length.
     return size_of(kept) > longest_value ? std::string_view(kept) : trim_invisible(kept);
 }
 

@@ -22,17 +22,17 @@ public:
 
     /// From `begin` until the entry's end tag or `take`.
     bool is_open() const { return !open_.empty(); }
-    /// Whether a start tag belongs to the next entry, so that this one lacks its end tag.
+    /// Whether this start tag begins the next entry, which means the current one lacks its end tag.
     bool is_next_entry(std::string_view name) const;
 
-    /// What the elements that have ended give as the address. Empty if none does.
+    /// The entry's URL as written, taken only from closed elements. Empty if there is none.
     std::string_view address() const;
-    /// Nothing if the address is of no use.
+    /// Nothing if the entry has no usable URL.
     std::optional<Entry> take();
 
 private:
     enum class Element {
-        // Those that hold text. Of the addresses, and of the dates, the first with any counts.
+        // Elements that hold text. Among addresses, and among dates, the first non-empty one wins.
         address,
         permalink,
         entry,  ///< Some files put the address straight in <url> or <sitemap>.
@@ -43,7 +43,7 @@ private:
         news_language,
         news_title,
         news_date,
-        // Those that do not.
+        // Elements that hold no text.
         image,
         news,
         publication,

@@ -5,7 +5,7 @@
 #include "formats/sitemap/reader.hpp"
 #include "formats/url/byte_set.hpp"
 
-// Element names, in lower case. Real files get namespaces wrong too often for them to count.
+// Element names, in lower case. Namespaces are ignored, since real files often get them wrong.
 namespace amble::sitemap {
 
 constexpr std::size_t longest_name = 64;

@@ -1,12 +1,13 @@
 // bytes -> gunzip -> Decoder -> TextReader
 //                            -> Repairer -> XmlReader -> XmlParser (expat) -> EntryBuilder
 //
-// Each stage takes a piece at a time, and all report to one Tally.
+// Each stage works on one chunk at a time, and all report to one Tally.
 
 #include "formats/sitemap/reader.hpp"
 
 #include <fmt/core.h>
 
+#include <array>
 #include <utility>
 
 #include "base/decompress.hpp"
@@ -22,7 +23,7 @@
 namespace amble::sitemap {
 namespace {
 
-/// Also how much of the file's start decides its encoding and format.
+/// The chunk size. The first chunk decides the file's encoding and format.
 constexpr std::size_t piece_size = 65536;
 
 /// XML may follow a server's warnings in plain text, so the first character is not enough.
@@ -46,7 +47,7 @@ public:
     Document(const std::optional<Url>& base, Tally& tally)
         : tally_(tally), text_(tally), repairer_(tally), xml_(base, tally) {}
 
-    /// False if reading on is of no use.
+    /// Returns false once reading should stop.
     bool write(std::string_view bytes) {
         while (!bytes.empty() && !tally_.has_stopped()) {
             const std::string_view taken = bytes.substr(0, piece_size - piece_.size());
@@ -71,7 +72,7 @@ public:
         } else if (format_ == Format::text) {
             text_.finish(is_complete);
         } else {
-            tally_.doubt("the file is empty");
+            tally_.mark_incomplete("the file is empty");
         }
     }
 
@@ -124,21 +125,9 @@ DecodeEnd unzip(std::string_view bytes, const DecodeSink& sink) {
 }  // namespace
 
 std::string_view name_of(Kind kind) {
-    switch (kind) {
-        case Kind::urlset:
-            return "urlset";
-        case Kind::index:
-            return "index";
-        case Kind::text:
-            return "text";
-        case Kind::rss:
-            return "rss";
-        case Kind::atom:
-            return "atom";
-        case Kind::unknown:
-            break;
-    }
-    return "unknown";
+    constexpr static auto names =
+        std::to_array<std::string_view>({"unknown", "urlset", "index", "text", "rss", "atom"});
+    return names.at(static_cast<std::size_t>(kind));
 }
 
 Summary read(std::string_view bytes, const std::optional<Url>& base, const Sink& sink) {
@@ -152,9 +141,9 @@ Summary read(std::string_view bytes, const std::optional<Url>& base, const Sink&
     if (end == DecodeEnd::capped && !tally.has_stopped()) {
         tally.note_too_large();
     } else if (end == DecodeEnd::cut) {
-        tally.doubt("the gzip data is cut short");
+        tally.mark_incomplete("the gzip data is cut short");
     } else if (end == DecodeEnd::corrupt) {
-        tally.doubt("the gzip data is corrupt");
+        tally.mark_incomplete("the gzip data is corrupt");
     }
     document.finish(end == DecodeEnd::complete);
     Summary summary = std::move(tally).summary();

@@ -44,7 +44,7 @@ struct Entry {
     Url url;
     /// When it last changed, as written. Empty if the file does not say.
     std::string date;
-    /// Nothing if `date` is empty or makes no sense.
+    /// Nothing if `date` is empty or cannot be parsed.
     std::optional<Time> time;
     std::vector<Url> images;
     std::vector<Alternate> alternates;
@@ -56,7 +56,7 @@ enum class Kind { unknown, urlset, index, text, rss, atom };
 /// "urlset", "index" and so on.
 std::string_view name_of(Kind kind);
 
-/// Why an entry was of no use.
+/// Why an entry was rejected.
 struct Problem {
     std::uint64_t line = 0;
     /// Safe to print.
@@ -65,25 +65,25 @@ struct Problem {
 
 struct Summary {
     Kind kind = Kind::unknown;
-    /// As far as it was read, unzipped.
+    /// The unzipped bytes that were read.
     Bytes size;
     std::uint64_t entries = 0;
     std::uint64_t bad_entries = 0;
     /// The first `most_problems` of the bad entries.
     std::vector<Problem> problems;
-    /// It goes on past `most_read`. `error` is then set too.
+    /// The file is larger than `most_read`. `error` is then set too.
     bool too_large = false;
-    /// Why the file may list more than was delivered. Only when this is empty does a page's absence
-    /// mean anything. A well-formed list of nothing is whole, and so is one with some entries that
-    /// hold no web address.
+    /// Set if the file may list more entries than were delivered. Only if it is unset can one
+    /// conclude that a page is not listed. A well-formed empty list is not an error, and nor are a
+    /// few entries without a valid URL.
     std::optional<Error> error;
 };
 
 using Sink = std::function<void(Entry&&)>;
 
-/// Gives `sink` each entry of an XML sitemap or index, a text list, or an RSS or Atom feed, gzipped
-/// or not, including those before and after a fault. Relative addresses need the file's own as
-/// `base`. What `sink` throws passes through.
+/// Passes `sink` each entry of an XML sitemap or index, a text list, or an RSS or Atom feed,
+/// gzipped or not, including those before and after a syntax error. Relative URLs are resolved
+/// against `base`, the file's own URL. Exceptions from `sink` propagate.
 Summary read(std::string_view bytes, const std::optional<Url>& base, const Sink& sink);
 
 }  // namespace amble::sitemap

@@ -11,8 +11,8 @@ constexpr bool is_xml_character(char32_t c) {
            (c >= 0xe000 && c <= 0xfffd) || (c >= 0x10000 && c <= 0x10ffff);
 }
 
-/// Takes an ampersand, and any reference that it starts, off `text`, and appends the same in
-/// well-formed XML. HTML's common names are known. Without a semicolon there is no reference, so
+/// Consumes an ampersand, with any character reference that it starts, and appends it as
+/// well-formed XML. Common HTML entity names are understood. A reference needs its semicolon, so
 /// "?a=1&copy=2" keeps its meaning.
 void repair_reference(std::string_view& text, std::string& out);
 

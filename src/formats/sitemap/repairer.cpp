@@ -20,7 +20,7 @@ bool take(std::string_view& text, std::string_view prefix) {
 }
 
 /// A CDATA section that lacks its end must not swallow the entries after it.
-bool outlasts_cdata(std::string_view text) {
+bool is_end_of_entry(std::string_view text) {
     return text.starts_with("</loc>") || text.starts_with("</url>") ||
            text.starts_with("</sitemap>") || text.starts_with("</item>") ||
            text.starts_with("</entry>");
@@ -95,9 +95,9 @@ void Repairer::read_markup(std::string_view& text) {
     } else if (take(text, "<!--")) {
         state_ = State::comment;
     } else if (starts_with_ignoring_case(text, "<!ENTITY")) {
-        // Stopping the tally would lose the entries that came before, in this same piece.
-        tally_.doubt("the sitemap declares XML entities, which amble refuses to expand",
-                     "remove the DOCTYPE");
+        // `tally_.stop` would lose the earlier entries of this same chunk.
+        tally_.mark_incomplete("the sitemap declares XML entities, which amble refuses to expand",
+                               "remove the DOCTYPE");
         state_ = State::refused;
     } else if (starts_with_ignoring_case(text, "<!DOCTYPE html")) {
         output_ += "<html>";  // The page itself may leave this tag out.
@@ -111,7 +111,7 @@ void Repairer::read_markup(std::string_view& text) {
 }
 
 void Repairer::read_cdata(std::string_view& text) {
-    if (take(text, "]]>") || outlasts_cdata(text)) {
+    if (take(text, "]]>") || is_end_of_entry(text)) {
         state_ = State::content;
     } else {
         copy_escaped(text, output_);
@@ -119,7 +119,7 @@ void Repairer::read_cdata(std::string_view& text) {
 }
 
 void Repairer::read_ignored(std::string_view& text) {
-    // A declaration also ends at a "<", so that each one inside a DOCTYPE is looked at.
+    // A declaration also ends at "<", so that declarations nested in a DOCTYPE are checked too.
     if (state_ == State::comment ? take(text, "-->") : take(text, ">") || text.front() == '<') {
         state_ = State::content;
         return;

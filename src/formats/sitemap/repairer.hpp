@@ -9,9 +9,9 @@ namespace amble::sitemap {
 
 /// Reduces sloppy XML, a piece at a time, to tags and well-formed text, keeping its line breaks.
 ///
-/// In what comes out, every "<" starts a tag, and element names are in lower case. Comments,
-/// declarations and processing instructions are gone, and CDATA has become text. So the XML parser
-/// never meets a DTD, and reading can start again at any "<".
+/// In the output, every "<" starts a tag, and element names are in lower case. Comments,
+/// declarations and processing instructions are removed, and CDATA becomes text. So the XML parser
+/// never sees a DTD, and parsing can restart at any "<".
 class Repairer {
 public:
     explicit Repairer(Tally& tally) : tally_(tally) {}
@@ -23,7 +23,7 @@ public:
 private:
     enum class State { content, cdata, comment, declaration, refused };
 
-    /// Leaves the last `held_back` bytes, or nearly, for the next call.
+    /// Leaves up to `held_back` bytes of input for the next call.
     std::string_view run(std::size_t held_back);
     void step(std::string_view& text);
     void read_markup(std::string_view& text);

@@ -9,7 +9,7 @@ namespace amble::sitemap {
 
 namespace {
 
-/// Every short reference to a long base makes a long URL, so a small file could fill the memory.
+/// Short relative URLs on a long base expand hugely, so a small file could exhaust the memory.
 constexpr Bytes most_delivered = mebibytes(256);
 
 Bytes size_of_addresses(const Entry& entry) {
@@ -55,27 +55,27 @@ void Tally::reject(std::uint64_t line, std::string reason) {
     }
 }
 
-void Tally::doubt(std::string cause, std::string remedy) {
+void Tally::mark_incomplete(std::string cause, std::string remedy) {
     if (!summary_.error) {
         summary_.error = bad_input(std::move(cause), std::move(remedy)).error();
     }
 }
 
 void Tally::stop(std::string cause, std::string remedy) {
-    doubt(std::move(cause), std::move(remedy));
+    mark_incomplete(std::move(cause), std::move(remedy));
     has_stopped_ = true;
 }
 
 void Tally::note_too_large() {
     summary_.too_large = true;
     summary_.error.reset();
-    doubt("the sitemap is too large: over 50 MiB when decoded",
-          "split it, and list the parts in a sitemap index");
+    mark_incomplete("the sitemap is too large: over 50 MiB when decoded",
+                    "split it, and list the parts in a sitemap index");
 }
 
 Summary Tally::summary() && {
     if (summary_.entries == 0 && summary_.bad_entries > 0) {
-        doubt("no entry holds a usable address");
+        mark_incomplete("no entry holds a usable address");
     }
     return std::move(summary_);
 }

@@ -7,7 +7,7 @@
 
 namespace amble::sitemap {
 
-/// Passes entries on, and keeps the account of one reading.
+/// Passes entries to the sink, and builds the `Summary` of one file.
 class Tally {
 public:
     explicit Tally(const Sink& sink) : sink_(sink) {}
@@ -15,13 +15,13 @@ public:
     void set_kind(Kind kind) { summary_.kind = kind; }
     /// Fills in the entry's time.
     void deliver(Entry&& entry);
-    /// `text` is what stood in place of an address.
+    /// `text` is what was found in place of a URL.
     void reject_address(std::uint64_t line, std::string_view text);
     void reject(std::uint64_t line, std::string reason);
 
-    /// The file is not known to be whole. The first cause stands.
-    void doubt(std::string cause, std::string remedy = "check the file on the site");
-    /// The same, and nothing more is to be read.
+    /// Records that entries may be missing. Only the first cause is kept.
+    void mark_incomplete(std::string cause, std::string remedy = "check the file on the site");
+    /// The same, and also ends the reading.
     void stop(std::string cause, std::string remedy = "check the file on the site");
     void note_too_large();
 

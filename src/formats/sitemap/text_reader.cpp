@@ -12,8 +12,8 @@
 namespace amble::sitemap {
 namespace {
 
-/// A sheet ends a row with the marks of its empty columns, and quotes a cell that has one. At the
-/// end of a query they may be the address's own.
+/// A spreadsheet's export ends a row with separators for its empty columns, and quotes a cell that
+/// contains one. After an unquoted query they may belong to the URL, so there they are kept.
 std::string_view address_in(std::string_view cell) {
     const std::string_view bare = cell.substr(0, cell.find_last_not_of(",;") + 1);
     return unwrapped(bare.contains('?') && !bare.ends_with('"') ? cell : bare);
@@ -42,9 +42,10 @@ void TextReader::finish(bool is_complete) {
     if (is_complete) {
         end_line();
     }
-    // A list has no end mark, so this is all that tells it from a notice that gives an address.
+    // A list has no end marker. Only this ratio tells it from an error page that mentions a URL.
     if (tally_.entries() <= other_lines_) {
-        tally_.doubt("the file is neither XML nor a list of addresses", "give a sitemap or a feed");
+        tally_.mark_incomplete("the file is neither XML nor a list of addresses",
+                               "give a sitemap or a feed");
     }
 }
 
@@ -63,7 +64,8 @@ void TextReader::end_line() {
         }
         // The script that wrote the list may have died there.
         if (line.contains('<') || lowercase(line).contains("error")) {
-            tally_.doubt(fmt::format("line {} is markup or an error message", line_number_));
+            tally_.mark_incomplete(
+                fmt::format("line {} is markup or an error message", line_number_));
         }
         ++other_lines_;
     }

@@ -15,8 +15,8 @@
 namespace amble::sitemap {
 namespace {
 
-/// expat remembers every name that it meets, so a file of made-up names would take ten times its
-/// size. Its allocator has no context, but a parser never leaves its thread.
+/// expat interns every name, so a file of made-up names would take ten times its size in memory.
+/// Its allocator has no context argument, so usage is counted per thread; a parser stays on one.
 constexpr Bytes most_memory = mebibytes(32);
 thread_local Bytes memory_in_use;
 
@@ -44,8 +44,8 @@ void release(void* block) {
 
 constexpr XML_Memory_Handling_Suite capped_memory{allocate, reallocate, release};
 
-/// Newer versions put off reading an unfinished tag until much more text has come, so its fault
-/// would show late or never. Waiting saves nothing here, since the next "<" ends any tag.
+/// Newer expat defers parsing an unfinished tag until much more text arrives, so an error in it
+/// would show late or never. Deferring saves nothing here, since the next "<" ends any tag.
 void report_faults_at_once(auto* expat) {
     if constexpr (requires { XML_SetReparseDeferralEnabled(expat, XML_FALSE); }) {
         XML_SetReparseDeferralEnabled(expat, XML_FALSE);

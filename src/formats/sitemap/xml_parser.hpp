@@ -10,7 +10,7 @@ namespace amble::sitemap {
 /// The attributes of one start tag.
 class Attributes {
 public:
-    /// Names and values by turns, then a null.
+    /// Alternating names and values, ended by a null.
     explicit Attributes(const char* const* pairs) : pairs_(pairs) {}
 
     /// Empty if there is none. Case does not matter.
@@ -20,7 +20,7 @@ private:
     const char* const* pairs_;
 };
 
-/// expat, with a cap on its memory, and safe for handlers that throw.
+/// Wraps expat, caps its memory, and lets handlers throw.
 class XmlParser {
 public:
     class Handler {
@@ -44,12 +44,12 @@ public:
 
     /// Begins a new document. Needed before the first, and after a halt.
     void restart();
-    /// `text` is UTF-8, and ends in no unfinished tag.
+    /// `text` is UTF-8, and must not end inside a tag.
     std::optional<Halt> parse(std::string_view text);
 
     /// For handlers: ends parsing at the present tag. `reason` must outlive the parser.
     void halt(std::string_view reason);
-    /// For handlers: counted from 0 at the last restart.
+    /// For handlers: the current line, counted from 0 at the last restart.
     std::uint64_t line() const;
 
 private:

@@ -12,14 +12,14 @@ namespace amble::sitemap {
 namespace {
 
 constexpr int deepest_nesting = 100;
-/// Twice the entries that the protocol allows, so that each may have a fault.
+/// How often the parser may restart: twice the number of entries that the protocol allows.
 constexpr int most_starts = 100'000;
-/// From one tag to the next.
+/// The most text between two tags.
 constexpr Bytes longest_run = mebibytes(4);
-/// The parser copies all that it is given, and a fault wastes the copy.
+/// expat copies all its input, and an error wastes the copy, so it is fed small slices.
 constexpr std::size_t slice_size = 4096;
 
-/// What xml:base makes of `base`.
+/// Applies an xml:base attribute to `base`.
 std::optional<Url> rebased(const std::optional<Url>& base, std::string_view xml_base) {
     if (xml_base.empty() || size_of(xml_base) > longest_value) {
         return base;
@@ -47,9 +47,10 @@ void XmlReader::write(std::string_view text) {
 void XmlReader::finish() {
     read(pending_);
     if (state_ == State::before_root) {
-        tally_.doubt("the file is HTML or XML, but no sitemap or feed", "give a sitemap or a feed");
+        tally_.mark_incomplete("the file is HTML or XML, but no sitemap or feed",
+                               "give a sitemap or a feed");
     } else if (state_ != State::after_root) {
-        tally_.doubt(fmt::format("the file is cut short: it ends before </{}>", root_));
+        tally_.mark_incomplete(fmt::format("the file is cut short: it ends before </{}>", root_));
     }
 }
 
@@ -97,7 +98,7 @@ void XmlReader::pass_over_tag(std::string_view& text) {
 
 void XmlReader::pass_over_text(std::string_view& text) {
     const std::string_view run = text.substr(0, text.find('<'));
-    // Within an entry that was saved, such text is an image's address or the like.
+    // Inside an entry that was already delivered, a URL is an image's or the like.
     const bool may_be_an_entry = state_ == State::after_fault && !fault_is_in_entry_;
     if (may_be_an_entry && !is_feed(kind_) && split_once(run, '>').second.contains("://")) {
         note_lost_entry();
@@ -106,7 +107,7 @@ void XmlReader::pass_over_text(std::string_view& text) {
 }
 
 void XmlReader::see_start_tag(std::string_view name) {
-    // A parser that started at this very tag has failed on it.
+    // If the last parser started at this very tag, it failed on it, so do not retry.
     const bool is_untried = start_offset_ != offset_;
     if (kind_of_root(name) != Kind::unknown && state_ != State::after_fault && is_untried) {
         start_at_root(name);
@@ -189,7 +190,7 @@ void XmlReader::recover(const XmlParser::Halt& halt) {
 void XmlReader::note_lost_entry() {
     if (!std::exchange(fault_is_counted_, true)) {
         tally_.reject(fault_.line, fault_.reason);
-        tally_.doubt(fmt::format("line {} has {}", fault_.line, fault_.reason));
+        tally_.mark_incomplete(fmt::format("line {} has {}", fault_.line, fault_.reason));
     }
 }
 

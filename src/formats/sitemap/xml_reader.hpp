@@ -11,11 +11,11 @@
 
 namespace amble::sitemap {
 
-/// Reads the entries of an XML sitemap or feed from what the Repairer makes of it.
+/// Reads the entries of an XML sitemap or feed from the Repairer's output.
 ///
-/// An XML parser ends at the first fault. This reader then passes over tags until the next entry,
-/// and starts a new parser there, inside a made-up root. The file stays whole only if that cannot
-/// have lost an address, and if the root's end tag is reached.
+/// An XML parser stops at the first error. This reader then skips tags until the next entry, and
+/// starts a new parser there, inside a synthetic root. The file counts as complete only if the
+/// skipped part cannot have held a URL, and the root's end tag is reached.
 class XmlReader : private XmlParser::Handler {
 public:
     XmlReader(const std::optional<Url>& base, Tally& tally)
@@ -27,7 +27,7 @@ public:
 private:
     enum class State { before_root, parsing, after_fault, after_root };
 
-    /// `text` ends in no unfinished tag. Each of the next three takes some of it, or changes state.
+    /// `text` must not end inside a tag. Each of the next three consumes some, or changes state.
     void read(std::string_view text);
     void parse_some(std::string_view& text);
     void pass_over_tag(std::string_view& text);
@@ -63,7 +63,7 @@ private:
 
     /// Text from the last "<" on, which may be an unfinished tag.
     std::string pending_;
-    /// Of the first byte that has not been read.
+    /// The position of the first unread byte.
     std::uint64_t offset_ = 0;
     std::uint64_t line_ = 1;
 

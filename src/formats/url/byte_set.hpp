@@ -6,7 +6,7 @@
 
 namespace amble {
 
-/// A set of bytes, built at compile time, that answers with one load.
+/// A set of bytes, built at compile time. A lookup is one array access.
 class ByteSet {
 public:
     constexpr ByteSet with(std::string_view bytes) const {
@@ -27,7 +27,7 @@ public:
 
     constexpr bool contains(char c) const { return members_[static_cast<unsigned char>(c)]; }
 
-    /// How many bytes of `text` come before its first member of this set: all, if it has none.
+    /// The index of the first byte of `text` that is in this set, or `text.size()` if none is.
     constexpr std::size_t distance_in(std::string_view text) const {
         std::size_t at = 0;
         // Four lookups share one branch.
@@ -44,7 +44,7 @@ public:
         return distance_in(text) != text.size();
     }
 
-    /// Takes what comes before the first member of this set off the front of `text`.
+    /// Removes and returns the prefix of `text` that has no byte of this set.
     constexpr std::string_view take_until(std::string_view& text) const {
         const std::string_view taken = text.substr(0, distance_in(text));
         text.remove_prefix(taken.size());

@@ -14,7 +14,7 @@ std::string registrable_domain(std::string_view host) {
     if (is_ip_address(host)) {
         return std::string(host);
     }
-    // Stray dots must not make one domain pass for many, each with a pace of its own.
+    // Otherwise stray dots would turn one domain into many, each paced separately.
     while (host.size() > 1 && host.ends_with('.')) {
         host.remove_suffix(1);
     }

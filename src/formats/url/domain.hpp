@@ -7,8 +7,8 @@
 // Questions about hosts. Except for `parse_host`, a host is in the form of `Url::host()`.
 namespace amble {
 
-/// The public suffix and one more label, by the list built into libpsl, without a final dot:
-/// "a.shop.co.uk" gives "shop.co.uk". An IP address or a bare suffix is its own.
+/// The public suffix (by libpsl's built-in list) plus one label, without a final dot:
+/// "a.shop.co.uk" gives "shop.co.uk". An IP address or a bare suffix is returned unchanged.
 std::string registrable_domain(std::string_view host);
 
 bool is_ip_address(std::string_view host);
@@ -16,8 +16,8 @@ bool is_ip_address(std::string_view host);
 /// Whether the hosts are equal, or differ only by a leading "www.".
 bool are_www_twins(std::string_view a, std::string_view b);
 
-/// A host as a person types it, in the form of `Url::host()`. An IPv6 address may lack its
-/// brackets. Nothing if `text` is no host, or has more to it, such as a scheme or a port.
+/// Converts a host that a user typed to the form of `Url::host()`. An IPv6 address may lack its
+/// brackets. Nothing if `text` is not a bare host, as when it has a scheme or a port.
 std::optional<std::string> parse_host(std::string_view text);
 
 }  // namespace amble

@@ -17,7 +17,7 @@ constexpr ByteSet not_ascii = ByteSet().with_range(0x80, 0xff);
 constexpr ByteSet forbidden_in_domain = encode_set::c0_control.with(" #%/:<>?@[\\]^|");
 constexpr ByteSet rewritten_in_domain = forbidden_in_domain.with_range('A', 'Z');
 
-/// Punycode takes quadratic time. A name in the DNS has at most 253 bytes, so none is lost.
+/// Punycode takes quadratic time. A DNS name has at most 253 bytes, so no real name is refused.
 constexpr std::size_t longest_unicode_domain = 2048;
 
 /// The checks that the URL Standard turns off, CheckHyphens and VerifyDnsLength.
@@ -25,7 +25,7 @@ constexpr std::uint32_t tolerated_errors =
     UIDNA_ERROR_LEADING_HYPHEN | UIDNA_ERROR_TRAILING_HYPHEN | UIDNA_ERROR_HYPHEN_3_4 |
     UIDNA_ERROR_EMPTY_LABEL | UIDNA_ERROR_LABEL_TOO_LONG | UIDNA_ERROR_DOMAIN_NAME_TOO_LONG;
 
-/// Opened when the first name outside ASCII is met. Threads may share it.
+/// Opened lazily, for the first non-ASCII name. Thread-safe.
 const UIDNA* uts46() {
     static const Handle<UIDNA, uidna_close> idna = [] {
         UErrorCode status = U_ZERO_ERROR;

@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::uint64_t past_ipv4 = std::uint64_t{1} << 32;
 
-/// Stops growing at `past_ipv4`.
+/// Saturates at `past_ipv4`.
 std::optional<std::uint64_t> parse_ipv4_number(std::string_view part) {
     if (part.empty()) {
         return std::nullopt;
@@ -71,7 +71,7 @@ struct Run {
     std::size_t size = 0;
 };
 
-/// The first of the longest.
+/// Of equally long runs, the first.
 Run longest_zero_run(const Ipv6Pieces& pieces) {
     Run longest;
     Run current;

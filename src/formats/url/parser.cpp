@@ -17,7 +17,7 @@ constexpr ByteSet tab_or_newline = ByteSet().with("\t\n\r");
 constexpr ByteSet tab_newline_or_hash = tab_or_newline.with("#");
 constexpr ByteSet slashes = ByteSet().with("/\\");
 constexpr ByteSet authority_end = slashes.with("?");
-/// What keeps a path from being copied as it stands, dot segments aside.
+/// The bytes that must be rewritten in a path. Dot segments are handled separately.
 constexpr ByteSet rewritten_in_path = encode_set::path.with("\\");
 
 bool starts_with_slash(std::string_view text) {
@@ -49,7 +49,7 @@ std::string_view take_scheme(std::string_view& text) {
     return scheme;
 }
 
-/// The host, and what follows its colon. The colons of an IPv6 address do not count.
+/// Splits into host and port. The colons inside an IPv6 address are skipped.
 std::pair<std::string_view, std::string_view> split_port(std::string_view authority) {
     const std::size_t colon =
         authority.find(':', authority.starts_with('[') ? authority.find(']') : 0);
@@ -84,10 +84,10 @@ bool is_plain_path(std::string_view path) {
 
 }  // namespace
 
-/// Writes one Url from left to right, into a string that is sized once unless escapes lengthen it.
+/// Writes one Url from left to right. It allocates once, unless escapes lengthen the text.
 class Url::Parser {
 public:
-    /// An empty `base` is none.
+    /// An empty `base` means that there is no base URL.
     static std::optional<Url> run(std::string_view input, const Url& base) {
         if (size_of(input) > longest_input) {
             return std::nullopt;
@@ -127,7 +127,7 @@ private:
         return true;
     }
 
-    /// Special authority ignore slashes state, and on.
+    /// Special authority ignore slashes state, and the states after it.
     bool read_absolute(std::string_view text, bool https) {
         while (starts_with_slash(text)) {
             text.remove_prefix(1);

@@ -53,7 +53,7 @@ std::string percent_decode(std::string_view text) {
 }
 
 void normalize_escapes(std::string& text, std::size_t start) {
-    // The text only shrinks, so what is written never overtakes what is still to be read.
+    // In place: the text only shrinks, so the write position never passes the read position.
     std::string_view rest = std::string_view(text).substr(start);
     std::size_t kept = start;
     while (!rest.empty()) {

@@ -23,7 +23,7 @@ constexpr bool is_unreserved(char c) {
     return is_alnum(c) || c == '-' || c == '.' || c == '_' || c == '~';
 }
 
-/// The byte that `text` starts with an escape for, if it does.
+/// Decodes the percent-escape at the start of `text`, if there is one.
 constexpr std::optional<char> leading_escape(std::string_view text) {
     if (text.size() < 3 || text[0] != '%' || hex_value(text[1]) < 0 || hex_value(text[2]) < 0) {
         return std::nullopt;
@@ -36,11 +36,11 @@ void append_escape(std::string& out, char byte);
 /// Appends `text`, with its members of `set` escaped.
 void append_percent_encoded(std::string& out, std::string_view text, const ByteSet& set);
 
-/// A "%" that starts no escape stays, and so does a "+". The result need not be UTF-8.
+/// Keeps "+", and any "%" that starts no escape. The result may be invalid UTF-8.
 std::string percent_decode(std::string_view text);
 
-/// From `start` on, decodes the escapes of unreserved characters and puts the others in upper
-/// case. Doing so twice changes nothing more.
+/// From `start` on, decodes the escapes of unreserved characters and puts the others in upper case.
+/// It is idempotent.
 void normalize_escapes(std::string& text, std::size_t start);
 
 }  // namespace amble

@@ -41,7 +41,7 @@ bool is_session(const Parameter& parameter) {
     const auto [name, value] = parameter;
     const bool has_digit = std::ranges::any_of(value, is_digit);
     const bool has_letter = std::ranges::any_of(value, is_alpha);
-    // These names also number a conference's sessions, or a site's stories.
+    // These names are also used for content ids, such as a conference session or a story.
     if (is_listed(name, " sessionid session_id session-id ")) {
         return has_letter || value.size() > 9;
     }
@@ -64,7 +64,7 @@ bool is_tracking(std::string_view pair) {
            is_session({name, value});
 }
 
-/// Java puts a session after a semicolon, and ASP.NET in a folder like "/(S(a1b2))".
+/// Java puts a session id after a semicolon, and ASP.NET in a segment like "/(S(a1b2))".
 std::string path_without_session(std::string_view whole) {
     std::string path(whole);
     for (std::size_t at = 0; (at = path.find(';', at)) != std::string::npos;) {
@@ -82,7 +82,7 @@ std::string path_without_session(std::string_view whole) {
     return path;
 }
 
-/// Takes the last segment off `path`, and gives it without its suffix.
+/// Removes the last segment from `path`, and returns it without its file extension.
 std::string_view take_last_name(std::string_view& path) {
     path.remove_suffix(path.ends_with('/') ? 1 : 0);
     const std::string_view name = path.substr(path.rfind('/') + 1);

@@ -5,7 +5,7 @@
 
 #include "formats/url/url.hpp"
 
-// What a URL's parameters, and its last words, say that it is for.
+// Classifies URLs by their query parameters and last path segments: tracking, search, action.
 namespace amble {
 
 struct Parameter {
@@ -19,12 +19,12 @@ std::vector<Parameter> parameters_of(const Url& url);
 /// Whether `word` is in a list of lower-case words with a space before and after each.
 bool is_listed(std::string_view word, std::string_view list);
 
-/// Without the parameters that only track a visitor or name a session. The rest stay as they are.
+/// Removes tracking and session parameters, and leaves the others unchanged.
 Url without_tracking(Url url);
 
-/// Whether asking for it would run a site's search.
+/// Whether requesting the URL would run the site's search.
 bool is_search(const Url& url);
-/// Whether asking for it would do something, such as log out or add to a cart.
+/// Whether requesting the URL would have a side effect, such as logging out or adding to a cart.
 bool is_action(const Url& url);
 
 }  // namespace amble

@@ -9,9 +9,9 @@
 namespace amble {
 namespace {
 
-// A suffix missing here costs the headers of one response; a wrong one loses a page. So these stay
-// out: common ends of domain names (com, org, ai, cc, md, pl, ps, rs, sh, so), of server scripts
-// (php, asp, do, cgi), of names and initials (c, h, ts, go), and numbers.
+// A missing extension only costs one response's headers, but a wrong one loses a page. So the list
+// omits common top-level domains (com, org, ai, cc, md, pl, ps, rs, sh, so), server scripts (php,
+// asp, do, cgi), extensions that look like names or initials (c, h, ts, go), and numbers.
 constexpr std::string_view suffix_list =
     // Images
     "apng avif bmp cr2 cur dng emf eps gif heic heif icns ico jfif jp2 jpe jpeg jpg jxl nef pbm "

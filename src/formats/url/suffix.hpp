@@ -4,7 +4,7 @@
 
 namespace amble {
 
-/// Whether the path ends like the name of a file that is no web page, in any case: "/photo.JPG".
+/// Whether the path has the extension of a file that is not a web page, such as "/photo.JPG".
 bool has_non_page_suffix(const Url& url);
 
 }  // namespace amble

@@ -15,7 +15,7 @@ Url Url::normalized() const& {
 
 Url Url::normalized() && {
     drop_credentials();
-    // Decoding reveals no dot segment, because the parser already reads "%2e" as a dot.
+    // Decoding cannot create a dot segment, because the parser already reads "%2e" as a dot.
     if (target().contains('%')) {
         normalize_escapes(href_, path_start_);
         path_end_ =

@@ -13,17 +13,17 @@ namespace amble {
 /// It is one string and four offsets into it. A default-constructed Url is empty in every part.
 class Url {
 public:
-    /// Longer input is no URL. Chromium draws the same line.
+    /// Longer input is rejected. Chromium has the same limit.
     static constexpr Bytes longest_input = mebibytes(2);
 
-    /// Nothing if `input` is no valid URL, or has another scheme. Bytes past ASCII in the path
-    /// and query are percent-encoded as they are, whether or not they are UTF-8.
+    /// Nothing if `input` is invalid, or is not http or https. Non-ASCII bytes in the path and
+    /// query are percent-encoded unchanged, whether or not they are valid UTF-8.
     static std::optional<Url> parse(std::string_view input);
     /// `reference` resolved against this URL.
     std::optional<Url> resolve(std::string_view reference) const;
 
-    /// The one spelling under which amble requests and remembers a page: no credentials, and
-    /// percent-encoding normalised as in RFC 3986 section 6.2.2.
+    /// The form in which amble requests and stores a URL: no credentials, and percent-encoding
+    /// normalised as in RFC 3986 section 6.2.2.
     Url normalized() const&;
     /// The same in place, with no allocation.
     Url normalized() &&;

@@ -12,8 +12,8 @@
 
 namespace amble::verify {
 
-/// What a request can break.
-enum class Pledge : std::uint8_t {
+/// The promises that a request can break.
+enum class BreachKind : std::uint8_t {
     gap,
     mean_gap,
     at_once,
@@ -34,14 +34,14 @@ enum class Pledge : std::uint8_t {
     lease,
 };
 
-struct PledgeName {
+struct BreachKindName {
     /// For `--json`.
     std::string_view id;
     std::string_view words;
 };
 
-/// In the order of `Pledge`.
-constexpr auto pledge_names = std::to_array<PledgeName>({
+/// In the order of `BreachKind`.
+constexpr auto breach_kind_names = std::to_array<BreachKindName>({
     {"gap", "the least gap between requests to a site"},
     {"mean-gap", "the mean gap"},
     {"at-once", "how many requests a site gets at once"},
@@ -71,15 +71,15 @@ struct Breach {
 
 struct Breaches {
     std::uint64_t count = 0;
-    /// The first of them.
+    /// The first `most_listed` of them.
     std::vector<Breach> listed;
 };
 
 /// What a replay found.
 struct Findings {
     std::size_t most_listed = 0;
-    /// In the order of `Pledge`.
-    std::array<Breaches, pledge_names.size()> by_pledge;
+    /// In the order of `BreachKind`.
+    std::array<Breaches, breach_kind_names.size()> by_pledge;
 
     std::uint64_t requests = 0;
     Bytes bytes;
@@ -89,29 +89,28 @@ struct Findings {
     std::uint64_t slow_downs = 0;
     std::optional<Time> first_at;
     std::optional<Time> last_at;
-    /// Of the requests that had their site to themselves.
+    /// Among the requests that were sent while no other was open to their site.
     std::optional<Duration> shortest_gap;
     std::size_t most_at_once = 0;
 
-    /// Requests of runs that recorded no policy, and those whose robots.txt is no longer archived.
+    /// Counts of unchecked requests: the run recorded no policy, or the robots.txt is not archived.
     std::uint64_t without_policy = 0;
     std::uint64_t without_robots = 0;
-    /// Those whose robots.txt `amble exclude --purge` deleted, and those that `amble prune`
-    /// thinned.
+    /// The same: `amble exclude --purge` deleted the robots.txt, or `amble prune` thinned the log.
     std::uint64_t purged = 0;
     std::uint64_t pruned = 0;
 
     /// `describe` gives the detail. It is called only for a breach that will be listed.
     template <class Describe>
-    void add(Pledge pledge, RequestId request, std::optional<RequestId> earlier,
+    void add(BreachKind kind, RequestId request, std::optional<RequestId> earlier,
              Describe describe) {
-        Breaches& breaches = by_pledge.at(std::to_underlying(pledge));
+        Breaches& breaches = by_pledge.at(std::to_underlying(kind));
         if (breaches.count++ < most_listed) {
             breaches.listed.push_back({request, earlier, describe()});
         }
     }
 
-    const Breaches& of(Pledge pledge) const { return by_pledge.at(std::to_underlying(pledge)); }
+    const Breaches& of(BreachKind kind) const { return by_pledge.at(std::to_underlying(kind)); }
     std::uint64_t breach_count() const {
         std::uint64_t count = 0;
         for (const Breaches& breaches : by_pledge) {

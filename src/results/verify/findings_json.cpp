@@ -43,8 +43,8 @@ std::string json_line(const Json& value) {
 std::string to_json(const Findings& findings, RequestLogReader& log_reader) {
     Json counts = Json::object();
     Json breaches = Json::array();
-    for (std::size_t i = 0; i < pledge_names.size(); ++i) {
-        const std::string id(pledge_names.at(i).id);
+    for (std::size_t i = 0; i < breach_kind_names.size(); ++i) {
+        const std::string id(breach_kind_names.at(i).id);
         counts[id] = findings.by_pledge.at(i).count;
         for (const Breach& breach : findings.by_pledge.at(i).listed) {
             breaches.push_back(

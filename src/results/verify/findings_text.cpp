@@ -7,7 +7,7 @@
 namespace amble::verify {
 namespace {
 
-std::string breaches_text(const PledgeName& name, const Breaches& breaches,
+std::string breaches_text(const BreachKindName& name, const Breaches& breaches,
                           RequestLogReader& log_reader) {
     std::string text =
         fmt::format("Broken: {} ({})\n", name.words, counted(breaches.count, "request"));
@@ -83,9 +83,9 @@ std::string request_line(const LoggedRequest& request) {
 
 std::string to_text(const Findings& findings, RequestLogReader& log_reader) {
     std::string text;
-    for (std::size_t i = 0; i < pledge_names.size(); ++i) {
+    for (std::size_t i = 0; i < breach_kind_names.size(); ++i) {
         if (const Breaches& breaches = findings.by_pledge.at(i); breaches.count > 0) {
-            text += breaches_text(pledge_names.at(i), breaches, log_reader);
+            text += breaches_text(breach_kind_names.at(i), breaches, log_reader);
         }
     }
     text += findings.requests > 0 ? figures_text(findings) : "";

@@ -12,7 +12,7 @@ namespace {
 
 using Kind = Restriction::Kind;
 
-/// A request's time is taken a moment after it was let through, which may be after closing time.
+/// A request is timestamped just after the gate lets it go, which may be after the window closed.
 constexpr Duration closing_grace = 1s;
 
 }  // namespace
@@ -32,7 +32,7 @@ bool is_address(std::string_view address, std::string_view host) {
     return address == (host.starts_with('[') ? host.substr(1, host.size() - 2) : host);
 }
 
-Orders::Orders(const std::vector<Restriction>& restrictions) {
+RestrictionChecker::RestrictionChecker(const std::vector<Restriction>& restrictions) {
     for (const Restriction& restriction : restrictions) {
         if (restriction.kind == Kind::pause) {
             pauses_.push_back(restriction);
@@ -45,8 +45,7 @@ Orders::Orders(const std::vector<Restriction>& restrictions) {
             }
         }
     }
-    // A cluster's record of a pause overlaps each worker's. One that lies within another adds
-    // nothing.
+    // A cluster's pause overlaps each worker's record of it. Drop pauses that lie within another.
     std::ranges::stable_sort(pauses_, {}, &Restriction::since);
     const auto covers = [](const Restriction& outer, const Restriction& inner) {
         return inner.until.value_or(Time::max()) <= outer.until.value_or(Time::max());
@@ -60,13 +59,14 @@ Orders::Orders(const std::vector<Restriction>& restrictions) {
     pauses_ = std::move(outermost);
 }
 
-void Orders::check(const LoggedRequest& request, std::string_view site,
-                   std::optional<Time> last_end, Findings& findings) {
+void RestrictionChecker::check(const LoggedRequest& request, std::string_view site,
+                               std::optional<Time> last_end, Findings& findings) {
     check_exclusions(request, findings);
     check_steering(request, site, last_end, findings);
 }
 
-std::vector<const Restriction*> Orders::in_force(std::string_view host, Time time) const {
+std::vector<const Restriction*> RestrictionChecker::in_force(std::string_view host,
+                                                             Time time) const {
     std::vector<const Restriction*> found;
     for (host = without_final_dot(host); !by_host_.empty() && !host.empty();
          host = split_once(host, '.').second) {
@@ -83,12 +83,12 @@ std::vector<const Restriction*> Orders::in_force(std::string_view host, Time tim
     return found;
 }
 
-void Orders::check_exclusions(const LoggedRequest& request, Findings& findings) const {
+void RestrictionChecker::check_exclusions(const LoggedRequest& request, Findings& findings) const {
     const bool is_home =
         request.reads_robots() || request.target() == "/" || request.target() == "/robots.txt";
     for (const Restriction* order : in_force(request.host(), request.started_at)) {
         if (order->kind == Kind::exclusion || (order->kind == Kind::home_only && !is_home)) {
-            findings.add(Pledge::exclusion, request.id, std::nullopt, [&] {
+            findings.add(BreachKind::exclusion, request.id, std::nullopt, [&] {
                 return fmt::format("{} was excluded{} from {}", order->host,
                                    order->kind == Kind::home_only ? ", but for its home page," : "",
                                    format_time(order->since));
@@ -98,14 +98,14 @@ void Orders::check_exclusions(const LoggedRequest& request, Findings& findings) 
     }
 }
 
-void Orders::check_steering(const LoggedRequest& request, std::string_view site,
-                            std::optional<Time> last_end, Findings& findings) const {
+void RestrictionChecker::check_steering(const LoggedRequest& request, std::string_view site,
+                                        std::optional<Time> last_end, Findings& findings) const {
     const Time now = request.started_at;
     const auto add = [&](const Restriction& order, std::string_view what) {
-        findings.add(Pledge::steering, request.id, std::nullopt,
+        findings.add(BreachKind::steering, request.id, std::nullopt,
                      [&] { return fmt::format("{} from {}", what, format_time(order.since)); });
     };
-    // If any pause holds, the latest to begin does.
+    // No pause lies within another, so only the latest to begin needs checking.
     const auto later = std::ranges::upper_bound(pauses_, now, {}, &Restriction::since);
     if (later != pauses_.begin() && std::prev(later)->holds_at(now)) {
         add(*std::prev(later), "the job was paused");
@@ -123,7 +123,7 @@ void Orders::check_steering(const LoggedRequest& request, std::string_view site,
     }
 }
 
-Orders::Hours* Orders::hours_of(std::string_view table, Time time) {
+RestrictionChecker::Hours* RestrictionChecker::hours_of(std::string_view table, Time time) {
     const auto known = hours_.find(table);
     if (known == hours_.end()) {
         return nullptr;
@@ -133,7 +133,8 @@ Orders::Hours* Orders::hours_of(std::string_view table, Time time) {
     return found == known->second.end() ? nullptr : &*found;
 }
 
-void Orders::check_hours(const LoggedRequest& request, std::string_view table, Findings& findings) {
+void RestrictionChecker::check_hours(const LoggedRequest& request, std::string_view table,
+                                     Findings& findings) {
     if (hours_.empty()) {
         return;
     }
@@ -144,7 +145,7 @@ void Orders::check_hours(const LoggedRequest& request, std::string_view table, F
         hours ? hours : hours_of(host.starts_with("www.") ? host.substr(4) : "www." + host, now);
     hours = hours ? hours : hours_of("", now);
     if (hours && !hours->is_open(now)) {
-        findings.add(Pledge::window, request.id, std::nullopt, [&] {
+        findings.add(BreachKind::window, request.id, std::nullopt, [&] {
             return fmt::format("it was {}; the window was {}",
                                hours->window->spans().front().zone.format(now),
                                hours->restriction.text);
@@ -152,7 +153,7 @@ void Orders::check_hours(const LoggedRequest& request, std::string_view table, F
     }
 }
 
-bool Orders::Hours::is_open(Time time) {
+bool RestrictionChecker::Hours::is_open(Time time) {
     using std::chrono::days;
     if (!window || (open_from <= time && time < open_until)) {
         return true;

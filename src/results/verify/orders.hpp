@@ -10,13 +10,12 @@
 
 namespace amble::verify {
 
-/// What the operator had ordered at each moment: exclusions, windows, pauses, skips and slower
-/// gaps.
-class Orders {
+/// Checks requests against the exclusions, windows, pauses, skips and slow-downs of their time.
+class RestrictionChecker {
 public:
-    explicit Orders(const std::vector<Restriction>& restrictions);
+    explicit RestrictionChecker(const std::vector<Restriction>& restrictions);
 
-    /// `site` is the name of the request's site, and `last_end` the end of its request before.
+    /// `site` is the name of the request's site, and `last_end` the end of its previous request.
     void check(const LoggedRequest& request, std::string_view site, std::optional<Time> last_end,
                Findings& findings);
     /// `table` is the host whose `[site]` table holds for the request, if it has one.
@@ -27,7 +26,7 @@ private:
         Restriction restriction;
         /// Nothing for always.
         std::optional<Window> window;
-        /// The last stretch that was found open, which the next request is likely to be in.
+        /// A cache of the last open interval found, since the next request is likely to be in it.
         Time open_from = Time::max();
         Time open_until;
 

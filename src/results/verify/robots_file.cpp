@@ -29,7 +29,7 @@ bool is_unreserved(char c) {
     return is_alnum(c) || c == '-' || c == '.' || c == '_' || c == '~';
 }
 
-/// Whether a byte stands for itself, as it came: written out, or escaped.
+/// Whether the canonical spelling has this byte unescaped. That depends on how it was written.
 bool stays_plain(char c, bool was_escaped, bool in_query) {
     if (is_unreserved(c)) {
         return true;
@@ -38,8 +38,8 @@ bool stays_plain(char c, bool was_escaped, bool in_query) {
     return (was_escaped ? plain_if_escaped : "/?=&:@%!()+,;").contains(c);
 }
 
-/// One spelling for paths that mean the same (section 2.2.2). With `opens_query`, the escapes of
-/// ":", "/" and "@" after a "?" mean nothing else either.
+/// The canonical spelling of a path (section 2.2.2). With `opens_query`, the escapes of ":", "/"
+/// and "@" after a "?" are decoded too.
 std::string respelled(std::string_view text, bool opens_query, bool is_pattern = false) {
     std::string spelled;
     spelled.reserve(text.size());
@@ -102,7 +102,7 @@ RobotsFile::RobotsFile(std::string_view file, std::string_view token, bool whole
         if (record.key == RobotsKey::crawl_delay) {
             crawl_delay_ = std::max(crawl_delay_, delay_in(record.value));
         } else if (record.value.starts_with('/') || record.value.starts_with('*')) {
-            // A path that is not UTF-8 stands for its bytes, and for its letters too.
+            // A path that is not UTF-8 matches both as raw bytes and as Windows-1252 text.
             for (const std::string& value :
                  std::set{std::string(record.value), with_windows_1252(record.value)}) {
                 const std::string pattern = respelled(value, true, true);

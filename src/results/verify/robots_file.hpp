@@ -9,15 +9,15 @@
 
 namespace amble::verify {
 
-/// A second reading of RFC 9309, apart from src/formats/robots, so that a slip there shows as a
-/// breach here. It forgives the same misspellings.
+/// A second implementation of RFC 9309, independent of src/formats/robots, so that a bug there
+/// shows up as a breach here. It accepts the same misspellings.
 class RobotsFile {
 public:
     struct Rule {
         std::string_view text;
-        /// Respelled, so that each "*" and a final "$" is special.
+        /// In canonical spelling, in which each "*" and a final "$" is special.
         std::string_view pattern;
-        /// A hash of the text that a path must start with.
+        /// A hash of the pattern's literal prefix.
         std::uint32_t key = 0;
         int line = 0;
         bool allows = false;
@@ -36,10 +36,10 @@ public:
 private:
     /// What the rules point into. A broad crawl has a million files, so each is kept small.
     std::string strings_;
-    /// Sorted by key. The keys also stand apart, since searching them is mostly waiting for memory.
+    /// Sorted by key. `keys_` repeats the keys compactly, since cache misses dominate the search.
     std::vector<Rule> rules_;
     std::vector<std::uint32_t> keys_;
-    /// Of the texts that the keys stand for, ascending.
+    /// The distinct lengths of the literal prefixes, ascending.
     std::vector<std::size_t> key_lengths_;
     Duration crawl_delay_{};
 };

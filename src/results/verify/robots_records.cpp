@@ -36,7 +36,7 @@ std::optional<RobotsKey> key_named(std::string_view name) {
     return found == keys.end() ? std::nullopt : std::optional(found->second);
 }
 
-/// Of the same length, so that places in one are places in the other.
+/// Replaces no-break spaces. The length stays the same, so offsets are valid in both strings.
 std::string with_plain_spaces(std::string_view line) {
     std::string plain(line);
     for (auto at = plain.find("\xc2\xa0"); at != std::string::npos;
@@ -71,14 +71,14 @@ bool is_our_name(std::string_view name, std::string_view token, bool whole_name)
                                 token);
 }
 
-/// One name, and the records that are meant for it.
-struct Addressee {
+/// Collects the records that apply to one User-agent name.
+struct AgentRecords {
     bool is_named = false;
     bool gets_rules = false;
     bool gets_delay = false;
     std::vector<RobotsRecord> records;
 
-    /// A Crawl-delay ends the run of names for later delays, but only a rule ends it for rules.
+    /// A Crawl-delay ends the list of names for later delays, but only a rule ends it for rules.
     void take_name(bool is_mine, bool follows_rule, bool follows_name) {
         is_named = is_named || is_mine;
         gets_rules = is_mine || (gets_rules && !follows_rule);
@@ -113,8 +113,8 @@ std::string readable_part(std::string_view file) {
 
 std::vector<RobotsRecord> records_for(std::string_view text, std::string_view token,
                                       bool whole_name) {
-    Addressee us;
-    Addressee anyone;
+    AgentRecords us;
+    AgentRecords anyone;
     bool follows_rule = false;
     bool follows_name = false;
     for (int number = 1; !text.empty(); ++number) {
@@ -152,7 +152,7 @@ Duration delay_in(std::string_view value) {
     const bool is_too_large = number.size() > 300 && std::ranges::all_of(value, is_digit);
     const double amount = parse_decimal(number).value_or(is_too_large ? longest_delay_seconds : 0);
     const double seconds = std::min(amount * (unit == "ms" ? 0.001 : 1), longest_delay_seconds);
-    // Rounded down, so that the last digit never makes a breach.
+    // Rounded down, so that a rounding error never causes a breach.
     return Duration(static_cast<std::int64_t>(std::floor((seconds * 1e6) + 0.001)));
 }
 

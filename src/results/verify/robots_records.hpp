@@ -25,7 +25,7 @@ std::string readable_part(std::string_view file);
 std::vector<RobotsRecord> records_for(std::string_view text, std::string_view token,
                                       bool whole_name);
 
-/// 0 if it makes no sense.
+/// Parses a Crawl-delay. 0 if it is invalid.
 Duration delay_in(std::string_view value);
 
 }  // namespace amble::verify

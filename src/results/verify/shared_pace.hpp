@@ -6,14 +6,14 @@
 #include "results/verify/findings.hpp"
 #include "results/verify/request_log_reader.hpp"
 
-// The promises about pace that span sites.
+// The checks of pace that span several sites.
 namespace amble::verify {
 
-/// The recent requests to one IP address.
-class AddressRecord {
+/// Checks the pace of the requests to one IP address.
+class AddressPaceChecker {
 public:
-    /// `site_gap` is the least gap of the request's own site; `most_lanes`, all that the job's
-    /// sites together could earn one address.
+    /// `site_gap` is the minimum gap of the request's own site. `most_lanes` is the most that an
+    /// address could have, given the job's number of sites.
     void check(const LoggedRequest& request, const Policy& policy, Duration site_gap,
                int most_lanes, Findings& findings);
 
@@ -27,9 +27,9 @@ private:
 };
 
 /// Whether one run's random gaps are as long on average as was promised.
-class MeanGap {
+class MeanGapChecker {
 public:
-    /// `last_end` is that of the site's request before.
+    /// `last_end` is when the site's previous request ended.
     void add(const LoggedRequest& request, const Policy& policy, Time last_end);
     /// Ends the run.
     void conclude(Findings& findings);
@@ -44,8 +44,8 @@ private:
         Duration mean;
     };
 
-    /// A run's end cuts off long gaps and keeps short ones, so a gap waits here until it is
-    /// certain that any other would have been seen too.
+    /// The end of a run cuts off long gaps but not short ones, which would bias the mean. So a gap
+    /// counts only once the longest possible gap would have been observed too.
     std::deque<Gap> unsettled_;
     RequestId last_;
     std::uint64_t count_ = 0;

@@ -9,7 +9,7 @@
 namespace amble::verify {
 namespace {
 
-/// A halved gap this short ends, and so does one that has rested this long.
+/// A back-off ends once it is halved to the first of these, or after this long without requests.
 constexpr Duration least_back_off = 100ms;
 constexpr Duration back_off_lapses = 24h;
 
@@ -37,7 +37,7 @@ std::string at_least(Duration duration) {
     return exactly(std::chrono::floor<std::chrono::milliseconds>(duration));
 }
 
-void SiteRecord::enter(RunId run, const PolicySnapshot& snapshot) {
+void SitePaceChecker::enter(RunId run, const PolicySnapshot& snapshot) {
     if (std::exchange(run_, run) == run) {
         return;
     }
@@ -50,7 +50,7 @@ void SiteRecord::enter(RunId run, const PolicySnapshot& snapshot) {
     crawl_delay_ = capped(crawl_delay_, crawl_delay_cap_);
 }
 
-void SiteRecord::set_crawl_delay(std::string_view origin, Duration delay) {
+void SitePaceChecker::set_crawl_delay(std::string_view origin, Duration delay) {
     const std::uint64_t key = hash64(origin);
     std::erase_if(delays_, [key](const Delay& known) { return known.origin == key; });
     if (delay > 0s) {
@@ -59,15 +59,16 @@ void SiteRecord::set_crawl_delay(std::string_view origin, Duration delay) {
     crawl_delay_ = delays_.empty() ? 0s : std::ranges::max(delays_, {}, &Delay::delay).delay;
 }
 
-Duration SiteRecord::crawl_delay(const Policy& policy) const {
+Duration SitePaceChecker::crawl_delay(const Policy& policy) const {
     return capped(crawl_delay_, policy.crawl_delay_cap);
 }
 
-Duration SiteRecord::least_gap(const Policy& policy) const {
+Duration SitePaceChecker::least_gap(const Policy& policy) const {
     return std::max({policy.gap, crawl_delay(policy), back_off_});
 }
 
-Duration SiteRecord::check(const LoggedRequest& request, const Policy& policy, Findings& findings) {
+Duration SitePaceChecker::check(const LoggedRequest& request, const Policy& policy,
+                                Findings& findings) {
     close_ended(request.started_at, policy);
     const bool is_resumed = std::exchange(is_first_of_run_, false);
     failures_ = is_resumed ? 0 : failures_;
@@ -78,7 +79,7 @@ Duration SiteRecord::check(const LoggedRequest& request, const Policy& policy, F
     check_waits(request, policy, findings);
     check_bytes(request, policy, findings);
 
-    // Without recovery, a doubled gap lasts for its run and one gap more.
+    // A policy without `recover_after` keeps a back-off only until the next run's first request.
     back_off_ = is_resumed && !policy.back_off.recover_after ? 0s : back_off_;
     const Duration gap = least_gap(policy);
     Sent sent{request.id, request.started_at, request.counted_end(), request.bytes,
@@ -94,7 +95,7 @@ Duration SiteRecord::check(const LoggedRequest& request, const Policy& policy, F
     return gap;
 }
 
-void SiteRecord::close_ended(Time now, const Policy& policy) {
+void SitePaceChecker::close_ended(Time now, const Policy& policy) {
     std::ranges::sort(open_, std::greater<>(), &Sent::ended_at);
     while (!open_.empty() && open_.back().ended_at <= now) {
         close(open_.back(), policy);
@@ -102,7 +103,7 @@ void SiteRecord::close_ended(Time now, const Policy& policy) {
     }
 }
 
-void SiteRecord::close(const Sent& sent, const Policy& policy) {
+void SitePaceChecker::close(const Sent& sent, const Policy& policy) {
     if (sent.ended_at >= last_end_) {
         last_end_ = sent.ended_at;
         last_ended_ = sent.id;
@@ -118,7 +119,7 @@ void SiteRecord::close(const Sent& sent, const Policy& policy) {
     }
     failures_ = sent.has_failed ? failures_ + 1 : 0;
     if (sent.started_at < backed_off_at_) {
-        return;  // It met the same overload, and was counted among the companions.
+        return;  // It saw the same overload, and was already counted in `companions`.
     }
     if (sent.doubled_gap > 0s) {
         back_off_ = sent.doubled_gap;
@@ -131,7 +132,7 @@ void SiteRecord::close(const Sent& sent, const Policy& policy) {
     }
 }
 
-void SiteRecord::count_success(const Policy& policy) {
+void SitePaceChecker::count_success(const Policy& policy) {
     const std::optional<int> needed = policy.back_off.recover_after;
     if (back_off_ > 0s && needed && ++successes_ >= *needed) {
         successes_ = 0;
@@ -140,11 +141,11 @@ void SiteRecord::count_success(const Policy& policy) {
     }
 }
 
-void SiteRecord::check_gap(const LoggedRequest& request, const Policy& policy,
-                           Findings& findings) const {
+void SitePaceChecker::check_gap(const LoggedRequest& request, const Policy& policy,
+                                Findings& findings) const {
     const bool goes_singly = least_gap(policy) > 0s || policy.mean_gap > 0s || policy.bytes_an_hour;
     if (const int most = goes_singly ? 1 : policy.at_once; std::ssize(open_) >= most) {
-        findings.add(Pledge::at_once, request.id, open_.back().id, [&] {
+        findings.add(BreachKind::at_once, request.id, open_.back().id, [&] {
             return fmt::format("{} requests were open at once; the promise was {}",
                                open_.size() + 1, most);
         });
@@ -154,43 +155,43 @@ void SiteRecord::check_gap(const LoggedRequest& request, const Policy& policy,
     }
     const Duration gap = request.started_at - *last_end_;
     findings.shortest_gap = capped(gap, findings.shortest_gap);
-    const auto is_short_of = [&](Pledge pledge, Duration owed, std::string_view why) {
+    const auto is_short_of = [&](BreachKind kind, Duration owed, std::string_view why) {
         if (gap < owed) {
-            findings.add(pledge, request.id, last_ended_, [&] {
+            findings.add(kind, request.id, last_ended_, [&] {
                 return fmt::format("a gap of {}; {} {}", exactly(gap), why, exactly(owed));
             });
         }
         return gap < owed;
     };
-    if (!is_short_of(Pledge::gap, policy.gap, "the promise was") &&
-        !is_short_of(Pledge::crawl_delay, crawl_delay(policy), "robots.txt asked for")) {
-        is_short_of(Pledge::back_off, back_off_, "after a 429 or 503 it was to be");
+    if (!is_short_of(BreachKind::gap, policy.gap, "the promise was") &&
+        !is_short_of(BreachKind::crawl_delay, crawl_delay(policy), "robots.txt asked for")) {
+        is_short_of(BreachKind::back_off, back_off_, "after a 429 or 503 it was to be");
     }
 }
 
-void SiteRecord::check_waits(const LoggedRequest& request, const Policy& policy,
-                             Findings& findings) const {
+void SitePaceChecker::check_waits(const LoggedRequest& request, const Policy& policy,
+                                  Findings& findings) const {
     if (asked_to_wait_) {
         const Duration owed = capped(asked_to_wait_->wait, policy.back_off.retry_after_cap);
         if (const Duration waited = request.started_at - asked_to_wait_->ended_at; waited < owed) {
-            findings.add(Pledge::retry_after, request.id, asked_to_wait_->id, [&] {
+            findings.add(BreachKind::retry_after, request.id, asked_to_wait_->id, [&] {
                 return fmt::format("it waited {}; the site had asked for {}", exactly(waited),
                                    exactly(owed));
             });
         }
     }
-    // Answers that come together may be noted in another order than they ended.
-    const int doubt = policy.gap > 0s ? 0 : 2 * (policy.at_once - 1);
-    if (failures_ >= policy.leave_after_failures + doubt) {
-        findings.add(Pledge::leaving, request.id, last_ended_, [&] {
+    // The job may process concurrent responses in a different order than they ended.
+    const int slack = policy.gap > 0s ? 0 : 2 * (policy.at_once - 1);
+    if (failures_ >= policy.leave_after_failures + slack) {
+        findings.add(BreachKind::leaving, request.id, last_ended_, [&] {
             return fmt::format("{} requests in a row had failed; the promise was to leave after {}",
                                failures_, policy.leave_after_failures);
         });
     }
 }
 
-void SiteRecord::check_bytes(const LoggedRequest& request, const Policy& policy,
-                             Findings& findings) {
+void SitePaceChecker::check_bytes(const LoggedRequest& request, const Policy& policy,
+                                  Findings& findings) {
     while (first_recent_ < received_.size() &&
            received_[first_recent_].at + 1h <= request.started_at) {
         recent_bytes_ -= received_[first_recent_++].bytes;
@@ -201,7 +202,7 @@ void SiteRecord::check_bytes(const LoggedRequest& request, const Policy& policy,
         first_recent_ = 0;
     }
     if (policy.bytes_an_hour && recent_bytes_ >= *policy.bytes_an_hour) {
-        findings.add(Pledge::site_bytes, request.id, last_ended_, [&] {
+        findings.add(BreachKind::site_bytes, request.id, last_ended_, [&] {
             return fmt::format("the site had sent {} in the hour before; the cap was {}",
                                format_bytes(recent_bytes_), format_bytes(*policy.bytes_an_hour));
         });

@@ -7,22 +7,22 @@
 
 namespace amble::verify {
 
-/// What one site has been through, and whether its next request kept the pace.
+/// Tracks one site's history, and checks that each request to it kept the pace.
 ///
-/// The log has each request's start and end, but not when the job took note of the end. Wherever
-/// that leaves a doubt, this asks for the less, so that every breach is a real one.
-class SiteRecord {
+/// The log has each request's start and end, but not when the job processed the end. Wherever that
+/// is ambiguous, this applies the weaker requirement, so that every reported breach is real.
+class SitePaceChecker {
 public:
-    /// Call it before each thing that a run does. Gaps and waits hold from one run to the next, and
-    /// from one worker to another.
+    /// Call it before each of a run's requests and readings. Gaps and waits carry over from one run
+    /// to the next, and from one worker to another.
     void enter(RunId run, const PolicySnapshot& snapshot);
     /// The Crawl-delay of one of its origins, 0 if it has none. The longest of this run's counts.
     void set_crawl_delay(std::string_view origin, Duration delay);
 
-    /// Requests must come in the order sent. Gives the gap that this one had to keep.
+    /// Requests must come in the order sent. Returns the gap that this one had to keep.
     Duration check(const LoggedRequest& request, const Policy& policy, Findings& findings);
 
-    /// Of the request that ended last before the one just checked.
+    /// The latest end among the requests that ended before the one just checked.
     std::optional<Time> last_end() const { return last_end_; }
 
 private:
@@ -66,7 +66,7 @@ private:
 
     std::vector<Delay> delays_;
     Duration crawl_delay_{};
-    /// The most of it that the next run can be asked to remember.
+    /// The run's cap on Crawl-delay, which also limits what the next run must remember.
     std::optional<Duration> crawl_delay_cap_;
 
     /// The Retry-After that ends last.
@@ -82,7 +82,7 @@ private:
     Bytes recent_bytes_;
 };
 
-/// A duration with enough digits to differ from one that it just misses.
+/// Formats a duration precisely enough to tell it from a limit that it just misses.
 std::string exactly(Duration duration);
 /// Rounded down to milliseconds.
 std::string at_least(Duration duration);

@@ -7,7 +7,7 @@
 
 #include "formats/url/domain.hpp"
 #include "results/verify/orders.hpp"
-#include "results/verify/rules_in_force.hpp"
+#include "results/verify/robots_checker.hpp"
 #include "results/verify/shared_pace.hpp"
 #include "results/verify/site_record.hpp"
 #include "results/verify/workspace_log_reader.hpp"
@@ -15,36 +15,36 @@
 namespace amble::verify {
 namespace {
 
-/// What is logged of a response also counts its headers, and the last piece that passed the cap.
+/// A response's logged size also includes its headers, and the last chunk that passed the cap.
 constexpr Bytes beyond_the_body = kibibytes(512);
-/// Far more than a worker can misjudge the database's clock by.
-constexpr Duration clock_doubt = 1min;
+/// Far more than the error in a worker's estimate of the database's clock.
+constexpr Duration clock_error = 1min;
 
 struct SiteState {
-    SiteRecord record;
+    SitePaceChecker pace;
     bool is_counted = false;
 };
 
 /// An origin, as one run knows it.
 struct OriginState {
-    /// The host's gives the name that robots.txt is read for, and the site's gives the pace.
+    /// The host's snapshot gives the bot's name for robots.txt, and the site's gives the pace.
     const PolicySnapshot* snapshot = nullptr;
     const PolicySnapshot* site_snapshot = nullptr;
     std::string_view site_name;
     SiteState* site = nullptr;
 
-    RulesInForce robots;
+    RobotsChecker robots;
 };
 
 struct RunState {
     LoggedRun logged;
-    Orders* orders = nullptr;
+    RestrictionChecker* restrictions = nullptr;
     bool is_counted = false;
     StringMap<std::string> slower_tables;
     StringMap<OriginState> origins;
-    MeanGap mean_gap;
+    MeanGapChecker mean_gap;
 
-    /// A domain that is one site goes by the slowest table that it or a subdomain has.
+    /// When pacing by domain, the slowest `[site]` table of the domain or its subdomains applies.
     void find_slower_subdomains() {
         const auto& snapshots = logged.snapshots;
         if (!snapshots || snapshots->general.named_policy.unit == SiteUnit::host) {
@@ -63,10 +63,10 @@ struct RunState {
         return slower == slower_tables.end() ? site : slower->second;
     }
 
-    /// A worker that was lost may yet wake, at any time.
+    /// A worker that vanished without leaving may resume at any time, so its run is never over.
     bool is_over_before(const LoggedRun& next) const {
         const auto& worker = logged.worker;
-        return !worker || (worker->left_at && *worker->left_at + clock_doubt < next.started_at);
+        return !worker || (worker->left_at && *worker->left_at + clock_error < next.started_at);
     }
 };
 
@@ -89,9 +89,9 @@ public:
     }
 
 private:
-    Orders& orders_of(const LoggedRun& run) {
+    RestrictionChecker& restrictions_of(const LoggedRun& run) {
         const std::int64_t workspace = run.worker ? run.worker->workspace : 0;
-        if (const auto known = orders_.find(workspace); known != orders_.end()) {
+        if (const auto known = restrictions_.find(workspace); known != restrictions_.end()) {
             return known->second;
         }
         std::vector<Restriction> all = log_reader_.restrictions(run);
@@ -102,10 +102,10 @@ private:
         }
         all.insert(all.end(), terms_.windows.begin(), terms_.windows.end());
         all.insert(all.end(), terms_.restrictions.begin(), terms_.restrictions.end());
-        return orders_.try_emplace(workspace, all).first->second;
+        return restrictions_.try_emplace(workspace, all).first->second;
     }
 
-    /// Null if the run recorded no promise.
+    /// Null if the run recorded no policy.
     RunState* enter(RunId id) {
         const auto known = runs_.find(id);
         RunState& run = known == runs_.end() ? begin(log_reader_.run(id)) : known->second;
@@ -125,12 +125,12 @@ private:
         if (!logged.worker && logged.started_at < latest_end_) {
             addresses_.clear();
             for (auto& [name, site] : sites_) {
-                site.record = {};
+                site.pace = {};
             }
             latest_end_ = {};
         }
         RunState& run = runs_[logged.id];
-        run.orders = &orders_of(logged);
+        run.restrictions = &restrictions_of(logged);
         run.logged = std::move(logged);
         run.find_slower_subdomains();
         if (run.logged.snapshots && terms_.amend) {
@@ -142,7 +142,7 @@ private:
     OriginState& state_of(RunState& run, std::string_view origin) {
         const auto known = run.origins.find(origin);
         OriginState& state = known == run.origins.end() ? add_origin(run, origin) : known->second;
-        state.site->record.enter(run.logged.id, *state.site_snapshot);
+        state.site->pace.enter(run.logged.id, *state.site_snapshot);
         return state;
     }
 
@@ -180,11 +180,11 @@ private:
                 is_judged(host_in(reading.origin), reading.read_at) ? 1U : 0U;
         }
         if (!reading.has_failed() || snapshot.named_policy.go_on_without_robots) {
-            origin.site->record.set_crawl_delay(reading.origin, origin.robots.crawl_delay());
+            origin.site->pace.set_crawl_delay(reading.origin, origin.robots.crawl_delay());
         }
     }
 
-    /// The reading says how the job matched its name, which counts if that was one of its promises.
+    /// How the bot's name was matched. If the run's two policies differ, the reading says which.
     static bool whole_name(const LoggedReading& reading, const PolicySnapshot& snapshot) {
         const bool named = snapshot.named_policy.name_match == robots::NameMatch::whole_value;
         const bool others = snapshot.others_policy.name_match == robots::NameMatch::whole_value;
@@ -192,7 +192,7 @@ private:
     }
 
     void take(const LoggedRequest& request) {
-        // What is not judged still sets the pace for what is.
+        // Requests outside the filter still affect the pace that the others had to keep.
         Findings& findings =
             is_judged(request.host(), request.started_at, request.address) ? findings_ : ignored_;
         if (request.started_at < pruned_before_) {
@@ -200,7 +200,7 @@ private:
             return;
         }
         if (request.is_late()) {
-            findings.add(Pledge::lease, request.id, std::nullopt, [&] {
+            findings.add(BreachKind::lease, request.id, std::nullopt, [&] {
                 return fmt::format("it began {} after the worker's lease had ended",
                                    exactly(request.started_at - *request.lease_end));
             });
@@ -213,15 +213,15 @@ private:
         OriginState& origin = state_of(*run, request.origin());
         const Policy& policy = request.named ? origin.site_snapshot->named_policy
                                              : origin.site_snapshot->others_policy;
-        check_pace(request, *run, origin.site->record, policy, findings);
-        run->orders->check(request, origin.site_name, origin.site->record.last_end(), findings);
-        run->orders->check_hours(request, run->table_of(origin.site_name), findings);
+        check_pace(request, *run, origin.site->pace, policy, findings);
+        run->restrictions->check(request, origin.site_name, origin.site->pace.last_end(), findings);
+        run->restrictions->check_hours(request, run->table_of(origin.site_name), findings);
         if (!request.reads_robots()) {
             origin.robots.check(request, policy, findings);
         }
         if (request.purpose == "page" && request.bytes > beyond_the_body &&
             request.bytes - beyond_the_body > policy.max_body) {
-            findings.add(Pledge::body_cap, request.id, std::nullopt, [&] {
+            findings.add(BreachKind::body_cap, request.id, std::nullopt, [&] {
                 return fmt::format("the cap was {}", format_bytes(policy.max_body));
             });
         }
@@ -231,7 +231,7 @@ private:
         }
     }
 
-    void check_pace(const LoggedRequest& request, RunState& run, SiteRecord& site,
+    void check_pace(const LoggedRequest& request, RunState& run, SitePaceChecker& site,
                     const Policy& policy, Findings& findings) {
         const std::uint64_t breaches = findings.breach_count();
         const Duration site_gap = site.check(request, policy, findings);
@@ -242,7 +242,7 @@ private:
             const std::int64_t earned = 1 + (site_count_ / std::max(policy.domains_a_lane, 1));
             const auto most_lanes =
                 static_cast<int>(std::min<std::int64_t>(policy.most_lanes, earned));
-            // One that was too soon for its site need not be listed for its address too.
+            // A request that already broke its site's pace is not reported again for its address.
             addresses_[request.address].check(
                 request, policy, site_gap, most_lanes,
                 findings.breach_count() > breaches ? ignored_ : findings);
@@ -267,12 +267,12 @@ private:
     Findings ignored_;
 
     /// By workspace.
-    std::map<std::int64_t, Orders> orders_;
-    /// Those that may yet send.
+    std::map<std::int64_t, RestrictionChecker> restrictions_;
+    /// The runs that may still send requests.
     std::map<RunId, RunState> runs_;
     Time latest_end_;
     StringMap<SiteState> sites_;
-    StringMap<AddressRecord> addresses_;
+    StringMap<AddressPaceChecker> addresses_;
 };
 
 }  // namespace

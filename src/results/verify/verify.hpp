@@ -8,17 +8,16 @@
 #include "results/verify/findings.hpp"
 #include "results/verify/request_log_reader.hpp"
 
-// Replays a request log against what was promised. It is a second opinion: of src/engine/gate and
-// src/formats/robots it takes the `Policy` struct and nothing else, so a slip there cannot hide
-// here.
+// Checks a request log against what was promised. It is an independent implementation: it shares
+// only the `Policy` struct with src/engine/gate and src/formats/robots, so it catches their bugs.
 namespace amble::verify {
 
 struct Terms {
-    /// Puts another promise in the place of each that a run recorded. May be empty.
+    /// Edits the policy that each run recorded, to check against other promises. May be empty.
     std::function<void(PerSite<PolicySnapshot>&)> amend;
-    /// Each stands for the windows that were recorded for its host; one without a host, for all.
+    /// Each replaces the windows recorded for its host. One without a host replaces them all.
     std::vector<Restriction> windows;
-    /// Beyond those that the job recorded.
+    /// In addition to those that the job recorded.
     std::vector<Restriction> restrictions;
 
     /// Only requests from this time on, and to this host, its subdomains or its address, are

@@ -135,11 +135,11 @@ TEST(DemoSite, LimitsTheForecastsAndNotesWhoDisobeys) {
                 Contains(last.get_header_value("Retry-After")));
     wait_until([&] {
         fetch("/forecast/pass");
-        return site.observations().impatient > 0;
+        return site.observations().too_early > 0;
     });
-    EXPECT_EQ(site.observations().trespasses, 0);
+    EXPECT_EQ(site.observations().disallowed, 0);
     fetch("/members/minutes");
-    EXPECT_EQ(site.observations().trespasses, 1);
+    EXPECT_EQ(site.observations().disallowed, 1);
     site.limit_rate(false);
     EXPECT_EQ(fetch("/forecast/pass").status, 200);
 }

@@ -128,7 +128,7 @@ TEST_F(Steered, JobsOfOneUserShareTheSitesPace) {
     EXPECT_GE(shortest_gap(site.hits()), 50ms);
 }
 
-TEST_F(Steered, ABoardThatIsGarbageOrOutOfReachStopsNothing) {
+TEST_F(Steered, AGarbledOrUnwritablePaceFileStopsNothing) {
     amble.write(amble.state_folder() / "shared-pace-1", std::string(100'000, '\x7f'));
     EXPECT_THAT(amble.expect(0, command("crawl", {"--max-pages", "1"})).err,
                 Not(HasSubstr("share")));

@@ -166,7 +166,7 @@ TEST_F(Steered, ADaemonIsSteeredBetweenVisits) {
     EXPECT_GE(shortest_gap(site.hits()), 200ms);
 }
 
-TEST_F(Steered, AKeyIsASign) {
+TEST_F(Steered, AKeyPressCountsAsAttendance) {
     // script(1) gives the job a terminal, and types into it what it reads.
     const std::string line = fmt::format(
         R"((until "$AMBLE" status --dir work.amble --json 2>/dev/null | grep -q '"paused"'; do sleep 0.1; done

@@ -9,7 +9,7 @@
 namespace amble::control {
 namespace {
 
-TEST(PaceFile, JobsSeeEachOthersMarksAndDeaths) {
+TEST(PaceFile, JobsSeeEachOthersEntriesAndExits) {
     const test::TempDir folder;
     PaceFile first(folder.path() / "state/board");
     auto second = std::make_unique<PaceFile>(folder.path() / "state/board");
@@ -18,11 +18,11 @@ TEST(PaceFile, JobsSeeEachOthersMarksAndDeaths) {
     EXPECT_TRUE(first.is_running(number));
 
     second->lock();
-    second->marks().back().key = 7;
+    second->entries().back().key = 7;
     second.reset();
     EXPECT_FALSE(first.is_running(number));
     first.lock();  // It would hang if a dead job kept the lock.
-    EXPECT_EQ(first.marks().back().key, 7U);
+    EXPECT_EQ(first.entries().back().key, 7U);
 }
 
 TEST(ControlChannel, OnceClosedItNoLongerSaysThatTheJobRuns) {

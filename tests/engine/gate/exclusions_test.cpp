@@ -26,7 +26,7 @@ TEST(NamedHost, IsReadAsPeopleWriteIt) {
     EXPECT_EQ(parse_named_host("127.0.0.1:80").value(), "127.0.0.1");
 }
 
-TEST(NamedHost, ASlipIsRefused) {
+TEST(NamedHost, ATypingMistakeIsRefused) {
     for (const auto* given :
          {"", ".", "*", "not a host", "a,b", "a..b", "ex*mple.com", "http://", "30", "/tmp",
           "ftp://example.com", "1.2.3.400", "me@example.com", "a\nb c"}) {
@@ -48,7 +48,7 @@ TEST(Exclusions, CoverSubdomainsAndNothingElse) {
     }
 }
 
-TEST(Exclusions, HomeOnlyLeavesTheDoorOpenUnlessAnotherEntryShutsIt) {
+TEST(Exclusions, HomeOnlyAllowsTheHomePageUnlessAnotherEntryForbidsIt) {
     ExclusionList list;
     list.add({"www.example.com", true});
     EXPECT_FALSE(bars(list, "http://www.example.com/"));
@@ -123,7 +123,7 @@ TEST_F(ExclusionFile, EditsAtTheSameTimeAreAllKept) {
     EXPECT_EQ(or_throw(load_exclusions(path)).entries().size(), 8U);
 }
 
-TEST_F(ExclusionFile, AWatchBearsWithAnEditorButNotWithDamage) {
+TEST_F(ExclusionFile, AWatchToleratesASaveInProgressButNotDamage) {
     const Time start(1000s);
     ExclusionWatch watch(path);
     EXPECT_EQ(watch.check(start), News::none);

@@ -76,7 +76,7 @@ std::ptrdiff_t open_at_start_of(const Seen& request, std::span<const Seen> earli
     return std::ranges::count_if(earlier, [&](const Seen& one) { return one.end > request.start; });
 }
 
-/// The least time that `earlier` obliges the gate to leave before the site's `next` request.
+/// The minimum wait that `earlier` requires before the site's `next` request.
 Duration owed_after(const Seen& earlier, const Seen& next, const Policy& policy) {
     const bool heard = earlier.start + earlier.answer.status_after <= next.start;
     if (!heard || (earlier.answer.status != 429 && earlier.answer.status != 503)) {
@@ -156,7 +156,7 @@ void expect_addresses_shared(const World& world) {
 
 class RandomHistories : public testing::TestWithParam<std::uint64_t> {};
 
-TEST_P(RandomHistories, KeepEveryPromise) {
+TEST_P(RandomHistories, KeepEveryGuarantee) {
     constexpr std::uint64_t histories = 750;
     std::size_t requests = 0;
     for (std::uint64_t i = 0; i < histories && !HasFailure(); ++i) {

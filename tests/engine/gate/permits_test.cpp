@@ -9,9 +9,9 @@
 namespace amble::test {
 namespace {
 
-class Permitted : public testing::Test, Permits {
+class GatePermits : public testing::Test, Permits {
 protected:
-    Permitted() : site(gate.add_site(Pace(profiles::site, {}, dawn))) {
+    GatePermits() : site(gate.add_site(Pace(profiles::site, {}, dawn))) {
         gate.set_permits(*this);
         gate.robots_read(site, "http://a.test", {}, dawn);
         gate.submit({{1}, site, Url::parse("http://a.test/").value(), address});
@@ -38,7 +38,7 @@ protected:
     int sent = 0;
 };
 
-TEST_F(Permitted, TheNextHolderWaitsOutTheGapAndOnlyThenAsksForTheAddress) {
+TEST_F(GatePermits, TheNextHolderWaitsOutTheGapAndOnlyThenAsksForTheAddress) {
     EXPECT_FALSE(sends_at(dawn));
     EXPECT_TRUE(gate.use_of(site).is_wanted);
     has_site = true;
@@ -50,7 +50,7 @@ TEST_F(Permitted, TheNextHolderWaitsOutTheGapAndOnlyThenAsksForTheAddress) {
     EXPECT_EQ(sent, 1);
 }
 
-TEST_F(Permitted, ACrawlDelayOfThisRunOutlastsAnotherOriginsRobotsTxt) {
+TEST_F(GatePermits, ACrawlDelayOfThisRunOutlastsAnotherOriginsRobotsTxt) {
     gate.take_over(site, {.memory = {.crawl_delay = 9s}, .keeps_crawl_delay = true}, dawn);
     gate.robots_read(site, "https://a.test", {}, dawn);
     EXPECT_EQ(gate.pace(site).least_gap(), 9s);
@@ -60,7 +60,7 @@ TEST_F(Permitted, ACrawlDelayOfThisRunOutlastsAnotherOriginsRobotsTxt) {
     EXPECT_EQ(gate.pace(site).least_gap(), 1s);
 }
 
-TEST_F(Permitted, AnAddressRestsAfterItsLastHolder) {
+TEST_F(GatePermits, AnAddressRestsAfterItsLastHolder) {
     has_site = true;
     has_address = false;
     EXPECT_FALSE(sends_at(dawn));
@@ -70,7 +70,7 @@ TEST_F(Permitted, AnAddressRestsAfterItsLastHolder) {
     EXPECT_TRUE(sends_at(dawn + 250ms));
 }
 
-TEST_F(Permitted, ASiteThatIsLostWhileItStandsInLineSendsNothing) {
+TEST_F(GatePermits, ASiteThatLosesItsPermitWhileQueuedSendsNothing) {
     has_site = true;
     has_address = false;
     EXPECT_FALSE(sends_at(dawn));
@@ -81,7 +81,7 @@ TEST_F(Permitted, ASiteThatIsLostWhileItStandsInLineSendsNothing) {
     EXPECT_FALSE(gate.use_of(address).is_wanted);
 }
 
-TEST_F(Permitted, FailuresInARowCountOnWithTheNextHolder) {
+TEST_F(GatePermits, FailuresInARowCarryOverToTheNextHolder) {
     has_site = true;
     gate.take_over(site, {.failures = 24}, dawn);
     ASSERT_TRUE(sends_at(dawn));
@@ -89,7 +89,7 @@ TEST_F(Permitted, FailuresInARowCountOnWithTheNextHolder) {
     EXPECT_TRUE(gate.has_left(site));
 }
 
-TEST_F(Permitted, AWithdrawnRequestIsNeverSent) {
+TEST_F(GatePermits, AWithdrawnRequestIsNeverSent) {
     EXPECT_FALSE(sends_at(dawn));
     EXPECT_TRUE(gate.withdraw(site, {1}));
     EXPECT_FALSE(gate.withdraw(site, {1}));

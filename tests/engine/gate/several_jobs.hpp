@@ -7,13 +7,13 @@
 
 namespace amble::test {
 
-/// The jobs of one user, each with a real gate and one site, on one virtual clock and one board.
+/// One user's jobs, each with a real gate and one site, sharing a virtual clock and a pace table.
 class SeveralJobs {
 public:
-    struct Job final : PaceBoard {
+    struct Job final : PaceTable {
         Job(SeveralJobs& all, JobNumber own, const Policy& rules);
 
-        std::span<SiteMark> marks() override { return world.marks_; }
+        std::span<PaceEntry> entries() override { return world.entries_; }
         void lock() override {}
         void unlock() override {}
         JobNumber this_job() const override { return number; }
@@ -27,7 +27,7 @@ public:
         Gate gate;
         SharedPace shared{*this};
         std::deque<Gate::Request> requests;
-        /// It does nothing more, as if killed; or the same, but it seems to be running.
+        /// A dead job does nothing more, as if killed. A frozen one also still seems to be running.
         bool is_dead = false;
         bool is_frozen = false;
     };
@@ -49,7 +49,7 @@ private:
     Time next_moment() const;
 
     std::deque<Job> jobs_;
-    std::vector<SiteMark> marks_ = std::vector<SiteMark>(64);
+    std::vector<PaceEntry> entries_ = std::vector<PaceEntry>(64);
     std::multimap<Time, std::function<void()>> events_;
     Time now_ = dawn;
     History history_;

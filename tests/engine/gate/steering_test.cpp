@@ -108,7 +108,7 @@ TEST(SharedPace, JobsOnOneSiteTakeTurnsAndKeepTheGap) {
     }
 }
 
-TEST(SharedPace, JobsMeetOnADomainOnlyIfOnePacesByIt) {
+TEST(SharedPace, JobsShareADomainOnlyIfOnePacesByIt) {
     const auto last_start = [](SiteUnit unit) {
         SeveralJobs jobs;
         jobs.add("www.a.test", 1);
@@ -157,7 +157,7 @@ TEST(SharedPace, AJobThatDiesOrFreezesInMidRequestHoldsNobodyForLong) {
     EXPECT_EQ(first_start(&SeveralJobs::Job::is_frozen), 22) << "its timeout, 1 s and a gap";
 }
 
-/// Every request keeps its own job's promise against the requests of all jobs, and all get done.
+/// Each request keeps its own job's pace against the requests of all jobs, and all jobs finish.
 TEST(SharedPace, HoldsForRandomJobs) {
     for (std::uint32_t seed = 0; seed < 150; ++seed) {
         std::mt19937 random(seed);

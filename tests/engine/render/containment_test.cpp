@@ -49,7 +49,7 @@ private:
     std::string place_;
 };
 
-/// Tries every way out that interception does not see. A loopback page is a secure context.
+/// Tries every route to the network that interception misses. A loopback page is a secure context.
 std::string escaping_script(const Listener& tcp, const Listener& udp) {
     return fmt::format("const tcp = '{}', udp = '{}';", tcp.place(), udp.place()) + R"(
         new WebSocket(`ws://${tcp}/socket`);
@@ -255,7 +255,7 @@ TEST(Containment, ABrowserThatWillNotStartIsAnError) {
     EXPECT_EQ(rig.renderer->pending(), 0);
 }
 
-/// Stands in for amble in a terminal: it takes a Ctrl-C calmly, then starts an endless page.
+/// Stands in for amble in a terminal: it survives a Ctrl-C, then starts an endless page.
 [[noreturn]] void act_as_amble(const Path& marker) {
     ::prctl(PR_SET_PDEATHSIG, SIGKILL);
     ::setpgid(0, 0);

@@ -8,11 +8,11 @@
 
 #include "engine/render/devtools.hpp"
 #include "engine/render/find_browser.hpp"
-#include "engine/render/patience.hpp"
 #include "engine/render/profile.hpp"
 #include "engine/render/request_policy.hpp"
 #include "engine/render/rig.hpp"
 #include "engine/render/script_errors.hpp"
+#include "engine/render/settling.hpp"
 #include "support/files.hpp"
 
 namespace amble::render {
@@ -104,7 +104,7 @@ TEST(ScriptErrors, ThoseThatFollowFromBlockingAreToldApart) {
     EXPECT_FALSE(follows("SyntaxError: Unexpected token", script, Fate::refused));
 }
 
-TEST(Patience, IsSparedOnlyWhereNothingCanAct) {
+TEST(PollingDetector, OnlyAPageThatCannotChangeIsInert) {
     EXPECT_TRUE(is_inert({.body = "<p class=once>Refresh the script online<img src=a.png>"}));
     for (const char* body : {"<SCRIPT src=a.js>", "<body\nonLoad = go()>", "<img src='a'onerror=b>",
                              "<iframe src=a>", "<svg:script>", "<meta http-equiv='Refresh'>"}) {
@@ -114,25 +114,25 @@ TEST(Patience, IsSparedOnlyWhereNothingCanAct) {
     EXPECT_FALSE(is_inert({.headers = {{"refresh", "0;url=/"}}}));
 }
 
-TEST(Patience, TellsLoadingFromPolling) {
-    Patience patience;
-    const auto claim = [&](const std::string& url, ResourceType type = data) {
-        return patience.claim_of({.url = url_of(url), .type = type});
+TEST(PollingDetector, TellsLoadingFromPolling) {
+    PollingDetector polling;
+    const auto wait = [&](const std::string& url, ResourceType type = data) {
+        return polling.classify({.url = url_of(url), .type = type});
     };
-    EXPECT_EQ(claim("/poll?_=1700000000001"), Claim::excused);
-    EXPECT_EQ(claim("/poll?_=1700000000002"), Claim::excused);
-    EXPECT_EQ(claim("/poll?_=1700000000003"), Claim::none);
+    EXPECT_EQ(wait("/poll?_=1700000000001"), WaitKind::extends_deadline);
+    EXPECT_EQ(wait("/poll?_=1700000000002"), WaitKind::extends_deadline);
+    EXPECT_EQ(wait("/poll?_=1700000000003"), WaitKind::none);
 
-    for (int i = 0; i < Patience::most_excused_for_path; ++i) {
-        EXPECT_EQ(claim("/item?id=" + std::to_string(i)), Claim::excused);
+    for (int i = 0; i < PollingDetector::most_extensions_for_path; ++i) {
+        EXPECT_EQ(wait("/item?id=" + std::to_string(i)), WaitKind::extends_deadline);
     }
-    EXPECT_EQ(claim("/item?id=99"), Claim::awaited);
+    EXPECT_EQ(wait("/item?id=99"), WaitKind::awaited);
 
     for (int i = 0; i < 100; ++i) {
-        claim("/next/" + std::to_string(i));
-        EXPECT_EQ(claim("/photo/" + std::to_string(i), image), Claim::excused);
+        wait("/next/" + std::to_string(i));
+        EXPECT_EQ(wait("/photo/" + std::to_string(i), image), WaitKind::extends_deadline);
     }
-    EXPECT_EQ(claim("/next/100"), Claim::awaited);
+    EXPECT_EQ(wait("/next/100"), WaitKind::awaited);
 }
 
 TEST(WaitClock, CountsOverlappingWaitsOnce) {

@@ -29,7 +29,7 @@ TEST(Usage, TheLongestPathDecides) {
     EXPECT_THAT(wished(file, "/paid/a"), ElementsAre("ai-train=no"));
 }
 
-TEST(Usage, OurGroupHoldsIfItSpeaksAndElseEveryones) {
+TEST(Usage, OurGroupAppliesIfItHasUsageLinesElseTheStarGroup) {
     const std::string general = "User-agent: *\nContent-Signal: ai-train=no\n";
     EXPECT_THAT(wished(general + "User-agent: amble\nContent-Signal: ai-train=yes"),
                 ElementsAre("ai-train=yes"));

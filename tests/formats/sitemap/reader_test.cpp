@@ -239,12 +239,12 @@ TEST(BadEntries, BrokenMarkupThatLosesAnAddressIsReported) {
     }
 }
 
-TEST(Wholeness, AListOfNothingIsWhole) {
+TEST(Completeness, AListOfNothingIsWhole) {
     expect_whole("<urlset/>", {});
     expect_whole(urlset(""), {});
 }
 
-TEST(Wholeness, OtherFilesAreNoSitemaps) {
+TEST(Completeness, OtherFilesAreNoSitemaps) {
     expect_doubted("", "empty");
     expect_doubted(test::gzip(" \n"), "empty");
     expect_doubted("<!doctype HTML><pre>" + urlset(url("/a")), "HTML page");
@@ -253,13 +253,13 @@ TEST(Wholeness, OtherFilesAreNoSitemaps) {
     expect_doubted("Down for now, see\nhttp://a.test/status\n", "neither", {"/status"});
 }
 
-TEST(Wholeness, SignsOfMissingEntriesAreHeeded) {
+TEST(Completeness, SignsOfMissingEntriesAreReported) {
     expect_doubted("http://a.test/a\nhttp://a.test/b\nFatal error: out of memory", "line 3",
                    {"/a", "/b"});
     expect_doubted(urlset(url("/a") + "<page>http://a.test/b</page>"), "outside any", {"/a"});
 }
 
-TEST(Wholeness, NoPartOfAFileIsWholeOrGivesAPartOfAnAddress) {
+TEST(Completeness, NoPartOfAFileIsWholeOrGivesAPartOfAnAddress) {
     const std::string entries =
         url("/page", "<a>x<br></a>") + url("/page") + url("/page", "<b></a>");
     for (const std::string& file : {urlset(entries), test::gzip(urlset(entries)),
@@ -273,13 +273,13 @@ TEST(Wholeness, NoPartOfAFileIsWholeOrGivesAPartOfAnAddress) {
     expect_doubted("<urlset>" + url("/a") + "<url><lo", "cut short", {"/a"});
 }
 
-TEST(Wholeness, ABadChecksumIsNoticed) {
+TEST(Completeness, ABadChecksumIsNoticed) {
     std::string file = test::gzip(urlset(url("/a")));
     file[file.size() - 6] ^= 1;
     expect_doubted(file, "corrupt", {"/a"});
 }
 
-TEST(Wholeness, DoesNotDependOnWherePiecesEnd) {
+TEST(Completeness, DoesNotDependOnWherePiecesEnd) {
     const std::string entries =
         "<URL><loc>http://a.test/é&eacute;<![CDATA[&]]><!-- -->\xe9</loc>"
         "<a><b></a></url>" +
@@ -290,7 +290,7 @@ TEST(Wholeness, DoesNotDependOnWherePiecesEnd) {
     }
 }
 
-TEST(Wholeness, DamageToOneEntrySparesTheOthers) {
+TEST(Completeness, DamageToOneEntrySparesTheOthers) {
     std::mt19937 random(1);
     constexpr std::string_view junk = "<>&/\"' =]!?\xff\x01";
     for (int round = 0; round < 2000; ++round) {

@@ -30,7 +30,7 @@ TEST(WebPlatformTests, EveryCaseAgrees) {
             continue;
         }
         SCOPED_TRACE(wanted.dump());
-        // A base of another scheme is no Url, and lends nothing to an http or https result.
+        // A base of another scheme does not parse, and cannot affect an http or https result.
         const auto base = Url::parse(wanted["base"].is_null() ? "" : wanted.value("base", ""));
         const std::string input = wanted["input"];
         const auto url = base ? base->resolve(input) : Url::parse(input);

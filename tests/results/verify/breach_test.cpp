@@ -1,4 +1,4 @@
-// Each kind of breach is planted in a log, next to the nearest conduct that is no breach.
+// Each kind of breach is planted in a log, next to the most similar case that is not a breach.
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
@@ -11,7 +11,7 @@ namespace {
 
 using Counts = PlantedLog::Counts;
 using Kind = Restriction::Kind;
-using verify::Pledge;
+using verify::BreachKind;
 
 constexpr Policy own_site = profiles::own(profiles::site);
 
@@ -46,7 +46,7 @@ TEST_F(Breach, AGapThatIsOneMicrosecondShort) {
     begin();
     const RequestId exact = log.get({.at = 1100ms});
     expect_only("gap", log.get({.at = 2200ms - 1us}));
-    const verify::Breach breach = log.findings().of(Pledge::gap).listed.at(0);
+    const verify::Breach breach = log.findings().of(BreachKind::gap).listed.at(0);
     EXPECT_EQ(breach.earlier, exact);
     EXPECT_EQ(breach.detail, "a gap of 999.999 ms; the promise was 1 s");
 }
@@ -114,7 +114,7 @@ TEST_F(Breach, ARetryAfterCountsUpToThePolicysCap) {
     EXPECT_EQ(log.breaches(), Counts{});
 }
 
-TEST_F(Breach, RequestsSentBeforeARefusalEndedAreNone) {
+TEST_F(Breach, NotForRequestsSentBeforeARefusalEnded) {
     begin(own_site);
     log.get({.at = 1s, .takes = 1s, .status = 429, .retry_after = 10s});
     log.get({.at = 1500ms, .takes = 1s, .status = 429});
@@ -247,7 +247,7 @@ TEST_F(Breach, ADisallowedPathByTheRulesOfItsMoment) {
                     {"http://a.test/robots.txt", 4s});
     log.get({"http://a.test/old", 6s});
     expect_only("disallowed", log.get({"http://a.test/new", 8s}));
-    EXPECT_THAT(log.findings().of(Pledge::disallowed).listed.at(0).detail,
+    EXPECT_THAT(log.findings().of(BreachKind::disallowed).listed.at(0).detail,
                 testing::EndsWith("says on line 5: Disallow: /new"));
 }
 
@@ -313,7 +313,7 @@ TEST_F(Breach, APauseASkipAndASlowerGapThatAreIgnored) {
     }
     std::vector<std::int64_t> requests;
     const verify::Findings findings = log.findings();
-    for (const verify::Breach& breach : findings.of(Pledge::steering).listed) {
+    for (const verify::Breach& breach : findings.of(BreachKind::steering).listed) {
         requests.push_back(breach.request.value);
     }
     EXPECT_THAT(requests, testing::ElementsAre(3, 5, 8));
@@ -351,7 +351,7 @@ TEST_F(Breach, OnlyNamedSitesGetTheQuickPaceAndASitesTableCounts) {
     EXPECT_EQ(log.breaches({.since = dawn + 1s}), Counts{});
 }
 
-TEST_F(Breach, AClockThatWasSetBackIsNone) {
+TEST_F(Breach, NotForAClockThatWasSetBack) {
     begin();
     log.get({.at = 1h});
     log.begin_run(profiles::site, 1min);

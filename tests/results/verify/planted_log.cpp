@@ -56,7 +56,7 @@ RequestId PlantedLog::get_robots(std::string_view text, const Planted& request) 
 }
 
 void PlantedLog::take_rules(RequestId request, const Planted& planted) {
-    // With no word of a failure, so that the replay must see one for itself.
+    // The row does not record the failure, so the replay must detect it by itself.
     requests_->add_robots({.origin = Url::parse(planted.url).value().origin(),
                            .read_at = dawn + planted.at + planted.takes,
                            .request = request,
@@ -80,9 +80,9 @@ verify::Findings PlantedLog::findings(const verify::Terms& terms) {
 PlantedLog::Counts PlantedLog::breaches(const verify::Terms& terms) {
     const verify::Findings found = findings(terms);
     Counts counts;
-    for (std::size_t i = 0; i < verify::pledge_names.size(); ++i) {
+    for (std::size_t i = 0; i < verify::breach_kind_names.size(); ++i) {
         if (const std::uint64_t count = found.by_pledge.at(i).count; count > 0) {
-            counts.emplace(verify::pledge_names.at(i).id, count);
+            counts.emplace(verify::breach_kind_names.at(i).id, count);
         }
     }
     return counts;

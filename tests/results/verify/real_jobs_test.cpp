@@ -39,7 +39,7 @@ protected:
     Amble amble;
 };
 
-TEST_F(Verifying, ACrawlThatWasRefusedKilledAndResumedAtOtherPacesKeptItsWord) {
+TEST_F(Verifying, ACrawlThatWasRefusedKilledAndResumedAtOtherPacesHasNoBreach) {
     site.script("/a", {{.status = 429, .headers = {{"Retry-After", "1"}}}, page()});
     const auto first = amble.start({"crawl", site.url("/"), "--profile", "own"});
     wait_until([&] {
@@ -55,7 +55,7 @@ TEST_F(Verifying, ACrawlThatWasRefusedKilledAndResumedAtOtherPacesKeptItsWord) {
     EXPECT_THAT(amble.expect(0, {"verify"}).out, HasSubstr("Every promise was kept"));
 }
 
-TEST_F(Verifying, VisitsOfAWatchKeptTheirsBeforeAndAfterPruning) {
+TEST_F(Verifying, AWatchHasNoBreachBeforeOrAfterPruning) {
     site.route("/sitemap.xml",
                plain(site.url("/a\n") + site.url("/private\n") + site.url("/old\n")));
     for (const char* delay : {"30ms", "0"}) {
@@ -69,7 +69,7 @@ TEST_F(Verifying, VisitsOfAWatchKeptTheirsBeforeAndAfterPruning) {
     EXPECT_EQ(verdict(0)["kept"], true);
 }
 
-TEST_F(Verifying, AnAuditKeptItsWordToItsSiteAndToOthers) {
+TEST_F(Verifying, AnAuditHasNoBreachOnItsSiteOrOthers) {
     Site scripts({{"/robots.txt", {.status = 500}}, {"*", {.type = "text/javascript"}}});
     site.route("/b", page({scripts.url("/outside")},
                           "<script src=" + scripts.url("/a.js") + "></script>"));

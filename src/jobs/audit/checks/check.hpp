@@ -12,7 +12,7 @@
 
 namespace amble::audit {
 
-/// In rising order of gravity.
+/// From least to most severe.
 enum class Severity : std::uint8_t { notice, warning, error };
 
 std::string_view name_of(Severity severity);
@@ -21,7 +21,7 @@ Result<Severity> parse_severity(std::string_view text);
 /// An index into `all_checks()`. It may change between versions: store `Check::id` instead.
 using CheckId = Id<struct CheckTag, std::uint16_t>;
 
-/// What a check says of itself, in words fit for the site's owner.
+/// The description of a check, written for the site's owner.
 struct Check {
     /// Such as "title-missing".
     std::string_view id;
@@ -36,7 +36,7 @@ struct Check {
     std::string_view fix;
 };
 
-/// Family by family.
+/// Grouped by family.
 std::span<const Check> all_checks();
 const Check& check(CheckId id);
 std::optional<CheckId> find_check(std::string_view id);

@@ -38,7 +38,7 @@ struct Config {
     std::string token = "Amble";
 };
 
-/// What holds for one URL.
+/// The check settings in effect for one URL.
 struct Tuned {
     struct State {
         bool enabled = true;
@@ -55,7 +55,7 @@ struct Tuned {
 
 class Extractor;
 
-/// A `Config` that has been found valid. It never changes, so threads may share it.
+/// A validated `Config`. It is immutable, so threads may share it.
 class Settings {
 public:
     static constexpr std::size_t most_tunings = 64;

@@ -21,7 +21,7 @@ enum class Purpose : std::uint8_t {
     page,     ///< Read as a page if it turns out to be HTML.
     file,     ///< Something that a page loads or offers. Never read as a page.
     outside,  ///< On another site: only its status counts.
-    probe,    ///< Merely tried, as robots.txt, a sitemap or a variant of the home page is.
+    probe,    ///< Requested on a guess, like robots.txt, a sitemap or a home page variant.
 };
 
 enum class ReferenceKind : std::uint8_t {
@@ -88,13 +88,13 @@ struct Snapshot {
 /// A MinHash of a text's pairs of words.
 using Sketch = std::array<std::uint16_t, 128>;
 
-/// How `PageFacts::anchors` keeps an id.
+/// The hash under which `PageFacts::anchors` stores an id.
 std::uint32_t anchor_hash(std::string_view name);
 
 struct PageFacts {
     Snapshot raw;
     std::optional<Snapshot> rendered;
-    /// Why the page has no tree, if so. Only its title, directives and references are then known.
+    /// Why no DOM was built, or empty. If set, only title, directives and references are known.
     std::string unread;
     std::string language;
     /// Of all visible text, and of the main text.
@@ -122,14 +122,14 @@ struct Answer {
     /// 0 if there was no answer, and `error` then says why.
     int status = 0;
     std::optional<FetchError> error;
-    /// What gave the bot check away, if this is one. A 402 or 429 counts.
+    /// The evidence that this is a bot check, or empty. A 402 or 429 counts as one.
     std::string bot_check;
     /// As declared, in lower case and without parameters.
     std::string media_type;
-    /// What the first bytes say, or empty. It names static text.
+    /// The type that the first bytes indicate, or empty. It points to a static string.
     std::string_view sniffed_type;
     std::optional<ImageSize> image;
-    /// The body as sent, or its Content-Length if it was not all read; and decoded.
+    /// The body's size as sent (its Content-Length if it was not all read), and once decoded.
     Bytes size;
     Bytes decoded_size;
     bool truncated = false;
@@ -139,7 +139,7 @@ struct Answer {
     /// By header or meta tag.
     bool noindex = false;
     bool has_hsts = false;
-    /// The request had a validator, and the whole body came back all the same.
+    /// The request was conditional, but the whole body came back anyway.
     bool validator_ignored = false;
     std::vector<UsageSignal> usage;
     /// For HTML that was requested as a page and came with status 200.

@@ -36,7 +36,7 @@ off, or change its severity or thresholds, for a whole site or for some URLs.
   there are.
 )";
 
-/// Keeps a tag's name from being read as markup.
+/// Escapes Markdown, so that a tag's name is not read as markup.
 std::string as_cell(std::string_view text) {
     std::string cell;
     for (const char c : text) {

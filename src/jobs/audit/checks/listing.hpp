@@ -4,7 +4,6 @@
 
 #include "jobs/audit/checks/check.hpp"
 
-// The checks, written out for people.
 namespace amble::audit {
 
 /// A line a check, under the name of its family.

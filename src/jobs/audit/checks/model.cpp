@@ -151,7 +151,7 @@ const Memo* Model::memo(UrlId id) const {
     return found == memos_.end() ? nullptr : &found->second;
 }
 
-/// Past 65,535 different values, a new one is forgotten. `nofollow` is kept apart from it.
+/// After 65,535 distinct values, new ones are dropped. `nofollow` is stored separately.
 std::uint16_t Model::intern_rel(std::string_view rel) {
     const bool is_full = rels_.size() > std::numeric_limits<std::uint16_t>::max();
     const TextId id = is_full ? rels_.find(rel).value_or(TextId{}) : rels_.add(rel);

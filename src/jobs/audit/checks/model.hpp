@@ -39,7 +39,7 @@ struct Fault {
 /// A URL that was requested.
 struct Visit {
     Answer answer;
-    /// By kind and then in document order.
+    /// Sorted by kind, and then in document order.
     std::vector<PackedReference> references;
     std::vector<Fault> faults;
 
@@ -71,14 +71,14 @@ struct RobotsFile {
     /// After any redirects. 0 if there was no answer, and `failure` then says why.
     int status = 0;
     std::string failure;
-    /// Give at least a byte more than `robots::most_read` if there is that much.
+    /// Pass at least one byte more than `robots::most_read`, if the file is that long.
     std::string body;
 };
 
 /// One sitemap or sitemap index that was requested.
 struct SitemapFile {
     Url url;
-    /// By robots.txt, an index or the user, as opposed to tried at a usual path.
+    /// Named by robots.txt, an index or the user, rather than guessed at a usual path.
     bool named = false;
     /// Why it could not be downloaded, unzipped or parsed to its end. Empty if it could.
     std::string fault;
@@ -112,7 +112,7 @@ struct TlsFacts {
     std::string signature;
 };
 
-/// What one audit leaves the next about a page.
+/// What an audit saves about a page, for the next audit to compare with.
 struct Memo {
     std::uint64_t body_hash = 0;
     std::uint64_t main_text_hash = 0;
@@ -130,7 +130,7 @@ struct Circumstances {
     bool stopped = false;
     /// Only listed URLs were read, and links were not followed.
     bool list_only = false;
-    /// The site has sitemaps that were left unread, through no fault of theirs.
+    /// Some sitemaps were left unread, for a reason other than an error in them.
     bool sitemaps_unread = false;
     bool external = false;
     bool rendered = false;
@@ -147,8 +147,8 @@ public:
     const Circumstances& circumstances() const { return circumstances_; }
 
     UrlId intern(const Url& url);
-    /// Replaces any earlier visit, except that a probe replaces nothing and a page only gives way
-    /// to a page.
+    /// Replaces any earlier visit, except that a probe replaces nothing, and only a page replaces a
+    /// page.
     UrlId add(Examined examined);
     /// Neither changes a URL that was visited.
     void mark_disallowed(const Url& url, std::string_view rule);

@@ -12,7 +12,7 @@ namespace {
 class Runner {
 public:
     Runner(const Site& site, const Settings& settings, Results& results)
-        : site_(&site), tunings_(site.model(), settings), results_(&results) {}
+        : site_(&site), settings_(site.model(), settings), results_(&results) {}
 
     void run(CheckId check, const Rule& rule) {
         check_ = check;
@@ -21,12 +21,12 @@ public:
             return;
         }
         for (const UrlId id : site_->judged()) {
-            if (tunings_[id].checks[check.value].enabled) {
+            if (settings_[id].checks[check.value].enabled) {
                 run_at(id, rule);
             }
         }
         if (rule.on_site) {
-            SiteNotes notes(tunings_, check);
+            SiteNotes notes(settings_, check);
             rule.on_site(*site_, notes);
             for (auto& [id, found] : std::move(notes).take()) {
                 if (site_->answer(id).bot_check.empty() || rule.id == "bot-challenge") {
@@ -39,7 +39,7 @@ public:
 private:
     std::string_view why_not(const Rule& rule) const {
         if (std::ranges::none_of(site_->model().ids(), [this](UrlId id) {
-                return tunings_[id].checks[check_.value].enabled;
+                return settings_[id].checks[check_.value].enabled;
             })) {
             return "switched off in the configuration";
         }
@@ -52,7 +52,7 @@ private:
             keep(id, site_->text(fault.detail), site_->text(fault.cause));
         }
         if (rule.on_visit && (!rule.only_indexable || site_->is_indexable_page(id))) {
-            Notes notes(tunings_[id], check_);
+            Notes notes(settings_[id], check_);
             rule.on_visit(*site_, id, notes);
             keep_all(id, std::move(notes));
         }
@@ -65,14 +65,14 @@ private:
     }
 
     void keep(UrlId id, std::string_view detail, std::string_view cause) {
-        if (const Tuned::State state = tunings_[id].checks[check_.value]; state.enabled) {
+        if (const Tuned::State state = settings_[id].checks[check_.value]; state.enabled) {
             results_->findings.push_back({check_, state.severity, id, results_->texts.add(detail),
                                           results_->texts.add(cause)});
         }
     }
 
     const Site* site_;
-    Tunings tunings_;
+    SettingsByUrl settings_;
     Results* results_;
     CheckId check_;
 };

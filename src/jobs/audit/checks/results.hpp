@@ -11,7 +11,7 @@
 
 namespace amble::audit {
 
-/// The check's id, the URL and the cause together name a finding from one audit to the next.
+/// The check's id, the URL and the cause together identify a finding across audits.
 struct Finding {
     CheckId check;
     /// With the config applied.
@@ -19,8 +19,8 @@ struct Finding {
     UrlId url;
     /// In `Results::texts`. The evidence, in a sentence or so. It may quote the site.
     TextId detail;
-    /// In `Results::texts`. Equal within a check when one fault shows on many pages, as a broken
-    /// link in a template does. Empty when the check has no more to tell its findings apart by.
+    /// In `Results::texts`. Groups a check's findings that have one root cause, such as a broken
+    /// link in a template. Empty if the check has nothing to group them by.
     TextId cause;
 };
 
@@ -42,7 +42,7 @@ enum class Indexability : std::uint8_t {
 
 std::string_view name_of(Indexability indexability);
 
-/// Where a URL stands in the site.
+/// A URL's place in the site: its depth, links and indexability.
 struct Standing {
     static constexpr std::uint32_t unreached = 0xffffffff;
 

@@ -84,7 +84,7 @@ std::vector<Url> home_variants(const Url& start) {
     for (const std::string& each : hosts) {
         for (const std::string_view scheme : {"https", "http"}) {
             const auto variant = Url::parse(fmt::format("{}://{}{}/", scheme, each, port));
-            // One port speaks one scheme.
+            // An explicit port serves only one scheme.
             if (variant && variant->origin() != start.origin() &&
                 (port.empty() || variant->is_https() == start.is_https())) {
                 variants.push_back(*variant);

@@ -10,7 +10,7 @@
 namespace amble::audit {
 
 std::string summary_json(const ReportInput& input);
-/// Markup for a viewer that runs no script, as the preview of a mail attachment does not.
+/// HTML for a viewer that runs no scripts, such as the preview of a mail attachment.
 std::string plain_summary(const ReportInput& input, const Issues& issues);
 
 void write_urls(TableWriter& tables, const ReportInput& input);

@@ -10,7 +10,7 @@
 namespace amble::audit {
 namespace {
 
-/// A cause on more URLs goes on in further rows, so that no row is large.
+/// A cause with more URLs continues in further rows, so that no row is large.
 constexpr std::size_t most_hits_a_row = 2'000;
 constexpr std::size_t most_fixed_urls = 200;
 
@@ -37,7 +37,7 @@ Json notices_json(const std::vector<Notice>& notices) {
     return list;
 }
 
-/// Those that were only tried at a usual path, in vain, are of no interest.
+/// Leaves out guessed paths that turned out to hold no sitemap.
 Json sitemaps_json(const Model& model) {
     Json list = Json::array();
     for (const SitemapFile& file : model.sitemaps()) {

@@ -7,10 +7,10 @@
 namespace amble::audit {
 namespace {
 
-/// With link scores up to 100, the strongest page counts as five that nothing links to.
+/// Link scores go up to 100, so the strongest page weighs as much as five without inlinks.
 constexpr std::uint64_t least_weight = 25;
 
-/// Findings that name no cause have the same one if their evidence is the same.
+/// Findings without a cause are grouped by their evidence.
 auto cause_key(const Finding& finding) {
     const bool has_cause = finding.cause != TextId{};
     return std::tuple(finding.check.value, finding.severity, has_cause,

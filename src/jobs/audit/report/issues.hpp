@@ -8,7 +8,7 @@
 
 namespace amble::audit {
 
-/// One fault wherever it shows, as indices into `Results::findings` in the order of their URLs.
+/// All the findings of one fault, as indices into `Results::findings` in the order of their URLs.
 using Cause = std::span<const std::uint32_t>;
 
 /// What one check found at one severity.

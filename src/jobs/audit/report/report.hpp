@@ -12,7 +12,7 @@
 // report.html: one audit as one file that works offline.
 namespace amble::audit {
 
-/// Something that a reader must know to weigh the report, such as that a cap was reached.
+/// A caveat for the report's reader, such as that a cap was reached.
 struct Notice {
     enum class Tone { info, warning };
 
@@ -23,7 +23,7 @@ struct Notice {
 
 /// A finding of the last audit that this one looked for again and did not find.
 struct FixedFinding {
-    /// A `Check::id`, which this version need not know.
+    /// A `Check::id`, which may be unknown to this version.
     std::string check;
     Severity severity = Severity::notice;
     std::string url;
@@ -60,8 +60,8 @@ struct ReportInput {
     /// Nothing for a first audit.
     std::optional<Comparison> comparison;
 
-    /// Each may be left empty, or give nothing for a page. The report asks for one page at a time,
-    /// those that matter most first, and stops when its room for them is used up.
+    /// Either function may be unset, or return nothing for a page. The report asks for one page at
+    /// a time, the most important first, and stops when its size budget is used up.
     std::function<std::optional<PageSources>(UrlId)> sources;
     /// The bytes of a PNG, JPEG or WebP file. One over 300 KB is left out.
     std::function<std::optional<std::string>(UrlId)> screenshot;

@@ -11,8 +11,8 @@ namespace {
 
 using Parents = std::vector<std::optional<UrlId>>;
 
-/// For each URL, the one before it on a shortest way from the start page. Each URL is given its
-/// parent once, by one that has been reached, so redirect loops still make a tree.
+/// For each URL, the one before it on a shortest path from the start page. A URL gets its parent
+/// only once, from a URL already reached, so even redirect loops give a tree.
 Parents find_parents(const Model& model, const Results& results) {
     Parents parents(model.size());
     const UrlId start = model.find(model.circumstances().start).value_or(UrlId{});
@@ -159,7 +159,7 @@ void write_urls(TableWriter& tables, const ReportInput& input) {
     }
 }
 
-// Most links to a URL are worded as the one before was, and those take only the target's number.
+// A link with the same wording as the previous link to its target is written as just the id.
 void write_links(TableWriter& tables, const Model& model) {
     std::vector<const PackedReference*> last_to(model.size());
     tables.begin("links");

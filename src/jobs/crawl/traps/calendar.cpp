@@ -35,7 +35,7 @@ std::optional<std::chrono::year_month> month_of(std::string_view year, std::stri
 
 struct Date {
     std::chrono::year_month month;
-    /// The URL calls itself a calendar.
+    /// The URL contains a word such as "calendar".
     bool is_in_calendar = false;
 };
 
@@ -49,8 +49,8 @@ bool has_title(std::string_view after_date) {
     });
 }
 
-/// Where the URL's words speak of dates, any year and month count. Elsewhere two numbers may be
-/// anything, so they must be written as only dates are: "2031-11", "2031/05".
+/// If the URL has a word such as "event" or "month", any year and month count. Otherwise two
+/// numbers could be anything, so they must be in a clear date format: "2031-11", "2031/05".
 std::optional<std::chrono::year_month> month_in(std::string_view target, bool speaks_of_dates) {
     const std::vector<std::string_view> numbers = numbers_in(target);
     for (std::size_t i = 0; i < numbers.size(); ++i) {

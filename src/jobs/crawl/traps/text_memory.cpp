@@ -42,7 +42,7 @@ std::string_view take_word(std::string_view& text) {
     return word;
 }
 
-/// It errs towards yes, which only makes a page seem a little shorter.
+/// Whether it may be a month or weekday. A false positive only drops one word from the page.
 bool may_name_a_date(std::string_view word) {
     return word.size() >= 3 && word.front() >= 'A' && word.front() <= 'Z' &&
            is_listed(
@@ -57,7 +57,7 @@ struct Features {
     std::vector<std::uint64_t> numbers;
     std::vector<std::uint64_t> pictures;
     /// How many of the phrases are in links, menus and the like.
-    std::size_t phrases_of_frame = 0;
+    std::size_t boilerplate_phrases = 0;
 
     void add_text(std::string_view text, bool is_in_link) {
         std::uint64_t previous = 0;
@@ -73,7 +73,7 @@ struct Features {
     }
 };
 
-bool is_frame(html::Tag tag) {
+bool is_boilerplate(html::Tag tag) {
     using enum html::Tag;
     return tag == nav || tag == header || tag == footer || tag == aside;
 }
@@ -81,19 +81,19 @@ bool is_frame(html::Tag tag) {
 Features features_of(std::string_view page) {
     Features features;
     bool is_in_link = false;
-    int open_frames = 0;
+    int open_boilerplate = 0;
     html::TokenStream tokens(page);
     while (const html::Token* token = tokens.next()) {
         if (is_shown(tokens, *token)) {
             const std::size_t before = features.phrases.size();
             token->data.contains('&') ? features.add_text(token->text(), is_in_link)
                                       : features.add_text(token->data, is_in_link);
-            if (is_in_link || open_frames > 0) {
-                features.phrases_of_frame += features.phrases.size() - before;
+            if (is_in_link || open_boilerplate > 0) {
+                features.boilerplate_phrases += features.phrases.size() - before;
             }
-        } else if (is_frame(token->tag)) {
-            open_frames =
-                std::max(0, open_frames + (token->kind == html::TokenKind::start_tag ? 1 : -1));
+        } else if (is_boilerplate(token->tag)) {
+            open_boilerplate = std::max(
+                0, open_boilerplate + (token->kind == html::TokenKind::start_tag ? 1 : -1));
         } else if (token->tag == html::Tag::a) {
             is_in_link = token->kind == html::TokenKind::start_tag;
         } else if (const auto* source =
@@ -144,7 +144,7 @@ Novelty TextMemory::read(std::string_view html) {
     }
     // One word that differs makes two new phrases. A few more are little only beside a long text:
     // a big menu does not make a short page say less.
-    const std::size_t of_content = total - features.phrases_of_frame;
+    const std::size_t of_content = total - features.boilerplate_phrases;
     const bool says_little =
         (phrases <= 2 && phrases * 3 <= total) || (phrases <= 8 && phrases * 20 <= of_content);
     return says_little && numbers < numbers_of_a_table && pictures == 0 ? Novelty::none

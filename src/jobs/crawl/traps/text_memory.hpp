@@ -11,16 +11,16 @@ namespace amble::traps {
 enum class Novelty {
     /// There was nothing to compare it with.
     unknown,
-    /// Apart from dates, counters and a word or two, recent pages had all that it has.
+    /// Recent pages had all of its content, apart from dates, counters and a word or two.
     none,
     some
 };
 
-/// What a site's recent pages said: their pairs of words, numbers and pictures, a bit for each.
-/// A bit may be set by chance, so it holds no more than a quarter of what it could.
+/// A Bloom filter, with one hash, of the word pairs, numbers and images on a site's recent pages.
+/// To limit false positives, it is cleared once a quarter of its bits are set.
 class TextMemory {
 public:
-    /// Judges the page, and remembers it.
+    /// Rates the page's novelty, and adds the page to the filter.
     Novelty read(std::string_view html);
 
 private:
@@ -34,8 +34,8 @@ private:
 /// What may differ between two requests for one page. Stamps are times, dates and counters.
 enum class Ignoring { clock_times, stamps };
 
-/// Equal for pages that show the same text, whatever their markup, and whichever of the hosts
-/// they name. Nothing for a page without text.
+/// A fingerprint of a page's visible text, which ignores markup and any mention of `hosts`. Nothing
+/// for a page without text.
 std::optional<std::uint64_t> text_print(std::string_view html,
                                         std::span<const std::string_view> hosts, Ignoring ignoring);
 

@@ -11,11 +11,11 @@
 namespace amble::traps {
 namespace {
 
-/// A path that repeats and leads to one that repeats leaves little doubt.
+/// A repeating path that links to another is strong evidence, so it counts as several strikes.
 constexpr int weight_of_repeating = 5;
-/// A numbered page leads on to the next along each of its numbers. Filters offer many more.
+/// A numbered page links to a next page for each of its numbers. Faceted filters link to many more.
 constexpr std::size_t most_links_of_a_numbered_page = 3;
-/// Ends the pattern of a calendar's past, which has strikes of its own.
+/// The suffix of the pattern for a calendar's past dates, whose strikes are counted separately.
 constexpr std::string_view backwards_mark = " (backwards)";
 
 Trap suspicion(TrapKind kind, const Url& url, std::string_view part) {
@@ -47,7 +47,7 @@ void TrapWatch::remember(Trap trap) {
     const TrapKey key = trap.key();
     if (const auto url = Url::parse(trap.example);
         url && trap.kind == TrapKind::near_identical && !traps_.contains(key)) {
-        lookout_for(url->host()).traps.push_back(key);
+        sampler_for(url->host()).traps.push_back(key);
     }
     traps_.insert_or_assign(key, std::move(trap));
 }
@@ -112,7 +112,7 @@ Trap* TrapWatch::holding_by_body(const Url& url) {
     if (!trap || !is_closed(*trap)) {
         return nullptr;
     }
-    // These URLs may be any page's links, so one goes through now and then to show real pages.
+    // Any page may link to these URLs, so let one through now and then in case it is a real page.
     if (trap->held >= 8 && std::has_single_bit(trap->held)) {
         ++trap->held;
         return nullptr;
@@ -147,28 +147,28 @@ std::optional<TrapKey> TrapWatch::learn_from_form(const Step& step, const Url& r
         return std::nullopt;
     }
     const TrapKind kind = suspected->kind;
-    const bool is_fruitful = std::ranges::any_of(yield.new_links, [&](const Url* link) {
+    const bool finds_new_pages = std::ranges::any_of(yield.new_links, [&](const Url* link) {
         return !suspect(*link, step.url) && !is_other_page_of(*link, step.url) &&
                (kind != TrapKind::calendar || !is_dated(*link));
     });
     const bool repeats = kind == TrapKind::repeating_path;
-    if (is_fruitful && !repeats) {
+    if (finds_new_pages && !repeats) {
         if (Trap* trap = find(suspected->key())) {
-            make_good(*trap, strikes_made_good);
+            cancel_strikes(*trap, strikes_cancelled);
         }
         return std::nullopt;
     }
-    if (is_excused(*suspected, step, referrer, yield)) {
+    if (looks_like_a_real_site(*suspected, step, referrer, yield)) {
         return std::nullopt;
     }
-    Trap& trap = open_file_on(std::move(*suspected), step);
+    Trap& trap = find_or_add(std::move(*suspected), step);
     strike(trap, repeats ? weight_of_repeating : 1);
     return trap.key();
 }
 
-/// Whether a fruitless page behaves as those of honest sites do, and so is no strike.
-bool TrapWatch::is_excused(const Trap& suspected, const Step& step, const Url& referrer,
-                           const Yield& yield) {
+/// Whether a page that found nothing new still looks like part of a real site, so is not a strike.
+bool TrapWatch::looks_like_a_real_site(const Trap& suspected, const Step& step, const Url& referrer,
+                                       const Yield& yield) {
     if (suspected.kind == TrapKind::repeating_path) {
         return std::ranges::none_of(yield.new_links, [&](const Url* link) {
             return repeated_segment(*link) || nests_short_segments(*link, step.url);
@@ -181,7 +181,7 @@ bool TrapWatch::is_excused(const Trap& suspected, const Step& step, const Url& r
     if (step.url.path() != referrer.path()) {
         return yield.new_links.empty();
     }
-    // Filters too have few links left once most are known, but by then they have many strikes.
+    // Filters also show few new links once most are known, but by then they have many strikes.
     const Trap* trap = find(suspected.key());
     return differs_only_in_numbers(step.url, referrer) &&
            yield.new_links.size() <= most_links_of_a_numbered_page &&
@@ -194,12 +194,12 @@ std::optional<TrapKey> TrapWatch::learn_from_body(const Step& step, bool is_repe
     }
     Trap suspected = suspicion(TrapKind::identical, step.url, shape_of(step.url));
     if (is_repeat) {
-        Trap& trap = open_file_on(std::move(suspected), step);
+        Trap& trap = find_or_add(std::move(suspected), step);
         strike(trap);
         return trap.key();
     }
     if (Trap* trap = find(suspected.key())) {
-        make_good(*trap, trap->strikes);
+        cancel_strikes(*trap, trap->strikes);
     }
     return std::nullopt;
 }
@@ -209,7 +209,7 @@ Trap* TrapWatch::find(std::optional<TrapKey> key) {
     return found == traps_.end() ? nullptr : &found->second;
 }
 
-Trap& TrapWatch::open_file_on(Trap suspicion, const Step& step) {
+Trap& TrapWatch::find_or_add(Trap suspicion, const Step& step) {
     suspicion.site = step.site;
     suspicion.example = step.url.href();
     const TrapKey key = suspicion.key();
@@ -221,8 +221,8 @@ void TrapWatch::strike(Trap& trap, int weight) {
     save_trap(database_, trap);
 }
 
-void TrapWatch::make_good(Trap& trap, int strikes) {
-    // However far past the limit it was, proof of real pages opens it.
+void TrapWatch::cancel_strikes(Trap& trap, int strikes) {
+    // Strikes past the limit are discarded, so that finding a real page always reopens the trap.
     const int before = std::exchange(trap.strikes, std::min(trap.strikes, *limit_) - strikes);
     if (trap.strikes > 0) {
         save_trap(database_, trap);
@@ -235,8 +235,8 @@ void TrapWatch::make_good(Trap& trap, int strikes) {
     traps_.erase(key);
 }
 
-/// An archive's past looks the same by its URLs, and where a calendar's pages are empty their text
-/// ends it. So the past closes only if the calendar has run on ahead with text that varies.
+/// By its URLs a real archive looks like a calendar's past, and empty calendars are caught by their
+/// text anyway. So the past closes only if the future has closed, with text that kept varying.
 bool TrapWatch::may_be_an_archive(const Trap& trap) const {
     if (trap.kind != TrapKind::calendar || !trap.pattern.ends_with(backwards_mark)) {
         return false;

@@ -1,12 +1,12 @@
 #pragma once
 
-// Ends traps by what they yield, since no look at a URL can tell one from a big honest site.
+// Detects crawler traps by what their pages yield, since URLs cannot tell a trap from a big site.
 //
-// A URL falls under suspicion by its form (url_signs.hpp, calendar.hpp), or because the page that
-// led to it said nothing new (text_memory.hpp). Each such request that proves fruitless is a strike
-// against its trap, and each fruitful one makes ten good. At the limit the trap closes, and holds
-// back the URLs under that suspicion, and no others. The crawl puts those last, and drops them only
-// if nothing has reopened the trap by then.
+// A URL is suspect because of its form (url_signs.hpp, calendar.hpp), or because the page that
+// linked to it had no new text (text_memory.hpp). Each suspect request that finds nothing new is a
+// strike against its trap, and each that finds something new cancels ten strikes. At the limit the
+// trap closes, and holds back only the URLs that are suspect for that same reason. The crawl moves
+// those to the end of its queue, and drops them only if the trap is still closed by then.
 
 #include <memory>
 #include <optional>
@@ -32,43 +32,43 @@ struct Step {
 /// What an HTML page turned out to hold.
 struct Yield {
     std::string_view html;
-    /// The pages that it leads to which the crawl did not know, and will take.
+    /// Its links that are new to the crawl, and that the crawl will follow.
     std::span<const Url* const> new_links;
     /// Its body was that of another URL on its host.
     bool is_repeat = false;
 };
 
 struct Verdict {
-    /// The one that the page counted against.
+    /// The trap that the page was a strike against.
     std::optional<TrapKey> trap;
-    /// For the provenance of its links.
+    /// The trap that its links inherit, to store in their `Provenance`.
     std::optional<TrapKey> trap_of_links;
 };
 
 class TrapWatch {
 public:
-    /// A trap closes at `limit` strikes; without one, nothing is watched.
+    /// A trap closes at `limit` strikes. Without a limit, detection is off.
     TrapWatch(sql::Database& database, const Frontier& frontier, std::optional<int> limit,
               Time now);
 
-    /// The closed trap that holds the step back, or null. `is_final` drops the URL.
+    /// The closed trap that holds this link back, or null. With `is_final`, it counts as dropped.
     const Trap* holding(const Step& step, bool is_final);
     Verdict learn(const Step& step, const Yield& yield);
-    /// For a page of an earlier run.
+    /// Restores what was learnt from a URL that an earlier run fetched.
     void remember(std::string_view url);
 
-    /// For one that an earlier run, or another worker, found.
+    /// Restores a trap that an earlier run, or another worker, found.
     void remember(Trap trap);
     bool is_closed(TrapKey key) const;
     /// Those that held something back in this run, and are still closed; the largest first.
     std::vector<Trap> sprung() const;
 
 private:
-    /// The watch on one registrable domain's text. Reading text is costly, so it looks at a few
-    /// pages, rests for some more, and stays awake only where pages say nothing new.
-    struct Lookout {
-        int rest = 6;
-        int looks_left = 0;
+    /// Samples the text of one registrable domain. Reading text is costly, so it reads a few pages,
+    /// skips some more, and keeps reading only while pages have nothing new.
+    struct TextSampler {
+        int pages_to_skip = 6;
+        int samples_left = 0;
         std::unique_ptr<TextMemory> memory;
         /// Those of kind `near_identical`.
         std::vector<TrapKey> traps;
@@ -78,23 +78,23 @@ private:
     std::optional<Trap> suspect(const Url& url, const Url& referrer) const;
     std::optional<TrapKey> learn_from_form(const Step& step, const Url& referrer,
                                            const Yield& yield);
-    bool is_excused(const Trap& suspected, const Step& step, const Url& referrer,
-                    const Yield& yield);
+    bool looks_like_a_real_site(const Trap& suspected, const Step& step, const Url& referrer,
+                                const Yield& yield);
     bool may_be_an_archive(const Trap& trap) const;
     std::optional<TrapKey> learn_from_body(const Step& step, bool is_repeat);
     Trap* holding_by_body(const Url& url);
 
     // By text: trap_watch_text.cpp.
-    Lookout& lookout_for(std::string_view host);
+    TextSampler& sampler_for(std::string_view host);
     Trap* trap_by_text(const Step& step, const Url& referrer);
     Trap* holding_by_text(const Step& step, const Url& referrer, bool is_final);
     Verdict learn_from_text(const Step& step, const Url& referrer, const Yield& yield);
-    static Novelty look(Lookout& lookout, std::string_view html, bool is_suspect);
+    static Novelty sample(TextSampler& sampler, std::string_view html, bool is_suspect);
 
     Trap* find(std::optional<TrapKey> key);
-    Trap& open_file_on(Trap suspicion, const Step& step);
+    Trap& find_or_add(Trap suspicion, const Step& step);
     void strike(Trap& trap, int weight = 1);
-    void make_good(Trap& trap, int strikes);
+    void cancel_strikes(Trap& trap, int strikes);
     bool is_closed(const Trap& trap) const;
 
     sql::Database& database_;
@@ -103,11 +103,11 @@ private:
     Time now_;
     std::unordered_map<TrapKey, Trap> traps_;
     /// By a hash of the domain.
-    std::unordered_map<std::uint64_t, Lookout> lookouts_;
+    std::unordered_map<std::uint64_t, TextSampler> samplers_;
     SeenParameters parameters_;
 };
 
-/// What one fruitful request makes good.
-constexpr int strikes_made_good = 10;
+/// How many strikes are cancelled by a request that finds something new.
+constexpr int strikes_cancelled = 10;
 
 }  // namespace amble::traps

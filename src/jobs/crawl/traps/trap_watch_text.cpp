@@ -1,4 +1,4 @@
-// The traps that show only in their text: pages that say nothing new, and lead to more.
+// Traps that only their text reveals: pages that have nothing new, but link to more pages.
 
 #include <fmt/core.h>
 
@@ -10,28 +10,28 @@
 namespace amble::traps {
 namespace {
 
-// Counted in pages that bring new links.
-constexpr int looks_in_a_round = 5;
-constexpr int looks_after_a_find = 20;
-constexpr int pages_of_rest = 20;
+// These three count only pages that have new links.
+constexpr int samples_in_a_round = 5;
+constexpr int samples_after_a_repeat = 20;
+constexpr int pages_between_rounds = 20;
 
 constexpr std::size_t most_shapes = 16;
 constexpr std::size_t most_traps_a_domain = 64;
 /// A larger page is read only if it is under suspicion.
-constexpr Bytes largest_looked_at = kilobytes(600);
+constexpr Bytes largest_sampled = kilobytes(600);
 
 }  // namespace
 
-TrapWatch::Lookout& TrapWatch::lookout_for(std::string_view host) {
-    return lookouts_[hash64(registrable_domain(host))];
+TrapWatch::TextSampler& TrapWatch::sampler_for(std::string_view host) {
+    return samplers_[hash64(registrable_domain(host))];
 }
 
-/// That of its referrer. If the referrer was never looked at, one that both of them resemble.
+/// The trap inherited from the referrer. Failing that, one whose shapes match both URLs.
 Trap* TrapWatch::trap_by_text(const Step& step, const Url& referrer) {
     if (Trap* inherited = find(step.provenance.trap); inherited || traps_.empty()) {
         return inherited;
     }
-    std::vector<TrapKey>& keys = lookout_for(step.url.host()).traps;
+    std::vector<TrapKey>& keys = sampler_for(step.url.host()).traps;
     std::erase_if(keys, [this](TrapKey key) { return !traps_.contains(key); });
     for (const TrapKey key : keys) {
         Trap& trap = traps_.at(key);
@@ -48,30 +48,30 @@ Trap* TrapWatch::holding_by_text(const Step& step, const Url& referrer, bool is_
     if (!trap || !is_closed(*trap)) {
         return nullptr;
     }
-    // Lists that say nothing may still lead to real pages, so there are some more tries: first for
-    // URLs of another shape, and at the end for those that only resemble the trap.
+    // Lists without new text may still lead to real pages, so allow a few more tries: first for
+    // URLs of another shape, and at the end of the crawl for those that only resemble the trap.
     const bool deserves_try =
         !trap->has_shape(shape_of(step.url)) || (is_final && step.provenance.trap != trap->key());
     return deserves_try && trap->strikes * 2 < *limit_ * 3 ? nullptr : trap;
 }
 
-Novelty TrapWatch::look(Lookout& lookout, std::string_view html, bool is_suspect) {
-    if (!is_suspect && size_of(html) > largest_looked_at) {
+Novelty TrapWatch::sample(TextSampler& sampler, std::string_view html, bool is_suspect) {
+    if (!is_suspect && size_of(html) > largest_sampled) {
         return Novelty::unknown;
     }
-    if (!lookout.memory) {
-        if (!is_suspect && lookout.rest-- > 0) {
+    if (!sampler.memory) {
+        if (!is_suspect && sampler.pages_to_skip-- > 0) {
             return Novelty::unknown;
         }
-        lookout.memory = std::make_unique<TextMemory>();
-        lookout.looks_left = looks_in_a_round;
+        sampler.memory = std::make_unique<TextMemory>();
+        sampler.samples_left = samples_in_a_round;
     }
-    const Novelty novelty = lookout.memory->read(html);
+    const Novelty novelty = sampler.memory->read(html);
     if (novelty == Novelty::none) {
-        lookout.looks_left = looks_after_a_find;
-    } else if (--lookout.looks_left == 0) {
-        lookout.memory.reset();
-        lookout.rest = pages_of_rest;
+        sampler.samples_left = samples_after_a_repeat;
+    } else if (--sampler.samples_left == 0) {
+        sampler.memory.reset();
+        sampler.pages_to_skip = pages_between_rounds;
     }
     return novelty;
 }
@@ -81,15 +81,15 @@ Verdict TrapWatch::learn_from_text(const Step& step, const Url& referrer, const 
     if (!trap && yield.new_links.empty()) {
         return {};
     }
-    Lookout& lookout = lookout_for(step.url.host());
-    // Only its text tells an empty calendar from an archive, and each month may bring thirty days.
-    const Novelty novelty = look(lookout, yield.html, trap != nullptr || is_dated(step.url));
+    TextSampler& sampler = sampler_for(step.url.host());
+    // Read all dated pages: only text tells an empty calendar, 30 URLs a month, from an archive.
+    const Novelty novelty = sample(sampler, yield.html, trap != nullptr || is_dated(step.url));
     if (novelty == Novelty::unknown) {
         return {.trap_of_links = step.provenance.trap};
     }
     if (novelty == Novelty::some) {
         if (trap) {
-            make_good(*trap, strikes_made_good);
+            cancel_strikes(*trap, strikes_cancelled);
         }
         return {};
     }
@@ -101,15 +101,14 @@ Verdict TrapWatch::learn_from_text(const Step& step, const Url& referrer, const 
         strike(*trap);
         return {trap->key(), trap->key()};
     }
-    // A page that a real one led to is no strike, however many there are: that list has an end.
+    // A page linked from a real page opens a trap but is not a strike, since such pages are finite.
     const std::string pattern = fmt::format("{}{}", step.url.authority(), shape);
     const TrapKey key =
-        open_file_on({.kind = TrapKind::near_identical, .pattern = pattern, .shapes = {shape}},
-                     step)
+        find_or_add({.kind = TrapKind::near_identical, .pattern = pattern, .shapes = {shape}}, step)
             .key();
-    if (std::ranges::find(lookout.traps, key) == lookout.traps.end() &&
-        lookout.traps.size() < most_traps_a_domain) {
-        lookout.traps.push_back(key);
+    if (std::ranges::find(sampler.traps, key) == sampler.traps.end() &&
+        sampler.traps.size() < most_traps_a_domain) {
+        sampler.traps.push_back(key);
     }
     return {.trap_of_links = key};
 }

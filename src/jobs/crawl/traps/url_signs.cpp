@@ -12,7 +12,7 @@ namespace amble::traps {
 namespace {
 
 constexpr std::size_t most_folders_in_a_shape = 3;
-/// Keeps the work on one URL small. No honest path is so deep.
+/// Bounds the work per URL. No real path is this deep.
 constexpr std::size_t most_segments = 64;
 constexpr std::size_t short_segments_of_a_nest = 5;
 
@@ -24,7 +24,7 @@ bool has_digit(std::string_view text) {
     return std::ranges::any_of(text, is_digit);
 }
 
-/// What a path's parameters choose among: its pages, and each language's, are a world apart.
+/// A URL's parameters, without those for paging and language. `place` is its path plus language.
 struct Choices {
     std::string place;
     /// A list such as "size=s,m" gives one for each item.
@@ -45,7 +45,7 @@ Choices choices_in(const Url& url) {
     return choices;
 }
 
-/// The names and values that were hashed apart are mixed with a prime, as FNV does.
+/// Combines two hashes by multiplying with a prime, as FNV does.
 std::uint64_t joined(std::uint64_t hash, std::string_view more) {
     return (hash * 0x100000001b3) ^ hash64(more);
 }
@@ -107,7 +107,7 @@ bool extends_by_known_part(const Url& url, const Url& referrer,
     if (url.authority() != referrer.authority()) {
         return false;
     }
-    // "/shop/red" is a folder to "/shop/red/xl".
+    // "/shop/red" counts as a folder if the URL is "/shop/red/xl".
     std::string folder(referrer.path());
     if (url.path().starts_with(folder + '/')) {
         folder += '/';
@@ -175,7 +175,7 @@ bool SeenParameters::are_recombined_in(const Url& url) const {
     }
     const auto [where, parameters] = choices_in(url);
     const std::uint64_t place = hash64(where);
-    // A path with only two names is more likely to be a grid of real pages: book and chapter.
+    // A path with only two parameter names is more likely a grid of real pages: book and chapter.
     const bool has_many = parameters.size() > 2 ||
                           (parameters.size() == 2 &&
                            (seen_.get(place) > 2 || parameters[0].name == parameters[1].name));

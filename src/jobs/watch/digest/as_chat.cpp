@@ -27,7 +27,7 @@ constexpr Bytes longest_for_discord{2'000};
 constexpr std::string_view zero_width_space = "\u200b";
 
 /// Neither service can escape a backtick in a code block, so a look-alike stands in.
-std::string inert(std::string_view text) {
+std::string defused(std::string_view text) {
     std::string safe;
     for (const char c : text) {
         safe += c == '`' ? std::string_view("\u02cb") : std::string_view(&c, 1);
@@ -37,7 +37,7 @@ std::string inert(std::string_view text) {
 }
 
 /// The same address, spelled with nothing that could end a link or mention everyone.
-std::string inert_url(std::string_view url) {
+std::string defused_url(std::string_view url) {
     std::string safe;
     for (; !url.empty(); url.remove_prefix(1)) {
         const bool pings =
@@ -65,10 +65,10 @@ struct Slack {
         }
         return safe;
     }
-    /// Slack has no escape for its markers, but one counts only at the edge of a word.
+    /// Slack cannot escape its formatting marks, but they take effect only at the edge of a word.
     static std::string text(std::string_view plain) {
         std::string safe;
-        for (const char c : entities(inert(plain))) {
+        for (const char c : entities(defused(plain))) {
             const bool is_marker = c == '*' || c == '_' || c == '~';
             safe += is_marker ? fmt::format("{0}{1}{0}", zero_width_space, c) : std::string(1, c);
         }
@@ -76,26 +76,26 @@ struct Slack {
     }
     static std::string bold(std::string_view plain) { return fmt::format("*{}*", text(plain)); }
     static std::string link(std::string_view url) {
-        return fmt::format("<{}>", entities(inert_url(url)));
+        return fmt::format("<{}>", entities(defused_url(url)));
     }
     static std::string code(std::string_view lines) {
-        return fmt::format("```\n{}```", entities(inert(lines)));
+        return fmt::format("```\n{}```", entities(defused(lines)));
     }
 };
 
 struct Discord {
     static std::string text(std::string_view plain) {
         std::string safe;
-        for (const char c : inert(plain)) {
+        for (const char c : defused(plain)) {
             safe += std::string_view("\\*_~|<>[]#-").contains(c) ? "\\" : "";
             safe += c;
         }
         return safe;
     }
     static std::string bold(std::string_view plain) { return fmt::format("**{}**", text(plain)); }
-    static std::string link(std::string_view url) { return fmt::format("<{}>", inert_url(url)); }
+    static std::string link(std::string_view url) { return fmt::format("<{}>", defused_url(url)); }
     static std::string code(std::string_view lines) {
-        return fmt::format("```diff\n{}```", inert(lines));
+        return fmt::format("```diff\n{}```", defused(lines));
     }
 };
 

@@ -7,8 +7,8 @@
 
 namespace amble {
 
-/// All that stands under the headline, in about `most` bytes, for mail and feed readers. They drop
-/// style sheets, and some drop all styles, so it reads well without any.
+/// The digest without its headline, in about `most` bytes, for mail and feed readers. They drop
+/// style sheets, and some drop all styles, so it must read well unstyled.
 std::string digest_as_html_fragment(const Digest& digest, Bytes most);
 
 }  // namespace amble

@@ -72,7 +72,7 @@ std::string digest_as_json(const Digest& digest) {
         {"problems", problems_of(digest)},
         {"changes", OrderedJson::array()},
     });
-    // The rows go in one at a time, since a tree of them all takes several times their size.
+    // The rows are serialised one by one, since a JSON tree of them all takes far more memory.
     constexpr std::string_view ending = "]}";
     json.resize(json.size() - ending.size());
     for (const PageChange& change : digest.changes) {

@@ -21,7 +21,7 @@ constexpr ListingLimits phone_limits{
 };
 
 constexpr Bytes longest_page = kilobytes(40);
-/// ntfy makes an attachment of more than 4,096 bytes, and cuts what it pushes to phones sooner.
+/// ntfy turns a message over 4,096 bytes into an attachment, and cuts push notifications sooner.
 constexpr Bytes longest_for_ntfy{3'500};
 
 constexpr std::string_view bold = "1";

@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t most_entries = 50;
 constexpr Bytes longest_entry = kilobytes(40);
 
-/// A version 8 UUID (RFC 9562), which its arguments alone decide.
+/// A version 8 UUID (RFC 9562) that depends only on the arguments.
 std::string stable_id(std::uint64_t seed, std::string_view name) {
     const std::string hex = fmt::format("{:016x}{:016x}", hash64(fmt::format("{} {}", seed, name)),
                                         hash64(fmt::format("{} {}", name, seed)));

@@ -37,15 +37,15 @@ using Json = nlohmann::json;
 
 constexpr ExcerptLimits diff_limits{
     .rows = 400, .context = 2, .edits_a_line = 200, .longest_span = 4'000};
-/// For the whole file. The newest visits take what they need first.
+/// The budget for the whole file. The newest visits use it first.
 constexpr Bytes room_for_diffs = megabytes(12);
 constexpr std::size_t most_problems = 5'000;
 constexpr std::size_t most_examples = 5;
 constexpr std::size_t longest_url = 2'000;
 constexpr std::size_t longest_text = 400;
 
-/// The name that `sites` has for the site of `address`, so that its problems and its changes go by
-/// one name.
+/// The entry in `sites` for the site of `address`, so that a site's problems and changes are listed
+/// under the same name.
 std::string site_of(std::string_view address, const StringSet& sites) {
     const auto url = Url::parse(address);
     if (!url) {
@@ -90,7 +90,7 @@ Json row_for(const diff::Row& row) {
     return sides;
 }
 
-/// `whole` is empty for a diff that the outline did not read. `written` counts the file's diffs.
+/// `whole` is empty if the outline skipped this diff. `written` totals the bytes of all diffs.
 Json diff_for(const diff::Diff& whole, Bytes& written) {
     const Excerpt excerpt = excerpt_of(whole, diff_limits);
     Json rows = Json::array();
@@ -161,7 +161,7 @@ private:
             fair_sample(outline, std::min(changes_left_, VisitHistory::most_changes_a_visit));
         changes_left_ -= sample.size();
 
-        // From a shared edit's place in the outline to its place in the file.
+        // Maps a shared edit's index in the outline to its index in the file.
         std::map<std::size_t, std::size_t> places;
         for (const std::size_t entry : sample) {
             for (const std::size_t edit : outline.entries[entry].shares) {

@@ -38,7 +38,7 @@ std::vector<std::string> findings_of(const Digest& digest) {
     if (!digest.problems.empty()) {
         findings.push_back(counted(digest.problems.size(), "problem"));
     }
-    // Said only when it is known to be so.
+    // "no changes" is claimed only if there were no problems either.
     if (findings.empty()) {
         findings.emplace_back("no changes");
     }

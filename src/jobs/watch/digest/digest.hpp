@@ -95,8 +95,8 @@ struct Digest {
     std::uint64_t change_count(ChangeKind kind) const;
 };
 
-/// True if pages changed, or a site has a kind of problem that it did not have at the visit before.
-/// A lasting problem is thus news once, though every digest lists it.
+/// True if pages changed, or a site has a kind of problem that it did not have at the last visit.
+/// So a lasting problem counts as news only once, though every digest lists it.
 bool has_news(const Digest& digest, const std::vector<WatchProblem>& problems_before);
 
 /// One line, for a subject or title: "example.com: 3 changed, 1 added, 1 problem".

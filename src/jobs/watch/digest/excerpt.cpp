@@ -78,7 +78,7 @@ private:
 
     const ExcerptLimits& limits_;
     diff::Hunk hunk_;
-    /// They follow the removed lines of their run.
+    /// Added lines, held back to follow the removed lines of their run.
     std::vector<Line> added_;
 };
 

@@ -12,14 +12,14 @@ struct ExcerptLimits {
     std::size_t rows = 0;
     /// Unchanged lines kept on each side of a change.
     std::size_t context = 0;
-    /// A line ends at the last of this many edits.
+    /// A line is cut after this many edits.
     std::size_t edits_a_line = 0;
-    /// In bytes. A longer stretch of a line, changed or not, loses its middle.
+    /// In bytes. A longer span of a line, changed or not, is shortened in the middle.
     std::size_t longest_span = 0;
 };
 
 struct Excerpt {
-    /// For showing: it cannot be applied.
+    /// For display only: it cannot be applied.
     diff::Diff diff;
     /// Changed rows that were left out.
     std::size_t more_rows = 0;

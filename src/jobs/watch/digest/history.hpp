@@ -16,7 +16,7 @@ struct VisitHistory {
     static constexpr std::size_t most_changes_a_visit = 5'000;
     static constexpr std::size_t most_changes = 20'000;
 
-    /// Any number that the workspace keeps for life. The feed's ids are made from it.
+    /// Any number that stays the same for the life of the workspace. The feed's ids derive from it.
     std::uint64_t seed = 0;
     /// Newest first.
     std::vector<Digest> visits;

@@ -110,7 +110,7 @@ private:
         return item;
     }
 
-    Listing::Item item_for(const Outline::Shared& edit) const {
+    Listing::Item item_for(const diff::SharedEdit& edit) const {
         Listing::Item item{.label = "The same edit on " + counted(edit.pages.size(), "page")};
         for (std::size_t i = 0; i < std::min(edit.pages.size(), limits_.links_an_item); ++i) {
             item.links.push_back(link_to(outline_.entries[edit.pages[i]].change->url));
@@ -140,7 +140,7 @@ private:
     std::vector<Listing::Section> sections_;
 };
 
-/// Gives up detail before it gives up items, since which pages changed matters most.
+/// Drops detail before it drops items, since which pages changed matters most.
 ListingLimits narrower(ListingLimits limits) {
     constexpr std::size_t few = 5;
     const bool rows_go = limits.diffs.rows > 2 || limits.items_a_section <= few;

@@ -10,8 +10,8 @@
 
 namespace amble {
 
-/// What a message for people says, before any medium's syntax. Its strings are printable lines of
-/// bounded length, and still need escaping.
+/// The content of a message for people, independent of its output format. Its strings are printable
+/// lines of bounded length, and still need escaping.
 struct Listing {
     struct Link {
         /// Empty if the address is too long to give in full, or not safe to link.
@@ -55,8 +55,8 @@ struct ListingLimits {
     ExcerptLimits diffs;
 };
 
-/// Renders with the widest limits, up to `widest`, whose result has at most `most` bytes. The
-/// narrowest give only the headline and the sections' counts.
+/// Renders with the most generous limits, up to `widest`, that keep the result within `most` bytes.
+/// The tightest limits give only the headline and the sections' counts.
 std::string render_within(Bytes most, const Digest& digest, ListingLimits widest,
                           const std::function<std::string(const Listing&)>& render);
 

@@ -6,7 +6,6 @@
 #include "base/bytes.hpp"
 #include "base/hash.hpp"
 #include "base/text.hpp"
-#include "formats/diff/shared_edits.hpp"
 #include "formats/diff/unified.hpp"
 
 namespace amble {
@@ -44,7 +43,7 @@ public:
             }
         }
         sort_edits();
-        // A page that came or went has the site's menu too, but that is no edit of the menu.
+        // An added or removed page's diff includes the site's menu, but that is not a shared edit.
         for (Outline::Entry& entry : outline_.entries) {
             if (entry.change->kind != ChangeKind::changed) {
                 entry.own = read(entry.change->diff);
@@ -62,8 +61,8 @@ private:
         return diff::parse_unified(unified).value_or(diff::Diff{});
     }
 
-    /// A new footer gives every page of a site the same diff. Two copies show that it is shared, so
-    /// the others are not parsed: they go wherever the second goes.
+    /// A new footer gives every page of a site the same diff. Two copies prove that it is shared,
+    /// so further copies are not parsed, and reuse the result of the second.
     void read_for_sharing(std::size_t entry) {
         const std::string& unified = outline_.entries[entry].change->diff;
         Copies& copies = copies_[fingerprint(unified)];
@@ -84,7 +83,7 @@ private:
             }
         }
         for (diff::SharedEdit& edit : sorted.shared) {
-            Outline::Shared shared{.example = std::move(edit.example)};
+            diff::SharedEdit shared{.example = std::move(edit.example)};
             for (const std::size_t i : edit.pages) {
                 shared.pages.insert(shared.pages.end(), entries_of_[i].begin(),
                                     entries_of_[i].end());
@@ -93,7 +92,7 @@ private:
             outline_.shared.push_back(std::move(shared));
         }
         std::ranges::stable_sort(outline_.shared, std::greater{},
-                                 [](const Outline::Shared& edit) { return edit.pages.size(); });
+                                 [](const diff::SharedEdit& edit) { return edit.pages.size(); });
         for (std::size_t i = 0; i < outline_.shared.size(); ++i) {
             for (const std::size_t entry : outline_.shared[i].pages) {
                 outline_.entries[entry].shares.push_back(i);
@@ -103,7 +102,7 @@ private:
 
     struct Copies {
         int parsed = 0;
-        std::size_t last = 0;  ///< A place in `diffs_`.
+        std::size_t last = 0;  ///< An index into `diffs_`.
     };
 
     Outline outline_;

@@ -2,38 +2,32 @@
 
 #include <vector>
 
-#include "formats/diff/diff.hpp"
+#include "formats/diff/shared_edits.hpp"
 #include "jobs/watch/digest/digest.hpp"
 
 namespace amble {
 
-/// A visit's changes, with the edits that several pages have taken out of each and put in one
-/// place. It points into its digest.
+/// A visit's changes, with the edits that several pages share factored out and listed once. It
+/// points into its digest.
 struct Outline {
     struct Entry {
         const PageChange* change = nullptr;
-        /// What no other page has.
+        /// The edits that only this page has.
         diff::Diff own;
-        /// Places in `shared`.
+        /// Indices into `shared`.
         std::vector<std::size_t> shares;
 
-        /// Whether the shared edits say all there is to say about this page.
+        /// Whether all of this page's edits are shared ones.
         bool is_covered() const { return own.empty() && !shares.empty(); }
-    };
-
-    struct Shared {
-        diff::Diff example;
-        /// Places in `entries`, in order.
-        std::vector<std::size_t> pages;
     };
 
     /// One for each of the digest's changes, in its order.
     std::vector<Entry> entries;
-    /// Those with the most pages first.
-    std::vector<Shared> shared;
+    /// Those with the most pages first. Their `pages` are indices into `entries`.
+    std::vector<diff::SharedEdit> shared;
 };
 
-/// Reads at most 16 MB of distinct diffs. The entry for one past that, or malformed, has no edits.
+/// Parses at most 16 MB of distinct diffs. A diff past that limit, or malformed, gives no edits.
 Outline outline_of(const Digest& digest);
 
 }  // namespace amble

@@ -6,8 +6,8 @@
 
 namespace amble {
 
-/// Up to `most` places in `outline.entries`, in the order for showing. If not all fit, the shared
-/// edits and the kinds take turns, so that a flood of one sort hides no other.
+/// Up to `most` indices into `outline.entries`, in display order. If not all fit, it picks
+/// round-robin from the shared edits and the kinds of change, so that no one kind hides the rest.
 std::vector<std::size_t> fair_sample(const Outline& outline, std::size_t most);
 
 }  // namespace amble

@@ -245,8 +245,7 @@ void Audit::crawl(const Settings& settings) {
         }
     };
     visit_from({model_.circumstances().start});
-    // What no reference leads to stands for a page of a sitemap, or else for something merely
-    // tried.
+    // A route that nothing refers to is treated as a sitemap's page, or else as a probe.
     for (const auto& [href, reply] : routes) {
         const Url url = url_of(href);
         const bool is_page = reply.type == "text/html" && url.origin() == site_.origin;

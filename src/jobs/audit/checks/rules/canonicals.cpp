@@ -25,7 +25,7 @@ constexpr Rule canonical_missing{
         },
 };
 
-/// Notes each other URL that `id` names as canonical, if `fault_of` has something to say of it.
+/// Adds a note for each canonical other than `id` itself for which `fault_of` returns a text.
 template <class FaultOf>
 void note_targets(const Site& site, UrlId id, Notes& notes, FaultOf fault_of) {
     for (const PackedReference& reference : site.visit(id).of(canonical)) {
@@ -89,7 +89,7 @@ constexpr Rule canonical_relative{
         },
 };
 
-/// Empty if it is sound.
+/// Empty if the canonical is valid.
 std::string flaw_in(const Reference& reference) {
     if (!reference.url || reference.written.empty()) {
         return "is no web address";
@@ -151,7 +151,7 @@ constexpr Rule canonical_target_redirects{
     .on_visit =
         [](const Site& site, UrlId id, Notes& notes) {
             note_targets(site, id, notes, [&](UrlId target) {
-                return site.trail(target).hops > 0 ? site.outcome(target) : "";
+                return site.redirects(target).hops > 0 ? site.outcome(target) : "";
             });
         },
 };
@@ -166,7 +166,7 @@ constexpr Rule canonical_target_blocked{
     .on_visit =
         [](const Site& site, UrlId id, Notes& notes) {
             note_targets(site, id, notes, [&](UrlId target) {
-                const UrlId end = site.trail(target).end;
+                const UrlId end = site.redirects(target).end;
                 const Indexability state = site.indexability(end);
                 // Another site's robots.txt may well shut out amble and let search engines in.
                 const bool is_blocked =

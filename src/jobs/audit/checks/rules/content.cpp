@@ -160,7 +160,7 @@ constexpr Rule content_placeholder{
             if (!lowercase(page.seen.text).contains("lorem ipsum")) {
                 return;
             }
-            // In a sample of code, filler is in its right place.
+            // Filler text in a code sample is intentional.
             std::string prose;
             for (const dom::Node node : page.outline.document().nodes()) {
                 if (const Surroundings around = page.outline.around(node);

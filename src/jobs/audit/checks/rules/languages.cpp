@@ -11,7 +11,7 @@ using enum ReferenceKind;
 
 using Codes = std::vector<std::string>;
 
-/// Empty for a copy of another page, whose set is that page's.
+/// The page's hreflang links. Empty if it has another canonical, since that page's set applies.
 std::span<const PackedReference> own_set(const Site& site, UrlId id) {
     return site.canonical(id) == id ? site.visit(id).of(hreflang)
                                     : std::span<const PackedReference>();
@@ -30,7 +30,7 @@ Codes codes_for(const Site& site, UrlId holder, UrlId target) {
 
 bool lists(const Site& site, UrlId holder, UrlId target) {
     return std::ranges::any_of(site.visit(holder).of(hreflang), [&](const PackedReference& each) {
-        return site.trail(each.target).end == target;
+        return site.redirects(each.target).end == target;
     });
 }
 
@@ -162,7 +162,7 @@ constexpr Rule hreflang_target_not_200{
                 // The default may be a page that sends each visitor on to their language.
                 const bool may_redirect = equals_ignoring_case(site.text(each.text), "x-default");
                 if (site.is_broken(each.target) ||
-                    (site.trail(each.target).hops > 0 && !may_redirect)) {
+                    (site.redirects(each.target).hops > 0 && !may_redirect)) {
                     note_alternate(site, each, site.outcome(each.target), notes);
                 }
             }
@@ -201,28 +201,28 @@ void note_codes_used_twice(const Site& site, UrlId id, SiteNotes& notes) {
     }
 }
 
-struct Claim {
+struct AssignedCodes {
     UrlId by;
     Codes codes;
 };
 
-/// What each URL's code is taken to be: what it says of itself, or else what the first page by
-/// address says of it.
-std::unordered_map<UrlId, Claim> settled_claims(const Site& site) {
-    std::unordered_map<UrlId, Claim> claims;
+/// Each URL's language codes: those that it gives itself, or else those given by the first page, in
+/// URL order, that lists it.
+std::unordered_map<UrlId, AssignedCodes> assigned_codes(const Site& site) {
+    std::unordered_map<UrlId, AssignedCodes> codes_by_url;
     for (const UrlId id : site.judged()) {
         for (const PackedReference& each : own_set(site, id)) {
-            const auto held = claims.find(each.target);
+            const auto held = codes_by_url.find(each.target);
             const bool prevails =
-                held == claims.end() || each.target == id ||
+                held == codes_by_url.end() || each.target == id ||
                 (held->second.by != each.target && site.href(id) < site.href(held->second.by));
             if (Codes codes = prevails ? codes_for(site, id, each.target) : Codes();
                 !codes.empty()) {
-                claims[each.target] = {id, std::move(codes)};
+                codes_by_url[each.target] = {id, std::move(codes)};
             }
         }
     }
-    return claims;
+    return codes_by_url;
 }
 
 constexpr Rule hreflang_conflict{
@@ -234,17 +234,19 @@ constexpr Rule hreflang_conflict{
     .fix = "Give each code one address, the same on every page of the set.",
     .on_site =
         [](const Site& site, SiteNotes& notes) {
-            const std::unordered_map<UrlId, Claim> claims = settled_claims(site);
+            const std::unordered_map<UrlId, AssignedCodes> codes_by_url = assigned_codes(site);
             for (const UrlId id : site.judged()) {
                 note_codes_used_twice(site, id, notes);
                 for (const PackedReference& each : own_set(site, id)) {
                     const Codes codes = codes_for(site, id, each.target);
-                    const Claim* claim = codes.empty() ? nullptr : &claims.at(each.target);
-                    if (claim && std::ranges::find_first_of(codes, claim->codes) == codes.end()) {
+                    const AssignedCodes* assigned =
+                        codes.empty() ? nullptr : &codes_by_url.at(each.target);
+                    if (assigned &&
+                        std::ranges::find_first_of(codes, assigned->codes) == codes.end()) {
                         note_alternate(
                             site, each,
-                            fmt::format("is called {} by {}", in_quotes(claim->codes.front()),
-                                        site.href(claim->by)),
+                            fmt::format("is called {} by {}", in_quotes(assigned->codes.front()),
+                                        site.href(assigned->by)),
                             notes.at(id));
                     }
                 }

@@ -15,7 +15,7 @@ std::string the_link(std::string_view text) {
     return text.empty() ? "A link" : "The link " + in_quotes(text);
 }
 
-/// Notes what became of each of the page's links whose target `is_faulty`.
+/// Adds a note with the outcome of each of the page's links whose target `is_faulty`.
 template <class IsFaulty>
 void note_links(const Site& site, UrlId id, Notes& notes, IsFaulty is_faulty) {
     for (const PackedReference& each : site.visit(id).of(link)) {
@@ -52,7 +52,7 @@ constexpr Rule link_internal_redirect{
     .on_visit =
         [](const Site& site, UrlId id, Notes& notes) {
             note_links(site, id, notes, [&](UrlId target) {
-                return site.is_internal(target) && site.trail(target).hops > 0 &&
+                return site.is_internal(target) && site.redirects(target).hops > 0 &&
                        !site.is_broken(target);
             });
         },
@@ -72,7 +72,7 @@ constexpr Rule link_external_broken{
         [](const Site& site, UrlId id, Notes& notes) {
             // Many sites loop for a client that keeps no cookies, so a loop proves nothing.
             note_links(site, id, notes, [&](UrlId target) {
-                return !site.is_internal(target) && site.has_failed(site.trail(target).end);
+                return !site.is_internal(target) && site.has_failed(site.redirects(target).end);
             });
         },
 };
@@ -90,7 +90,7 @@ constexpr Rule link_external_redirect{
             note_links(site, id, notes, [&](UrlId target) {
                 const int status = site.answer(target).status;
                 return !site.is_internal(target) && (status == 301 || status == 308) &&
-                       site.trail(target).hops > 0 && !site.is_broken(target);
+                       site.redirects(target).hops > 0 && !site.is_broken(target);
             });
         },
 };
@@ -109,7 +109,7 @@ constexpr Rule link_fragment_missing{
             for (const PackedReference& each : site.visit(id).of(link)) {
                 std::string_view fragment = site.text(each.fragment);
                 fragment = fragment.substr(0, fragment.find(":~:"));
-                const UrlId target = site.trail(each.target).end;
+                const UrlId target = site.redirects(each.target).end;
                 const PageFacts* page = site.page(target);
                 // A page that forwards the visitor passes the fragment on.
                 if (!names_an_element(fragment) || !page || site.answer(target).truncated ||
@@ -187,7 +187,7 @@ constexpr Rule link_uncrawlable{
         },
 };
 
-/// The links of the version that is judged, if a visitor can meet them.
+/// The visible links of the page, as rendered if it was.
 std::vector<const Reference*> shown_links(const Page& page) {
     std::vector<const Reference*> links;
     for (const Reference& each : page.seen.references) {
@@ -198,8 +198,8 @@ std::vector<const Reference*> shown_links(const Page& page) {
     return links;
 }
 
-/// Links cannot nest, so a parser leaves the outer of two empty. If both lead to one place, the
-/// visitor loses nothing.
+/// Links cannot nest, so a parser leaves the outer of two empty. That is harmless if both have the
+/// same target.
 bool is_left_by_nesting(const Reference& outer, const Reference& next) {
     const dom::Node inside = outer.element.first_child();
     const dom::Node reopened = outer.element.next_sibling();
@@ -258,7 +258,7 @@ constexpr Rule link_text_generic{
     .on_page =
         [](const Page& page, Notes& notes) {
             for (const Reference* each : shown_links(page)) {
-                // In a manual, a link in code type such as `this` names its target.
+                // In a manual, link text in code font, such as `this`, is the name of its target.
                 const dom::Node inner = each->element.first_child();
                 const bool is_code = page.outline.around(inner ? inner : each->element).in_code;
                 if (each->url && !is_code &&

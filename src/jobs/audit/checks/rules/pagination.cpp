@@ -9,7 +9,7 @@ using enum ReferenceKind;
 
 /// One page can be linked as /list, /list?page=1 or through a redirect.
 UrlId identity(const Site& site, UrlId id) {
-    return site.canonical(site.trail(id).end);
+    return site.canonical(site.redirects(id).end);
 }
 
 constexpr Rule pagination_target_broken{
@@ -23,7 +23,7 @@ constexpr Rule pagination_target_broken{
         [](const Site& site, UrlId id, Notes& notes) {
             for (const ReferenceKind kind : {next, prev}) {
                 for (const UrlId target : site.neighbours(id, kind)) {
-                    if (site.is_broken(target) || site.trail(target).hops > 0) {
+                    if (site.is_broken(target) || site.redirects(target).hops > 0) {
                         notes.add(fmt::format("The rel={} page {} {}.", name_of(kind),
                                               site.href(target), site.outcome(target)),
                                   site.href(target));
@@ -59,13 +59,13 @@ constexpr Rule pagination_not_linked{
         },
 };
 
-/// Completes "rel=next ...", or is empty if that direction is sound.
+/// Completes the sentence "rel=next ...", or is empty if that direction has no fault.
 std::string flaw_towards(const Site& site, UrlId id, ReferenceKind kind) {
     const std::span<const PackedReference> all = site.visit(id).of(kind);
     if (all.empty()) {
         return {};
     }
-    const UrlId target = site.trail(all.front().target).end;
+    const UrlId target = site.redirects(all.front().target).end;
     if (all.back().target != all.front().target) {
         return fmt::format("names both {} and {}", site.href(all.front().target),
                            site.href(all.back().target));

@@ -52,7 +52,7 @@ struct Weight {
     std::uint64_t requests = 0;
 };
 
-/// A page with what a browser is sure to load for it, imported style sheets included.
+/// The weight of a page plus the files that a browser is sure to load, including CSS imports.
 Weight weigh(const Site& site, UrlId page) {
     constexpr std::size_t most_sheets = 100;
     Weight weight{site.answer(page).size, 1};
@@ -60,7 +60,7 @@ Weight weigh(const Site& site, UrlId page) {
     std::vector<UrlId> holders{page};
     for (std::size_t i = 0; i < std::min(holders.size(), most_sheets); ++i) {
         for (const PackedReference& used : site.visit(holders[i]).resources()) {
-            const UrlId file = site.trail(used.target).end;
+            const UrlId file = site.redirects(used.target).end;
             if (!used.traits.optional && counted.insert(file).second) {
                 weight.size += std::min(site.answer(file).size, megabytes(1'000'000));
                 ++weight.requests;

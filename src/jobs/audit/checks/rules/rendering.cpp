@@ -138,7 +138,7 @@ constexpr Rule render_redirect{
     .on_response =
         [](const Response& response, Notes& notes) {
             for (const Reference* target : response.all(ReferenceKind::script_redirect)) {
-                // A browser also leaves for a refresh, which has its own check.
+                // A refresh also makes the browser navigate, but it has its own check.
                 if (std::ranges::count(response.all(ReferenceKind::refresh), target->url,
                                        &Reference::url) == 0) {
                     notes.add(fmt::format("While loading, it sends the browser to {}.",

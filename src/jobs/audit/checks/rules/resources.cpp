@@ -19,7 +19,7 @@ std::string name_of_image(const Page& page, dom::Node image) {
     return describe(image);
 }
 
-/// Without counting pixels, and what is never drawn.
+/// Without tracking pixels and hidden images.
 std::vector<dom::Node> shown_images(const Page& page) {
     std::vector<dom::Node> images;
     std::ranges::copy_if(page.outline.all("img"), std::back_inserter(images), [&](dom::Node image) {
@@ -30,7 +30,7 @@ std::vector<dom::Node> shown_images(const Page& page) {
 
 /// The server of a single-page app answers every unknown path with the app.
 bool gets_a_page_instead(const Site& site, const PackedReference& used) {
-    const Answer& answer = site.answer(site.trail(used.target).end);
+    const Answer& answer = site.answer(site.redirects(used.target).end);
     return used.kind >= ReferenceKind::image && used.kind <= ReferenceKind::font &&
            answer.purpose == Purpose::file && answer.status == 200 && answer.bot_check.empty() &&
            answer.media_type == "text/html" && answer.sniffed_type == "text/html";
@@ -114,7 +114,7 @@ constexpr Rule image_heavy{
         [](const Site& site, UrlId id, Notes& notes) {
             const Bytes most{notes.limit(Limit::image_size_max)};
             for (const PackedReference& used : site.visit(id).of(ReferenceKind::image)) {
-                const Answer& file = site.answer(site.trail(used.target).end);
+                const Answer& file = site.answer(site.redirects(used.target).end);
                 if (file.status == 200 && file.size > most && file.media_type != "text/html") {
                     const std::string pixels =
                         file.image ? fmt::format(" ({} × {} pixels)", file.image->width,

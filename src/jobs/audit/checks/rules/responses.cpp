@@ -114,8 +114,8 @@ constexpr Rule redirect_loop{
     .fix = "Find the two rules that undo each other, and point one at the final page.",
     .on_visit =
         [](const Site& site, UrlId id, Notes& notes) {
-            if (site.trail(id).loops) {
-                notes.add(hops_from(site, id), site.href(site.trail(id).end));
+            if (site.redirects(id).loops) {
+                notes.add(hops_from(site, id), site.href(site.redirects(id).end));
             }
         },
 };
@@ -129,9 +129,9 @@ constexpr Rule redirect_broken{
     .fix = "Point the redirect at a page that exists.",
     .on_visit =
         [](const Site& site, UrlId id, Notes& notes) {
-            const Trail& trail = site.trail(id);
-            if (site.answer(id).is_redirect() && !trail.loops && site.has_failed(trail.end)) {
-                notes.add(fmt::format("The URL {}.", site.outcome(id)), site.href(trail.end));
+            const RedirectChain& chain = site.redirects(id);
+            if (site.answer(id).is_redirect() && !chain.loops && site.has_failed(chain.end)) {
+                notes.add(fmt::format("The URL {}.", site.outcome(id)), site.href(chain.end));
             }
         },
 };
@@ -145,10 +145,10 @@ constexpr Rule redirect_chain{
     .fix = "Redirect straight to the final address.",
     .on_visit =
         [](const Site& site, UrlId id, Notes& notes) {
-            const Trail& trail = site.trail(id);
-            if (!trail.loops && trail.hops > 0 && trail.hops >= notes.limit(Limit::redirect_hops)) {
-                notes.add(fmt::format("{}: {}", counted(trail.hops, "hop"), hops_from(site, id)),
-                          site.href(trail.end));
+            const RedirectChain& chain = site.redirects(id);
+            if (!chain.loops && chain.hops > 0 && chain.hops >= notes.limit(Limit::redirect_hops)) {
+                notes.add(fmt::format("{}: {}", counted(chain.hops, "hop"), hops_from(site, id)),
+                          site.href(chain.end));
             }
         },
 };
@@ -208,7 +208,7 @@ constexpr Rule redirect_to_http{
         },
 };
 
-/// The variants of the home page that were requested, the start's own origin apart.
+/// The variants of the home page that were requested, other than the start URL's own origin.
 std::vector<UrlId> variants_asked(const Site& site) {
     std::vector<UrlId> asked;
     for (const Url& variant : home_variants(site.circumstances().start)) {
@@ -241,7 +241,7 @@ constexpr Rule host_variants_split{
             entrances.push_back(site.start());
             for (const UrlId entrance : entrances) {
                 // A variant may redirect within itself, as from / to /en/.
-                const UrlId end = site.trail(entrance).end;
+                const UrlId end = site.redirects(entrance).end;
                 const std::string origin = site.model().url(end).origin();
                 if (site.answer(end).status == 200 && site.answer(end).bot_check.empty() &&
                     std::ranges::count(origins, origin) == 0) {

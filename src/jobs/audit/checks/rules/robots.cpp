@@ -8,7 +8,7 @@
 namespace amble::audit {
 namespace {
 
-/// With each file's id. Those of other hosts are not the owner's to mend.
+/// The site's own robots.txt files, each with its id. The owner cannot fix those of other hosts.
 std::vector<std::pair<UrlId, const RobotsFile*>> own_robots_files(const Site& site) {
     std::vector<std::pair<UrlId, const RobotsFile*>> files;
     for (const RobotsFile& file : site.model().robots()) {
@@ -29,7 +29,7 @@ constexpr Rule robots_unreachable{
     .on_site =
         [](const Site& site, SiteNotes& notes) {
             for (const auto& [id, file] : own_robots_files(site)) {
-                // A variant of the home page that was only tried need not exist at all.
+                // A variant of the home page that was only probed need not exist at all.
                 const std::string root = file->url.origin() + "/";
                 const bool is_used = std::ranges::any_of(site.model().ids(), [&](UrlId each) {
                     return site.usage(each).wanted && site.href(each).starts_with(root);
@@ -115,7 +115,7 @@ constexpr Rule robots_blocks_resource{
         [](const Site& site, SiteNotes& notes) {
             for (const UrlId id : site.judged()) {
                 for (const PackedReference& used : site.visit(id).resources()) {
-                    const UrlId target = site.trail(used.target).end;
+                    const UrlId target = site.redirects(used.target).end;
                     if (used.kind >= ReferenceKind::image && used.kind <= ReferenceKind::font &&
                         site.indexability(target) == Indexability::disallowed) {
                         note_disallowed(
@@ -188,7 +188,7 @@ constexpr Rule nofollow_page{
                       Notes& notes) { note_directive(response, notes, "nofollow"); },
 };
 
-/// Within one place, a word for one robot is a deliberate exception to the word for all.
+/// Within the headers, or within the tags, a directive for one bot may override that for all.
 bool address_the_same(const Directive& a, const Directive& b) {
     return a.audience == b.audience ||
            (a.in_header != b.in_header && (a.audience == "robots" || b.audience == "robots"));
@@ -204,7 +204,7 @@ constexpr Rule directives_conflict{
     .fix = "Give the directive in one place: the meta tag or the header.",
     .on_response =
         [](const Response& response, Notes& notes) {
-            // What a script changes is the business of render-changes-robots.
+            // Changes made by scripts are reported by render-changes-robots.
             const std::vector<Directive>& all = response.served_directives.all();
             for (const Directive& yes : all) {
                 const auto no = std::ranges::find_if(all, [&](const Directive& each) {

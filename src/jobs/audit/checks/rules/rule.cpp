@@ -21,7 +21,7 @@ std::string bounded_cause(std::string_view cause) {
     return fmt::format("{} {:016x}", printable(shortened(cause, longest_cause)), hash64(cause));
 }
 
-/// A list that has the start page, and every page that is linked, shows the whole graph.
+/// A list of URLs covers the whole link graph if it has the start page and every linked page.
 bool leaves_pages_unread(const Site& site) {
     return std::ranges::any_of(site.model().ids(), [&](UrlId id) {
         return (id == site.home() || site.usage(id).linked) && site.is_internal(id) &&

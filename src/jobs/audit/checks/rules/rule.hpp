@@ -18,7 +18,7 @@ struct Page;
 class Site;
 class SiteNotes;
 
-/// Takes what one check finds at one URL.
+/// Collects one check's findings at one URL.
 class Notes {
 public:
     /// `tuned` must outlive this object.
@@ -26,8 +26,8 @@ public:
 
     std::uint64_t limit(Limit which) const { return (*tuned_)[which]; }
 
-    /// `cause` is what stays the same wherever and whenever this fault shows. Only the first note
-    /// with each cause is kept.
+    /// `cause` identifies the fault, and must be the same on every page and in every audit that has
+    /// it. Only the first note with each cause is kept.
     void add(std::string_view detail, std::string_view cause = {});
 
     std::vector<FoundFault> take() &&;
@@ -39,9 +39,9 @@ private:
     std::unordered_set<std::uint64_t> causes_;
 };
 
-/// A check's declaration and its rule. The rule is any of the four functions. The first two run as
-/// each response arrives, so that little of it need be kept; the others run when the audit is over.
-/// None sees a bot check, or what was merely tried.
+/// A check's description and its logic, which is any of the four `on_` functions. The first two run
+/// as each response arrives, so that little of it need be kept; the others run when the audit is
+/// over. None of them is called for a bot check or a probe.
 struct Rule {
     std::string_view id;
     Severity severity = Severity::notice;
@@ -49,9 +49,9 @@ struct Rule {
     std::string_view when;
     std::string_view why;
     std::string_view fix;
-    /// Why this audit cannot tell; empty if it can.
+    /// Why the check cannot be measured in this audit, or empty if it can.
     std::string_view (*unless)(const Site&) = nullptr;
-    /// Narrows the first three functions to indexable pages.
+    /// Limits `on_response`, `on_page` and `on_visit` to indexable pages.
     bool only_indexable = false;
 
     /// For each response from the site, of any status.

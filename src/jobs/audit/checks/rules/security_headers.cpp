@@ -65,7 +65,7 @@ constexpr Rule referrer_policy_weak{
     .fix = "Send Referrer-Policy: strict-origin-when-cross-origin.",
     .on_page =
         [](const Page& page, Notes& notes) {
-            // The last value that a browser knows holds, and a meta tag comes after the headers.
+            // The last value that a browser knows wins, and a meta tag comes after the headers.
             const std::string all = lowercase(fmt::format(
                 "{},{}", fmt::join(page.response.fetched.head.find_all("referrer-policy"), ","),
                 page.seen.meta("referrer")));

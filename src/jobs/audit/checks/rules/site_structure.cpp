@@ -19,7 +19,7 @@ constexpr Rule page_dead_end{
                        site.answer(each.target).purpose != Purpose::file &&
                        (site.is_internal(each.target) || each.kind == ReferenceKind::refresh);
             };
-            // What is shown only in a frame has the outer page's links round it.
+            // A page that is shown in a frame can rely on the outer page's links.
             if (site.page(id) && !site.usage(id).loaded &&
                 std::ranges::none_of(site.visit(id).references, leads_on)) {
                 notes.add("No link leads to another page of the site.");

@@ -14,7 +14,7 @@ UrlId id_of(const Site& site, const SitemapFile& file) {
     return site.model().find(file.url).value_or(site.start());
 }
 
-/// Notes each listed URL of which `fault_of` has something to say, with its sitemap as the cause.
+/// Adds a note for each listed URL for which `fault_of` returns a text. Its sitemap is the cause.
 template <class FaultOf>
 void note_listings(const Site& site, SiteNotes& notes, FaultOf fault_of) {
     for (const Listing& listing : site.model().listings()) {
@@ -64,7 +64,7 @@ constexpr Rule sitemap_unreadable{
     .on_site =
         [](const Site& site, SiteNotes& notes) {
             for (const SitemapFile& file : site.model().sitemaps()) {
-                // What was merely tried counts once it has shown itself to be a sitemap.
+                // A guessed URL counts only if it turned out to be a sitemap.
                 if (!file.fault.empty() && !file.capped && (file.named || file.entries > 0)) {
                     notes.at(id_of(site, file))
                         .add(fmt::format("Reading it failed: {}.", file.fault));
@@ -109,7 +109,7 @@ constexpr Rule sitemap_url_not_200{
         [](const Site& site, SiteNotes& notes) {
             note_listings(site, notes, [&](const Listing& listing) {
                 const bool is_faulty =
-                    site.is_broken(listing.url) || site.trail(listing.url).hops > 0;
+                    site.is_broken(listing.url) || site.redirects(listing.url).hops > 0;
                 return is_faulty ? site.outcome(listing.url) : "";
             });
         },
@@ -265,7 +265,7 @@ constexpr Rule sitemap_lastmod_untrue{
     },
     .on_site =
         [](const Site& site, SiteNotes& notes) {
-            // A memo has a URL's first date, so only that one compares.
+            // Only a URL's first lastmod is saved between audits, so only that one is compared.
             std::vector<bool> is_done(site.model().size());
             note_listings(site, notes, [&](const Listing& listing) -> std::string {
                 if (listing.lastmod == TextId{} || is_done[listing.url.value]) {

@@ -11,7 +11,7 @@ bool tells_of_weakness(std::string_view cause) {
            cause.contains("unsupported protocol") || cause.contains("protocol version");
 }
 
-/// Notes each of the site's hosts with which a handshake failed for a cause that `counts`.
+/// Adds a note for each of the site's hosts whose handshake failed with a cause that `counts`.
 template <class Counts>
 void note_failed_handshakes(const Site& site, SiteNotes& notes, Counts counts) {
     for (const UrlId id : site.judged()) {

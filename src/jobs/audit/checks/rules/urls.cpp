@@ -9,8 +9,8 @@
 namespace amble::audit {
 namespace {
 
-/// Notes the first segment of the page's decoded path that has a byte which `is_odd`. It is the
-/// cause, so that a folder's name counts once for all the pages in it.
+/// Adds a note for the first segment of the decoded path that has a byte which `is_odd`. The
+/// segment is the cause, so that all the pages in one folder are grouped as one fault.
 template <class IsOdd>
 void note_segment(const Page& page, Notes& notes, std::string_view what, IsOdd is_odd) {
     for (const std::string_view written : split(page.response.url.path(), "/")) {
@@ -169,7 +169,7 @@ constexpr Rule url_tracking_parameter{
                 if (!page.response.leads_within_site(each)) {
                     continue;
                 }
-                // The value is left out of the cause, since a session's changes with every audit.
+                // The value is left out of the cause, since a session id changes with every audit.
                 if (const std::string name = tracking_parameter(*each.url); !name.empty()) {
                     notes.add(fmt::format("The link to {} carries {}.", each.address(), name),
                               fmt::format("{} {}", split_once(each.url->path(), ';').first, name));

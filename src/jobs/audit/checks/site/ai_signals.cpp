@@ -12,7 +12,7 @@ namespace {
 
 using Source = UsageSignal::Source;
 
-/// Each is tried on every page.
+/// Bounds the work, since each statement is matched against every page.
 constexpr std::size_t most_statements = 200;
 
 /// A signal for the paths that match a pattern.
@@ -22,7 +22,7 @@ struct Statement {
     UsageSignal signal;
 };
 
-struct Said {
+struct FoundSignal {
     UsageSignal signal;
     std::string_view place;
 };
@@ -47,7 +47,7 @@ void add_line(std::string_view line, const std::string& origin, std::vector<Stat
     }
 }
 
-/// Only what is said to every robot counts: a group for one of them may well differ on purpose.
+/// Only lines for all robots count: a group for one robot may well differ on purpose.
 std::vector<Statement> statements_in_robots(const Model& model) {
     std::vector<Statement> all;
     for (const RobotsFile& file : model.robots()) {
@@ -72,8 +72,9 @@ bool is_on_same_matter(UsageSignal a, UsageSignal b) {
     return a.source == b.source && a.use == b.use;
 }
 
-/// Of the lines on one matter, the one with the longest pattern holds.
-void add_from_robots(const std::vector<Statement>& all, const Url& url, std::vector<Said>& said) {
+/// Among the lines with the same field and use, the one with the longest pattern wins.
+void add_from_robots(const std::vector<Statement>& all, const Url& url,
+                     std::vector<FoundSignal>& found) {
     const robots::Target target(url);
     const std::string origin = url.origin();
     std::vector<const Statement*> winners;
@@ -91,20 +92,22 @@ void add_from_robots(const std::vector<Statement>& all, const Url& url, std::vec
         }
     }
     for (const Statement* winner : winners) {
-        said.push_back({winner->signal, "robots.txt"});
+        found.push_back({winner->signal, "robots.txt"});
     }
 }
 
-/// The first rule to match holds, unless the page has a reservation of its own.
-void add_from_tdmrep(std::span<const Reservation> rules, const Url& url, std::vector<Said>& said) {
-    if (std::ranges::any_of(
-            said, [](const Said& each) { return each.signal.source == Source::tdm_reservation; })) {
+/// The first rule to match wins, unless the page has a reservation of its own.
+void add_from_tdmrep(std::span<const Reservation> rules, const Url& url,
+                     std::vector<FoundSignal>& found) {
+    if (std::ranges::any_of(found, [](const FoundSignal& each) {
+            return each.signal.source == Source::tdm_reservation;
+        })) {
         return;
     }
     const robots::Target target(url);
     for (const Reservation& rule : rules) {
         if (target.matches(rule.location)) {
-            said.push_back(
+            found.push_back(
                 {{Source::tdm_reservation, UsageSignal::Use::training, !rule.is_reserved},
                  "tdmrep.json"});
             return;
@@ -112,20 +115,20 @@ void add_from_tdmrep(std::span<const Reservation> rules, const Url& url, std::ve
     }
 }
 
-std::string describe(const Said& said) {
+std::string describe(const FoundSignal& found) {
     std::string_view name = "TDMRep";
-    if (said.signal.source != Source::tdm_reservation) {
-        name = said.signal.source == Source::content_usage ? "Content-Usage" : "Content-Signal";
+    if (found.signal.source != Source::tdm_reservation) {
+        name = found.signal.source == Source::content_usage ? "Content-Usage" : "Content-Signal";
     }
-    return fmt::format("{} in {}", name, said.place);
+    return fmt::format("{} in {}", name, found.place);
 }
 
-void note_conflicts(const std::vector<Said>& said, UrlId id, SiteNotes& notes) {
-    for (const Said& yes : said) {
-        const auto no = std::ranges::find_if(said, [&](const Said& each) {
+void note_conflicts(const std::vector<FoundSignal>& found, UrlId id, SiteNotes& notes) {
+    for (const FoundSignal& yes : found) {
+        const auto no = std::ranges::find_if(found, [&](const FoundSignal& each) {
             return each.signal.use == yes.signal.use && !each.signal.allowed;
         });
-        if (yes.signal.allowed && no != said.end()) {
+        if (yes.signal.allowed && no != found.end()) {
             const bool is_search = yes.signal.use == UsageSignal::Use::search;
             const std::string detail =
                 fmt::format("{} allows {}, while {} forbids it.", describe(yes),
@@ -148,14 +151,14 @@ void note_conflicting_signals(const Site& site, SiteNotes& notes) {
         if (!site.model().page(id)) {
             continue;
         }
-        std::vector<Said> said;
+        std::vector<FoundSignal> found;
         for (const UsageSignal& signal : site.answer(id).usage) {
-            said.push_back({signal, "the response"});
+            found.push_back({signal, "the response"});
         }
         const Url url = site.model().url(id);
-        add_from_robots(statements, url, said);
-        add_from_tdmrep(reservations, url, said);
-        note_conflicts(said, id, notes);
+        add_from_robots(statements, url, found);
+        add_from_tdmrep(reservations, url, found);
+        note_conflicts(found, id, notes);
     }
 }
 

@@ -9,8 +9,8 @@
 namespace amble::audit {
 namespace {
 
-/// Texts that are 90% alike agree in a given band of 4 with a chance of 0.45, so in one of the 32
-/// all but always.
+/// Texts that are 90% alike agree in a given band of 4 with a probability of 0.45, so they almost
+/// always agree in at least one of the 32 bands.
 constexpr std::size_t band_size = 4;
 constexpr std::size_t neighbours = 8;
 
@@ -53,8 +53,8 @@ std::vector<bool> find_continuations(const Site& site, std::string Snapshot::* f
     return continues;
 }
 
-/// In the order of their URLs, so that findings do not depend on the order of the crawl. A page
-/// that a script redirects is no copy of where it leads.
+/// Sorted by URL, so that findings do not depend on the order of the crawl. A page that a script
+/// redirects is left out, since it would look like a copy of its target.
 std::vector<UrlId> indexable_pages(const Site& site) {
     std::vector<UrlId> pages;
     std::ranges::copy_if(site.judged(), std::back_inserter(pages), [&](UrlId id) {
@@ -109,7 +109,7 @@ public:
 
     const std::vector<Text>& texts() const { return texts_; }
 
-    /// The first of the texts that matches join this one to.
+    /// Union-find: the first text in the cluster that this one belongs to.
     std::size_t root(std::size_t text) {
         while (roots_[text] != text) {
             text = roots_[text] = roots_[roots_[text]];

@@ -6,7 +6,6 @@
 
 #include "jobs/audit/checks/site/site.hpp"
 
-// Finds indexable pages that repeat each other.
 namespace amble::audit {
 
 /// Notes each page whose title, description or h1 another has too. The later pages of a paginated

@@ -9,7 +9,7 @@ namespace amble::audit {
 namespace {
 
 constexpr double damping = 0.85;
-/// The error is then under 1% of the whole, which a score of two digits does not show.
+/// The total error is then under 1%, too little to show in a two-digit score.
 constexpr int rank_rounds = 30;
 
 /// Calls `take(source, target)` once for each URL that a page links to, other than itself.
@@ -46,18 +46,18 @@ std::vector<Node> ranked_graph(const Site& site) {
             nodes.push_back({id});
         }
     }
-    std::vector<std::uint32_t> heirs(site.model().size());
+    std::vector<std::uint32_t> credited(site.model().size());
     for (const UrlId id : site.model().ids()) {
-        const UrlId end = site.trail(id).end;
+        const UrlId end = site.redirects(id).end;
         const std::uint32_t canonical = numbers[site.canonical(end).value];
-        heirs[id.value] = canonical != Standing::unreached ? canonical : numbers[end.value];
+        credited[id.value] = canonical != Standing::unreached ? canonical : numbers[end.value];
     }
     std::vector<std::uint32_t> targets;
     for (Node& node : nodes) {
         const bool is_followed = !site.model().page(node.id)->seen().nofollow;
         targets.clear();
         for (const PackedReference& link : site.visit(node.id).of(ReferenceKind::link)) {
-            const std::uint32_t target = heirs[link.target.value];
+            const std::uint32_t target = credited[link.target.value];
             if (is_followed && !link.traits.nofollow && target != Standing::unreached &&
                 target != numbers[node.id.value]) {
                 targets.push_back(target);
@@ -69,8 +69,8 @@ std::vector<Node> ranked_graph(const Site& site) {
     return nodes;
 }
 
-/// Scaled so that a page without inlinks has rank 1. What a page without links would spread evenly
-/// changes only that scale, and so is left out.
+/// Scaled so that a page without inlinks has rank 1. The rank that dangling pages would spread
+/// evenly changes only that scale, so it is left out.
 std::vector<double> page_rank(const std::vector<Node>& nodes) {
     std::vector<double> ranks(nodes.size(), 1.0);
     std::vector<double> next;
@@ -99,7 +99,7 @@ Inlinks::Inlinks(const Model& model) : starts_(model.size() + 1) {
                   [&](UrlId source, UrlId target) { sources_[ends[target.value]++] = source; });
 }
 
-// Breadth first, with what costs no click put at the front of the queue.
+// A 0-1 breadth-first search: steps that cost no click go to the front of the queue.
 void measure_depths(const Site& site, std::vector<Standing>& standings) {
     std::deque<UrlId> queue{site.start()};
     standings[site.start().value].depth = 0;

@@ -4,7 +4,6 @@
 
 #include "jobs/audit/checks/site/site.hpp"
 
-// The graph of a site's links.
 namespace amble::audit {
 
 /// Whether a visitor gets to another page this way.

@@ -27,7 +27,7 @@ bool absorb(Usage& usage, Usage more) {
 Site::Site(const Model& model)
     : model_(&model),
       start_(model.find(model.circumstances().start).value_or(UrlId{})),
-      trails_(model.size()),
+      redirects_(model.size()),
       standings_(model.size()),
       usages_(model.size()) {
     follow_redirects();
@@ -90,18 +90,18 @@ void Site::follow_redirects_from(UrlId first, std::vector<std::uint8_t>& progres
             path.push_back(std::exchange(at, *next));
         } else {
             progress[at.value] = finished;
-            trails_[at.value] = {.end = at};
+            redirects_[at.value] = {.end = at};
         }
     }
-    Trail trail = trails_[at.value];
+    RedirectChain chain = redirects_[at.value];
     if (progress[at.value] == on_path) {
         const auto loop = std::ranges::subrange(std::ranges::find(path, at), path.end());
-        trail = {.end = std::ranges::min(loop, {}, [this](UrlId id) { return href(id); }),
+        chain = {.end = std::ranges::min(loop, {}, [this](UrlId id) { return href(id); }),
                  .loops = true};
     }
     for (const UrlId id : path | std::views::reverse) {
-        trail.hops = static_cast<std::uint16_t>(std::min(trail.hops + 1, 0xffff));
-        trails_[id.value] = trail;
+        chain.hops = static_cast<std::uint16_t>(std::min(chain.hops + 1, 0xffff));
+        redirects_[id.value] = chain;
         progress[id.value] = finished;
     }
 }
@@ -159,7 +159,8 @@ void Site::mark_targets(UrlId source) {
         if (reference.kind == ReferenceKind::redirect) {
             continue;
         }
-        const bool links = is_navigation(reference.kind) && trail(reference.target).end != source;
+        const bool links =
+            is_navigation(reference.kind) && redirects(reference.target).end != source;
         absorb(usages_[reference.target.value],
                {.wanted = true,
                 .linked = links,
@@ -168,7 +169,7 @@ void Site::mark_targets(UrlId source) {
     }
 }
 
-/// A URL's usage can grow only four times, so this is linear however redirects are chained.
+/// A URL's usage has four flags that are only ever set, so this is linear for any redirect chains.
 void Site::pass_usage_along_redirects() {
     for (UrlId id : model_->ids()) {
         std::optional<UrlId> next = visit(id).first(ReferenceKind::redirect);
@@ -206,17 +207,17 @@ std::string Site::own_outcome(UrlId id) const {
 }
 
 std::string Site::outcome(UrlId id) const {
-    const Trail& way = trail(id);
-    if (way.loops) {
+    const RedirectChain& chain = redirects(id);
+    if (chain.loops) {
         return "redirects in a loop";
     }
-    if (way.hops == 0) {
+    if (chain.hops == 0) {
         return own_outcome(id);
     }
-    if (has_failed(way.end)) {
-        return fmt::format("redirects to {}, which {}", href(way.end), own_outcome(way.end));
+    if (has_failed(chain.end)) {
+        return fmt::format("redirects to {}, which {}", href(chain.end), own_outcome(chain.end));
     }
-    return fmt::format("redirects to {}", href(way.end));
+    return fmt::format("redirects to {}", href(chain.end));
 }
 
 std::string Site::exclusion(UrlId id) const {
@@ -232,7 +233,7 @@ std::string Site::exclusion(UrlId id) const {
     }
 }
 
-Tunings::Tunings(const Model& model, const Settings& settings) {
+SettingsByUrl::SettingsByUrl(const Model& model, const Settings& settings) {
     by_url_.reserve(model.size());
     for (const UrlId id : model.ids()) {
         const std::uint64_t matches = settings.matching(model.href(id));

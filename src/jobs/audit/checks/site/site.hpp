@@ -13,8 +13,8 @@
 namespace amble::audit {
 
 /// Where following a URL's redirects leads.
-struct Trail {
-    /// The URL itself if it does not redirect. Of a loop, the member that sorts first.
+struct RedirectChain {
+    /// The URL itself if it does not redirect. For a loop, the member that sorts first.
     UrlId end;
     std::uint16_t hops = 0;
     bool loops = false;
@@ -22,7 +22,7 @@ struct Trail {
 
 /// How the site's pages refer to a URL, directly or through redirects.
 struct Usage {
-    /// The user, a sitemap or a reference asked for it: it was not merely tried.
+    /// The user, a sitemap or a reference named it, so it was not just a probe.
     bool wanted : 1 = false;
     /// From another page.
     bool linked : 1 = false;
@@ -31,7 +31,7 @@ struct Usage {
     bool loaded : 1 = false;
 };
 
-/// A finished model, with what follows from it as a whole. Building it takes linear time.
+/// A finished model, plus what is derived from it as a whole. Building it takes linear time.
 class Site {
 public:
     /// `model` must outlive this object.
@@ -41,22 +41,22 @@ public:
     const Circumstances& circumstances() const { return model_->circumstances(); }
     UrlId start() const { return start_; }
     /// Where the start URL leads.
-    UrlId home() const { return trail(start_).end; }
-    /// The URLs that `Rule::on_visit` is shown.
+    UrlId home() const { return redirects(start_).end; }
+    /// The URLs that `Rule::on_visit` is called for.
     const std::vector<UrlId>& judged() const { return judged_; }
 
     std::string_view href(UrlId id) const { return model_->href(id); }
     std::string_view text(TextId id) const { return model_->text(id); }
-    /// For a URL that was not requested, one with no status and no references.
+    /// Returns an empty visit for a URL that was not requested.
     const Visit& visit(UrlId id) const;
     const Answer& answer(UrlId id) const { return visit(id).answer; }
-    /// Null unless it is a page that has a tree.
+    /// Null unless it is a page whose DOM was built.
     const PageFacts* page(UrlId id) const;
     const Standing& standing(UrlId id) const { return standings_[id.value]; }
     Indexability indexability(UrlId id) const { return standing(id).indexability; }
     bool is_internal(UrlId id) const { return standing(id).internal; }
     bool is_indexable_page(UrlId id) const { return standing(id).indexable() && page(id); }
-    const Trail& trail(UrlId id) const { return trails_[id.value]; }
+    const RedirectChain& redirects(UrlId id) const { return redirects_[id.value]; }
     Usage usage(UrlId id) const { return usages_[id.value]; }
     /// The URL that it names as canonical, or else itself.
     UrlId canonical(UrlId id) const;
@@ -65,11 +65,11 @@ public:
     /// `next` or `prev`.
     std::vector<UrlId> neighbours(UrlId id, ReferenceKind direction) const;
 
-    /// Whether this very request failed. A bot check did not, and on another site only 404, 410,
-    /// 5xx and an unknown host count, since sites refuse robots in many ways.
+    /// Whether this request itself failed, without following redirects. A bot check is no failure.
+    /// On other sites only 404, 410, 5xx and an unknown host count: sites refuse bots in many ways.
     bool has_failed(UrlId id) const;
     /// Whether it fails, or its redirects loop or lead to a failure.
-    bool is_broken(UrlId id) const { return trail(id).loops || has_failed(trail(id).end); }
+    bool is_broken(UrlId id) const { return redirects(id).loops || has_failed(redirects(id).end); }
     /// Completes "The URL ...": "answers 404", "redirects to https://example.com/".
     std::string outcome(UrlId id) const;
     /// Completes "The URL ..." for one that is noindex, disallowed or canonicalised; else empty.
@@ -89,16 +89,16 @@ private:
 
     const Model* model_;
     UrlId start_;
-    std::vector<Trail> trails_;
+    std::vector<RedirectChain> redirects_;
     std::vector<Standing> standings_;
     std::vector<Usage> usages_;
     std::vector<UrlId> judged_;
 };
 
-/// What holds for each URL, worked out once for each set of tunings that occurs.
-class Tunings {
+/// The settings in effect for each URL, computed once for each combination of matching patterns.
+class SettingsByUrl {
 public:
-    Tunings(const Model& model, const Settings& settings);
+    SettingsByUrl(const Model& model, const Settings& settings);
 
     const Tuned& operator[](UrlId id) const { return *by_url_[id.value]; }
 
@@ -107,19 +107,19 @@ private:
     std::vector<const Tuned*> by_url_;
 };
 
-/// Takes what one check finds anywhere.
+/// Collects one check's findings across the whole site.
 class SiteNotes {
 public:
     /// `tunings` must outlive this object.
-    SiteNotes(const Tunings& tunings, CheckId check) : tunings_(&tunings), check_(check) {}
+    SiteNotes(const SettingsByUrl& settings, CheckId check) : settings_(&settings), check_(check) {}
 
-    std::uint64_t limit(UrlId id, Limit which) const { return (*tunings_)[id][which]; }
-    Notes& at(UrlId id) { return notes_.try_emplace(id, (*tunings_)[id], check_).first->second; }
+    std::uint64_t limit(UrlId id, Limit which) const { return (*settings_)[id][which]; }
+    Notes& at(UrlId id) { return notes_.try_emplace(id, (*settings_)[id], check_).first->second; }
 
     std::map<UrlId, Notes> take() && { return std::move(notes_); }
 
 private:
-    const Tunings* tunings_;
+    const SettingsByUrl* settings_;
     CheckId check_;
     std::map<UrlId, Notes> notes_;
 };

@@ -1,4 +1,4 @@
-#include "engine/render/patience.hpp"
+#include "engine/render/settling.hpp"
 
 #include <fmt/core.h>
 #include <re2/re2.h>
@@ -30,23 +30,23 @@ std::string without_long_numbers(std::string_view text) {
 
 }  // namespace
 
-Claim Patience::claim_of(const BrowserRequest& request) {
+WaitKind PollingDetector::classify(const BrowserRequest& request) {
     const Url& url = request.url;
     const std::string path = fmt::format("{} {}{}", request.method, url.authority(), url.path());
     const std::string whole =
         fmt::format("{}?{} {}", path, without_long_numbers(url.query().value_or("")),
                     without_long_numbers(request.body));
     if (++repeats_[hash64(whole)] > most_repeats) {
-        return Claim::none;
+        return WaitKind::none;
     }
-    const bool is_excused =
-        ++paths_[hash64(path)] <= most_excused_for_path &&
-        (request.type != ResourceType::data || ++data_requests_ <= most_excused_for_data);
-    return is_excused ? Claim::excused : Claim::awaited;
+    const bool extends =
+        ++paths_[hash64(path)] <= most_extensions_for_path &&
+        (request.type != ResourceType::data || ++data_requests_ <= most_extensions_for_data);
+    return extends ? WaitKind::extends_deadline : WaitKind::awaited;
 }
 
 bool is_inert(const Document& document) {
-    // A zero byte is a sign of UTF-16, in which the rest would not be seen.
+    // A zero byte suggests UTF-16, in which the other patterns would not match.
     static const RE2 active(
         R"((?i)[<:](script|i?frame|object|embed)|<\?xml-stylesheet|[\s"'/]on[a-z]+\s*=|)"
         R"(=[\s"']*refresh|\x00)",

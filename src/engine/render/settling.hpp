@@ -8,24 +8,24 @@
 
 namespace amble::render {
 
-/// What a page's deadline and settling owe to one of its requests.
-enum class Claim {
+/// How one of a page's requests affects the page's settling and its deadline.
+enum class WaitKind {
     none,     ///< The page is polling, and may settle without the answer.
     awaited,  ///< The page has not settled until it is answered.
-    /// Awaited, and its wait at the gate is not the page's fault, so the deadline moves with it.
-    excused,
+    /// Awaited, and the time that it waits at the gate is added to the page's deadline.
+    extends_deadline,
 };
 
-/// Tells a page that loads from one that polls, which could otherwise keep its tab for ever.
-class Patience {
+/// Tells a page's loading requests from polling, which could otherwise hold its tab for ever.
+class PollingDetector {
 public:
-    /// The same request, but for a timestamp or random number, is polling after this many.
+    /// After this many, a request that repeats (ignoring timestamps and random numbers) is polling.
     static constexpr int most_repeats = 2;
-    static constexpr int most_excused_for_path = 5;
-    static constexpr int most_excused_for_data = 20;
+    static constexpr int most_extensions_for_path = 5;
+    static constexpr int most_extensions_for_data = 20;
 
     /// Call it once for each request.
-    Claim claim_of(const BrowserRequest& request);
+    WaitKind classify(const BrowserRequest& request);
 
 private:
     /// Both by hash.
@@ -34,11 +34,11 @@ private:
     int data_requests_ = 0;
 };
 
-/// Whether nothing in a document can act once it has loaded, so that there is nothing to wait for.
-/// In doubt it says no.
+/// Whether the document has no scripts, frames or refresh, so that it cannot change once loaded.
+/// When in doubt it returns false.
 bool is_inert(const Document& document);
 
-/// Adds up the time during which at least one thing was waiting.
+/// Measures the total time during which at least one request was waiting.
 class WaitClock {
 public:
     void enter(Time now);

@@ -8,12 +8,12 @@
 
 namespace amble::verify {
 
-/// What one run has read of one origin's robots.txt, and whether a request went by it.
-class RulesInForce {
+/// Checks requests against what one run has read of one origin's robots.txt.
+class RobotsChecker {
 public:
     /// `rules` is null if the file is no longer archived.
     void take(const LoggedReading& reading, std::shared_ptr<const RobotsFile> rules);
-    /// The rules of an earlier reading stay, for a job that goes on.
+    /// Records a failed reading. Earlier rules are kept, for a job that goes on without the file.
     void fail(const LoggedReading& reading);
 
     Duration crawl_delay() const { return rules_ ? rules_->crawl_delay() : 0s; }
@@ -25,7 +25,7 @@ private:
     bool has_failed_ = false;
     bool is_lost_ = false;
     bool is_purged_ = false;
-    /// Whether a request has gone by this reading.
+    /// Whether a request has been checked against this reading.
     bool is_used_ = false;
 };
 
