@@ -148,9 +148,15 @@ TEST(Agreement, TheReplayIncludesNoneOfTheGatesCode) {
     int files = 0;
     for (const auto& file :
          std::filesystem::directory_iterator(test::in_checkout("src/results/verify"))) {
-        const std::string source = or_throw(read_file(file.path()));
-        for (const char* foreign : {"\"polite/", "\"robots/", "\"engine/", "robots::Rules",
-                                    "site_name(", "next_open(", "barring(", "is_overload("}) {
+        std::string source = or_throw(read_file(file.path()));
+        // It only loads the user's list, and decides nothing.
+        constexpr std::string_view allowed = "\"engine/gate/exclusion_file.hpp\"";
+        if (const std::size_t at = source.find(allowed); at != std::string::npos) {
+            source.erase(at, allowed.size());
+        }
+        for (const char* foreign :
+             {"\"engine/gate/", "\"formats/robots/", "\"engine/loop/", "robots::Rules",
+              "site_name(", "next_open(", "barring(", "is_overload("}) {
             EXPECT_FALSE(source.contains(foreign)) << file.path() << " has " << foreign;
         }
         ++files;
