@@ -8,7 +8,7 @@
 #include "app/cli/export_archives.hpp"
 #include "app/cli/job_setup.hpp"
 #include "base/terminal.hpp"
-#include "cluster/read/tables.hpp"
+#include "cluster/read/snapshot.hpp"
 #include "cluster/schema/options.hpp"
 #include "engine/settings/common_options.hpp"
 #include "engine/settings/parsers.hpp"
@@ -31,49 +31,24 @@ constexpr Option sitemap_part{"part", "N", "Which 50,000 pages the `sitemap` lis
 
 enum class Format { jsonl, csv, xlsx, junit };
 
-template <void (*Export)(cluster::Snapshot&, RowWriter&)>
-void shared(cluster::Snapshot& snapshot, const ExportOptions& /*options*/, RowWriter& writer) {
-    Export(snapshot, writer);
-}
-
-void shared_changes(cluster::Snapshot& snapshot, const ExportOptions& options, RowWriter& writer) {
-    cluster::export_changes(snapshot, options.all, writer);
-}
-
 void text_table(Workspace& workspace, const ExportOptions& options, RowWriter& writer) {
     export_text(workspace, options.text_part, writer);
 }
 
-void dead_links_table(Workspace& workspace, RowWriter& writer) {
-    export_dead_links(workspace, find_dead_links(workspace), writer);
+void dead_links_table(sql::Connection& database, const ExportOptions& /*options*/,
+                      RowWriter& writer) {
+    export_dead_links(database, writer);
 }
 
 /// Every job has these.
 constexpr auto common_tables = std::to_array<ExportedTable>({
-    {"pages", [](Workspace& workspace, const ExportOptions& options,
-                 RowWriter& writer) { export_pages(workspace, options, writer); }},
-    {"links", without_options<export_links>},
-    {"dead-links", without_options<dead_links_table>},
-    {"assets", without_options<export_assets>},
-    {"sites", without_options<export_sites>},
-    {"requests", without_options<export_requests>},
+    {"pages", export_pages},
+    {"links", export_links},
+    {"dead-links", dead_links_table},
+    {"assets", export_assets},
+    {"sites", export_sites},
+    {"requests", export_requests},
     {"text", text_table, false},
-});
-
-/// A table as a cluster's database gives it.
-struct SharedTable {
-    std::string_view name;
-    void (*write)(cluster::Snapshot&, const ExportOptions&, RowWriter&);
-};
-
-constexpr auto shared_tables = std::to_array<SharedTable>({
-    {"changes", shared_changes},
-    {"pages", shared<cluster::export_pages>},
-    {"links", shared<cluster::export_links>},
-    {"dead-links", shared<cluster::export_dead_links>},
-    {"assets", shared<cluster::export_assets>},
-    {"sites", shared<cluster::export_sites>},
-    {"requests", shared<cluster::export_requests>},
 });
 
 bool has_table(std::span<const ExportedTable> tables, std::string_view name) {
@@ -140,7 +115,7 @@ std::unique_ptr<Workspace> open_for(const Values& values, std::string_view what,
 
 /// An empty sitemap would get published, and an empty JUnit report would pass.
 std::unique_ptr<Workspace> open_ended_audit(const Values& values, std::string_view what) {
-    auto workspace = open_for(values, what, "audit");
+    auto workspace = open_for(values, what, job_with("findings"));
     if (!workspace->fact<bool>("audit_has_ended")) {
         throw Failure(
             cannot_do(fmt::format("the audit in {} has not ended", workspace->folder().string()),
@@ -240,8 +215,8 @@ void print_from_cluster(const Invocation& invocation, const pg::Address& address
     }
     print_tables(chosen, *find_job_type(job), table,
                  [&](const ExportedTable& one, RowWriter& writer) {
-                     std::ranges::find(shared_tables, one.name, &SharedTable::name)
-                         ->write(snapshot, {.all = invocation.values().is_on(earlier_too)}, writer);
+                     one.write(snapshot.connection(), nullptr,
+                               {.all = invocation.values().is_on(earlier_too)}, writer);
                  });
 }
 
@@ -274,14 +249,14 @@ Exit run_export(const Invocation& invocation) {
         export_junit(*open_ended_audit(values, "findings"), print);
         return Exit::done;
     }
+    const auto workspace = open_for(values, table, job_with(table));
     const ExportOptions options{
-        .with_text = values.is_on(with_text),
+        .text_from = values.is_on(with_text) ? workspace.get() : nullptr,
         .text_part = values.is_on(only_main_text) ? TextPart::main : TextPart::visible,
         .all = values.is_on(earlier_too)};
-    const auto workspace = open_for(values, table, job_with(table));
     print_tables(chosen, job_type_of(*workspace), table,
                  [&](const ExportedTable& one, RowWriter& writer) {
-                     one.write(*workspace, options, writer);
+                     one.write(workspace->database(), workspace.get(), options, writer);
                  });
     return Exit::done;
 }

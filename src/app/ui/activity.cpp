@@ -4,6 +4,7 @@
 #include <array>
 
 #include "app/ui/calls.hpp"
+#include "engine/store/request_log.hpp"
 
 namespace amble::ui {
 namespace {
@@ -19,6 +20,14 @@ Duration step_for(Duration span) {
     return step != steps.end() ? *step
                                : std::chrono::days(1) * ((span / (most_bars - 1) / 24h) + 1);
 }
+
+struct ChartedRequest {
+    Time started_at;
+    Time ended_at;
+    /// 0 for no answer.
+    int status = 0;
+    bool is_for_robots = false;
+};
 
 struct Bar {
     std::uint64_t fine = 0;
@@ -53,21 +62,12 @@ struct Bar {
 
 }  // namespace
 
-Json activity_of(Workspace& workspace, bool is_live) {
-    sql::Database& database = workspace.database();
-    sql::Query rows = database.query(
-        "SELECT started_at, ended_at, coalesce(status, 0), url LIKE '%/robots.txt' FROM requests "
-        "WHERE id > (SELECT max(id) FROM requests) - ? AND run = (SELECT max(id) FROM runs)",
-        most_charted);
+Json activity_of(sql::Connection& database, Time since, std::optional<Time> now) {
     std::vector<ChartedRequest> requests;
-    while (rows.next()) {
-        ChartedRequest& request = requests.emplace_back();
-        rows.read(request.started_at, request.ended_at, request.status, request.is_for_robots);
-    }
-    return activity_of(requests, is_live ? std::optional(wall_time()) : std::nullopt);
-}
-
-Json activity_of(const std::vector<ChartedRequest>& requests, std::optional<Time> now) {
+    each_latest_request(database, since, most_charted, [&](const RequestRow& row) {
+        requests.push_back(
+            {row.started_at, row.ended_at, row.status.value_or(0), row.purpose == "robots"});
+    });
     if (requests.empty()) {
         return nullptr;
     }

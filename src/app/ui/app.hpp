@@ -13,8 +13,8 @@ struct Context;
 /// The web app, served from its making to its end. The jobs that it starts go on after that.
 class App {
 public:
-    /// Shows the jobs on the shelf, and makes new ones there. With no port, it takes the usual one
-    /// if that is free. Set the shelf's `closing` before its end. Throws `Failure`.
+    /// Shows the jobs in the directory, and makes new ones there. With no port, it takes the usual
+    /// one if that is free. Set the directory's `closing` before its end. Throws `Failure`.
     App(WorkspaceDirectory directory, std::optional<int> port);
     ~App();
 

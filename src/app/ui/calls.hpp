@@ -8,6 +8,7 @@
 #include "app/ui/cluster_link.hpp"
 #include "app/ui/guard.hpp"
 #include "app/ui/workspace_directory.hpp"
+#include "base/json_text.hpp"
 #include "engine/control/order.hpp"
 #include "engine/gate/exclusion_list.hpp"
 #include "engine/store/workspace.hpp"
@@ -22,7 +23,7 @@ using Json = nlohmann::json;
 struct Context {
     WorkspaceDirectory directory;
     Guard guard;
-    /// Null unless the shelf is a cluster.
+    /// Null unless the app shows a cluster.
     std::unique_ptr<ClusterLink> cluster;
     /// Held while a job or the practice site is being started.
     std::mutex starting;
@@ -37,6 +38,12 @@ struct Call {
     Path folder() const { return context.directory.workspace(text("job")); }
     std::string flag() const { return context.directory.flag_for(text("job")); }
     std::unique_ptr<Workspace> open() const { return Workspace::open_to_read(folder()); }
+    /// Asks the job's database, whether it is a workspace's or a cluster's. `what` names the
+    /// question for `ClusterLink::ask_sparingly`.
+    Json read(const std::string& what, const std::function<Json(sql::Connection&)>& work) const {
+        return context.cluster ? context.cluster->ask_sparingly(what + json_text(input), work)
+                               : work(open()->database());
+    }
 };
 
 /// In a workspace: what a job that the app started would have printed on a terminal.
@@ -48,6 +55,9 @@ constexpr std::size_t rows_at_once = 50;
 Json list_jobs(const Call& call);
 Json describe_job(const Call& call);
 Json downloads_for(const Call& call, std::string_view job);
+/// `fallback` names a job that has no start.
+Json starts_in(sql::Connection& database, const std::string& fallback);
+Json visit_in(sql::Connection& database);
 // start_calls.cpp
 Json last_form(const Call& call);
 Json plan_job(const Call& call);
@@ -62,23 +72,16 @@ control::Order order_in(const Call& call);
 Exclusion exclusion_in(const Call& call, const ExclusionList& known);
 Json exclusions_as_json(const ExclusionList& list);
 // activity.cpp
-struct ChartedRequest {
-    Time started_at;
-    Time ended_at;
-    /// 0 for no answer.
-    int status = 0;
-    bool is_for_robots = false;
-};
 /// So that a glance at a huge crawl stays cheap. The charts then cover less than the whole run.
 constexpr std::int64_t most_charted = 50'000;
-/// With `now`, the charts go on to then.
-Json activity_of(const std::vector<ChartedRequest>& requests, std::optional<Time> now);
-Json activity_of(Workspace& workspace, bool is_live);
+/// A cluster's charts begin at `since`. With `now`, they go on to then.
+Json activity_of(sql::Connection& database, Time since, std::optional<Time> now);
 // table_calls.cpp
 Json list_sites(const Call& call);
 Json list_pages(const Call& call);
 Json list_changes(const Call& call);
 Json show_diff(const Call& call);
+Json locate_shared_page(const Call& call);
 // stored_page.cpp
 Json show_stored_page(const Call& call);
 // question_calls.cpp
@@ -92,12 +95,6 @@ Json list_shared_exclusions(const Call& call);
 Json add_shared_exclusion(const Call& call);
 Json lift_shared_exclusion(const Call& call);
 Json verify_cluster(const Call& call);
-// cluster_tables.cpp
-Json list_shared_sites(const Call& call);
-Json list_shared_pages(const Call& call);
-Json list_shared_changes(const Call& call);
-Json show_shared_diff(const Call& call);
-Json locate_shared_page(const Call& call);
 
 /// A number, or null.
 template <class T>

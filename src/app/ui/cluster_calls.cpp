@@ -6,7 +6,6 @@
 #include "base/text.hpp"
 #include "cluster/control/exclusions.hpp"
 #include "engine/gate/host_map.hpp"
-#include "engine/settings/start.hpp"
 
 namespace amble::ui {
 namespace {
@@ -18,49 +17,13 @@ bool is_large(const cluster::ClusterStatus& status) {
     return status.job.pages > most_pages_for_a_pass;
 }
 
-Json starts_in(pg::Connection& connection) {
-    const auto first = Start::parse(
-        connection.value<std::string>("SELECT url FROM amble.starts ORDER BY number LIMIT 1"));
-    return {{"site", first ? std::string(first->url.authority()) : connection.name()},
-            {"starts", connection.value<std::uint64_t>("SELECT count(*) FROM amble.starts")}};
-}
-
-/// Of the latest visit that got as far as a digest.
-Json shared_visit(pg::Connection& connection) {
-    pg::Rows visit = connection.query(
-        "SELECT id, baseline, (SELECT count(*) FROM amble.problems WHERE visit = id) "
-        "FROM amble.visits WHERE ended_at IS NOT NULL ORDER BY id DESC LIMIT 1");
-    if (!visit.next()) {
-        return nullptr;
-    }
-    const auto id = visit.get<std::int64_t>(0);
-    Json changes = Json::object();
-    connection.each_row(
-        "SELECT kind, count(*) FROM amble.changes WHERE visit = $1 GROUP BY kind",
-        [&](const pg::Rows& row) { changes[row.get<std::string>(0)] = row.get<std::uint64_t>(1); },
-        id);
-    return {{"number", id},
-            {"baseline", visit.get<bool>(1)},
-            {"problems", visit.get<std::uint64_t>(2)},
-            {"changes", changes}};
-}
-
 Json shared_activity(pg::Connection& connection, const control::Status& job) {
     Time since = job.started_at;
     if (const auto requests = static_cast<std::int64_t>(job.requests); requests > most_charted) {
         since = job.updated_at - ((job.updated_at - since) / requests * most_charted);
     }
-    std::vector<ChartedRequest> requests;
-    connection.each_row(
-        "SELECT started_at, ended_at, status, purpose = 'robots' FROM amble.requests "
-        "WHERE started_at >= $1 ORDER BY started_at DESC LIMIT $2",
-        [&](const pg::Rows& row) {
-            ChartedRequest& request = requests.emplace_back();
-            row.read(request.started_at, request.ended_at, request.status, request.is_for_robots);
-        },
-        since, most_charted);
     const bool is_live = !job.has_ended() && job.state != control::State::waiting;
-    return activity_of(requests, is_live ? std::optional(job.updated_at) : std::nullopt);
+    return activity_of(connection, since, is_live ? std::optional(job.updated_at) : std::nullopt);
 }
 
 }  // namespace
@@ -68,12 +31,14 @@ Json shared_activity(pg::Connection& connection, const control::Status& job) {
 Json describe_cluster(const Call& call) {
     ClusterLink& link = *call.context.cluster;
     const cluster::ClusterStatus status = link.status();
-    Json job = link.ask_sparingly("starts", starts_in);
+    Json job = link.ask_sparingly("starts", [](pg::Connection& connection) {
+        return starts_in(connection, connection.name());
+    });
     job.update(
         {{"name", call.text("job")},
          {"status", Json::parse(to_json(status))},
          {"failure", ""},
-         {"visit", link.ask_sparingly("visit", shared_visit)},
+         {"visit", link.ask_sparingly("visit", visit_in)},
          {"findings", nullptr},
          {"report", ""},
          {"downloads", is_large(status) ? Json::array() : downloads_for(call, status.job.job)}});

@@ -36,7 +36,7 @@ nlohmann::json ClusterLink::ask(const Work& work) {
         const std::scoped_lock lock(mutex_);
         idle_.push_back(std::move(connection.value()));
         return answer;
-    } catch (const pg::Away&) {
+    } catch (const pg::Unavailable&) {
         // The others have most likely been cut too.
         const std::scoped_lock lock(mutex_);
         idle_.clear();

@@ -10,14 +10,23 @@
 namespace amble::ui {
 namespace {
 
+bool has_own_table(const JobType& job, std::string_view name) {
+    return std::ranges::count(job.tables, name, &ExportedTable::name) > 0;
+}
+
+constexpr auto has_findings = [](const JobType& job) { return has_own_table(job, "findings"); };
+constexpr auto has_changes = [](const JobType& job) { return has_own_table(job, "changes"); };
+constexpr auto follows_links = [](const JobType& job) { return job.keeps_frontier; };
+constexpr auto is_any_job = [](const JobType& /*job*/) { return true; };
+
 constexpr auto all_downloads = std::to_array<Download>({
-    {"/audit.xlsx", "Everything, for Excel", "audit", "--format=xlsx"},
-    {"/findings.csv", "Findings", "audit", "findings --format=csv"},
-    {"/changes.csv", "Changes", "watch", "changes --all --format=csv"},
-    {"/dead-links.csv", "Dead links", "crawl", "dead-links --format=csv"},
-    {"/links.csv", "Links", "crawl", "links --format=csv"},
-    {"/pages.csv", "Pages", "", "pages --format=csv"},
-    {"/requests.csv", "Requests", "", "requests --format=csv"},
+    {"/audit.xlsx", "Everything, for Excel", has_findings, "--format=xlsx"},
+    {"/findings.csv", "Findings", has_findings, "findings --format=csv"},
+    {"/changes.csv", "Changes", has_changes, "changes --all --format=csv"},
+    {"/dead-links.csv", "Dead links", follows_links, "dead-links --format=csv"},
+    {"/links.csv", "Links", follows_links, "links --format=csv"},
+    {"/pages.csv", "Pages", is_any_job, "pages --format=csv"},
+    {"/requests.csv", "Requests", is_any_job, "requests --format=csv"},
 });
 
 /// A workspace may have come from someone else, so its report is not trusted either: it gets an

@@ -4,6 +4,7 @@
 
 #include "app/ui/workspace_directory.hpp"
 #include "base/serve/local_server.hpp"
+#include "jobs/job_type.hpp"
 
 // What a job offers through plain links: its report, and its tables to download.
 namespace amble::ui {
@@ -13,8 +14,7 @@ constexpr std::string_view report_path = "/report";
 struct Download {
     std::string_view path;
     std::string_view label;
-    /// The one job that has it, or empty for all.
-    std::string_view job;
+    bool (*is_for)(const JobType&);
     /// What follows `amble export`.
     std::string_view words;
 };

@@ -4,60 +4,39 @@
 
 #include "app/ui/calls.hpp"
 #include "app/ui/files.hpp"
-#include "app/ui/form.hpp"
 #include "engine/control/client.hpp"
+#include "engine/store/audit_rows.hpp"
+#include "engine/store/request_log.hpp"
+#include "engine/store/site_rows.hpp"
 #include "engine/store/start_rows.hpp"
-#include "jobs/watch/digest/history.hpp"
+#include "jobs/watch/visit_rows.hpp"
 
 namespace amble::ui {
 namespace {
 
 constexpr Bytes end_of_output = kibibytes(8);
 
-Json counts_from(sql::Query rows) {
-    Json counts = Json::object();
-    while (rows.next()) {
-        counts[rows.get<std::string>(0)] = rows.get<std::uint64_t>(1);
+Json findings_in(sql::Database& database) {
+    if (load_checks(database).empty()) {
+        return nullptr;
+    }
+    std::map<std::string, std::uint64_t> counts;
+    for (const FindingGroup& group : load_finding_groups(database)) {
+        counts[group.severity] += group.findings;
     }
     return counts;
 }
 
-/// Of the latest visit that got as far as a digest.
-Json visit_in(sql::Database& database) {
-    sql::Query visit = database.query(
-        "SELECT id, baseline FROM visits WHERE ended_at IS NOT NULL ORDER BY id DESC LIMIT 1");
-    if (!visit.next()) {
-        return nullptr;
-    }
-    const auto id = visit.get<std::int64_t>(0);
-    return {
-        {"number", id},
-        {"baseline", visit.get<bool>(1)},
-        {"problems", database.value<int>("SELECT count(*) FROM problems WHERE visit = ?", id)},
-        {"changes", counts_from(database.query(
-                        "SELECT kind, count(*) FROM changes WHERE visit = ? GROUP BY kind", id))}};
-}
-
-Json findings_in(sql::Database& database) {
-    if (database.value<int>("SELECT count(*) FROM checks") == 0) {
-        return nullptr;
-    }
-    return counts_from(
-        database.query("SELECT severity, count(*) FROM findings WHERE state IN ('new', 'known') "
-                       "GROUP BY severity"));
-}
-
 Json gravest_findings_in(sql::Database& database) {
-    sql::Query rows = database.query(
-        "SELECT title, fix, severity, count(DISTINCT url) FROM findings "
-        "JOIN checks ON name = check_name WHERE state IN ('new', 'known') "
-        "GROUP BY check_name, severity ORDER BY min(id) LIMIT 5");
+    constexpr std::size_t most_shown = 5;
     Json gravest = Json::array();
-    while (rows.next()) {
-        gravest.push_back({{"title", rows.get<std::string>(0)},
-                           {"fix", rows.get<std::string>(1)},
-                           {"severity", rows.get<std::string>(2)},
-                           {"pages", rows.get<std::uint64_t>(3)}});
+    for (const FindingGroup& group : load_finding_groups(database)) {
+        if (gravest.size() < most_shown) {
+            gravest.push_back({{"title", group.title},
+                               {"fix", group.fix},
+                               {"severity", group.severity},
+                               {"pages", group.pages}});
+        }
     }
     return gravest;
 }
@@ -66,7 +45,7 @@ Json gravest_findings_in(sql::Database& database) {
 std::string last_words_in(Workspace& workspace) {
     const Path path = workspace.folder() / output_name;
     const Result<File> file = File::open(path, O_RDONLY | O_NOFOLLOW);
-    const auto run_began = workspace.database().value<Time>("SELECT max(started_at) FROM runs");
+    const auto run_began = latest_run(workspace.database()).started_at;
     if (!file || std::chrono::file_clock::to_sys(last_write_time(path)) + 20ms < run_began) {
         return {};
     }
@@ -80,35 +59,49 @@ Json summary_of(Workspace& workspace, control::Status status) {
     if (const std::string owner = workspace.job(); !owner.empty()) {
         status.job = owner;
     }
-    if (!is_kind_of_job(status.job)) {
+    const JobType* job = find_job_type(status.job);
+    if (!job) {
         throw Failure(cannot_do("its job never began", "start it again, or delete the folder"));
     }
-    if (status.has_ended() && status.job == "crawl") {
+    if (status.has_ended() && job->keeps_frontier) {
         // The status counts only what the run's limits let through, and the next run may lift them.
-        status.queued = database.value<std::uint64_t>("SELECT sum(queued) FROM sites");
+        status.queued = site_totals(database).queued;
     }
-    const auto first =
-        Start::parse(database.value<std::string>("SELECT url FROM starts ORDER BY rowid LIMIT 1"));
-    return {
-        {"name", workspace.folder().filename()},
-        {"site", first ? std::string(first->url.authority()) : workspace.folder().stem().string()},
-        {"starts", database.value<std::uint64_t>("SELECT count(*) FROM starts")},
-        {"status", Json::parse(to_json(status))},
-        {"failure", status.has_ended() ? process::error_in(last_words_in(workspace)) : ""},
-        {"visit", visit_in(database)},
-        {"findings", findings_in(database)}};
+    Json summary = starts_in(database, workspace.folder().stem());
+    summary.update(
+        {{"name", workspace.folder().filename()},
+         {"status", Json::parse(to_json(status))},
+         {"failure", status.has_ended() ? process::error_in(last_words_in(workspace)) : ""},
+         {"visit", visit_in(database)},
+         {"findings", findings_in(database)}});
+    return summary;
 }
 
-bool has_report(const Path& folder, std::string_view job) {
-    return job == "crawl" || exists(folder / (job == "watch" ? changes_page_name : "report.html"));
+bool has_report(const Path& folder, const JobReport& report) {
+    return report.render || (!report.file.empty() && exists(folder / report.file));
 }
 
 }  // namespace
 
+Json starts_in(sql::Connection& database, const std::string& fallback) {
+    const std::vector<Start> first = load_starts(database, 1);
+    return {{"site", first.empty() ? fallback : std::string(first.front().url.authority())},
+            {"starts", count_starts(database)}};
+}
+
+Json visit_in(sql::Connection& database) {
+    const auto totals = watch::latest_visit_totals(database);
+    return totals ? Json{{"number", totals->visit.value},
+                         {"baseline", totals->baseline},
+                         {"problems", totals->problems},
+                         {"changes", totals->changes}}
+                  : Json();
+}
+
 Json downloads_for(const Call& call, std::string_view job) {
     Json links = Json::array();
     for (const Download& download : downloads()) {
-        if (download.job.empty() || download.job == job) {
+        if (const JobType* type = find_job_type(job); type && download.is_for(*type)) {
             links.push_back(
                 {{"label", download.label},
                  {"link", call.context.guard.link_to(download.path, call.text("job"))}});
@@ -139,13 +132,14 @@ Json describe_job(const Call& call) {
     const auto workspace = call.open();
     Json job = summary_of(*workspace, status);
     const std::string kind = job.at("status").at("job");
-    job["report"] = has_report(workspace->folder(), kind)
+    job["report"] = has_report(workspace->folder(), find_job_type(kind)->report)
                         ? call.context.guard.link_to(report_path, call.text("job"))
                         : "";
     job["downloads"] = downloads_for(call, kind);
     if (call.input.value("overview", false)) {
         const bool is_live = !status.has_ended() && status.state != control::State::waiting;
-        job["activity"] = activity_of(*workspace, is_live);
+        job["activity"] = activity_of(workspace->database(), {},
+                                      is_live ? std::optional(wall_time()) : std::nullopt);
         job["gravest"] = gravest_findings_in(workspace->database());
         job["output"] = status.has_ended() ? last_words_in(*workspace) : "";
     }

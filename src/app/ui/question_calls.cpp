@@ -25,7 +25,7 @@ Json search_text(const Call& call) {
 
 Json verify_conduct(const Call& call) {
     const process::Output output = call.context.directory.run({"verify", "--json", call.flag()});
-    // A broken promise, or a log that cannot be checked in full, still has its findings printed.
+    // A breach, or a log that cannot be checked in full, still has its findings printed.
     const std::string findings = output.text();
     if (findings.empty()) {
         throw Failure(process::error_of(output.status, output.err));

@@ -1,71 +1,142 @@
 // The lists of a job's sites, pages and changes, a part at a time.
 
-#include <unicode/uchar.h>
+#include <fmt/core.h>
 
-#include "app/ui/table_rows.hpp"
+#include "app/ui/calls.hpp"
 #include "base/text.hpp"
-#include "base/utf8.hpp"
+#include "cluster/control/exclusions.hpp"
 #include "engine/gate/exclusion_file.hpp"
+#include "engine/store/page_queries.hpp"
+#include "engine/store/site_rows.hpp"
 #include "jobs/watch/digest/diff_json.hpp"
+#include "jobs/watch/visit_rows.hpp"
 
 namespace amble::ui {
 namespace {
 
-/// A pattern for text that holds `words`. SQLite's own `lower` and LIKE know only ASCII's cases.
-std::string glob_in_any_case(std::string_view words) {
-    constexpr std::size_t longest_filter = 2000;
-    std::string pattern = "*";
-    for (words = words.substr(0, longest_filter); !words.empty();) {
-        const auto character = static_cast<UChar32>(take_code_point(words));
-        const bool needs_set =
-            u_isalpha(character) != 0 || character == '*' || character == '?' || character == '[';
-        pattern += needs_set ? "[" : "";
-        append_utf8(pattern, static_cast<char32_t>(character));
-        if (needs_set) {
-            append_utf8(pattern, static_cast<char32_t>(u_tolower(character)));
-            append_utf8(pattern, static_cast<char32_t>(u_toupper(character)));
-            pattern += ']';
-        }
+/// It asks for one row more than is shown, to learn whether there are more.
+ListRequest listing_in(const Call& call) {
+    return {lowercase(trim(call.text("filter"))), rows_at_once + 1,
+            call.input.value("offset", std::uint64_t{0})};
+}
+
+template <class Row>
+Json part_of(const std::vector<Row>& rows, const auto& as_json) {
+    Json part{{"rows", Json::array()}, {"more", rows.size() > rows_at_once}};
+    for (const Row& row : std::span(rows).first(std::min(rows.size(), rows_at_once))) {
+        part["rows"].push_back(as_json(row));
     }
-    return pattern + "*";
+    return part;
+}
+
+std::string shown_title(std::string_view title) {
+    constexpr std::size_t longest_title = 300;
+    return printable(shortened(title, longest_title));
+}
+
+Json page_as_json(const PageRow& page) {
+    return {{"url", page.url},
+            {"title", shown_title(page.title)},
+            {"status", or_null(page.status)},
+            {"error", printable(page.error)},
+            {"fetched_at", format_time(page.fetched_at)}};
+}
+
+Json change_as_json(const watch::ListedChange& listed) {
+    const PageChange& change = listed.change;
+    return {{"id", listed.id.value},
+            {"kind", name_of(change.kind)},
+            {"url", change.url},
+            {"title", shown_title(change.title)},
+            {"moved_to", change.moved_to},
+            {"detected_at", format_time(change.detected_at)},
+            {"previous_at", change.previous_at ? format_time(*change.previous_at) : ""},
+            {"has_diff", listed.has_diff}};
 }
 
 }  // namespace
 
 Json list_sites(const Call& call) {
-    // A damaged list is reported by the jobs, and on the page of exclusions.
-    const ExclusionList excluded = load_exclusions().value_or(ExclusionList());
-    const auto workspace = call.open();
-    const std::string filter = lowercase(trim(call.text("filter")));
-    return part_of_sites(
-        workspace->database().query(
-            "SELECT name, reason, pages, queued, bytes, gap, not_before - ? FROM sites "
-            "WHERE instr(name, ?) ORDER BY id LIMIT ? OFFSET ?",
-            wall_time(), filter, rows_at_once + 1, offset_in(call)),
-        excluded);
+    return call.read("sites", [&](sql::Connection& database) {
+        // A damaged list is reported by the jobs, and on the page of exclusions.
+        const ExclusionList excluded = database.is_cluster()
+                                           ? cluster::load_exclusions(database)
+                                           : load_exclusions().value_or(ExclusionList());
+        const Time now = wall_time();
+        const auto sites = amble::list_sites(database, listing_in(call), now);
+        Json part = part_of(sites.rows, [&](const SiteRow& site) -> Json {
+            return {
+                {"site", site.name},
+                {"reason", printable(site.reason)},
+                {"pages", site.pages},
+                {"queued", site.queued},
+                {"bytes", site.bytes.count},
+                {"gap_seconds", to_seconds(site.gap)},
+                {"wait_seconds", to_seconds(std::max<Duration>(site.pace.not_before - now, 0s))},
+                {"excluded", excluded.covering(site.name) != nullptr}};
+        });
+        if (sites.searched_of > ListRequest::most_searched) {
+            part["note"] = fmt::format("This lists {} of the sites. The filter finds any of them.",
+                                       format_count(ListRequest::most_searched));
+        }
+        return part;
+    });
 }
 
 Json list_pages(const Call& call) {
-    const auto workspace = call.open();
-    const std::string filter = glob_in_any_case(trim(call.text("filter")));
-    return part_of_pages(workspace->database().query(
-        "SELECT url, title, status, error, fetched_at FROM pages WHERE NOT is_asset "
-        "AND (url GLOB ?1 OR title GLOB ?1) "
-        "AND (NOT ?2 OR status IS NULL OR status >= 400) ORDER BY id LIMIT ?3 OFFSET ?4",
-        filter, call.input.value("failed", false), rows_at_once + 1, offset_in(call)));
+    return call.read("pages", [&](sql::Connection& database) {
+        const auto pages =
+            amble::list_pages(database, listing_in(call), call.input.value("failed", false));
+        Json part = part_of(pages.rows, page_as_json);
+        if (pages.searched_of > ListRequest::most_searched) {
+            part["note"] = fmt::format(
+                "This looks through {} of {}. {}", format_count(ListRequest::most_searched),
+                counted(static_cast<std::uint64_t>(pages.searched_of), "page"),
+                pages.is_of_one_site
+                    ? "“amble export pages” gives them all."
+                    : "Begin the filter with a site's name to look through that site's.");
+        }
+        return part;
+    });
 }
 
 Json list_changes(const Call& call) {
-    const auto workspace = call.open();
-    return part_of_changes(workspace->database().query(
-        "SELECT id, kind, url, title, moved_to, detected_at, previous_at, diff != '' "
-        "FROM changes ORDER BY visit DESC, kind != 'changed', id LIMIT ? OFFSET ?",
-        rows_at_once + 1, offset_in(call)));
+    return call.read("changes", [&](sql::Connection& database) {
+        return part_of(watch::list_changes(database, listing_in(call)), change_as_json);
+    });
 }
 
 Json show_diff(const Call& call) {
-    return Json::parse(diff_as_json(call.open()->database().value<std::string>(
-        "SELECT diff FROM changes WHERE id = ?", call.input.value("id", std::int64_t{0}))));
+    return call.read("diff", [&](sql::Connection& database) {
+        const watch::ChangeId id{call.input.value("id", std::int64_t{0})};
+        return Json::parse(diff_as_json(watch::load_diff(database, id)));
+    });
+}
+
+Json locate_shared_page(const Call& call) {
+    return call.context.cluster->ask([url = call.text("url")](sql::Connection& database) {
+        const auto latest = find_page_at(database, url);
+        auto copy = locate_best_copy(database, url);
+        if (!latest || !copy) {
+            throw Failure(bad_input(fmt::format("this job has not fetched {}", in_quotes(url))));
+        }
+        copy->page.status = latest->status;
+        copy->page.error = latest->error;
+        const bool has_failed = latest->fetched_at != copy->page.fetched_at;
+        Json page = page_as_json(copy->page);
+        page.update({{"redirect_to", copy->page.redirect_to},
+                     {"failed_at", has_failed ? format_time(latest->fetched_at) : ""},
+                     {"head", ""},
+                     {"source", ""},
+                     {"outline", Json::array()}});
+        if (!copy->folder.empty()) {
+            page["lies"] = {{"machine", copy->machine},
+                            {"workspace", copy->folder},
+                            {"file", copy->file},
+                            {"offset", copy->offset.value_or(Bytes()).count}};
+        }
+        return page;
+    });
 }
 
 }  // namespace amble::ui

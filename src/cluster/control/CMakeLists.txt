@@ -1,1 +1,3 @@
-amble_module(USES base engine/control engine/gate cluster/pg cluster/schema PACKAGES nlohmann_json)
+amble_module(
+    USES base engine/control engine/gate jobs cluster/pg cluster/schema
+    PACKAGES nlohmann_json)

@@ -1,6 +1,7 @@
 #include "cluster/control/control_sync.hpp"
 
 #include "cluster/control/exclusions.hpp"
+#include "jobs/job_type.hpp"
 
 namespace amble::cluster {
 namespace {
@@ -27,7 +28,7 @@ ControlSync::ControlSync(Membership membership, WorkspaceId workspace,
       workspace_(workspace),
       channel_(channel),
       heard_at_(clock_.now()),
-      thread_([this] { keep_in_touch(); }) {}
+      thread_([this] { keep_syncing(); }) {}
 
 ControlSync::~ControlSync() {
     {
@@ -53,7 +54,7 @@ void ControlSync::catch_up() {
     }
 }
 
-void ControlSync::keep_in_touch() {
+void ControlSync::keep_syncing() {
     std::unique_lock lock(mutex_);
     const auto is_closing = [this] { return closing_at_.load() != Time::max(); };
     changed_.wait(lock, [&] { return is_closing() || asked_ > 0; });
@@ -77,7 +78,7 @@ void ControlSync::keep_in_touch() {
                           [&] { return is_closing() || asked_ > asked; });
     }
     lock.unlock();
-    attempt([this] { say_farewell(); });
+    attempt([this] { send_last_report(); });
 }
 
 /// False if it failed, and then the connection is gone.
@@ -88,7 +89,7 @@ bool ControlSync::attempt(const std::function<void()>& step) {
     } catch (const Failure& failure) {
         connection_.reset();
         const std::scoped_lock lock(mutex_);
-        if (dynamic_cast<const pg::Away*>(&failure) == nullptr) {
+        if (dynamic_cast<const pg::Unavailable*>(&failure) == nullptr) {
             refusal_ = failure.error();
             changed_.notify_all();
         }
@@ -103,7 +104,7 @@ bool ControlSync::attempt(const std::function<void()>& step) {
 
 void ControlSync::connect() {
     connection_.emplace(membership_.address,
-                        pg::Patience{.for_silence = patience_for_the_database, .gives_up = [this] {
+                        pg::Timeouts{.for_silence = patience_for_the_database, .gives_up = [this] {
                                          return clock_.now() >= closing_at_.load();
                                      }});
     connection_->run_script("SET default_transaction_isolation = 'read committed'; SET jit = off");
@@ -176,7 +177,8 @@ void ControlSync::report_if_due() {
 void ControlSync::report(control::Status status) {
     const Time now = clock_.now();
     report_at_ = now + report_interval - (poll_interval / 2);
-    if (status.job == "crawl" && status.state == control::State::running) {
+    const JobType* job = find_job_type(status.job);
+    if (job && job->keeps_frontier && status.state == control::State::running) {
         status.pages_per_second = pages_per_second(now);
     }
     status.recent_hosts.resize(std::min(status.recent_hosts.size(), most_hosts_reported));
@@ -205,7 +207,7 @@ double ControlSync::pages_per_second(Time now) {
            to_seconds(sampled_at_ - samples_.front().at);
 }
 
-void ControlSync::say_farewell() {
+void ControlSync::send_last_report() {
     if (!first_version_) {
         return;
     }

@@ -13,18 +13,18 @@
 
 namespace amble::cluster {
 
-/// Brings a worker's desk the cluster's orders and exclusions, and the cluster the worker's status
-/// and its user's exclusions. It has a thread and a connection of its own, for the life of the
-/// process. While the database is away it keeps trying.
+/// Passes the cluster's orders and exclusions to a worker's `ControlChannel`, and the worker's
+/// status and its user's exclusions to the cluster. It has a thread and a connection of its own,
+/// for the life of the process. While the database is unavailable it keeps trying.
 class ControlSync {
 public:
-    /// The workspace must be enrolled, and the desk must outlive this.
+    /// The workspace must be enrolled, and the channel must outlive this.
     ControlSync(Membership membership, WorkspaceId workspace, control::ControlChannel& channel);
     /// Tells the cluster how the worker ended, if that takes no more than a moment.
     ~ControlSync();
 
-    /// Call it after each join. When it returns, the desk has the orders as they are now, or else
-    /// holds the worker back until it does. Throws `Failure` if the database refuses them.
+    /// Call it after each join. When it returns, the channel has the orders as they are now, or
+    /// else holds the worker back until it does. Throws `Failure` if the database refuses them.
     void catch_up();
 
 private:
@@ -33,7 +33,7 @@ private:
         std::uint64_t pages = 0;
     };
 
-    void keep_in_touch();
+    void keep_syncing();
     bool attempt(const std::function<void()>& step);
     void connect();
     void listen(bool reads_all);
@@ -41,7 +41,7 @@ private:
     void report_if_due();
     void report(control::Status status);
     double pages_per_second(Time now);
-    void say_farewell();
+    void send_last_report();
 
     const Membership membership_;
     const WorkspaceId workspace_;
@@ -49,7 +49,7 @@ private:
     control::ControlChannel& channel_;
     const Clock clock_;
 
-    // These are the thread's alone.
+    // Only its own thread uses these.
     std::optional<pg::Connection> connection_;
     ExclusionWatch own_exclusions_;
     std::optional<OrdersVersion> first_version_;

@@ -18,12 +18,12 @@ OrdersVersion change_exclusions(pg::Connection& connection, const std::function<
 
 }  // namespace
 
-ExclusionList load_exclusions(pg::Connection& connection) {
+ExclusionList load_exclusions(sql::Connection& connection) {
     ExclusionList list;
     // Of equally strict entries the last stands, which is the cluster's own.
     connection.each_row(
         "SELECT host, home_only, note, since FROM amble.exclusions ORDER BY workspace DESC",
-        [&](const pg::Rows& row) {
+        [&](const sql::Row& row) {
             Exclusion entry;
             row.read(entry.host, entry.home_only, entry.note, entry.since);
             list.add_unless_weaker(std::move(entry));
@@ -68,18 +68,13 @@ std::vector<std::string> workers_that_exclude(pg::Connection& connection, std::s
 
 void publish_exclusions(pg::Connection& connection, WorkspaceId workspace, const Path& file,
                         const ExclusionList& list) {
-    pg::Fields rows;
+    std::string rows;
     for (const Exclusion& entry : list.entries()) {
-        rows.begin_row(5);
-        rows.put(workspace);
-        rows.put(entry.host);
-        rows.put(entry.home_only);
-        rows.put(entry.note);
-        rows.put(entry.since);
+        pg::Fields(rows).put_row(workspace, entry.host, entry.home_only, entry.note, entry.since);
     }
     // By way of a table of its own, so that no lock is held while the database waits for a worker.
     connection.run_script("CREATE TEMP TABLE own_exclusions (LIKE amble.exclusions)");
-    connection.copy("own_exclusions", rows.bytes());
+    connection.copy("own_exclusions", rows);
     connection.run_script("ANALYZE own_exclusions");
     connection.query("SELECT amble.publish_exclusions($1, $2)", workspace, file.string());
     connection.run_script("DROP TABLE own_exclusions");

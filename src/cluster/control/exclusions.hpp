@@ -11,7 +11,7 @@
 namespace amble::cluster {
 
 /// All of them, with the strictest entry for each host.
-ExclusionList load_exclusions(pg::Connection& connection);
+ExclusionList load_exclusions(sql::Connection& connection);
 
 /// Puts these on the cluster's own list, in place of any there for the same hosts.
 OrdersVersion add_exclusions(pg::Connection& connection, const ExclusionList& added);

@@ -14,12 +14,12 @@ namespace {
 
 using Verb = control::Order::Verb;
 
-constexpr Duration obedience_checked_every = 50ms;
+constexpr Duration polls_every = 50ms;
 constexpr Duration patience_for_ending = 60s;
 
-/// With `is_stop`, a worker that started after the order is none of its business.
-Obedience obedience_to(pg::Connection& connection, OrdersVersion version, bool is_stop) {
-    Obedience obedience;
+/// With `is_stop`, workers that started after the order are left out.
+Confirmations confirmations_of(pg::Connection& connection, OrdersVersion version, bool is_stop) {
+    Confirmations obedience;
     pg::Rows row = connection.query(
         "SELECT machine || ':' || folder, obeyed_version >= $1, status FROM amble.crew "
         "WHERE is_present AND NOT ($2 AND (first_version >= $1) IS TRUE) ORDER BY machine, folder",
@@ -39,20 +39,20 @@ Obedience obedience_to(pg::Connection& connection, OrdersVersion version, bool i
     return obedience;
 }
 
-Obedience await_workers(pg::Connection& connection, OrdersVersion version, bool is_stop,
-                        Duration patience) {
+Confirmations await_workers(pg::Connection& connection, OrdersVersion version, bool is_stop,
+                            Duration patience) {
     const Clock clock;
     const Time start = clock.now();
     std::size_t most_workers = 0;
     while (true) {
-        Obedience obedience = obedience_to(connection, version, is_stop);
+        Confirmations obedience = confirmations_of(connection, version, is_stop);
         obedience.workers = most_workers = std::max(most_workers, obedience.workers);
         const Duration waited = clock.now() - start;
         if ((obedience.late.empty() || waited >= patience) &&
             (obedience.ending.empty() || waited >= patience_for_ending)) {
             return obedience;
         }
-        std::this_thread::sleep_for(obedience_checked_every);
+        std::this_thread::sleep_for(polls_every);
     }
 }
 
@@ -65,7 +65,7 @@ bool has_met(pg::Connection& connection, const std::string& host) {
 
 }  // namespace
 
-Result<> Obedience::check() const {
+Result<> Confirmations::check() const {
     if (late.empty()) {
         return {};
     }
@@ -99,7 +99,8 @@ Receipt give_order(pg::Connection& connection, const control::Order& order, Dura
     return receipt;
 }
 
-Obedience await_obedience(pg::Connection& connection, OrdersVersion version, Duration patience) {
+Confirmations await_obedience(pg::Connection& connection, OrdersVersion version,
+                              Duration patience) {
     return await_workers(connection, version, false, patience);
 }
 

@@ -9,7 +9,8 @@ namespace amble::cluster {
 /// Numbers the states of a cluster's orders and exclusions.
 using OrdersVersion = Id<struct OrdersVersionTag, std::int64_t>;
 
-struct Obedience {
+/// Which workers have confirmed an order.
+struct Confirmations {
     /// How many workers were running.
     std::size_t workers = 0;
     /// Those that have not obeyed, as "machine:folder". The order holds for them all the same.
@@ -24,7 +25,7 @@ struct Obedience {
 };
 
 struct Receipt {
-    Obedience obedience;
+    Confirmations obedience;
     /// What the order holds for: its host, or that host's domain in a job that paces by domain.
     std::string host;
     /// The job has met no site there so far. The order holds all the same.
@@ -38,7 +39,7 @@ constexpr Duration patience_for_workers = 10s;
 Receipt give_order(pg::Connection& connection, const control::Order& order,
                    Duration patience = patience_for_workers);
 
-Obedience await_obedience(pg::Connection& connection, OrdersVersion version,
-                          Duration patience = patience_for_workers);
+Confirmations await_obedience(pg::Connection& connection, OrdersVersion version,
+                              Duration patience = patience_for_workers);
 
 }  // namespace amble::cluster

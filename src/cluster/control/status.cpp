@@ -13,9 +13,9 @@ namespace {
 using control::State;
 using control::Status;
 
-constexpr int rest_per_census = 20;
-/// A census that is quicker than this is taken each time.
-constexpr Duration costly_census = 50ms;
+constexpr int rest_per_count = 20;
+/// A count of the sites that is quicker than this is made each time.
+constexpr Duration costly_count = 50ms;
 constexpr std::size_t most_recent_hosts = 10;
 constexpr std::uint64_t most_inbox_counted = 100'000;
 
@@ -31,21 +31,21 @@ std::uint64_t size_of_inbox(pg::Connection& connection) {
                               "FROM pg_inherits WHERE inhparent = 'amble.inbox'::regclass"));
 }
 
-Census take_census(pg::Connection& connection) {
-    Census census;
+SiteCounts count_sites(pg::Connection& connection) {
+    SiteCounts counts;
     pg::Rows row = connection.query(
         "SELECT holder, count(*), count(*) FILTER (WHERE is_due), "
         "count(reason), sum(queued)::bigint FROM amble.sites GROUP BY holder");
     while (row.next()) {
-        Census::Count& count = census.by_holder[row.get<WorkerId>(0)];
+        SiteCounts::Count& count = counts.by_owner[row.get<WorkerId>(0)];
         row.read_from(1, count.sites, count.due, count.left, count.queued);
-        census.all.sites += count.sites;
-        census.all.due += count.due;
-        census.all.left += count.left;
-        census.all.queued += count.queued;
+        counts.all.sites += count.sites;
+        counts.all.due += count.due;
+        counts.all.left += count.left;
+        counts.all.queued += count.queued;
     }
-    census.all.queued += size_of_inbox(connection);
-    return census;
+    counts.all.queued += size_of_inbox(connection);
+    return counts;
 }
 
 Status status_in_report(std::string_view report) {
@@ -53,30 +53,30 @@ Status status_in_report(std::string_view report) {
 }
 
 /// A row of `amble.crew`, as far as it tells what has become of the worker.
-struct Whereabouts {
+struct Liveness {
     bool is_live = false;
     bool is_heard = false;
     bool is_lost = false;
 };
 
-void settle_state(WorkerStatus& worker, const Whereabouts& where, Duration unheard_for) {
+void settle_state(WorkerStatus& worker, const Liveness& liveness, Duration unheard_for) {
     Status& status = worker.status;
-    if (where.is_lost) {
+    if (liveness.is_lost) {
         worker.contact = Contact::lost;
         status.stand_still(State::stopped, "its lease ran out");
-    } else if (where.is_live && !where.is_heard && unheard_for >= 4s) {
+    } else if (liveness.is_live && !liveness.is_heard && unheard_for >= 4s) {
         worker.contact = Contact::silent;
         status.stand_still(State::running, fmt::format("it last reported {} ago",
                                                        format_duration(unheard_for / 1s * 1s)));
-    } else if (where.is_live && !where.is_heard) {
+    } else if (liveness.is_live && !liveness.is_heard) {
         status.stand_still(State::running, "it is starting");
-    } else if (!where.is_heard && !status.has_ended()) {
+    } else if (!liveness.is_heard && !status.has_ended()) {
         status.stand_still(State::stopped, status.pid ? "it was killed, or is cut off" : "");
     }
 }
 
 std::vector<WorkerStatus> read_workers(pg::Connection& connection, const JobRow& job,
-                                       const Census& census) {
+                                       const SiteCounts& counts) {
     std::vector<WorkerStatus> workers;
     pg::Rows row = connection.query(
         "SELECT status, worker, now() - seen_at, pid, pages_in_all, workspace, machine, version, "
@@ -87,29 +87,29 @@ std::vector<WorkerStatus> read_workers(pg::Connection& connection, const JobRow&
         WorkerStatus& worker = workers.emplace_back();
         Status& status = worker.status = status_in_report(row.get<std::string_view>(0));
         std::string folder;
-        Whereabouts where;
+        Liveness liveness;
         row.read_from(5, worker.id, worker.machine, worker.version, worker.lease_left, folder,
-                      status.updated_at, where.is_live, where.is_heard, where.is_lost);
-        status.pid = where.is_live ? row.get<int>(3) : status.pid;
+                      status.updated_at, liveness.is_live, liveness.is_heard, liveness.is_lost);
+        status.pid = liveness.is_live ? row.get<int>(3) : status.pid;
         // A watch counts the pages of its latest visit, and only the worker knows its own.
-        if (job.kind == "crawl") {
+        if (job.type().keeps_frontier) {
             status.pages = row.get<std::uint64_t>(4);
         } else if (status.updated_at < job.epoch_began) {
             status.pages = 0;
         }
         status.workspace = folder;
-        const auto held = census.by_holder.find(row.get<WorkerId>(1));
-        const bool holds_any = where.is_live && held != census.by_holder.end();
-        const Census::Count count = holds_any ? held->second : Census::Count();
+        const auto held = counts.by_owner.find(row.get<WorkerId>(1));
+        const bool holds_any = liveness.is_live && held != counts.by_owner.end();
+        const SiteCounts::Count count = holds_any ? held->second : SiteCounts::Count();
         status.sites = count.sites;
         status.queued = count.queued;
         worker.sites_due = count.due;
-        settle_state(worker, where, row.get<Duration>(2));
+        settle_state(worker, liveness, row.get<Duration>(2));
     }
     return workers;
 }
 
-/// Of every process of this shift, also one that another has followed in its workspace.
+/// Of every process of this epoch, also one that another has followed in its workspace.
 void add_up_requests(pg::Connection& connection, Status& job) {
     pg::Rows row = connection.query(
         "SELECT status FROM amble.worker_reports WHERE reported_at >= $1", job.started_at);
@@ -151,7 +151,8 @@ void add_up_workers(const std::vector<WorkerStatus>& workers, Status& job) {
 }
 
 void estimate(Status& job, std::optional<std::uint64_t> max_pages) {
-    // As for a lone job: what is yet to do, but at the limit what a higher one would go on with.
+    // As for a job on one machine: what is yet to do, but at the limit what a higher one would go
+    // on with.
     if (max_pages && *max_pages > job.pages) {
         job.queued = std::min(job.queued, *max_pages - job.pages);
     }
@@ -174,7 +175,7 @@ void read_orders(pg::Connection& connection, Status& job) {
     }
 }
 
-/// While some worker runs. One that holds no work has no say in whether the job gets on.
+/// While some worker runs. One without work does not count towards the state.
 void judge_running(ClusterStatus& cluster) {
     if (cluster.is_paused) {
         cluster.job.stand_still(State::paused, "the operator asked for it");
@@ -201,7 +202,8 @@ void judge_running(ClusterStatus& cluster) {
 }
 
 /// While none does.
-void judge_ended(pg::Connection& connection, ClusterStatus& cluster, const Census::Count& sites) {
+void judge_ended(pg::Connection& connection, ClusterStatus& cluster,
+                 const SiteCounts::Count& sites) {
     Status& job = cluster.job;
     const bool is_done =
         sites.sites > 0 && connection.value<bool>("SELECT is_done FROM amble.standing(0)");
@@ -249,21 +251,21 @@ ClusterStatus StatusReader::read(pg::Connection& connection) {
     facts.read(cluster.job.updated_at, cluster.is_paused, is_running, stamp);
 
     if (const Time start = clock_.now();
-        census_is_due_ == Time() ||
-        (stamp != census_stamp_ && (start >= census_is_due_ || !is_running))) {
-        census_ = take_census(connection);
-        census_stamp_ = stamp;
+        recount_at_ == Time() ||
+        (stamp != counts_stamp_ && (start >= recount_at_ || !is_running))) {
+        counts_ = count_sites(connection);
+        counts_stamp_ = stamp;
         const Duration cost = clock_.now() - start;
-        census_is_due_ = cost < costly_census ? Time() : start + (cost * rest_per_census);
+        recount_at_ = cost < costly_count ? Time() : start + (cost * rest_per_count);
     }
-    cluster.job.sites = census_.all.sites;
-    cluster.job.queued = census_.all.queued;
-    cluster.workers = read_workers(connection, row, census_);
+    cluster.job.sites = counts_.all.sites;
+    cluster.job.queued = counts_.all.queued;
+    cluster.workers = read_workers(connection, row, counts_);
     add_up_workers(cluster.workers, cluster.job);
     add_up_requests(connection, cluster.job);
     read_orders(connection, cluster.job);
     estimate(cluster.job, row.max_pages);
-    is_running ? judge_running(cluster) : judge_ended(connection, cluster, census_.all);
+    is_running ? judge_running(cluster) : judge_ended(connection, cluster, counts_.all);
     connection.run_script("COMMIT");
     return cluster;
 }

@@ -9,7 +9,7 @@
 // How a cluster's job stands. The connection comes from `open_existing`.
 namespace amble::cluster {
 
-/// Whether a worker's own word on its state can be believed.
+/// Whether a worker's last report can still be relied on.
 enum class Contact {
     in_touch,
     /// Its lease still runs, but it has stopped reporting.
@@ -25,7 +25,7 @@ struct WorkerStatus {
     std::string version;
     Contact contact = Contact::in_touch;
     /// As it last reported, with its folder. `pages` are all that it has added to a crawl, and
-    /// `sites` and `queued` are of the sites that it holds.
+    /// `sites` and `queued` are of the sites that it owns.
     control::Status status;
     /// Of those sites, the ones that have work.
     std::uint64_t sites_due = 0;
@@ -41,7 +41,8 @@ struct WorkerStatus {
 struct ClusterStatus {
     /// From `Address::name`.
     std::string name;
-    /// It has no workspace and no process. What a lone job counts for a run is of the latest shift.
+    /// It has no workspace and no process. What a job on one machine counts for a run is of the
+    /// latest epoch.
     control::Status job;
     /// The pause holds for workers that start later too.
     bool is_paused = false;
@@ -50,7 +51,7 @@ struct ClusterStatus {
 };
 
 /// What takes a pass over all the sites to know.
-struct Census {
+struct SiteCounts {
     struct Count {
         std::uint64_t sites = 0;
         std::uint64_t due = 0;
@@ -59,7 +60,7 @@ struct Census {
     };
 
     Count all;
-    std::map<WorkerId, Count> by_holder;
+    std::map<WorkerId, Count> by_owner;
 };
 
 /// For one that asks again and again. While workers run, it counts the sites of a big job only so
@@ -70,17 +71,17 @@ public:
 
 private:
     Clock clock_;
-    Census census_;
-    Time census_is_due_;
-    /// Says which batches and leases `census_` has seen.
-    std::string census_stamp_;
+    SiteCounts counts_;
+    Time recount_at_;
+    /// Says which batches and leases `counts_` has seen.
+    std::string counts_stamp_;
 };
 
 inline ClusterStatus read_status(pg::Connection& connection) {
     return StatusReader().read(connection);
 }
 
-/// One line: the fields of a lone job's status, and `cluster`, `paused` and `workers`.
+/// One line: the fields of a single job's status, and `cluster`, `paused` and `workers`.
 std::string to_json(const ClusterStatus& status);
 /// For a terminal.
 std::string to_text(const ClusterStatus& status);

@@ -3,8 +3,9 @@
 #include "base/text.hpp"
 #include "engine/gate/policy.hpp"
 #include "engine/store/good_copies.hpp"
-#include "engine/store/packed_keys.hpp"
+#include "engine/store/queued_urls.hpp"
 #include "engine/store/start_rows.hpp"
+#include "jobs/watch/job_type.hpp"
 
 namespace amble::migration {
 namespace {
@@ -12,14 +13,7 @@ namespace {
 constexpr Bytes full_batch = megabytes(8);
 constexpr Duration plain_clock_difference = 1s;
 
-// A batch's table is whatever COPY takes, so rows that need no merging go straight to their own.
-constexpr std::string_view workers_table =
-    "amble.workers (id, workspace, pid, version, settings, lease, started_at, expires_at, "
-    "ended_at)";
-constexpr std::string_view sites_table =
-    "amble.sites (id, name, is_due, is_left, reason, pages, queued, bytes, gap)";
-constexpr std::string_view permits_table =
-    "amble.permits (id, last_end, not_before, crawl_delay, back_off)";
+const sql::Table<PaceMemory> permits_table("permits", describe_pace);
 
 }  // namespace
 
@@ -28,12 +22,12 @@ Migrator::Migrator(Workspace& workspace, pg::Connection& connection, OnProgress 
       database_(workspace.database()),
       connection_(connection),
       on_progress_(std::move(on_progress)),
-      is_watch_(workspace.job() == "watch"),
+      is_watch_(&job_type_of(workspace) == &watch::job_type()),
       id_(cluster::id_of(workspace)),
       clock_lead_(measure_clocks(connection)),
       sites_(load_sites(database_)),
-      changes_(database_),
-      packer_(workspace, names()),
+      changes_(workspace),
+      packer_(workspace, mapping()),
       all_rows_(database_.value<std::uint64_t>(
           "SELECT (SELECT count(*) FROM pages) + (SELECT count(*) FROM requests) + "
           "(SELECT count(*) FROM robots) + (SELECT count(*) FROM frontier) + "
@@ -41,7 +35,7 @@ Migrator::Migrator(Workspace& workspace, pg::Connection& connection, OnProgress 
     for (SiteId site; site.value < sites_.size(); ++site.value) {
         site_ids_.emplace(sites_[site.value].name, site);
     }
-    batch_.worker = worker_of(database_.value<RunId>("SELECT max(id) FROM runs"));
+    batch_.worker = worker_of(latest_run(database_).id);
 }
 
 Migrator::ClockLead Migrator::measure_clocks(pg::Connection& connection) {
@@ -55,7 +49,7 @@ Migrator::ClockLead Migrator::measure_clocks(pg::Connection& connection) {
     return {0s, std::max<Duration>(most, 0s)};
 }
 
-cluster::Packer::Names Migrator::names() {
+cluster::Packer::Mapping Migrator::mapping() {
     const auto site_of_host = [this](std::string_view host) {
         // A workspace whose runs paced by different units has sites of both kinds.
         auto found = site_ids_.find(site_name(SiteUnit::host, host));
@@ -75,36 +69,26 @@ cluster::WorkerId Migrator::worker_of(RunId run) const {
     return {id_.value + run.value};
 }
 
-cluster::SiteKey Migrator::key_of_site(SiteId site) const {
-    return cluster::site_key(sites_.at(site.value).name);
+SiteKey Migrator::key_of_site(SiteId site) const {
+    return site_key(sites_.at(site.value).name);
 }
 
+// A batch's table is whatever COPY takes, so rows that need no merging go straight to their own.
 void Migrator::send() {
     send_runs();
     send_sites();
     send_starts();
     send_queue();
     send_good_copies();
-    send_table("SELECT max(id) FROM pages",
-               "INSERT INTO changed SELECT 'pages', id, site FROM pages WHERE id > ? AND id <= ?",
-               1000);
-    send_table("SELECT max(id) FROM requests",
-               "INSERT INTO changed SELECT 'requests', id, site FROM requests "
-               "WHERE id > ? AND id <= ?",
-               20'000);
-    send_table("SELECT max(rowid) FROM robots",
-               "INSERT INTO changed SELECT 'robots', rowid, NULL FROM robots "
-               "WHERE rowid > ? AND rowid <= ?",
-               200);
-    database_.run(
-        "INSERT INTO changed SELECT 'archives', id, NULL FROM archives "
-        "UNION SELECT 'promises', run, NULL FROM promises "
-        "UNION SELECT 'restraints', id, NULL FROM restraints "
-        "UNION SELECT 'traps', key, site FROM traps "
-        "UNION SELECT 'mirrors', origin, NULL FROM mirrors "
-        "UNION SELECT 'missing_hosts', host, NULL FROM missing_hosts");
-    send_listed();
-    send_rechecks();
+    send_table("pages", 1000);
+    send_table("requests", 20'000);
+    send_table("robots", 200);
+    for (const char* table : {"archives", "promises", "restraints", "traps", "mirrors"}) {
+        send_table(table);
+    }
+    for (const sql::AnyTable* table : changes_.plain_tables()) {
+        send_table(table->name());
+    }
     if (is_watch_) {
         send_watch();
     }
@@ -120,25 +104,29 @@ void Migrator::send_runs() {
         "ORDER BY id");
     while (runs.next()) {
         const Time end = runs.get<Time>(4) + clock_lead_.for_records;
-        batch_.add(workers_table, worker_of(runs.get<RunId>(0)), id_, 0,
-                   runs.get<std::string_view>(1), runs.get<std::string_view>(2), Duration(),
-                   runs.get<Time>(3) + clock_lead_.for_records, end, end);
+        batch_.add(
+            "amble.workers (id, workspace, pid, version, settings, lease, started_at, "
+            "expires_at, ended_at)",
+            worker_of(runs.get<RunId>(0)), id_, 0, runs.get<std::string_view>(1),
+            runs.get<std::string_view>(2), Duration(), runs.get<Time>(3) + clock_lead_.for_records,
+            end, end);
     }
     flush();
 }
 
 void Migrator::send_sites() {
     // Requests just before a crash are in no record, so every site counts its gap from later.
-    const auto last_end =
-        database_.value<std::optional<Time>>("SELECT ended_at FROM runs ORDER BY id DESC LIMIT 1");
+    const auto last_end = latest_run(database_).ended_at;
     const Time crash = last_end ? workspace_.fact<Time>("crash_noticed_at") : wall_time();
     const Duration lead = clock_lead_.for_waits;
     for (const SiteRow& site : sites_) {
-        const cluster::SiteKey key = cluster::site_key(site.name);
-        batch_.add(sites_table, key, site.name, false, !site.reason.empty(),
-                   sql::or_null(site.reason), site.pages, site.queued, site.bytes, site.gap);
-        batch_.add(permits_table, key, std::max(site.pace.last_end, crash) + lead,
-                   site.pace.not_before + lead, site.pace.crawl_delay, site.pace.back_off);
+        const SiteKey key = site_key(site.name);
+        batch_.add(sites_table.fill("amble.sites (id, is_due, is_left, {columns})"), key, false,
+                   !site.reason.empty(), sites_table.values(site));
+        PaceMemory pace = site.pace;
+        pace.last_end = std::max(pace.last_end, crash);
+        batch_.add_at(lead, permits_table.fill("amble.permits (id, {columns})"), key,
+                      permits_table.values(pace));
         flush_if_full();
     }
     flush();
@@ -162,17 +150,8 @@ void Migrator::send_starts() {
 }
 
 void Migrator::send_queue() {
-    auto rows = database_.query(
-        "SELECT site, kind, depth, from_start, referrer, trap, chain, urls FROM frontier ORDER BY "
-        "id");
-    while (rows.next()) {
-        SiteId site;
-        Provenance provenance;
-        std::string_view chain;
-        std::string_view urls;
-        rows.read(site, provenance.kind, provenance.depth, provenance.from_start,
-                  provenance.referrer, provenance.trap, chain, urls);
-        provenance.chain = unpack_keys(chain);
+    each_queued_batch(database_, [&](BatchId /*id*/, SiteId site, const Provenance& provenance,
+                                     std::string_view urls) {
         // A worker works out what a refresh has still to revisit.
         if (!is_revisit(provenance.kind)) {
             for (const std::string_view url : split(urls, "\n")) {
@@ -182,7 +161,7 @@ void Migrator::send_queue() {
         }
         count(1);
         flush_if_full();
-    }
+    });
     flush();
 }
 
@@ -199,42 +178,21 @@ void Migrator::send_good_copies() {
     flush();
 }
 
-void Migrator::send_rechecks() {
-    auto rows = database_.query(
-        "SELECT key, url, status, bot_check, redirect_to, checked_at FROM rechecks");
-    while (rows.next()) {
-        batch_.add("amble.rechecks", rows.get<UrlKey>(0), rows.get<std::string_view>(1),
-                   rows.get<std::optional<int>>(2), rows.get<bool>(3),
-                   sql::or_null(rows.get<std::string_view>(4)),
-                   rows.get<Time>(5) + clock_lead_.for_records);
-        flush_if_full();
-    }
-    flush();
-}
-
-void Migrator::send_table(sql::Literal last_id, sql::Literal listing, std::int64_t at_once) {
-    const auto last = database_.value<std::int64_t>(last_id);
-    for (std::int64_t after = 0; after < last; after += at_once) {
-        database_.run(listing, after, after + at_once);
-        const auto rows = database_.value<std::uint64_t>("SELECT count(*) FROM changed");
-        send_listed();
-        count(rows);
-    }
-}
-
-void Migrator::send_listed() {
-    owners_.merge(packer_.pack(batch_));
-    if (is_watch_) {
-        pack_lists();
-    }
-    changes_.clear();
-    flush();
+void Migrator::send_table(std::string_view table, std::optional<std::int64_t> at_once) {
+    changes_.list_all(table, at_once, [&](std::uint64_t rows) {
+        owners_.merge(packer_.pack(batch_, changes_));
+        if (is_watch_) {
+            pack_lists();
+        }
+        flush();
+        count(at_once ? rows : 0);
+    });
 }
 
 void Migrator::conclude() {
     connection_.run_script("ANALYZE amble.sites, amble.urls, amble.pages, amble.requests");
     connection_.query("UPDATE amble.workers SET pages = $2 WHERE id = $1", batch_.worker,
-                      database_.value<std::uint64_t>("SELECT sum(pages) FROM sites"));
+                      site_totals(database_).pages);
     if (is_watch_) {
         return;  // Each visit makes its own sites due.
     }
@@ -256,13 +214,13 @@ void Migrator::flush() {
     for (const SiteId site : std::exchange(owners_, {})) {
         batch_.add("in_sites (id)", key_of_site(site));
     }
-    for (const auto& [table, rows] : std::exchange(batch_.rows, {})) {
-        connection_.copy(table, rows);
-    }
+    const std::string upserts = cluster::stage_batch(connection_, batch_, "true");
+    batch_.rows.clear();
     if (is_watch_) {
         connection_.run_script("SELECT amble.merge_lists()");
     }
     connection_.run_script(
+        upserts +
         "SELECT amble.merge_starts(false); SELECT amble.merge_log('{in_requests}');"
         "SELECT amble.merge_urls(); SELECT amble.merge_pages(); SELECT amble.merge_traps();"
         "SELECT amble.empty_batch()");

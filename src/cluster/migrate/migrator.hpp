@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cluster/migrate/move.hpp"
-#include "cluster/schema/changes.hpp"
+#include "cluster/schema/change_log.hpp"
 #include "cluster/schema/packer.hpp"
 #include "engine/store/site_rows.hpp"
 
@@ -25,28 +25,24 @@ private:
     };
 
     static ClockLead measure_clocks(pg::Connection& connection);
-    cluster::Packer::Names names();
+    cluster::Packer::Mapping mapping();
     cluster::WorkerId worker_of(RunId run) const;
-    cluster::SiteKey key_of_site(SiteId site) const;
+    SiteKey key_of_site(SiteId site) const;
 
     void send_runs();
     void send_sites();
     void send_starts();
     void send_queue();
     void send_good_copies();
-    void send_rechecks();
-    /// `listing` puts the rows with ids above its first parameter, and up to its second, in
-    /// `changed`.
-    void send_table(sql::Literal last_id, sql::Literal listing, std::int64_t at_once);
-    void send_listed();
+    /// Only the rows of a table that goes in parts count as progress.
+    void send_table(std::string_view table, std::optional<std::int64_t> at_once = std::nullopt);
     void conclude();
 
-    // In watch_cargo.cpp.
+    // In watch_migrator.cpp.
     void send_watch();
     void pack_lists();
     void send_visits();
     void send_changes();
-    void send_problems_and_outbox();
 
     void flush_if_full();
     void flush();
@@ -61,7 +57,7 @@ private:
     ClockLead clock_lead_;
     std::vector<SiteRow> sites_;
     StringMap<SiteId> site_ids_;
-    cluster::Changes changes_;
+    cluster::ChangeLog changes_;
     cluster::Packer packer_;
 
     cluster::Batch batch_;

@@ -14,6 +14,8 @@
 #include "engine/store/request_log.hpp"
 #include "engine/store/restrictions.hpp"
 #include "engine/store/start_rows.hpp"
+#include "jobs/crawl/program/job_type.hpp"
+#include "jobs/watch/job_type.hpp"
 
 namespace amble::migration {
 namespace {
@@ -35,7 +37,7 @@ cluster::Proposal proposal_of(Workspace& workspace) {
             proposal.max_pages = *count;
         }
     }
-    if (proposal.kind == "watch") {
+    if (&job_type_of(workspace) == &watch::job_type()) {
         proposal.terms += cluster::term_for_starts(load_starts(workspace.database()));
     }
     return proposal;
@@ -49,30 +51,27 @@ void carry_orders(Workspace& workspace, pg::Connection& connection) {
     for (const Restriction& slow : restrictions_in_force(database, Restriction::Kind::slow)) {
         connection.query("SELECT amble.give_order('slow', $1, $2)", slow.host, slow.gap);
     }
-    if (const auto snapshots =
-            load_policy_snapshots(database, database.value<RunId>("SELECT max(id) FROM runs"))) {
+    if (const auto snapshots = load_policy_snapshots(database, latest_run(database).id)) {
         connection.query("UPDATE amble.steering SET site_unit = $1",
                          snapshots->general.named_policy.unit);
     }
 }
 
 Moved contents_of(sql::Database& database) {
-    Moved moved{.requests = database.value<std::uint64_t>("SELECT count(*) FROM requests")};
-    auto sums = database.query("SELECT count(*), sum(pages), sum(queued) FROM sites");
-    sums.next();
-    sums.read(moved.sites, moved.pages, moved.queued);
-    return moved;
+    const SiteTotals totals = site_totals(database);
+    return {totals.sites, totals.pages, totals.queued, request_totals(database).first};
 }
 
 }  // namespace
 
 void check_movable(Workspace& workspace) {
     const std::string folder = workspace.folder().string();
-    if (!workspace.database().value<bool>("SELECT EXISTS (SELECT 1 FROM runs)")) {
+    if (latest_run(workspace.database()).id == RunId()) {
         throw Failure(bad_input(fmt::format("the job in {} never began", folder),
                                 "start it with --cluster instead"));
     }
-    if (workspace.job() != "crawl" && workspace.job() != "watch") {
+    if (const JobType* job = &job_type_of(workspace);
+        job != &crawl::job_type() && job != &watch::job_type()) {
         throw Failure(bad_input(
             fmt::format("{} belongs to `amble {}`, which no cluster runs", folder, workspace.job()),
             "name the workspace of a crawl or a watch with --dir"));

@@ -22,22 +22,28 @@ constexpr std::size_t copy_piece = 1 << 16;
 constexpr std::string_view copy_head = "PGCOPY\n\377\r\n\0\0\0\0\0\0\0\0\0"sv;
 constexpr std::string_view copy_tail = "\377\377";
 
+/// A statement's values, as libpq takes them.
 struct Parameters {
+    explicit Parameters(const sql::Connection::Binder& bind) {
+        Fields fields(bytes);
+        bind(fields);
+        for (std::string_view rest = bytes; !rest.empty();) {
+            const auto length = static_cast<int>(integer_from(rest.substr(0, 4)));
+            rest.remove_prefix(4);
+            values.push_back(length < 0 ? nullptr : rest.data());
+            lengths.push_back(std::max(length, 0));
+            rest.remove_prefix(static_cast<std::size_t>(lengths.back()));
+        }
+        formats.assign(values.size(), binary_format);
+    }
+
+    int count() const { return static_cast<int>(values.size()); }
+
+    std::string bytes;
     std::vector<const char*> values;
     std::vector<int> lengths;
+    std::vector<int> formats;
 };
-
-Parameters parameters_in(std::string_view fields) {
-    Parameters parameters;
-    while (!fields.empty()) {
-        const auto length = static_cast<int>(integer_from(fields.substr(0, 4)));
-        fields.remove_prefix(4);
-        parameters.values.push_back(length < 0 ? nullptr : fields.data());
-        parameters.lengths.push_back(std::max(length, 0));
-        fields.remove_prefix(static_cast<std::size_t>(parameters.lengths.back()));
-    }
-    return parameters;
-}
 
 /// Makes the kernel end the connection if its packets get no answer for so long. 0 is for ever.
 /// Gives the limit that it had.
@@ -51,8 +57,8 @@ unsigned swap_network_limit(int socket, unsigned milliseconds) {
 
 }  // namespace
 
-Connection::Connection(const Address& address, Patience patience)
-    : name_(address.name()), patience_(std::move(patience)) {
+Connection::Connection(const Address& address, Timeouts timeouts)
+    : name_(address.name()), timeouts_(std::move(timeouts)) {
     connect(address);
     // Notices would go to stderr.
     PQsetNoticeProcessor(connection_.get(), [](void*, const char*) {}, nullptr);
@@ -65,7 +71,7 @@ void Connection::close(pg_conn* connection) {
 
 void Connection::connect(const Address& address) {
     using std::chrono::duration_cast;
-    const auto network = duration_cast<std::chrono::milliseconds>(patience_.for_network);
+    const auto network = duration_cast<std::chrono::milliseconds>(timeouts_.for_network);
     const std::string timeout = std::to_string(network.count());
     const std::string probe = std::to_string(std::max<std::int64_t>(network / 3s, 1));
     // The address comes after what it may override, and before what it may not.
@@ -85,7 +91,7 @@ void Connection::connect(const Address& address) {
         if (PQstatus(connection_.get()) == CONNECTION_STARTED) {
             wait_for_host();
         } else {
-            wait(state == PGRES_POLLING_READING ? POLLIN : POLLOUT, patience_.to_connect);
+            wait(state == PGRES_POLLING_READING ? POLLIN : POLLOUT, timeouts_.to_connect);
         }
         state = PQconnectPoll(connection_.get());
     }
@@ -95,28 +101,67 @@ void Connection::connect(const Address& address) {
 void Connection::wait_for_host() {
     const int socket = PQsocket(connection_.get());
     const unsigned usual =
-        swap_network_limit(socket, static_cast<unsigned>(patience_.to_connect / 1ms));
+        swap_network_limit(socket, static_cast<unsigned>(timeouts_.to_connect / 1ms));
     // The kernel looks at the limit when it sends again, which is after a second at the soonest.
-    wait(POLLOUT, (2 * patience_.to_connect) + 2s);
+    wait(POLLOUT, (2 * timeouts_.to_connect) + 2s);
     swap_network_limit(socket, usual);
 }
 
-void Connection::send(sql::Literal sql, const Fields& parameters) {
-    auto statement = statements_.find(sql.text);
-    if (statement == statements_.end()) {
-        const std::string name = fmt::format("s{}", statements_.size());
-        check(PQsendPrepare(connection_.get(), name.c_str(), sql.text, 0, nullptr) == 1);
-        last_result();
-        statement = statements_.emplace(sql.text, name).first;
+/// It is closed with its transaction.
+class Connection::ServerCursor final : public Rows {
+public:
+    ServerCursor(Connection& connection, sql::Literal sql, const Binder& bind)
+        : connection_(connection), name_(fmt::format("c{}", ++connection.cursors_)) {
+        connection.query_once(
+            fmt::format("DECLARE {} NO SCROLL CURSOR FOR {}", name_, sql.text(connection.store())),
+            bind);
     }
-    const auto [values, lengths] = parameters_in(parameters.bytes());
-    const std::vector<int> formats(values.size(), binary_format);
-    check(PQsendQueryPrepared(connection_.get(), statement->second.c_str(),
-                              static_cast<int>(values.size()), values.data(), lengths.data(),
-                              formats.data(), binary_format) == 1);
+
+    bool next() override {
+        if (Rows::next()) {
+            return true;
+        }
+        Rows::operator=(connection_.query_once("FETCH 1000 FROM " + name_, binder()));
+        return Rows::next();
+    }
+
+private:
+    Connection& connection_;
+    std::string name_;
+};
+
+std::unique_ptr<sql::Cursor> Connection::open(sql::Literal sql, const Binder& bind, Fetch fetch) {
+    if (fetch == Fetch::in_parts) {
+        return std::make_unique<ServerCursor>(*this, sql, bind);
+    }
+    send(sql, bind);
+    return std::make_unique<Rows>(last_result());
 }
 
-void Connection::stream(const std::function<void(const Rows&)>& visit) {
+void Connection::send(sql::Literal sql, const Binder& bind) {
+    auto statement = statements_.find(sql.key(store()));
+    if (statement == statements_.end()) {
+        const std::string name = fmt::format("s{}", statements_.size());
+        check(PQsendPrepare(connection_.get(), name.c_str(), sql.text(store()).c_str(), 0,
+                            nullptr) == 1);
+        last_result();
+        statement = statements_.emplace(sql.key(store()), name).first;
+    }
+    const Parameters all(bind);
+    check(PQsendQueryPrepared(connection_.get(), statement->second.c_str(), all.count(),
+                              all.values.data(), all.lengths.data(), all.formats.data(),
+                              binary_format) == 1);
+}
+
+Rows Connection::query_once(const std::string& sql, const Binder& bind) {
+    const Parameters all(bind);
+    check(PQsendQueryParams(connection_.get(), sql.c_str(), all.count(), nullptr, all.values.data(),
+                            all.lengths.data(), all.formats.data(), binary_format) == 1);
+    return last_result();
+}
+
+void Connection::stream(sql::Literal sql, const Binder& bind, const Visitor& visit) {
+    send(sql, bind);
     check(PQsetSingleRowMode(connection_.get()) == 1);
     for (Rows row = next_result(); row.result_; row = next_result()) {
         if (row.next()) {
@@ -162,7 +207,7 @@ Rows Connection::last_result() {
 Rows Connection::next_result() {
     flush();
     while (PQisBusy(connection_.get()) == 1) {
-        wait(POLLIN, patience_.for_silence);
+        wait(POLLIN, timeouts_.for_silence);
         check(PQconsumeInput(connection_.get()) == 1);
     }
     Rows result(PQgetResult(connection_.get()));
@@ -176,13 +221,13 @@ void Connection::flush() {
     for (int state = PQflush(connection_.get()); state != 0; state = PQflush(connection_.get())) {
         check(state == 1);
         // The server may be waiting for us to read.
-        wait(POLLIN | POLLOUT, patience_.for_silence);
+        wait(POLLIN | POLLOUT, timeouts_.for_silence);
         check(PQconsumeInput(connection_.get()) == 1);
     }
 }
 
 void Connection::wait(short events, Duration most) {
-    // Counting naps, and not the clock, gives a process that was frozen its patience back.
+    // Counting naps, and not the clock, keeps a process that was frozen from timing out.
     const std::chrono::milliseconds nap(poll_milliseconds);
     for (Duration waited{}; waited < most; waited += nap) {
         pollfd socket{PQsocket(connection_.get()), events, 0};
@@ -190,7 +235,7 @@ void Connection::wait(short events, Duration most) {
         if (poll(&socket, 1, poll_milliseconds) > 0) {
             return;
         }
-        if (patience_.gives_up && patience_.gives_up()) {
+        if (timeouts_.gives_up && timeouts_.gives_up()) {
             give_up("it had not answered yet");
         }
     }

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <functional>
-#include <unordered_map>
+#include <map>
 
 #include "base/error.hpp"
+#include "base/sql_table.hpp"
 #include "cluster/pg/address.hpp"
 #include "cluster/pg/rows.hpp"
 
@@ -12,70 +13,56 @@ struct pg_conn;
 // A thin layer over libpq. Every failure throws `Failure`.
 namespace amble::pg {
 
-/// A failure that may pass: the server is away, or gave the work up. Whether a statement that ended
-/// so took effect is unknown. The connection is of no more use.
-class Away : public Failure {
+/// A failure that may pass: the server cannot be reached, or aborted the work. Whether a statement
+/// that ended so took effect is unknown. The connection is of no more use.
+class Unavailable : public Failure {
 public:
     using Failure::Failure;
 };
 
-struct Patience {
+struct Timeouts {
     Duration to_connect = 10s;
     /// For a server that is reached, and says nothing.
     Duration for_silence = 1h;
     /// For packets that get no answer.
     Duration for_network = 30s;
-    /// Asked a few times a second while waiting. True ends the wait with `Away`.
+    /// Asked a few times a second while waiting. True ends the wait with `Unavailable`.
     std::function<bool()> gives_up;
 };
 
 /// A connection, for one thread.
-class Connection {
+class Connection final : public sql::Connection {
 public:
-    explicit Connection(const Address& address, Patience patience = {});
+    explicit Connection(const Address& address, Timeouts timeouts = {});
+
+    sql::Store store() const override { return sql::Store::cluster; }
 
     /// Statements are prepared once. A parameter whose type is not plain from its place needs a
     /// cast, as in `$1::bigint`; values.hpp has the types.
     template <class... Values>
     Rows query(sql::Literal sql, const Values&... values) {
-        send(sql, fields_of(values...));
+        send(sql, binder(values...));
         return last_result();
-    }
-    /// The first column of the first row, or T{}.
-    template <class T, class... Values>
-    T value(sql::Literal sql, const Values&... values) {
-        Rows row = query(sql, values...);
-        return row.next() ? row.get<T>(0) : T{};
-    }
-    /// For more rows than memory holds. `visit` must not use this connection, and if it throws, the
-    /// connection is of no more use.
-    template <class... Values>
-    void each_row(sql::Literal sql, const std::function<void(const Rows&)>& visit,
-                  const Values&... values) {
-        send(sql, fields_of(values...));
-        stream(visit);
     }
 
     /// Several statements without parameters, in one message. Gives the last rows, as text.
     Rows run_script(const std::string& script);
-    /// `rows` are `Fields::bytes`. `table` must not come from outside the program.
+    /// `rows` come from `Fields::put_row`. `table` must not come from outside the program.
     void copy(std::string_view table, std::string_view rows);
 
     const std::string& name() const { return name_; }
 
 private:
-    template <class... Values>
-    static Fields fields_of(const Values&... values) {
-        Fields fields;
-        (fields.put(values), ...);
-        return fields;
-    }
+    class ServerCursor;
+
     static void close(pg_conn* connection);
 
     void connect(const Address& address);
     void wait_for_host();
-    void send(sql::Literal sql, const Fields& parameters);
-    void stream(const std::function<void(const Rows&)>& visit);
+    std::unique_ptr<sql::Cursor> open(sql::Literal sql, const Binder& bind, Fetch fetch) override;
+    void stream(sql::Literal sql, const Binder& bind, const Visitor& visit) override;
+    void send(sql::Literal sql, const Binder& bind);
+    Rows query_once(const std::string& sql, const Binder& bind);
     void put_copy_data(std::string_view data);
     Rows last_result();
     Rows next_result();
@@ -87,9 +74,10 @@ private:
     [[noreturn]] void give_up(std::string_view why) const;
 
     std::string name_;
-    Patience patience_;
+    Timeouts timeouts_;
     Handle<pg_conn, close> connection_;
-    std::unordered_map<const char*, std::string> statements_;
+    std::map<sql::Literal::Key, std::string> statements_;
+    int cursors_ = 0;
 };
 
 }  // namespace amble::pg

@@ -54,13 +54,13 @@ void Connection::check(bool is_ok) const {
 }
 
 void Connection::give_up(std::string_view why) const {
-    throw Away(cannot_do(fmt::format("cannot reach {}: {}", name_, why),
-                         "check the address, and that PostgreSQL runs there"));
+    throw Unavailable(cannot_do(fmt::format("cannot reach {}: {}", name_, why),
+                                "check the address, and that PostgreSQL runs there"));
 }
 
 void Connection::fail_to_connect() const {
     const std::string cause = gist_of(PQerrorMessage(connection_.get()));
-    throw Away(
+    throw Unavailable(
         cannot_do(fmt::format("cannot connect to {}: {}", name_, cause), remedy_for_login(cause)));
 }
 
@@ -75,10 +75,10 @@ void Connection::fail(const Rows& result) const {
                                 "and all rights on its schema `amble`"));
     }
     if (state == "25006") {
-        throw Away(cannot_do(cause, "name the primary, and not a replica"));
+        throw Unavailable(cannot_do(cause, "name the primary, and not a replica"));
     }
     if (may_pass(state)) {
-        throw Away(cannot_do(cause));
+        throw Unavailable(cannot_do(cause));
     }
     throw Failure(cannot_do(cause));
 }

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <algorithm>
-
 #include "base/handle.hpp"
 #include "base/sql_values.hpp"
 #include "cluster/pg/values.hpp"
@@ -10,39 +8,26 @@ struct pg_result;
 
 namespace amble::pg {
 
-/// What a statement gave. A `string_view` from it lasts as long as it does. NULL reads as T{}.
-class Rows : public sql::RowReader<Rows> {
+/// What a statement gave. A `string_view` from it lasts as long as it does.
+class Rows : public sql::Cursor {
 public:
     explicit Rows(pg_result* result = nullptr) : result_(result) {}
 
-    /// Moves to the next row, or the first. False after the last.
-    bool next();
+    sql::Store store() const override { return sql::Store::cluster; }
+    bool next() override;
+    bool is_null(int column) const override;
     std::size_t size() const;
-    bool is_null(int column) const;
 
 private:
     friend class Connection;
-    friend class sql::RowReader<Rows>;
     static void clear(pg_result* result);
 
-    std::string_view bytes_at(int column) const;
-    void read_column(int column, std::string_view& field) const { field = bytes_at(column); }
-    void read_column(int column, std::string& field) const { field = bytes_at(column); }
-    void read_column(int column, Time& field) const { field = time_from(bytes_at(column)); }
-    void read_column(int column, Duration& field) const { field = duration_from(bytes_at(column)); }
-    template <sql::Integer T>
-    void read_column(int column, T& field) const {
-        field = sql::from_integer<T>(integer_from(bytes_at(column)));
-    }
-    template <class T>
-    void read_column(int column, std::optional<T>& field) const {
-        field = is_null(column) ? std::nullopt : std::optional(get<T>(column));
-    }
-    template <Number T>
-    void read_column(int column, std::vector<T>& field) const {
-        field.clear();
-        std::ranges::transform(integers_from(bytes_at(column)), std::back_inserter(field),
-                               sql::from_integer<T>);
+    std::string_view bytes_at(int column) const override;
+    std::int64_t integer_at(int column) const override { return integer_from(bytes_at(column)); }
+    Time time_at(int column) const override { return time_from(bytes_at(column)); }
+    Duration duration_at(int column) const override { return duration_from(bytes_at(column)); }
+    std::vector<std::int64_t> integers_at(int column) const override {
+        return integers_from(bytes_at(column));
     }
 
     Handle<pg_result, clear> result_;

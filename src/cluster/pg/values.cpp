@@ -31,54 +31,55 @@ void Fields::put_bits(std::uint64_t bits, int bytes) {
     }
 }
 
-void Fields::put(std::nullopt_t /*null*/) {
-    put_bits(std::numeric_limits<std::uint32_t>::max(), 4);
+void Fields::begin_field(std::size_t length) {
+    ++fields_;
+    put_bits(length, 4);
 }
 
-void Fields::put(std::string_view text) {
-    if (is_valid_utf8(text) && !text.contains('\0')) {
-        put(Blob{text});
-    } else {
-        put(Blob{safe_text(text)});
-    }
+void Fields::put_null() {
+    begin_field(std::numeric_limits<std::uint32_t>::max());
 }
 
-void Fields::put(Blob blob) {
-    put_bits(blob.bytes.size(), 4);
-    bytes_ += blob.bytes;
+void Fields::put_text(std::string_view text) {
+    is_valid_utf8(text) && !text.contains('\0') ? put_blob(text) : put_blob(safe_text(text));
 }
 
-void Fields::put(Time time) {
-    put_integer((time - postgres_epoch).count());
+void Fields::put_blob(std::string_view bytes) {
+    begin_field(bytes.size());
+    bytes_ += bytes;
 }
 
-void Fields::put(Duration duration) {
-    put_bits(16, 4);
+void Fields::put_time(Time time) {
+    put_integer((time + clock_offset_ - postgres_epoch).count());
+}
+
+void Fields::put_duration(Duration duration) {
+    begin_field(16);
     put_bits(static_cast<std::uint64_t>(duration.count()), 8);
     put_bits(0, 8);  // Days and months.
 }
 
 void Fields::put_flag(bool flag) {
-    put_bits(1, 4);
+    begin_field(1);
     put_bits(flag ? 1 : 0, 1);
 }
 
 void Fields::put_integer(std::int64_t number) {
-    put_bits(8, 4);
+    begin_field(8);
     put_bits(static_cast<std::uint64_t>(number), 8);
 }
 
-void Fields::begin_array(std::size_t size) {
-    put_bits(array_head + (size * array_element), 4);
+void Fields::put_integers(std::span<const std::int64_t> numbers) {
+    begin_field(array_head + (numbers.size() * array_element));
     put_bits(1, 4);
     put_bits(0, 4);
     put_bits(bigint_type, 4);
-    put_bits(size, 4);
+    put_bits(numbers.size(), 4);
     put_bits(1, 4);
-}
-
-void Fields::begin_row(std::size_t fields) {
-    put_bits(fields, 2);
+    for (const std::int64_t number : numbers) {
+        put_bits(8, 4);
+        put_bits(static_cast<std::uint64_t>(number), 8);
+    }
 }
 
 std::int64_t integer_from(std::string_view bytes) {

@@ -15,46 +15,44 @@ namespace amble::pg {
 
 using sql::Blob;
 
-template <class T>
-concept Number = sql::Integer<T> && !std::same_as<T, bool> && !std::same_as<T, Time> &&
-                 !std::same_as<T, Duration>;
-
 /// PostgreSQL refuses text with a NUL or bad UTF-8, so each becomes U+FFFD.
 std::string safe_text(std::string_view text);
 
 /// Values in a row, each after its length.
-class Fields {
+class Fields final : public sql::ValueWriter {
 public:
-    void put(std::nullopt_t /*null*/);
-    void put(std::string_view text);
-    void put(Blob blob);
-    void put(Time time);
-    void put(Duration duration);
-    void put(std::same_as<bool> auto flag) { put_flag(flag); }
-    void put(Number auto number) { put_integer(sql::to_integer(number)); }
-    template <class T>
-    void put(const std::optional<T>& value) {
-        value ? put(*value) : put(std::nullopt);
-    }
-    template <Number T>
-    void put(const std::vector<T>& numbers) {
-        begin_array(numbers.size());
-        for (const T number : numbers) {
-            put(number);
-        }
-    }
-    /// For COPY, which has each row's number of fields before them.
-    void begin_row(std::size_t fields);
+    /// Appends to `bytes`. Each time is written as `clock_offset` later.
+    explicit Fields(std::string& bytes, Duration clock_offset = {})
+        : bytes_(bytes), clock_offset_(clock_offset) {}
 
-    const std::string& bytes() const { return bytes_; }
+    sql::Store store() const override { return sql::Store::cluster; }
+
+    /// For COPY, which has each row's number of fields before them.
+    template <class... Values>
+    void put_row(const Values&... values) {
+        const std::size_t start = bytes_.size();
+        put_bits(0, 2);
+        fields_ = 0;
+        (put(values), ...);
+        bytes_[start] = static_cast<char>(fields_ >> 8);
+        bytes_[start + 1] = static_cast<char>(fields_);
+    }
 
 private:
-    void put_flag(bool flag);
-    void put_integer(std::int64_t number);
-    void begin_array(std::size_t size);
+    void put_null() override;
+    void put_text(std::string_view text) override;
+    void put_blob(std::string_view bytes) override;
+    void put_integer(std::int64_t number) override;
+    void put_integers(std::span<const std::int64_t> numbers) override;
+    void put_flag(bool flag) override;
+    void put_time(Time time) override;
+    void put_duration(Duration duration) override;
+    void begin_field(std::size_t length);
     void put_bits(std::uint64_t bits, int bytes);
 
-    std::string bytes_;
+    std::string& bytes_;
+    Duration clock_offset_;
+    unsigned fields_ = 0;
 };
 
 /// Big-endian and signed, of any width up to eight bytes.

@@ -1,4 +1,1 @@
-amble_module(
-    USES base formats/url engine/gate engine/store engine/warc results/dead_links results/export
-        results/verify jobs/crawl/traps jobs/watch tools/why cluster/control cluster/pg
-        cluster/schema)
+amble_module(USES engine/store results/verify tools/why cluster/control cluster/schema)

@@ -1,2 +1,3 @@
-amble_module(USES base formats/url engine/settings engine/store engine/warc cluster/pg)
+amble_module(
+    USES base formats/url engine/settings engine/store engine/warc jobs jobs/crawl/traps cluster/pg)
 amble_embed_migrations(${module})

@@ -10,26 +10,68 @@
 namespace amble::cluster {
 namespace {
 
-/// A name from a workspace becomes part of a statement.
-bool is_table_of_a_batch(std::string_view name) {
-    return name.starts_with("in_") &&
-           std::ranges::all_of(name, [](char c) { return is_alpha(c) || c == '_'; });
+/// "table" or "table (column, column)". One from a workspace becomes part of a statement.
+struct Target {
+    explicit Target(std::string_view text) : table(split_once(text, ' ').first) {
+        if (text.size() > table.size() + 2 && text[table.size() + 1] == '(' &&
+            text.ends_with(')')) {
+            columns = text.substr(table.size() + 2, text.size() - table.size() - 3);
+        }
+        const auto is_plain = [](char c) {
+            return is_alnum(c) || c == '_' || c == ',' || c == ' ';
+        };
+        is_of_a_batch = ((table.starts_with("in_") && text == table) ||
+                         ((table.starts_with("in_") || is_of_plain_table()) && !columns.empty())) &&
+                        std::ranges::all_of(table, is_plain) &&
+                        std::ranges::all_of(columns, is_plain);
+    }
+
+    bool is_of_plain_table() const { return table.starts_with("put_"); }
+
+    std::string_view table;
+    std::string_view columns;
+    bool is_of_a_batch;
+};
+
+/// Makes the session's table, which `amble.empty_batch` then empties with the others.
+std::string script_to_create(const Target& plain) {
+    return fmt::format(
+        "CREATE TEMP TABLE IF NOT EXISTS {} (LIKE amble.{}); SELECT "
+        "set_config('amble.batch_tables', "
+        "array_agg(oid)::text, false) FROM pg_class "
+        "WHERE relnamespace = pg_my_temp_schema() AND relkind = 'r'",
+        plain.table, plain.table.substr(4));
+}
+
+/// Rows go in the order of their keys, so that two workers cannot deadlock.
+std::string script_to_upsert(const Target& plain, std::string_view condition) {
+    const std::vector<std::string_view> columns = split(plain.columns, ", ");
+    return fmt::format(
+        "INSERT INTO amble.{0} ({1}) SELECT {1} FROM put_{0} WHERE {2} ORDER BY 1 "
+        "ON CONFLICT ({3}) DO UPDATE SET ({1}) = ROW(excluded.{4});",
+        plain.table.substr(4), plain.columns, condition, columns.front(),
+        fmt::join(columns, ", excluded."));
 }
 
 }  // namespace
 
-std::string& Batch::rows_of(std::string_view table) {
-    const auto found = rows.find(table);
-    return found != rows.end() ? found->second : rows[std::string(table)];
+std::string& Batch::rows_of(sql::Literal target) {
+    // What stands before `{columns}` is enough to find it again, and costs less than filling it in.
+    const std::string_view text = target.cluster;
+    const std::string_view start = text.substr(0, text.find("{columns}"));
+    const auto found = rows.lower_bound(start);
+    const bool is_there = found != rows.end() &&
+                          (target.table ? found->first.starts_with(start) : found->first == text);
+    return is_there ? found->second : rows[target.text(sql::Store::cluster)];
 }
 
 void Batch::add_url(SiteKey site, const Provenance& provenance, std::string_view url,
                     Queuing queuing) {
-    // How much stands before it keeps the order.
-    add("in_urls", site, key_of(url), provenance.kind, provenance.depth, provenance.trap,
-        provenance.from_start, url, provenance.referrer,
-        provenance.chain.empty() ? std::nullopt : std::optional(provenance.chain),
-        rows_of("in_urls").size(), queuing != Queuing::elsewhere, queuing == Queuing::first_time);
+    std::string& data =
+        rows_of(frontier_table.fill("in_urls (site, key, url, number, is_own, is_new, {columns})"));
+    // The size so far numbers the URLs in their order.
+    pg::Fields(data).put_row(site, key_of(url), url, data.size(), queuing != Queuing::elsewhere,
+                             queuing == Queuing::first_time, frontier_table.values(provenance));
 }
 
 void Batch::add_name(std::string_view site) {
@@ -43,7 +85,7 @@ void Batch::add_start(const Start& start, std::string_view site) {
 }
 
 void Batch::add_host(std::string_view host) {
-    if (can_be_indexed(host)) {
+    if (host.size() <= longest_indexed) {
         add("in_hosts", host);
     }
 }
@@ -56,18 +98,35 @@ Bytes Batch::size() const {
     return size;
 }
 
+std::string stage_batch(pg::Connection& connection, const Batch& batch,
+                        std::string_view condition) {
+    std::string upserts;
+    for (const auto& [name, data] : batch.rows) {
+        if (const Target target(name); target.is_of_plain_table()) {
+            connection.run_script(script_to_create(target));
+            upserts += script_to_upsert(target, condition);
+        }
+        connection.copy(name, data);
+    }
+    return upserts;
+}
+
 void send_batch(pg::Connection& connection, const Batch& batch) {
-    std::vector<std::string_view> tables;
+    const std::int64_t worker = batch.worker.value;
     // By this name it is found and ended, should the worker freeze in a COPY, which has no timeout.
     connection.run_script(
-        fmt::format("BEGIN; SET LOCAL application_name = 'amble batch {}'", batch.worker.value));
-    for (const auto& [table, data] : batch.rows) {
-        connection.copy(table, data);
-        tables.push_back(table);
+        fmt::format("BEGIN; SET LOCAL application_name = 'amble batch {}'", worker));
+    const std::string upserts =
+        stage_batch(connection, batch,
+                    fmt::format("{} > (SELECT last_batch FROM amble.workers WHERE id = {})",
+                                batch.number, worker));
+    std::vector<std::string_view> tables;
+    for (const auto& [name, data] : batch.rows) {
+        tables.push_back(Target(name).table);
     }
-    // In one message, so that a worker cannot freeze between the two with the locks held.
-    connection.run_script(fmt::format("SELECT amble.merge({}, {}, '{{{}}}'); COMMIT",
-                                      batch.worker.value, batch.number, fmt::join(tables, ",")));
+    // In one message, so that a worker cannot freeze half-way with the locks held.
+    connection.run_script(fmt::format("{}SELECT amble.merge({}, {}, '{{{}}}'); COMMIT", upserts,
+                                      worker, batch.number, fmt::join(tables, ",")));
 }
 
 void save_unsent(sql::Database& database, const Batch& batch) {
@@ -86,7 +145,7 @@ std::optional<Batch> first_unsent(sql::Database& database) {
         std::string table;
         std::string data;
         rows.read(batch.worker, batch.number, table, data);
-        if (!is_table_of_a_batch(table)) {
+        if (!Target(table).is_of_a_batch) {
             throw Failure(cannot_do("the workspace's unsent results are damaged",
                                     "give this worker a new folder with --dir"));
         }

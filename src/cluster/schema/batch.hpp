@@ -10,9 +10,7 @@
 namespace amble::cluster {
 
 /// A link can name a host that is too long for DNS, and for an index of PostgreSQL's.
-constexpr bool can_be_indexed(std::string_view name) {
-    return name.size() <= 1000;
-}
+constexpr std::size_t longest_indexed = 1000;
 
 /// How the worker that sends a URL has queued it.
 enum class Queuing {
@@ -25,20 +23,20 @@ enum class Queuing {
 };
 
 /// Rows on their way to the database, which takes all of them or none, and only once.
-/// migrations/002_batches.sql has their tables.
+/// `in_NAME` is a session's table of migrations/006_baseline/2_batches.sql. `put_NAME` stands for a
+/// plain table, as `ChangeLog` has them.
 struct Batch {
     WorkerId worker;
     /// A worker numbers them from 1, without gaps.
     std::int64_t number = 0;
-    /// By table, as `Connection::copy` takes them.
+    /// By "table (columns)", as `Connection::copy` takes them.
     std::map<std::string, std::string, std::less<>> rows;
 
-    template <class... Values>
-    void add(std::string_view table, const Values&... values) {
-        pg::Fields row;
-        row.begin_row(sizeof...(values));
-        (row.put(values), ...);
-        rows_of(table) += row.bytes();
+    /// `target` names the table, and its columns unless the row has all of them in their order.
+    void add(sql::Literal target, const auto&... values) { add_at({}, target, values...); }
+    /// With each time moved to a clock that is so far ahead.
+    void add_at(Duration clock_offset, sql::Literal target, const auto&... values) {
+        pg::Fields(rows_of(target), clock_offset).put_row(values...);
     }
 
     void add_url(SiteKey site, const Provenance& provenance, std::string_view url, Queuing queuing);
@@ -53,10 +51,13 @@ struct Batch {
     Bytes size() const;
 
 private:
-    std::string& rows_of(std::string_view table);
+    std::string& rows_of(sql::Literal target);
 };
 
-/// The connection must come from `open_session`. Safe to repeat after `pg::Away`.
+/// Copies the rows into the session's tables. Gives the statements that move those of plain tables
+/// on if `condition` holds. The connection must be in a transaction.
+std::string stage_batch(pg::Connection& connection, const Batch& batch, std::string_view condition);
+/// The connection must come from `open_session`. Safe to repeat after `pg::Unavailable`.
 void send_batch(pg::Connection& connection, const Batch& batch);
 
 /// A workspace keeps the batches that could not be sent, in its open transaction.

@@ -44,6 +44,15 @@ void check_against(const JobRow& job, pg::Connection& connection, const Proposal
 
 }  // namespace
 
+const JobType& JobRow::type() const {
+    const JobType* known = find_job_type(kind);
+    if (!known) {
+        throw Failure(cannot_do("the cluster's job is one that this amble does not have",
+                                "use a newer amble"));
+    }
+    return *known;
+}
+
 std::optional<JobRow> load_job(pg::Connection& connection) {
     pg::Rows row = connection.query(
         "SELECT id, kind, terms, max_pages, shift_began, refresh_began, retries_failed "
@@ -55,18 +64,6 @@ std::optional<JobRow> load_job(pg::Connection& connection) {
     row.read(job.id, job.kind, job.terms, job.max_pages, job.epoch_began, job.refresh_began,
              job.retries_failed);
     return job;
-}
-
-std::vector<Start> load_starts(pg::Connection& connection) {
-    std::vector<Start> starts;
-    connection.each_row("SELECT url, named FROM amble.starts ORDER BY number",
-                        [&](const pg::Rows& row) {
-                            if (auto start = Start::parse(row.get<std::string_view>(0))) {
-                                start->is_named = row.get<bool>(1);
-                                starts.push_back(std::move(*start));
-                            }
-                        });
-    return starts;
 }
 
 bool has_live_workers(pg::Connection& connection) {
@@ -113,6 +110,11 @@ void enrol(pg::Connection& connection, Workspace& workspace, JobId job) {
         "ON CONFLICT (id) DO UPDATE SET machine = excluded.machine, folder = excluded.folder",
         id_of(workspace), machine_name(), folder);
     workspace.set_fact("cluster", job);
+}
+
+void leave_cluster(pg::Connection& connection, Workspace& workspace) {
+    connection.run("SELECT amble.leave(worker) FROM amble.crew WHERE workspace = $1 AND is_live",
+                   id_of(workspace));
 }
 
 std::optional<JobId> job_of(Workspace& workspace) {

@@ -2,15 +2,16 @@
 
 #include "cluster/pg/connection.hpp"
 #include "cluster/schema/ids.hpp"
-#include "engine/settings/start.hpp"
+#include "engine/store/start_rows.hpp"
 #include "engine/store/workspace.hpp"
+#include "jobs/job_type.hpp"
 
 // The one job that a cluster's database holds.
 namespace amble::cluster {
 
 struct JobRow {
     JobId id;
-    /// "crawl" or "watch".
+    /// A `JobType::name`.
     std::string kind;
     /// From `terms_in`.
     std::string terms;
@@ -18,6 +19,9 @@ struct JobRow {
     Time epoch_began;
     std::optional<Time> refresh_began;
     bool retries_failed = false;
+
+    /// Throws `Failure` if this program has no such job.
+    const JobType& type() const;
 };
 
 /// What a worker wants the job to be.
@@ -33,8 +37,7 @@ struct Proposal {
 };
 
 std::optional<JobRow> load_job(pg::Connection& connection);
-/// In the order first given.
-std::vector<Start> load_starts(pg::Connection& connection);
+using amble::load_starts;
 bool has_live_workers(pg::Connection& connection);
 
 /// Throws `Failure` if the job is another, and may not be changed.
@@ -48,6 +51,8 @@ JobRow agree_on_job(pg::Connection& connection, const Proposal& proposal);
 WorkspaceId id_of(Workspace& workspace);
 /// Notes where the workspace lies, and in it which job it belongs to.
 void enrol(pg::Connection& connection, Workspace& workspace, JobId job);
+/// Ends the lease of the workspace's running worker, and frees all that it holds.
+void leave_cluster(pg::Connection& connection, Workspace& workspace);
 /// Nothing unless the workspace is a worker's.
 std::optional<JobId> job_of(Workspace& workspace);
 

@@ -23,7 +23,7 @@ bool has_schema(pg::Connection& connection) {
 
 }  // namespace
 
-std::size_t checked_version(pg::Connection& connection, std::size_t newest) {
+std::size_t checked_version(pg::Connection& connection, std::span<const std::string_view> scripts) {
     // The catalog itself is read, since its caches may not know yet what another process has made.
     pg::Rows tables = connection.query(
         "SELECT count(*), count(*) FILTER (WHERE relname = 'version') FROM pg_class c "
@@ -38,17 +38,23 @@ std::size_t checked_version(pg::Connection& connection, std::size_t newest) {
                       "choose another database"));
     }
     const auto version = connection.value<std::size_t>("SELECT version FROM amble.version");
-    if (version > newest) {
+    if (version > scripts.size()) {
         throw Failure(
             cannot_do(fmt::format("{} has schema version {}, and this amble knows up to {}",
-                                  connection.name(), version, newest),
+                                  connection.name(), version, scripts.size()),
                       "use a newer amble"));
+    }
+    if (version > 0 && scripts[version - 1].empty()) {
+        throw Failure(
+            cannot_do(fmt::format("{} has schema version {}, which no release of amble wrote",
+                                  connection.name(), version),
+                      "open it once with amble 0.1.0, which brings it up to date"));
     }
     return version;
 }
 
 void migrate(pg::Connection& connection, std::span<const std::string_view> scripts) {
-    if (checked_version(connection, scripts.size()) == scripts.size()) {
+    if (checked_version(connection, scripts) == scripts.size()) {
         return;
     }
     require_utf8(connection);
@@ -58,7 +64,7 @@ void migrate(pg::Connection& connection, std::span<const std::string_view> scrip
         "WHERE name = 'idle_in_transaction_session_timeout' AND setting = '0';"
         "SELECT pg_advisory_xact_lock(1634558572, 1)");
     // Asked again, since another process may have done it while we waited for the lock.
-    const std::size_t version = checked_version(connection, scripts.size());
+    const std::size_t version = checked_version(connection, scripts);
     std::string script = has_schema(connection) ? "" : "CREATE SCHEMA amble;";
     if (version == 0) {
         script += "CREATE TABLE amble.version AS SELECT 0::bigint AS version;";
@@ -70,8 +76,8 @@ void migrate(pg::Connection& connection, std::span<const std::string_view> scrip
         fmt::format("{}; UPDATE amble.version SET version = {}; COMMIT", script, scripts.size()));
 }
 
-pg::Connection open_existing(const pg::Address& address, pg::Patience patience) {
-    pg::Connection connection(address, std::move(patience));
+pg::Connection open_existing(const pg::Address& address, pg::Timeouts timeouts) {
+    pg::Connection connection(address, std::move(timeouts));
     if (checked_version(connection) > 0) {
         migrate(connection);
         if (connection.value<bool>("SELECT EXISTS (SELECT FROM amble.job)")) {
@@ -82,8 +88,8 @@ pg::Connection open_existing(const pg::Address& address, pg::Patience patience) 
                             "start one with `amble crawl URL --cluster`, or check the address"));
 }
 
-pg::Connection open_session(const pg::Address& address, Duration lease, pg::Patience patience) {
-    pg::Connection connection(address, std::move(patience));
+pg::Connection open_session(const pg::Address& address, Duration lease, pg::Timeouts timeouts) {
+    pg::Connection connection(address, std::move(timeouts));
     const auto milliseconds = std::chrono::ceil<std::chrono::milliseconds>(lease).count();
     // A lease must be on disk before it is used, whatever the server's default. The planner knows
     // nothing of a batch's tables, and should go by the indexes of the others.

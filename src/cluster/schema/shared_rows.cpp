@@ -2,31 +2,33 @@
 
 namespace amble::cluster {
 
-SharedPage page_in(const pg::Rows& row) {
-    SharedPage shared;
-    PageRow& page = shared.row;
-    CrawlNotes& notes = page.notes;
-    row.read(shared.site, page.url, page.is_asset, page.status, page.error, page.content_type,
-             page.title, page.truncated, page.fetched_at, page.depth, page.redirect_to,
-             page.bot_check, page.nofollow, page.unfinished, page.preferences, page.withheld,
-             notes.etag, notes.last_modified, notes.revisits, notes.changes, notes.trap);
-    if (!row.is_null(21)) {
-        SharedPlace& place = shared.place.emplace();
-        row.read_from(21, place.archive, place.offset, place.size);
-    }
-    if (!row.is_null(24)) {
-        warc::Original& body = shared.body.emplace();
-        row.read_from(24, body.payload_digest, body.url, body.date);
-    }
-    return shared;
+void describe_shared_place(sql::Columns& column, std::optional<SharedPlace>& place) {
+    column.group(place, [](sql::Columns& part, SharedPlace& known) {
+        part("archive", known.archive);
+        part("archive_offset", known.offset);
+        part("archive_size", known.size);
+    });
 }
 
-SharedUrl url_in(const pg::Rows& row) {
-    SharedUrl shared;
-    Provenance& provenance = shared.provenance;
-    row.read(shared.site, shared.number, shared.url, provenance.kind, provenance.depth,
-             provenance.trap, provenance.from_start, provenance.referrer, provenance.chain);
-    return shared;
-}
+const sql::Table<SharedPage> shared_pages("pages", [](sql::Columns& column, SharedPage& page) {
+    column("site", page.site);
+    pages_table.describe(column, page.row);
+    column.write_only("key", key_of(page.row.url));
+    column.write_only("fetches", 1);
+    column.write_only("may_succeed", may_yet_succeed(page.row));
+    describe_shared_place(column, page.place);
+    column.group(page.body, [](sql::Columns& part, warc::Original& body) {
+        part("digest", body.payload_digest, sql::Text::null_if_empty);
+        part("body_url", body.url, sql::Text::null_if_empty);
+        part("body_date", body.date);
+    });
+});
+
+const sql::Table<SharedUrl> shared_urls("urls", [](sql::Columns& column, SharedUrl& url) {
+    column("site", url.site);
+    column("number", url.number);
+    column("url", url.url);
+    frontier_table.describe(column, url.provenance);
+});
 
 }  // namespace amble::cluster

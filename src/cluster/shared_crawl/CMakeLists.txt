@@ -1,1 +1,2 @@
-amble_module(USES base engine/control engine/store jobs/crawl cluster/schema cluster/worker)
+amble_module(
+    USES engine/control engine/store jobs/crawl jobs/crawl/program cluster/schema cluster/worker)

@@ -1,15 +1,14 @@
 #include "cluster/shared_crawl/crawl_transfer.hpp"
 
-#include "base/text.hpp"
-#include "cluster/worker/parcels.hpp"
+#include "cluster/worker/chunked_sender.hpp"
 #include "cluster/worker/site_keys.hpp"
 #include "engine/store/bodies.hpp"
 
 namespace amble::cluster {
 namespace {
 
-constexpr std::size_t rows_a_parcel = 2000;
-constexpr std::size_t keys_a_parcel = 100'000;
+constexpr std::size_t rows_a_chunk = 2000;
+constexpr std::size_t keys_a_chunk = 100'000;
 
 bool came_together(const SharedUrl& a, const SharedUrl& b) {
     const auto terms_of = [](const SharedUrl& url) {
@@ -50,62 +49,55 @@ CrawlTransfer::CrawlTransfer(ClusterCoordinator& coordinator, Engine& engine,
       job_(coordinator.job()) {}
 
 void CrawlTransfer::fetch(pg::Connection& connection, const std::vector<SiteKey>& sites,
-                          const Deliver& deliver) {
-    fetch_traps(connection, sites, deliver);
+                          const Dispatch& dispatch) {
+    fetch_traps(connection, sites, dispatch);
 
-    Parcels<UrlKey> done(deliver, keys_a_parcel, [this](const auto& keys) { take_done(keys); });
+    ChunkedSender<UrlKey> done(dispatch, keys_a_chunk,
+                               [this](const auto& keys) { take_done(keys); });
     connection.each_row(
         "SELECT key FROM amble.pages WHERE site = ANY ($1::bigint[]) AND NOT unfinished",
-        [&](const pg::Rows& row) { done.add(row.get<UrlKey>(0)); }, sites);
+        [&](const sql::Row& row) { done.add(row.get<UrlKey>(0)); }, sites);
     done.send();
 
-    Parcels<SharedPage> pages(deliver, rows_a_parcel,
-                              [this](const auto& some) { take_pages(some); });
-    connection.each_row(
+    ChunkedSender<SharedPage> pages(dispatch, rows_a_chunk,
+                                    [this](const auto& some) { take_pages(some); });
+    shared_pages.each(
+        connection,
         "WITH chosen AS (SELECT *, NOT unfinished AND fetched_at < $3 AS is_stale FROM amble.pages "
         "  WHERE site = ANY ($1::bigint[]) "
         "  AND (unfinished OR (may_succeed AND fetched_at < $2) OR fetched_at < $3)), "
         "copies AS (SELECT g.* FROM amble.good_copies g JOIN chosen USING (site, key) WHERE "
         "is_stale) "
-        "SELECT " SHARED_PAGE_COLUMNS " FROM copies UNION ALL SELECT " SHARED_PAGE_COLUMNS
-        " FROM chosen c WHERE NOT EXISTS (SELECT FROM copies WHERE key = c.key)",
-        [&](const pg::Rows& row) { pages.add(page_in(row)); }, sites, job_.epoch_began,
+        "SELECT {columns} FROM copies UNION ALL "
+        "SELECT {columns} FROM chosen c WHERE NOT EXISTS (SELECT FROM copies WHERE key = c.key)",
+        [&](const SharedPage& page) { pages.add(page); }, sites, job_.epoch_began,
         job_.refresh_began);
     pages.send();
 
-    Parcels<SharedUrl> queued(deliver, rows_a_parcel,
-                              [this](const auto& some) { take_queued(some); });
-    connection.each_row(
-        "SELECT " SHARED_URL_COLUMNS
-        " FROM amble.urls u WHERE site = ANY ($1::bigint[]) "
+    ChunkedSender<SharedUrl> queued(dispatch, rows_a_chunk,
+                                    [this](const auto& some) { take_queued(some); });
+    shared_urls.each(
+        connection,
+        "SELECT {columns} FROM amble.urls u WHERE site = ANY ($1::bigint[]) "
         "AND NOT EXISTS (SELECT FROM amble.pages p "
         "  WHERE p.site = u.site AND p.key = u.key AND NOT p.unfinished) ORDER BY site, number",
-        [&](const pg::Rows& row) { queued.add(url_in(row)); }, sites);
+        [&](const SharedUrl& url) { queued.add(url); }, sites);
     queued.send();
-    fetch_hosts(connection, deliver);
+    fetch_hosts(connection, dispatch);
 }
 
 void CrawlTransfer::fetch_traps(pg::Connection& connection, const std::vector<SiteKey>& sites,
-                                const Deliver& deliver) {
+                                const Dispatch& dispatch) {
     std::vector<std::pair<SiteKey, traps::Trap>> found;
-    pg::Rows rows = connection.query(
-        "SELECT site, kind, pattern, example, strikes, shapes FROM amble.traps "
-        "WHERE site = ANY ($1::bigint[])",
+    connection.each_row(
+        traps::traps_table.fill("SELECT site, {columns} FROM amble.traps WHERE site = ANY ($1)"),
+        [&](const sql::Row& row) {
+            found.emplace_back(row.get<SiteKey>(0), traps::traps_table.read(row, 1));
+        },
         sites);
-    while (rows.next()) {
-        auto& [site, trap] = found.emplace_back();
-        rows.read(site, trap.kind, trap.pattern, trap.example, trap.strikes);
-        for (const std::string_view shape : split(rows.get<std::string_view>(5), "\n")) {
-            trap.shapes.emplace_back(shape);
-        }
-    }
-    std::vector<traps::Mirror> mirrors;
-    rows = connection.query(
-        "SELECT origin, original FROM amble.mirrors WHERE site = ANY ($1::bigint[])", sites);
-    while (rows.next()) {
-        mirrors.push_back({rows.get<std::string>(0), rows.get<std::string>(1)});
-    }
-    deliver([this, found, mirrors] {
+    const auto mirrors = traps::mirrors_table.all(
+        connection, "SELECT {columns} FROM amble.mirrors WHERE site = ANY ($1)", sites);
+    dispatch([this, found, mirrors] {
         for (auto [site, trap] : found) {
             trap.site = id_of(site);
             memory_.traps.remember(std::move(trap));
@@ -117,8 +109,8 @@ void CrawlTransfer::fetch_traps(pg::Connection& connection, const std::vector<Si
 }
 
 /// Call it after reading URLs, and before they can be taken, or their hosts may seem out of scope.
-void CrawlTransfer::fetch_hosts(pg::Connection& connection, const Deliver& deliver) {
-    Parcels<std::string> hosts(deliver, rows_a_parcel, [this](const auto& some) {
+void CrawlTransfer::fetch_hosts(pg::Connection& connection, const Dispatch& dispatch) {
+    ChunkedSender<std::string> hosts(dispatch, rows_a_chunk, [this](const auto& some) {
         coordinator_.import([&] {
             for (const std::string& host : some) {
                 memory_.queue.add_landing(host);
@@ -128,7 +120,7 @@ void CrawlTransfer::fetch_hosts(pg::Connection& connection, const Deliver& deliv
     std::int64_t last = last_host_;
     connection.each_row(
         "SELECT number, host FROM amble.hosts WHERE number > $1 ORDER BY number",
-        [&](const pg::Rows& row) {
+        [&](const sql::Row& row) {
             last = row.get<std::int64_t>(0);
             hosts.add(row.get<std::string>(1));
         },
@@ -138,28 +130,24 @@ void CrawlTransfer::fetch_hosts(pg::Connection& connection, const Deliver& deliv
 }
 
 void CrawlTransfer::fetch_news(pg::Connection& connection, const std::vector<SiteKey>& noticed,
-                               const Standing& standing, const Deliver& deliver) {
-    if (standing.last_host > last_host_) {
-        fetch_hosts(connection, deliver);
+                               const ClusterState& cluster_state, const Dispatch& dispatch) {
+    if (cluster_state.last_host > last_host_) {
+        fetch_hosts(connection, dispatch);
     }
     SharedUrl last{.site = {std::uint64_t{1} << 63}};
     for (bool may_have_more = !noticed.empty(); may_have_more;) {
-        std::vector<SharedUrl> urls;
-        pg::Rows rows =
-            connection.query("SELECT " SHARED_URL_COLUMNS
-                             " FROM amble.inbox WHERE site = ANY ($1::bigint[]) "
-                             "AND (site, number) > ($2, $3) ORDER BY site, number LIMIT $4",
-                             noticed, last.site, last.number, rows_a_parcel);
-        while (rows.next()) {
-            urls.push_back(url_in(rows));
-        }
+        std::vector<SharedUrl> urls =
+            shared_urls.all(connection,
+                            "SELECT {columns} FROM amble.inbox WHERE site = ANY ($1::bigint[]) "
+                            "AND (site, number) > ($2, $3) ORDER BY site, number LIMIT $4",
+                            noticed, last.site, last.number, rows_a_chunk);
         if (urls.empty()) {
             return;
         }
-        may_have_more = urls.size() == rows_a_parcel;
+        may_have_more = urls.size() == rows_a_chunk;
         last = urls.back();
-        fetch_hosts(connection, deliver);
-        deliver([this, all = std::move(urls)] { take_inbox(all); });
+        fetch_hosts(connection, dispatch);
+        dispatch([this, all = std::move(urls)] { take_inbox(all); });
     }
 }
 

@@ -14,9 +14,9 @@ public:
                   const crawl::CrawlSettings& settings, crawl::Crawl& crawl);
 
     void fetch(pg::Connection& connection, const std::vector<SiteKey>& sites,
-               const Deliver& deliver) override;
+               const Dispatch& dispatch) override;
     void fetch_news(pg::Connection& connection, const std::vector<SiteKey>& noticed,
-                    const Standing& standing, const Deliver& deliver) override;
+                    const ClusterState& cluster_state, const Dispatch& dispatch) override;
 
     void open(SiteId site) override { engine_.want(site); }
     bool has_work(SiteId site) const override;
@@ -27,10 +27,10 @@ public:
     void use_room() override;
 
 private:
-    // On the courier's thread.
+    // On the thread of `BatchSync`.
     void fetch_traps(pg::Connection& connection, const std::vector<SiteKey>& sites,
-                     const Deliver& deliver);
-    void fetch_hosts(pg::Connection& connection, const Deliver& deliver);
+                     const Dispatch& dispatch);
+    void fetch_hosts(pg::Connection& connection, const Dispatch& dispatch);
 
     // On the engine's thread.
     SiteId id_of(SiteKey site) const { return coordinator_.ownership().find(site).value(); }
@@ -48,7 +48,7 @@ private:
     crawl::Memory memory_;
     const JobRow job_;
     bool has_reached_limit_ = false;
-    /// The courier's.
+    /// Only the thread of `BatchSync` uses it.
     std::int64_t last_host_ = 0;
 };
 

@@ -4,6 +4,7 @@
 
 #include "cluster/schema/terms.hpp"
 #include "cluster/shared_crawl/crawl_transfer.hpp"
+#include "jobs/crawl/program/job_type.hpp"
 
 namespace amble::cluster {
 namespace {
@@ -75,7 +76,7 @@ void take_totals(pg::Connection& connection, const JobRow& job, crawl::Summary& 
 
 Proposal propose_crawl(const Membership& membership, const Settings& settings,
                        const crawl::CrawlSettings& crawl) {
-    return {.kind = "crawl",
+    return {.kind = std::string(crawl::job_type().name),
             .terms = terms_in(settings.description),
             .max_pages = settings.max_pages,
             .replaces_settings = membership.replaces_settings,
@@ -96,7 +97,7 @@ crawl::Summary share_crawl(Worker& worker, crawl::CrawlSettings settings, Observ
             "--refresh and --retry-failed count only for the worker that starts first; this one "
             "joins the crawl as it is");
     }
-    // The round is the cluster's, and the store has told the workspace of it.
+    // The round is the cluster's, and the coordinator has told the workspace of it.
     settings.refresh = false;
     crawl::Summary summary;
     while (coordinator) {
@@ -113,7 +114,7 @@ crawl::Summary share_crawl(Worker& worker, crawl::CrawlSettings settings, Observ
         }
     }
     const bool is_finished = summary.run.ending == Ending::finished;
-    if (!worker.hand_in(is_finished, [&](pg::Connection& connection) {
+    if (!worker.flush_and_leave(is_finished, [&](pg::Connection& connection) {
             take_totals(connection, job, summary);
         })) {
         summary.failure.clear();

@@ -8,6 +8,7 @@
 #include "cluster/schema/schema.hpp"
 #include "cluster/schema/terms.hpp"
 #include "cluster/shared_watch/watch_transfer.hpp"
+#include "jobs/watch/job_type.hpp"
 
 namespace amble::cluster {
 namespace {
@@ -43,7 +44,7 @@ Proposal propose_watch(const Membership& membership, const Settings& settings,
         throw Failure(bad_input("--keep cannot prune a history that several workers hold",
                                 "leave it out; docs/cluster.md says how to free space"));
     }
-    return {.kind = "watch",
+    return {.kind = std::string(watch::job_type().name),
             .terms = terms_in(settings.description) + term_for_starts(settings.starts),
             .max_pages = settings.max_pages,
             .replaces_settings = membership.replaces_settings};
@@ -98,7 +99,7 @@ SharedWatch::Choice SharedWatch::choose(pg::Connection& connection, bool is_alon
 }
 
 std::unique_ptr<ClusterCoordinator> SharedWatch::join(Worker& worker) {
-    const Worker::Opening opening{
+    const Worker::JoinHooks hooks{
         .admit =
             [&](pg::Connection& connection, bool is_alone) {
                 choice_ = choose(connection, is_alone);
@@ -107,7 +108,7 @@ std::unique_ptr<ClusterCoordinator> SharedWatch::join(Worker& worker) {
         .stage = [&](Batch& batch) { add_starts(batch, worker.settings()); }};
     while (true) {
         choice_ = Choice::wait;
-        auto coordinator = worker.join(opening);
+        auto coordinator = worker.join(hooks);
         if (choice_ != Choice::wait || worker.must_end()) {
             return coordinator;
         }
@@ -131,7 +132,7 @@ watch::VisitResult SharedWatch::visit(const Settings& settings, Observer& observ
                                       const std::function<void()>& deliver) {
     Worker worker(job_.membership, job_.proposal, settings, workspace_, observer, interrupt_);
     // The database was there when this process began.
-    worker.be_patient();
+    worker.wait_for_database();
     worker.after_joining(job_.after_joining);
     job_.proposal.may_change_job = false;
     auto coordinator = join(worker);
@@ -150,8 +151,9 @@ watch::VisitResult SharedWatch::visit(const Settings& settings, Observer& observ
             result.ending = result.ending == Ending::finished ? Ending::finished : worker.ending();
         }
     }
-    worker.hand_in(result.ending == Ending::finished,
-                   [&](pg::Connection& connection) { conclude(connection, result, deliver); });
+    worker.flush_and_leave(result.ending == Ending::finished, [&](pg::Connection& connection) {
+        conclude(connection, result, deliver);
+    });
     return result;
 }
 

@@ -1,11 +1,6 @@
 #include "cluster/shared_watch/source_fetch.hpp"
 
-#include "base/text.hpp"
 #include "cluster/shared_watch/watch_packer.hpp"
-
-#define SHARED_COPY_COLUMNS                                                                  \
-    "copy_url, etag, last_modified, copied_at, digest, truncated, archive, archive_offset, " \
-    "archive_size"
 
 namespace amble::cluster {
 namespace {
@@ -32,33 +27,6 @@ OwnCopies own_copies_in(Workspace& own, sql::Query rows) {
     return copies;
 }
 
-std::optional<SharedCopy> copy_at(const pg::Rows& row, int column) {
-    if (row.is_null(column)) {
-        return std::nullopt;
-    }
-    SharedCopy copy;
-    StoredCopy& stored = copy.stored;
-    row.read_from(column, stored.url, stored.etag, stored.last_modified, stored.fetched_at,
-                  stored.payload_digest, stored.truncated, copy.original.archive,
-                  copy.original.offset, copy.original.size);
-    return copy;
-}
-
-SharedWatched watched_in(const pg::Rows& row) {
-    SharedWatched shared{.copy = copy_at(row, 14)};
-    watch::WatchedPage& page = shared.page;
-    std::string_view trouble;
-    std::string_view detail;
-    row.read(page.key, page.url, shared.sitemap, page.listed_date, page.read_date, page.read_at,
-             page.state, page.tried_visit, page.news_visit, trouble, detail, page.title,
-             page.moved_to, page.detour);
-    if (!trouble.empty()) {
-        page.trouble = {parse_problem_kind(trouble).value_or(ProblemKind::failing),
-                        std::string(detail)};
-    }
-    return shared;
-}
-
 UrlKey key_in(const SharedSitemap& sitemap) {
     return sitemap.key;
 }
@@ -72,19 +40,19 @@ class Slices {
 public:
     using Take = void (SourceImport::*)(const std::vector<Row>&);
 
-    Slices(pg::Connection& connection, SourceKey source, OwnCopies own, const DeliverStep& deliver,
-           Take take)
+    Slices(pg::Connection& connection, SourceKey source, OwnCopies own,
+           const DispatchStep& dispatch, Take take)
         : connection_(connection),
           source_(source),
           own_(std::move(own)),
-          deliver_(deliver),
+          dispatch_(dispatch),
           take_(take) {}
 
     void add(Row row) {
         if (const auto found = own_.find(key_in(row));
             row.copy && (found == own_.end() || found->second != row.copy->stored.fetched_at)) {
             lacking_.emplace(key_in(row), rows_.size());
-            size_ += row.copy->original.size;
+            size_ += row.copy->original.value().size;
         }
         rows_.push_back(std::move(row));
         if (rows_.size() >= rows_a_slice || size_ >= records_a_slice) {
@@ -108,7 +76,7 @@ public:
             rows_[lacking_.at(records.get<UrlKey>(0))].copy.value().record =
                 records.get<std::string>(1);
         }
-        deliver_([take = take_, rows = std::exchange(rows_, {})](SourceImport& import) {
+        dispatch_([take = take_, rows = std::exchange(rows_, {})](SourceImport& import) {
             (import.*take)(rows);
         });
         lacking_.clear();
@@ -119,46 +87,24 @@ private:
     pg::Connection& connection_;
     SourceKey source_;
     OwnCopies own_;
-    const DeliverStep& deliver_;
+    const DispatchStep& dispatch_;
     Take take_;
     std::vector<Row> rows_;
     std::unordered_map<UrlKey, std::size_t> lacking_;
     Bytes size_;
 };
 
-watch::SourceRow fetch_row(pg::Connection& connection, SourceKey source) {
-    watch::SourceRow row;
-    pg::Rows found = connection.query(
-        "SELECT chosen_lists, baseline_visit, filters FROM amble.sources WHERE id = $1", source);
-    std::string_view filters;
-    if (found.next()) {
-        found.read(row.chosen_lists, row.baseline_visit, filters);
-    }
-    while (!filters.empty()) {
-        const auto [name, rest] = split_once(filters, '\0');
-        const auto [value, later] = split_once(rest, '\0');
-        row.filter_rules.push_back({std::string(name), std::string(value)});
-        filters = later;
-    }
-    return row;
-}
-
 void fetch_sitemaps(pg::Connection& connection, Workspace& own, std::string_view name,
-                    const DeliverStep& deliver) {
+                    const DispatchStep& dispatch) {
     OwnCopies copies = own_copies_in(
         own, own.database().query("SELECT url, copied_at, archive FROM sitemaps JOIN sources s "
                                   "ON s.id = source WHERE name = ? AND archive IS NOT NULL",
                                   name));
-    Slices<SharedSitemap> slices(connection, source_key(name), std::move(copies), deliver,
+    Slices<SharedSitemap> slices(connection, source_key(name), std::move(copies), dispatch,
                                  &SourceImport::take_sitemaps);
-    pg::Rows rows =
-        connection.query("SELECT key, url, parent, was_faulty, owes_baseline, " SHARED_COPY_COLUMNS
-                         " FROM amble.sitemaps WHERE source = $1",
-                         source_key(name));
-    while (rows.next()) {
-        SharedSitemap sitemap{.copy = copy_at(rows, 5)};
-        rows.read(sitemap.key, sitemap.url, sitemap.parent, sitemap.was_faulty,
-                  sitemap.owes_baseline);
+    for (SharedSitemap& sitemap :
+         shared_sitemaps.all(connection, "SELECT {columns} FROM amble.sitemaps WHERE source = $1",
+                             source_key(name))) {
         slices.add(std::move(sitemap));
     }
     slices.send();
@@ -166,12 +112,12 @@ void fetch_sitemaps(pg::Connection& connection, Workspace& own, std::string_view
 
 /// Adds the pages' hosts to `hosts`.
 void fetch_watched(pg::Connection& connection, Workspace& own, std::string_view name,
-                   const DeliverStep& deliver, StringSet& hosts) {
+                   const DispatchStep& dispatch, StringSet& hosts) {
     OwnCopies copies = own_copies_in(
         own, own.database().query("SELECT url, copied_at, archive FROM watched JOIN sources s "
                                   "ON s.id = source WHERE name = ? AND archive IS NOT NULL",
                                   name));
-    Slices<SharedWatched> slices(connection, source_key(name), std::move(copies), deliver,
+    Slices<SharedWatched> slices(connection, source_key(name), std::move(copies), dispatch,
                                  &SourceImport::take_watched);
     // By their keys, since the connection is needed for the records between two slices.
     const auto keys = connection.value<std::vector<UrlKey>>(
@@ -180,13 +126,11 @@ void fetch_watched(pg::Connection& connection, Workspace& own, std::string_view 
     for (std::span rest(keys); !rest.empty();) {
         const auto some = rest.first(std::min(rest.size(), rows_a_slice));
         rest = rest.subspan(some.size());
-        pg::Rows rows = connection.query(
-            "SELECT key, url, sitemap, listed_date, read_date, read_at, state, tried_visit, "
-            "news_visit, trouble, trouble_detail, title, moved_to, detour, " SHARED_COPY_COLUMNS
-            " FROM amble.watched WHERE source = $1 AND key = ANY ($2::bigint[]) ORDER BY number",
-            source_key(name), std::vector(some.begin(), some.end()));
-        while (rows.next()) {
-            SharedWatched watched = watched_in(rows);
+        for (SharedWatched& watched :
+             shared_watched.all(connection,
+                                "SELECT {columns} FROM amble.watched WHERE source = $1 AND key = "
+                                "ANY ($2) ORDER BY number",
+                                source_key(name), std::vector(some.begin(), some.end()))) {
             hosts.emplace(Url::parse(watched.page.url).value().host());
             slices.add(std::move(watched));
         }
@@ -195,19 +139,19 @@ void fetch_watched(pg::Connection& connection, Workspace& own, std::string_view 
 }
 
 void fetch_page_rows(pg::Connection& connection, const StringSet& hosts,
-                     const DeliverStep& deliver) {
-    deliver([hosts](SourceImport& import) { import.expect_pages(hosts); });
+                     const DispatchStep& dispatch) {
+    dispatch([hosts](SourceImport& import) { import.expect_pages(hosts); });
     std::vector<SiteKey> sites;
     std::ranges::transform(hosts, std::back_inserter(sites), site_key);
     std::vector<SharedPage> pages;
     const auto send = [&] {
-        deliver(
+        dispatch(
             [some = std::exchange(pages, {})](SourceImport& import) { import.take_pages(some); });
     };
-    connection.each_row(
-        "SELECT " SHARED_PAGE_COLUMNS " FROM amble.pages WHERE site = ANY ($1::bigint[])",
-        [&](const pg::Rows& row) {
-            pages.push_back(page_in(row));
+    shared_pages.each(
+        connection, "SELECT {columns} FROM amble.pages WHERE site = ANY ($1::bigint[])",
+        [&](const SharedPage& page) {
+            pages.push_back(page);
             if (pages.size() == rows_a_slice) {
                 send();
             }
@@ -219,15 +163,15 @@ void fetch_page_rows(pg::Connection& connection, const StringSet& hosts,
 }  // namespace
 
 void fetch_source(pg::Connection& connection, Workspace& own, const watch::Source& source,
-                  const DeliverStep& deliver) {
-    deliver([row = fetch_row(connection, source_key(source.name))](SourceImport& import) {
-        import.take_row(row);
-    });
-    fetch_sitemaps(connection, own, source.name, deliver);
+                  const DispatchStep& dispatch) {
+    const auto row = watch::sources_table.find(
+        connection, "SELECT {columns} FROM amble.sources WHERE id = $1", source_key(source.name));
+    dispatch([row](SourceImport& import) { import.take_row(row.value_or(watch::SourceRow())); });
+    fetch_sitemaps(connection, own, source.name, dispatch);
     StringSet hosts{std::string(source.start.url.host())};
-    fetch_watched(connection, own, source.name, deliver, hosts);
-    fetch_page_rows(connection, hosts, deliver);
-    deliver([](SourceImport& import) { import.finish(); });
+    fetch_watched(connection, own, source.name, dispatch, hosts);
+    fetch_page_rows(connection, hosts, dispatch);
+    dispatch([](SourceImport& import) { import.finish(); });
 }
 
 }  // namespace amble::cluster

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "jobs/watch/copy_columns.hpp"
-
 namespace amble::cluster {
 
 std::optional<StoredCopy> BorrowedCopies::place(const SharedCopy& copy,
@@ -16,14 +14,14 @@ std::optional<StoredCopy> BorrowedCopies::place(const SharedCopy& copy,
     } else {
         return std::nullopt;
     }
-    originals_[{placed.place.archive, placed.place.offset}] = copy.original;
+    originals_[{placed.place.archive, placed.place.offset}] = copy.original.value();
     return placed;
 }
 
 ArchivePlace BorrowedCopies::append(std::string_view record) {
     if (!file_) {
         sql::Database& database = workspace_.database();
-        archive_ = database.value<ArchiveId>("SELECT coalesce(max(id), 0) + 1 FROM archives");
+        archive_ = next_archive_id(database);
         const std::string name = fmt::format("copies/{:05}.gz", archive_.value);
         const Path path = workspace_.folder() / name;
         // A crash may have left one that no row knows.
@@ -31,7 +29,7 @@ ArchivePlace BorrowedCopies::append(std::string_view record) {
         std::filesystem::remove(path, reported_on_opening);
         std::filesystem::create_directories(path.parent_path(), reported_on_opening);
         file_.emplace(path);
-        database.run("INSERT INTO archives VALUES (?, ?, 0)", archive_, name);
+        archives_table.add(database, {archive_, name});
     }
     return {archive_, file_.value().append(record), size_of(record)};
 }
@@ -39,8 +37,7 @@ ArchivePlace BorrowedCopies::append(std::string_view record) {
 void BorrowedCopies::sync() {
     if (file_) {
         file_->sync();
-        workspace_.database().run("UPDATE archives SET size = ? WHERE id = ?", file_->size(),
-                                  archive_);
+        set_archive_size(workspace_.database(), archive_, file_->size());
     }
 }
 
@@ -55,11 +52,8 @@ SourceImport::SourceImport(Workspace& workspace, Sites& sites, BorrowedCopies& c
       sites_(sites),
       copies_(copies),
       id_(watch::open_source(database_, name).id) {
-    for (auto rows = database_.query(
-             "SELECT url, id, " COPY_COLUMNS " FROM sitemaps WHERE source = ?", id_);
-         rows.next();) {
-        sitemaps_[key_of(rows.get<std::string_view>(0))] = {rows.get<watch::SitemapId>(1),
-                                                            watch::stored_copy_at(rows, 2)};
+    for (const watch::SitemapRow& row : watch::load_sitemaps(database_, id_)) {
+        sitemaps_[key_of(row.url)] = {row.id, row.copy};
     }
     for (auto rows = database_.query("SELECT key, id FROM watched WHERE source = ?", id_);
          rows.next();) {
@@ -74,20 +68,14 @@ void SourceImport::take_row(watch::SourceRow row) {
 
 void SourceImport::take_sitemaps(const std::vector<SharedSitemap>& sitemaps) {
     for (const SharedSitemap& shared : sitemaps) {
-        const auto [place, is_new] = sitemaps_.try_emplace(shared.key);
-        KnownSitemap& known = place->second;
-        database_.run(
-            "INSERT OR REPLACE INTO sitemaps (id, source, url, was_faulty, owes_baseline) "
-            "VALUES (?, ?, ?, ?, ?)",
-            is_new ? std::nullopt : std::optional(known.id), id_, shared.url, shared.was_faulty,
-            shared.owes_baseline);
-        known.id = sql::from_integer<watch::SitemapId>(database_.last_row_id());
+        KnownSitemap& known = sitemaps_[shared.key];
+        watch::SitemapRow row = shared.row;
+        row.id = known.id;
+        row.source = id_;
+        row.copy = shared.copy ? copies_.place(*shared.copy, known.copy) : std::nullopt;
+        known.id = watch::save_sitemap(database_, row);
         known.parent = shared.parent;
         known.is_shared = true;
-        if (const auto copy =
-                shared.copy ? copies_.place(*shared.copy, known.copy) : std::nullopt) {
-            watch::save_copy(database_, "UPDATE sitemaps " SET_COPY_COLUMNS, known.id, *copy);
-        }
     }
     copies_.sync();
 }
@@ -109,14 +97,14 @@ void SourceImport::take(const SharedWatched& shared) {
     watch::WatchedPage page = shared.page;
     const auto known = watched_.extract(page.key);
     const auto own = known ? watch::load_watched(database_, known.mapped()).copy : std::nullopt;
-    database_.run(
-        "INSERT OR REPLACE INTO watched (id, source, key, sitemap, listed_date, state, url) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?)",
-        known ? std::optional(known.mapped()) : std::nullopt, id_, page.key,
-        sitemap_id(shared.sitemap), page.listed_date, page.state, page.url);
-    page.id = {database_.last_row_id()};
+    page.id =
+        known ? known.mapped()
+              : database_.value<watch::WatchedId>("SELECT coalesce(max(id), 0) + 1 FROM watched");
+    page.source = id_;
     page.copy = shared.copy ? copies_.place(*shared.copy, own) : std::nullopt;
-    watch::save_watched(database_, page);
+    watch::watched_table.write(
+        database_, "INSERT OR REPLACE INTO watched (sitemap, {columns}) VALUES ($1, {values})",
+        page, sitemap_id(shared.sitemap));
     if (page.copy && (!own || own->fetched_at != page.copy->fetched_at)) {
         watch::add_version(database_, page.news_visit.value_or(VisitId{1}), page);
     }

@@ -13,32 +13,23 @@ using watch::VisitState;
 
 void copy_visits(pg::Connection& connection, sql::Database& database, VisitId first) {
     database.run("DELETE FROM visits WHERE id >= ?", first);
-    pg::Rows rows = connection.query(
-        "SELECT id, started_at, run_started_at, ended_at, state, sites, baseline, listed, fetched, "
-        "unchanged, told_change FROM amble.visits WHERE id >= $1",
-        first);
-    while (rows.next()) {
-        const auto number = [&](int column) { return rows.get<std::int64_t>(column); };
-        database.run("INSERT INTO visits VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", number(0),
-                     rows.get<Time>(1), rows.get<Time>(2), rows.get<std::optional<Time>>(3),
-                     number(4), rows.get<std::string_view>(5), number(6), number(7), number(8),
-                     number(9), number(10));
-    }
+    watch::visits_table.each(
+        connection, "SELECT {columns} FROM amble.visits WHERE id >= $1",
+        [&](const watch::VisitRow& visit) { watch::save_visit(database, visit); }, first);
 }
 
 void copy_changes(pg::Connection& connection, sql::Database& database, VisitId first) {
     database.run("DELETE FROM changes WHERE visit >= ?", first);
+    const auto take = [&](const sql::Row& from) {
+        const watch::ChangeRow row = watch::changes_table.read(from, 1);
+        watch::changes_table.write(
+            database,
+            "INSERT OR REPLACE INTO changes (id, page, {columns}) VALUES ($1, $2, {values})", row,
+            from.get<watch::ChangeId>(0), key_of(row.change.url));
+    };
     connection.each_row(
-        "SELECT id, visit, kind, detected_at, previous_at, url, title, moved_to, diff "
-        "FROM amble.changes WHERE visit >= $1",
-        [&](const pg::Rows& row) {
-            const auto text = [&](int column) { return row.get<std::string_view>(column); };
-            database.run("INSERT OR REPLACE INTO changes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                         row.get<std::int64_t>(0), row.get<VisitId>(1), key_of(text(5)), text(2),
-                         row.get<Time>(3), row.get<std::optional<Time>>(4), text(5),
-                         sql::or_null(text(6)), sql::or_null(text(7)), text(8));
-        },
-        first);
+        watch::changes_table.fill("SELECT id, {columns} FROM amble.changes WHERE visit >= $1"),
+        take, first);
     // So far each has its page's key. A page that this worker never had keeps that.
     database.run(
         "UPDATE changes SET page = watched.id FROM watched WHERE key = page AND visit >= ?", first);
@@ -46,15 +37,10 @@ void copy_changes(pg::Connection& connection, sql::Database& database, VisitId f
 
 void copy_problems(pg::Connection& connection, sql::Database& database, VisitId first) {
     database.run("DELETE FROM problems WHERE visit >= ?", first);
-    pg::Rows rows = connection.query(
-        "SELECT visit, source, kind, count, examples, detail FROM amble.problems "
-        "WHERE visit >= $1 ORDER BY visit, source, number",
-        first);
-    while (rows.next()) {
-        const auto text = [&](int column) { return rows.get<std::string_view>(column); };
-        database.run("INSERT INTO problems VALUES (?, ?, ?, ?, ?, ?)", rows.get<VisitId>(0),
-                     text(1), text(2), rows.get<std::int64_t>(3), text(4), text(5));
-    }
+    watch::problems_table.each(
+        connection,
+        "SELECT {columns} FROM amble.problems WHERE visit >= $1 ORDER BY visit, source, number",
+        [&](const watch::ProblemRow& row) { watch::problems_table.add(database, row); }, first);
 }
 
 /// Fills in the visit from its sources' reports. True if no site could be watched.
@@ -78,19 +64,13 @@ bool add_up(pg::Connection& connection, watch::VisitRow& visit, bool is_complete
     return has_failed;
 }
 
-void post_messages(pg::Connection& connection, sql::Database& database) {
-    auto rows =
-        database.query("SELECT message_id, channel, subject, body, html FROM outbox ORDER BY id");
-    while (rows.next()) {
-        const auto text = [&](int column) { return rows.get<std::string_view>(column); };
-        connection.query(
-            "INSERT INTO amble.outbox (message_id, channel, subject, body, html) "
-            "VALUES ($1, $2, $3, $4, $5)",
-            text(0), text(1), pg::Blob{text(2)}, pg::Blob{text(3)}, pg::Blob{text(4)});
-    }
-}
-
 }  // namespace
+
+void post_messages(pg::Connection& connection, sql::Database& database) {
+    watch::outbox_table.each(
+        database, "SELECT {columns} FROM outbox ORDER BY id",
+        [&](const Message& message) { watch::outbox_table.add(connection, message); });
+}
 
 SharedVisit latest_visit(pg::Connection& connection) {
     SharedVisit visit;
@@ -155,14 +135,13 @@ void deliver_messages(pg::Connection& connection, Workspace& workspace,
     sql::Database& database = workspace.database();
     database.run("DELETE FROM outbox");
     std::vector<std::int64_t> ids;
-    pg::Rows rows =
-        connection.query("SELECT id, message_id, channel, subject, body, html FROM amble.outbox");
-    while (rows.next()) {
-        const auto text = [&](int column) { return rows.get<std::string_view>(column); };
-        ids.push_back(rows.get<std::int64_t>(0));
-        database.run("INSERT INTO outbox VALUES (?, ?, ?, ?, ?, ?)", ids.back(), text(1), text(2),
-                     text(3), text(4), text(5));
-    }
+    connection.each_row(
+        watch::outbox_table.fill("SELECT id, {columns} FROM amble.outbox"),
+        [&](const sql::Row& row) {
+            watch::outbox_table.write(
+                database, "INSERT INTO outbox (id, {columns}) VALUES ($1, {values})",
+                watch::outbox_table.read(row, 1), ids.emplace_back(row.get<std::int64_t>(0)));
+        });
     deliver();
     std::erase_if(ids, [&](std::int64_t id) {
         return database.value<bool>("SELECT EXISTS (SELECT 1 FROM outbox WHERE id = ?)", id);

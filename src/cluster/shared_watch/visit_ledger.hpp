@@ -34,8 +34,11 @@ bool close_visit(pg::Connection& connection, Workspace& workspace,
                  const watch::WatchSettings& settings, const std::vector<watch::Source>& sources,
                  VisitId id, bool is_complete);
 
-/// Lends the cluster's outbox to the workspace for `deliver`, and then deletes what went.
+/// Copies the cluster's outbox to the workspace for `deliver`, and then deletes what was sent.
 void deliver_messages(pg::Connection& connection, Workspace& workspace,
                       const std::function<void()>& deliver);
+
+/// Copies the workspace's outbox to the cluster's.
+void post_messages(pg::Connection& connection, sql::Database& database);
 
 }  // namespace amble::cluster

@@ -1,9 +1,8 @@
 #pragma once
 
-#include "cluster/schema/changes.hpp"
+#include "cluster/schema/change_log.hpp"
 #include "cluster/schema/packer.hpp"
-#include "engine/loop/stored_copy.hpp"
-#include "jobs/watch/ids.hpp"
+#include "cluster/shared_watch/shared_source.hpp"
 
 namespace amble::cluster {
 
@@ -14,14 +13,14 @@ inline SourceKey source_key(std::string_view name) {
     return {hash64(name)};
 }
 
-void follow_watch_tables(Changes& changes);
+void follow_watch_tables(ChangeLog& changes);
 
 /// Does for the tables of `amble watch` what `Packer` does for those of every job.
 class WatchPacker {
 public:
     struct Source {
         SourceKey key;
-        /// The site whose holder may write it.
+        /// The site whose owner may write it.
         SiteKey owner;
     };
     /// Nothing for a source that is not to be sent.
@@ -41,11 +40,10 @@ private:
     void pack_sitemaps(Batch& batch);
     void pack_pages(Batch& batch);
     void pack_changes(Batch& batch);
-    void pack_record(Batch& batch, const Source& source, bool is_sitemap, UrlKey key,
-                     const std::optional<StoredCopy>& copy);
-    template <class... Values>
-    void add_with_copy(Batch& batch, std::string_view table, const std::optional<StoredCopy>& copy,
-                       const Values&... values);
+    /// Adds the copy's record to the batch if it is new.
+    std::optional<SharedCopy> share(Batch& batch, const Source& source, bool is_sitemap, UrlKey key,
+                                    const std::optional<StoredCopy>& copy);
+    std::optional<UrlKey> key_of_sitemap(std::optional<watch::SitemapId> sitemap);
 
     sql::Database& database_;
     const Packer& packer_;

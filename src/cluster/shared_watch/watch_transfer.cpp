@@ -5,6 +5,7 @@
 
 #include "cluster/shared_watch/source_fetch.hpp"
 #include "cluster/worker/site_keys.hpp"
+#include "jobs/watch/visit_rows.hpp"
 
 namespace amble::cluster {
 
@@ -28,10 +29,10 @@ SiteKey WatchTransfer::key_of_site(SiteId site) const {
 }
 
 void WatchTransfer::fetch(pg::Connection& connection, const std::vector<SiteKey>& sites,
-                          const Deliver& deliver) {
+                          const Dispatch& dispatch) {
     const auto own = Workspace::open_to_read(folder_);
-    const DeliverStep deliver_step = [&](std::function<void(SourceImport&)> step) {
-        deliver([this, step = std::move(step)] {
+    const DispatchStep dispatch_step = [&](std::function<void(SourceImport&)> step) {
+        dispatch([this, step = std::move(step)] {
             coordinator_.import([&] { step(import_.value()); });
         });
     };
@@ -41,7 +42,7 @@ void WatchTransfer::fetch(pg::Connection& connection, const std::vector<SiteKey>
             continue;
         }
         for (const watch::Source* source : found->second) {
-            deliver([this, site, source] {
+            dispatch([this, site, source] {
                 coordinator_.import([&] {
                     import_.emplace(coordinator_.workspace(), engine_.sites(), copies_,
                                     source->name);
@@ -49,7 +50,7 @@ void WatchTransfer::fetch(pg::Connection& connection, const std::vector<SiteKey>
                                               coordinator_.ownership().find(site).value()};
                 });
             });
-            fetch_source(connection, *own, *source, deliver_step);
+            fetch_source(connection, *own, *source, dispatch_step);
         }
     }
 }
@@ -117,15 +118,18 @@ void WatchTransfer::report(Batch& batch, SiteId site, Visited& visited) {
               digest.counts.fetched, digest.counts.unchanged, was_watched,
               visited.watch.is_baseline(), visited.watch.is_at_page_limit());
     int number = 0;
-    for (const WatchProblem& problem : digest.problems) {
-        batch.add("in_problems", owner, context_.visit, name, ++number, name_of(problem.kind),
-                  problem.count, fmt::format("{}", fmt::join(problem.examples, "\n")),
-                  problem.detail);
+    for (WatchProblem& problem : digest.problems) {
+        problem.site = name;
+        batch.add(watch::problems_table.fill("in_problems (owner, number, {columns})"), owner,
+                  ++number, watch::problems_table.values({context_.visit, problem}));
     }
     if (const SiteId twin = engine_.sites().id_of(visited.watch.host()); twin != site) {
         SiteRow& row = engine_.sites().edit(twin);
-        batch.add("in_twins", key_of_site(twin), row.name, sql::or_null(row.reason), row.pages,
-                  row.queued, std::exchange(row.bytes, {}), engine_.pace(twin).least_gap());
+        SiteRow shared = row;
+        shared.gap = engine_.pace(twin).least_gap();
+        row.bytes = {};
+        batch.add(sites_table.fill("in_twins (id, {columns})"), key_of_site(twin),
+                  sites_table.values(shared));
     }
 }
 

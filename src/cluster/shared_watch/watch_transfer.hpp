@@ -18,9 +18,9 @@ public:
                   const std::vector<watch::Source>& sources);
 
     void fetch(pg::Connection& connection, const std::vector<SiteKey>& sites,
-               const Deliver& deliver) override;
+               const Dispatch& dispatch) override;
     void fetch_news(pg::Connection& /*connection*/, const std::vector<SiteKey>& /*noticed*/,
-                    const Standing& /*standing*/, const Deliver& /*deliver*/) override {}
+                    const ClusterState& /*cluster_state*/, const Dispatch& /*dispatch*/) override {}
 
     void open(SiteId site) override;
     bool has_work(SiteId /*site*/) const override { return false; }
@@ -50,7 +50,7 @@ private:
     Engine& engine_;
     const Path folder_;
     const Time started_at_;
-    /// It does not change, so the courier reads it too.
+    /// It does not change, so the thread of `BatchSync` reads it too.
     std::unordered_map<SiteKey, std::vector<const watch::Source*>> sources_;
     BorrowedCopies copies_;
     std::optional<SourceImport> import_;

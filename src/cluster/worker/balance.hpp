@@ -12,13 +12,14 @@ struct Loads {
     std::vector<std::int64_t> of_workers;
     /// This worker's place in that order.
     std::size_t place = 0;
-    /// Sites that have work and no holder.
+    /// Sites that have work and no owner.
     std::int64_t free = 0;
 
     std::int64_t own() const { return of_workers.at(place); }
 };
 
-/// The shares add up to all the work, and differ by one at most. The odd sites stay where most are.
+/// The shares add up to all the work, and differ by one at most. The remainder goes to the busiest
+/// workers.
 std::int64_t fair_share(const Loads& loads);
 
 /// Which groups of sites to give up, as indexes into `sizes`. A handover costs a site one more

@@ -8,15 +8,15 @@
 namespace amble::cluster {
 namespace {
 
-/// Lets wishes gather, so that many sites cost one statement.
+/// Lets requests gather, so that many sites cost one statement.
 constexpr Duration least_rest = 10ms;
 constexpr Duration rest_while_asking = 60ms;
-constexpr Duration looks_every = 250ms;
+constexpr Duration polls_every = 250ms;
 constexpr Duration reconnects_every = 200ms;
 constexpr Duration longest_grace = 5s;
 /// Both keep a statement that takes locks, and its answer, small.
 constexpr std::int64_t sites_a_claim = 500;
-constexpr std::size_t preferences_a_call = 250;
+constexpr std::size_t keys_a_call = 250;
 
 template <class T>
 void append(std::vector<T>& to, const std::vector<T>& more) {
@@ -27,7 +27,7 @@ template <class Range>
 auto in_slices(const Range& range) {
     std::vector<std::vector<typename Range::value_type>> slices;
     for (const auto& item : range) {
-        if (slices.empty() || slices.back().size() == preferences_a_call) {
+        if (slices.empty() || slices.back().size() == keys_a_call) {
             slices.emplace_back();
         }
         slices.back().push_back(item);
@@ -35,7 +35,7 @@ auto in_slices(const Range& range) {
     return slices;
 }
 
-void add_preferences(SyncRequest& to, const SyncRequest& more) {
+void add_request(SyncRequest& to, const SyncRequest& more) {
     append(to.permits, more.permits);
     append(to.addresses, more.addresses);
     to.room += more.room;
@@ -48,7 +48,7 @@ BatchSync::BatchSync(Terms terms, EventLoop& loop, Listener& listener, SiteTrans
     : terms_(std::move(terms)),
       listener_(listener),
       transfer_(transfer),
-      deliveries_(loop),
+      callbacks_(loop),
       thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
 void BatchSync::post(Batch batch) {
@@ -58,9 +58,9 @@ void BatchSync::post(Batch batch) {
     has_post_.notify_one();
 }
 
-void BatchSync::preference(const SyncRequest& wanted) {
+void BatchSync::request(const SyncRequest& wanted) {
     const std::scoped_lock lock(mutex_);
-    add_preferences(wished_, wanted);
+    add_request(requested_, wanted);
     has_post_.notify_one();
 }
 
@@ -72,20 +72,20 @@ std::deque<Batch> BatchSync::stop() {
 }
 
 void BatchSync::run(const std::stop_token& stop) {
-    deliver_ = [this, stop](std::function<void()> call) { deliveries_.add(std::move(call), stop); };
+    dispatch_ = [this, stop](std::function<void()> call) { callbacks_.add(std::move(call), stop); };
     while (!stop.stop_requested()) {
         try {
             if (!connection_) {
                 connect(stop);
             }
             do_round();
-        } catch (const pg::Away& away) {
+        } catch (const pg::Unavailable& unavailable) {
             connection_.reset();
             if (!std::exchange(is_in_trouble_, true)) {
-                deliver_([this, error = away.error()] { listener_.on_trouble(error); });
+                dispatch_([this, error = unavailable.error()] { listener_.on_trouble(error); });
             }
         } catch (...) {
-            deliver_([failure = std::current_exception()] { std::rethrow_exception(failure); });
+            dispatch_([failure = std::current_exception()] { std::rethrow_exception(failure); });
             return;
         }
         rest(stop);
@@ -104,11 +104,11 @@ void BatchSync::connect(const std::stop_token& stop) {
     if (is_in_trouble_) {
         recover();
         is_in_trouble_ = false;
-        deliver_([this] { listener_.on_trouble(std::nullopt); });
+        dispatch_([this] { listener_.on_trouble(std::nullopt); });
     }
 }
 
-/// The others were cut off too, and can still hand in their results if nobody ends them first.
+/// The others were cut off too, and can still send their results if nobody ends them first.
 void BatchSync::give_others_time() {
     ends_others_from_ = clock_.now() + std::min(terms_.membership.lease / 2, longest_grace);
 }
@@ -119,7 +119,7 @@ void BatchSync::recover() {
     connection_->query("SELECT FROM amble.workers WHERE id = $1 FOR UPDATE", terms_.me);
     connection_->each_row(
         "SELECT id, fence FROM amble.sites WHERE holder = $1",
-        [this](const pg::Rows& row) {
+        [this](const sql::Row& row) {
             const auto site = row.get<SiteKey>(0);
             if (const auto known = fences_.find(site);
                 (known == fences_.end() || known->second != row.get<Fence>(1)) &&
@@ -139,20 +139,21 @@ void BatchSync::do_round() {
     send_batches();
     fetch_claimed();
     ask();
-    if (clock_.now() >= look_at_) {
-        look();
+    if (clock_.now() >= poll_at_) {
+        poll();
     }
 }
 
 void BatchSync::collect() {
     const std::scoped_lock lock(mutex_);
     std::ranges::move(std::exchange(posted_, {}), std::back_inserter(unsent_));
-    const SyncRequest wanted = std::exchange(wished_, {});
+    const SyncRequest wanted = std::exchange(requested_, {});
     permits_.insert(wanted.permits.begin(), wanted.permits.end());
     append(addresses_, wanted.addresses);
     room_ += wanted.room;
     if (wanted.has_shed) {
-        takes_strangers_from_ = clock_.now() + std::min(terms_.membership.lease / 2, longest_grace);
+        claims_new_addresses_from_ =
+            clock_.now() + std::min(terms_.membership.lease / 2, longest_grace);
     }
 }
 
@@ -161,55 +162,55 @@ void BatchSync::send_batches() {
         send_batch(*connection_, unsent_.front());
         last_sent_ = unsent_.front().number;
         backlog_ -= unsent_.front().size().count;
-        look_at_ = Time::min();
+        poll_at_ = Time::min();
     }
 }
 
 void BatchSync::ask() {
-    for (const auto& wished : in_slices(addresses_)) {
+    for (const auto& asked : in_slices(addresses_)) {
         const auto elsewhere = connection_->value<std::vector<AddressKey>>(
-            "SELECT amble.settle_at($1, $2)", terms_.me, wished);
-        addresses_.erase(addresses_.begin(), addresses_.begin() + std::ssize(wished));
-        deliver_([this, wished, elsewhere] { listener_.on_settled(wished, elsewhere); });
+            "SELECT amble.settle_at($1, $2)", terms_.me, asked);
+        addresses_.erase(addresses_.begin(), addresses_.begin() + std::ssize(asked));
+        dispatch_([this, asked, elsewhere] { listener_.on_settled(asked, elsewhere); });
     }
-    for (const auto& wished : in_slices(permits_)) {
-        const auto grants = ask_permits(*connection_, terms_.me, wished, terms_.caps_bytes);
-        for (const Grant& grant : grants) {
+    for (const auto& asked : in_slices(permits_)) {
+        const auto grants = ask_permits(*connection_, terms_.me, asked, terms_.caps_bytes);
+        for (const PermitGrant& grant : grants) {
             permits_.erase(grant.key);
         }
         if (!grants.empty()) {
-            deliver_([this, grants] { listener_.on_granted(grants); });
+            dispatch_([this, grants] { listener_.on_granted(grants); });
         }
     }
     if (room_ > 0) {
         const auto granted =
             connection_->value<std::uint64_t>("SELECT amble.ask_room($1, $2)", terms_.me, room_);
         room_ = 0;
-        deliver_([this, granted] { listener_.on_room(granted); });
+        dispatch_([this, granted] { listener_.on_room(granted); });
     }
 }
 
-void BatchSync::look() {
-    look_at_ = clock_.now() + looks_every;
+void BatchSync::poll() {
+    poll_at_ = clock_.now() + polls_every;
     std::vector<SiteKey> noticed;
-    Standing standing = look_around(*connection_, terms_.me, noticed);
-    standing.last_batch = last_sent_;
+    ClusterState cluster_state = poll_cluster(*connection_, terms_.me, noticed);
+    cluster_state.last_batch = last_sent_;
     append(noticed, std::exchange(unread_, {}));
-    transfer_.fetch_news(*connection_, noticed, standing, deliver_);
-    deliver_([this, standing] { listener_.on_standing(standing); });
-    if (standing.any_expired && clock_.now() >= ends_others_from_) {
+    transfer_.fetch_news(*connection_, noticed, cluster_state, dispatch_);
+    dispatch_([this, cluster_state] { listener_.on_cluster_state(cluster_state); });
+    if (cluster_state.any_expired && clock_.now() >= ends_others_from_) {
         connection_->query("SELECT amble.end_expired_workers()");
     }
-    if (standing.loads.free > 0) {
-        claim(standing);
+    if (cluster_state.loads.free > 0) {
+        claim(cluster_state);
     }
 }
 
-void BatchSync::claim(const Standing& standing) {
-    const std::int64_t below_share = fair_share(standing.loads) - standing.loads.own();
-    const std::int64_t strangers =
-        clock_.now() < takes_strangers_from_ ? 0 : std::max<std::int64_t>(below_share, 0);
-    unfetched_ = claim_sites(*connection_, terms_.me, strangers, sites_a_claim);
+void BatchSync::claim(const ClusterState& cluster_state) {
+    const std::int64_t below_share = fair_share(cluster_state.loads) - cluster_state.loads.own();
+    const std::int64_t at_new_addresses =
+        clock_.now() < claims_new_addresses_from_ ? 0 : std::max<std::int64_t>(below_share, 0);
+    unfetched_ = claim_sites(*connection_, terms_.me, at_new_addresses, sites_a_claim);
     fetch_claimed();
 }
 
@@ -223,11 +224,11 @@ void BatchSync::fetch_claimed() {
         unfetched_.push_back(site_key(site.row.name));
         fences_[unfetched_.back()] = site.fence;
     }
-    deliver_([this, sites] { listener_.on_claimed(sites); });
-    transfer_.fetch(*connection_, unfetched_, deliver_);
-    deliver_([this, keys = unfetched_] { listener_.on_fetched(keys); });
+    dispatch_([this, sites] { listener_.on_claimed(sites); });
+    transfer_.fetch(*connection_, unfetched_, dispatch_);
+    dispatch_([this, keys = unfetched_] { listener_.on_fetched(keys); });
     append(unread_, std::exchange(unfetched_, {}));
-    look_at_ = Time::min();
+    poll_at_ = Time::min();
 }
 
 void BatchSync::rest(const std::stop_token& stop) {
@@ -235,10 +236,10 @@ void BatchSync::rest(const std::stop_token& stop) {
     has_post_.wait_for(lock, stop, connection_ ? least_rest : reconnects_every,
                        [] { return false; });
     const Time now = clock_.now();
-    const Duration until_look = look_at_ > now ? look_at_ - now : 0s;
+    const Duration until_poll = poll_at_ > now ? poll_at_ - now : 0s;
     has_post_.wait_for(lock, stop,
-                       permits_.empty() ? until_look : std::min(until_look, rest_while_asking),
-                       [this] { return !posted_.empty() || !wished_.empty(); });
+                       permits_.empty() ? until_poll : std::min(until_poll, rest_while_asking),
+                       [this] { return !posted_.empty() || !requested_.empty(); });
 }
 
 }  // namespace amble::cluster

@@ -6,31 +6,32 @@
 #include <unordered_map>
 
 #include "cluster/schema/options.hpp"
-#include "cluster/worker/deliveries.hpp"
+#include "cluster/worker/callback_queue.hpp"
 #include "cluster/worker/site_transfer.hpp"
 
 namespace amble::cluster {
 
-/// The thread that does a worker's business with the database, so that the engine never waits for
-/// it. It sends batches in order, and asks for nothing until those before the wish are in. While
-/// the database is away it keeps what it has, and tries again.
+/// The thread that makes a worker's calls to the database, so that the engine never waits for
+/// it. It sends batches in order, and sends a request only when the batches before it are in. While
+/// the database is unavailable it keeps what it has, and tries again.
 class BatchSync {
 public:
-    /// Called on the engine's thread, within `call_deliveries`.
+    /// Called on the engine's thread, within `run_callbacks`.
     class Listener {
     public:
         virtual ~Listener() = default;
-        /// The cargo follows, and then `on_fetched`. It may come twice before that.
+        /// The sites' rows follow through the `SiteTransfer`, and then `on_fetched`. It may come
+        /// twice before that.
         virtual void on_claimed(const std::vector<ClaimedSite>& sites) = 0;
         virtual void on_fetched(const std::vector<SiteKey>& sites) = 0;
-        virtual void on_granted(const std::vector<Grant>& grants) = 0;
-        /// Of the addresses that were wished for, `elsewhere` are other workers'.
-        virtual void on_settled(const std::vector<AddressKey>& wished,
+        virtual void on_granted(const std::vector<PermitGrant>& grants) = 0;
+        /// Of the addresses that were asked for, `elsewhere` are other workers'.
+        virtual void on_settled(const std::vector<AddressKey>& asked,
                                 const std::vector<AddressKey>& elsewhere) = 0;
         /// With all the room that the worker was ever given.
         virtual void on_room(std::uint64_t granted) = 0;
         /// The inboxes of the sites that were fetched before it have been delivered too.
-        virtual void on_standing(const Standing& standing) = 0;
+        virtual void on_cluster_state(const ClusterState& cluster_state) = 0;
         /// With nothing when the database is back.
         virtual void on_trouble(const std::optional<Error>& trouble) = 0;
     };
@@ -47,9 +48,9 @@ public:
 
     // For the engine's thread.
     void post(Batch batch);
-    void preference(const SyncRequest& wanted);
+    void request(const SyncRequest& wanted);
     /// False if there were none. A failure that will not pass is thrown here.
-    bool call_deliveries() { return deliveries_.call_all(); }
+    bool run_callbacks() { return callbacks_.call_all(); }
     Bytes backlog() const { return {backlog_}; }
     /// Ends the thread. Gives the batches that may not be in.
     std::deque<Batch> stop();
@@ -62,8 +63,8 @@ private:
     void collect();
     void send_batches();
     void ask();
-    void look();
-    void claim(const Standing& standing);
+    void poll();
+    void claim(const ClusterState& cluster_state);
     void fetch_claimed();
     void rest(const std::stop_token& stop);
     void give_others_time();
@@ -72,16 +73,16 @@ private:
     Listener& listener_;
     SiteTransfer& transfer_;
     Clock clock_;
-    Deliveries deliveries_;
-    Deliver deliver_;
+    CallbackQueue callbacks_;
+    Dispatch dispatch_;
 
     std::mutex mutex_;
     std::condition_variable_any has_post_;
     std::deque<Batch> posted_;
-    SyncRequest wished_;
+    SyncRequest requested_;
     std::atomic<std::uint64_t> backlog_ = 0;
 
-    // The thread's own.
+    // Only its own thread uses these.
     std::optional<pg::Connection> connection_;
     bool is_in_trouble_ = false;
     std::deque<Batch> unsent_;
@@ -93,9 +94,9 @@ private:
     std::unordered_map<SiteKey, Fence> fences_;
     std::vector<SiteKey> unfetched_;
     std::vector<SiteKey> unread_;
-    Time look_at_;
+    Time poll_at_;
     Time ends_others_from_;
-    Time takes_strangers_from_;
+    Time claims_new_addresses_from_;
 
     std::jthread thread_;
 };

@@ -5,10 +5,10 @@
 namespace amble::cluster {
 namespace {
 
-void add_recent_bytes(pg::Connection& connection, std::vector<Grant>& grants) {
+void add_recent_bytes(pg::Connection& connection, std::vector<PermitGrant>& grants) {
     std::vector<PermitKey> keys;
     std::unordered_map<PermitKey, HandedPace*> paces;
-    for (Grant& grant : grants) {
+    for (PermitGrant& grant : grants) {
         if (grant.pace.memory.last_end != Time()) {
             keys.push_back(grant.key);
             paces[grant.key] = &grant.pace;
@@ -31,28 +31,28 @@ void add_recent_bytes(pg::Connection& connection, std::vector<Grant>& grants) {
 
 }  // namespace
 
-Standing look_around(pg::Connection& connection, WorkerId me, std::vector<SiteKey>& noticed) {
+ClusterState poll_cluster(pg::Connection& connection, WorkerId me, std::vector<SiteKey>& noticed) {
     pg::Rows row = connection.query(
         "SELECT amble.take_notices($1), loads, place, free_sites, pages - own_pages, recalled, "
         "last_host, any_expired, is_done, EXISTS (SELECT FROM amble.live_workers WHERE id = $1) "
         "FROM amble.standing($1)",
         me);
     row.next();
-    Standing standing;
+    ClusterState state;
     bool is_live = false;
-    row.read(noticed, standing.loads.of_workers, standing.loads.place, standing.loads.free,
-             standing.others_pages, standing.recalled, standing.last_host, standing.any_expired,
-             standing.is_done, is_live);
-    if (!is_live || standing.loads.place >= standing.loads.of_workers.size()) {
-        standing.loads = {};
+    row.read(noticed, state.loads.of_workers, state.loads.place, state.loads.free,
+             state.others_pages, state.recalled, state.last_host, state.any_expired, state.is_done,
+             is_live);
+    if (!is_live || state.loads.place >= state.loads.of_workers.size()) {
+        state.loads = {};
     }
-    return standing;
+    return state;
 }
 
-std::vector<SiteKey> claim_sites(pg::Connection& connection, WorkerId me, std::int64_t strangers,
-                                 std::int64_t most) {
-    return connection.value<std::vector<SiteKey>>("SELECT amble.claim($1, $2, $3)", me, strangers,
-                                                  most);
+std::vector<SiteKey> claim_sites(pg::Connection& connection, WorkerId me,
+                                 std::int64_t at_new_addresses, std::int64_t most) {
+    return connection.value<std::vector<SiteKey>>("SELECT amble.claim($1, $2, $3)", me,
+                                                  at_new_addresses, most);
 }
 
 std::vector<ClaimedSite> load_claimed(pg::Connection& connection, WorkerId me,
@@ -70,16 +70,16 @@ std::vector<ClaimedSite> load_claimed(pg::Connection& connection, WorkerId me,
     return claimed;
 }
 
-std::vector<Grant> ask_permits(pg::Connection& connection, WorkerId me,
-                               const std::vector<PermitKey>& permits, bool with_bytes) {
-    std::vector<Grant> grants;
+std::vector<PermitGrant> ask_permits(pg::Connection& connection, WorkerId me,
+                                     const std::vector<PermitKey>& permits, bool with_bytes) {
+    std::vector<PermitGrant> grants;
     pg::Rows rows = connection.query(
         "SELECT id, greatest(last_end, (SELECT reopens_at FROM amble.job)), not_before, "
         "crawl_delay, back_off, failures, bot_checks, "
         "last_end >= (SELECT shift_began FROM amble.job) FROM amble.ask_permits($1, $2)",
         me, permits);
     while (rows.next()) {
-        Grant& grant = grants.emplace_back();
+        PermitGrant& grant = grants.emplace_back();
         PaceMemory& memory = grant.pace.memory;
         rows.read(grant.key, memory.last_end, memory.not_before, memory.crawl_delay,
                   memory.back_off, grant.pace.failures, grant.pace.bot_checks,

@@ -44,7 +44,7 @@ ClusterCoordinator::Parts::Parts(Engine& owner, Gate& gate, SyncRequest& wanted)
 ClusterCoordinator::ClusterCoordinator(Admission admission, Workspace& workspace)
     : admission_(std::move(admission)),
       workspace_(workspace),
-      changes_(workspace.database()),
+      changes_(workspace),
       room_(admission_.job.max_pages),
       batch_{admission_.me, admission_.batches_sent + 1} {
     // The database has the queues and the pace, which may have changed since this workspace ran.
@@ -62,10 +62,10 @@ ClusterCoordinator::~ClusterCoordinator() = default;
 
 void ClusterCoordinator::begin(Engine& engine, Gate& gate) {
     parts_ = std::make_unique<Parts>(engine, gate, wanted_);
-    packer_ = std::make_unique<Packer>(workspace_, names());
+    packer_ = std::make_unique<Packer>(workspace_, mapping());
 }
 
-Packer::Names ClusterCoordinator::names() {
+Packer::Mapping ClusterCoordinator::mapping() {
     Sites& sites = parts().engine.sites();
     return {
         .workspace = id_of(workspace_),
@@ -107,7 +107,7 @@ RunTotals ClusterCoordinator::run(Job& job, SiteTransfer& transfer,
 }
 
 void ClusterCoordinator::import(const std::function<void()>& write) {
-    const Changes::Pause pause(changes_);
+    const ChangeLog::Pause pause(changes_);
     write();
 }
 
@@ -165,7 +165,7 @@ bool ClusterCoordinator::has_room() const {
 
 bool ClusterCoordinator::take_news(bool is_idle) {
     admission_.lease->note_sign_of_life();
-    const bool had_news = batch_sync_->call_deliveries();
+    const bool had_news = batch_sync_->run_callbacks();
     const Time now = parts().engine.loop().now();
     const bool lets_go = is_ready_to_let_go(now);
     if (now < committed_at_ + least_between_commits) {
@@ -182,7 +182,7 @@ bool ClusterCoordinator::is_ready_to_let_go(Time now) {
     if (!ownership().is_any_leaving() || now < wind_down_at_) {
         return has_permit_ready;
     }
-    // It looks at every flight.
+    // It looks at every open request.
     wind_down_at_ = now + least_between_commits;
     return ownership().wind_down(*transfer_) || has_permit_ready;
 }
@@ -192,7 +192,7 @@ void ClusterCoordinator::before_waiting() {
         room_.ask_if_short(transfer_->short_of_room(), parts().engine.loop().now(), wanted_);
     }
     if (batch_sync_ && !wanted_.empty()) {
-        batch_sync_->preference(std::exchange(wanted_, {}));
+        batch_sync_->request(std::exchange(wanted_, {}));
     }
 }
 
@@ -202,7 +202,7 @@ void ClusterCoordinator::committed(bool is_last) {
     }
     is_over_ = is_last;
     const Time now = parts().engine.loop().now();
-    touched_.merge(packer_->pack(batch_));
+    touched_.merge(packer_->pack(batch_, changes_));
     for (const SiteId site : transfer_->pack(batch_, *packer_, is_last)) {
         touched_.insert(site);
     }
@@ -234,16 +234,16 @@ void ClusterCoordinator::on_fetched(const std::vector<SiteKey>& sites) {
     }
 }
 
-void ClusterCoordinator::on_granted(const std::vector<Grant>& grants) {
-    const Skew clocks = skew();
-    for (const Grant& grant : grants) {
+void ClusterCoordinator::on_granted(const std::vector<PermitGrant>& grants) {
+    const ClockSkew clocks = skew();
+    for (const PermitGrant& grant : grants) {
         parts().permits.take(grant, clocks, parts().engine.loop().now());
     }
 }
 
-void ClusterCoordinator::on_settled(const std::vector<AddressKey>& wished,
+void ClusterCoordinator::on_settled(const std::vector<AddressKey>& asked,
                                     const std::vector<AddressKey>& elsewhere) {
-    for (const AddressKey address : wished) {
+    for (const AddressKey address : asked) {
         ownership().settle(address, std::ranges::find(elsewhere, address) != elsewhere.end());
     }
 }
@@ -254,18 +254,18 @@ void ClusterCoordinator::on_room(std::uint64_t granted) {
     }
 }
 
-void ClusterCoordinator::on_standing(const Standing& standing) {
-    is_done_ = standing.is_done && standing.last_batch >= last_to_pass_on_;
+void ClusterCoordinator::on_cluster_state(const ClusterState& cluster_state) {
+    is_done_ = cluster_state.is_done && cluster_state.last_batch >= last_to_pass_on_;
     ownership().note_inboxes_read();
-    for (const PermitKey key : standing.recalled) {
+    for (const PermitKey key : cluster_state.recalled) {
         parts().permits.recall(key);
     }
-    room_.note_others_pages(standing.others_pages);
+    room_.note_others_pages(cluster_state.others_pages);
     if (room_.quota().room) {
         transfer_->use_room();
     }
     const Time now = parts().engine.loop().now();
-    if (now >= even_out_at_ && ownership().even_out(standing.loads)) {
+    if (now >= even_out_at_ && ownership().even_out(cluster_state.loads)) {
         // Time for the others to take them, and for the loads to show it.
         even_out_at_ = now + std::max<Duration>(admission_.lease->length() / 2, 1s);
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cluster/schema/changes.hpp"
+#include "cluster/schema/change_log.hpp"
 #include "cluster/schema/job.hpp"
 #include "cluster/worker/batch_sync.hpp"
 #include "cluster/worker/page_room.hpp"
@@ -8,6 +8,28 @@
 #include "engine/loop/coordinator.hpp"
 #include "engine/store/key_map.hpp"
 
+// A cluster is several workers that share one job through PostgreSQL. Where the schema has another
+// name for a term, that follows in brackets.
+//
+//   worker    One process under one lease. A process whose lease ran out joins as a new worker.
+//   epoch     [shift] From when a worker starts while no other runs, until the next one does so.
+//   owner     [holder] The worker that has a site's queue, and alone may write its pages.
+//   fence     A site's fencing token. It rises with each new owner.
+//   permit    The right to send to a site or an address, with the pace that goes with it.
+//   batch     The rows of one commit of a worker's workspace, numbered from 1.
+//   inbox     URLs that a worker found for a site that it does not own.
+//   room      A worker's share of what is left under `--max-pages`.
+//
+// These hold whatever crashes or freezes:
+//   1. A request needs a live lease, and the permits of its site and its address.
+//   2. A permit has one holder, and the next one first waits out the gap.
+//   3. The database takes a batch whole, once and in order, and a site's pages only with its fence.
+//   4. A WARC record is on disk before the batch that points to it is sent.
+//
+// The life of a URL: worker A finds a link to a site of worker B's, and puts it in a batch. The
+// database adds it to that site's inbox. B reads the inbox, queues the URL, and fetches it when its
+// gate allows. B's next batches delete the inbox row, and add the rows of `urls`, `requests` and
+// `pages`. If B dies first, the site's next owner loads each URL that has no finished page.
 namespace amble::cluster {
 
 /// What the database gave a worker that joined.
@@ -21,22 +43,22 @@ struct Admission {
     bool is_returning = false;
 };
 
-/// The store of a worker, for one lease and so for one run of an engine. Each commit of the
-/// workspace becomes a batch for the database. It is the engine's thread's alone.
+/// A worker's coordinator, for one lease and so for one run of an engine. Each commit of the
+/// workspace becomes a batch for the database. Only the engine's thread may use it.
 class ClusterCoordinator final : public Coordinator, BatchSync::Listener {
 public:
     ClusterCoordinator(Admission admission, Workspace& workspace);
     ~ClusterCoordinator() override;
 
-    /// Runs the engine, which must have been made with this store. The batches that the database
-    /// has not taken are then in the workspace, for `Worker::hand_in`.
+    /// Runs the engine, which must have been made with this coordinator. The batches that the
+    /// database has not taken are then in the workspace, for `Worker::flush_and_leave`.
     RunTotals run(Job& job, SiteTransfer& transfer, const std::atomic<bool>& interrupt);
 
-    // For the cargo.
+    // For a `SiteTransfer`.
     const JobRow& job() const { return admission_.job; }
     WorkerId me() const { return admission_.me; }
     SiteOwnership& ownership() { return parts().ownership; }
-    Changes& changes() { return changes_; }
+    ChangeLog& changes() { return changes_; }
     /// What `write` does to the workspace came from the database, and is not sent back.
     void import(const std::function<void()>& write);
 
@@ -73,22 +95,22 @@ private:
     };
 
     Parts& parts() { return *parts_; }
-    Skew skew() { return admission_.lease->skew(parts().engine.loop().clock()); }
-    Packer::Names names();
+    ClockSkew skew() { return admission_.lease->skew(parts().engine.loop().clock()); }
+    Packer::Mapping mapping();
     bool is_ready_to_let_go(Time now);
 
     void on_claimed(const std::vector<ClaimedSite>& sites) override;
     void on_fetched(const std::vector<SiteKey>& sites) override;
-    void on_granted(const std::vector<Grant>& grants) override;
-    void on_settled(const std::vector<AddressKey>& wished,
+    void on_granted(const std::vector<PermitGrant>& grants) override;
+    void on_settled(const std::vector<AddressKey>& asked,
                     const std::vector<AddressKey>& elsewhere) override;
     void on_room(std::uint64_t granted) override;
-    void on_standing(const Standing& standing) override;
+    void on_cluster_state(const ClusterState& cluster_state) override;
     void on_trouble(const std::optional<Error>& trouble) override;
 
     Admission admission_;
     Workspace& workspace_;
-    Changes changes_;
+    ChangeLog changes_;
     PageRoom room_;
     SyncRequest wanted_;
     std::unique_ptr<Parts> parts_;

@@ -9,7 +9,8 @@ constexpr Duration longest_silence = 5min;
 
 }  // namespace
 
-Lease::Lease(Membership membership, WorkerId worker, const Clock& clock, Time asked_at, Skew skew)
+Lease::Lease(Membership membership, WorkerId worker, const Clock& clock, Time asked_at,
+             ClockSkew skew)
     : membership_(std::move(membership)),
       worker_(worker),
       clock_(clock),
@@ -28,16 +29,16 @@ Duration Lease::left() const {
     return std::max<Duration>(end_ - clock_.now(), 0s);
 }
 
-Skew Lease::skew(const Clock& clock) const {
+ClockSkew Lease::skew(const Clock& clock) const {
     const std::scoped_lock lock(mutex_);
     const Time before = clock_.now();
-    const Skew between = Skew::from(clock.now(), before, clock.now());
+    const ClockSkew between = ClockSkew::from(clock.now(), before, clock.now());
     const Duration slack = clock_.now() - before;
     return {skew_.least + between.least, skew_.most + between.most + slack};
 }
 
 void Lease::keep_renewing(const std::stop_token& stop) {
-    const pg::Patience patience{.to_connect = length() / 2,
+    const pg::Timeouts patience{.to_connect = length() / 2,
                                 .for_silence = length() / 2,
                                 .for_network = length() / 2,
                                 .gives_up = [&] { return stop.stop_requested() || left() == 0s; }};
@@ -57,7 +58,7 @@ void Lease::keep_renewing(const std::stop_token& stop) {
             }
             pause = length() / 4;
         } catch (const Failure&) {
-            // The courier meets the same trouble, and reports it.
+            // `BatchSync` meets the same trouble, and reports it.
             connection.reset();
             pause = renewal_retry;
         }
@@ -79,7 +80,7 @@ void Lease::renew(pg::Connection& connection) {
         end_ = std::min(end_, now);
     } else if (now < end_) {
         end_ = end_after(asked_at);
-        skew_ = Skew::from(asked_at, *database_time, now);
+        skew_ = ClockSkew::from(asked_at, *database_time, now);
     }
 }
 

@@ -13,11 +13,11 @@ namespace amble::cluster {
 
 /// How far the database's clock is ahead of ours. One exchange tells it only within bounds, so a
 /// time that is turned from one clock to the other comes out late, and no wait is cut short.
-struct Skew {
+struct ClockSkew {
     Duration least{};
     Duration most{};
 
-    static Skew from(Time asked, Time database_time, Time answered) {
+    static ClockSkew from(Time asked, Time database_time, Time answered) {
         return {database_time - answered, database_time - asked};
     }
     Time to_database(Time own) const { return own + most; }
@@ -26,17 +26,19 @@ struct Skew {
     Duration middle() const { return least <= 0s && 0s <= most ? 0s : (least + most) / 2; }
 };
 
-/// A worker's lease, which a thread of its own renews. It is timed from before each asking, on a
-/// clock that counts suspend, and given up a little early, so it ends here before it does there.
+/// A worker's lease, which a thread of its own renews. It is timed from before each renewal is
+/// asked for, on a clock that counts suspend, and given up a little early, so it ends here before
+/// it does there.
 class Lease {
 public:
     /// `asked_at` is on `clock`.
-    Lease(Membership membership, WorkerId worker, const Clock& clock, Time asked_at, Skew skew);
+    Lease(Membership membership, WorkerId worker, const Clock& clock, Time asked_at,
+          ClockSkew skew);
 
     /// Once it is 0, it stays so. Any thread may ask.
     Duration left() const;
     /// Against `clock`.
-    Skew skew(const Clock& clock) const;
+    ClockSkew skew(const Clock& clock) const;
     Duration length() const { return membership_.lease; }
     /// A worker whose engine hangs must not keep its sites.
     void note_sign_of_life() { last_sign_ = clock_.now(); }
@@ -52,7 +54,7 @@ private:
     std::atomic<Time> last_sign_;
     mutable std::mutex mutex_;
     Time end_;
-    Skew skew_;
+    ClockSkew skew_;
     std::condition_variable_any nap_;
     std::jthread thread_;
 };

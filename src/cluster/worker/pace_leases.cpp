@@ -57,7 +57,7 @@ void PaceLeases::note_sent(SiteId site, AddressKey address) {
     permits_.at(permit_key(address)).was_used = true;
 }
 
-void PaceLeases::take(const Grant& grant, const Skew& skew, Time now) {
+void PaceLeases::take(const PermitGrant& grant, const ClockSkew& skew, Time now) {
     Permit& permit = permits_.at(grant.key);
     permit.state = State::held;
     permit.granted_at = now;
@@ -102,7 +102,7 @@ HandedPace PaceLeases::pace_of(const Permit& permit) const {
 }
 
 void PaceLeases::add_row(Batch& batch, PermitKey key, Permit& permit, bool yields,
-                         const Skew& skew) {
+                         const ClockSkew& skew) {
     const HandedPace own = pace_of(permit);
     permit.saved = checksum_of(own);
     const HandedPace pace = converted(own, [&](Time time) { return skew.to_database(time); });
@@ -111,8 +111,8 @@ void PaceLeases::add_row(Batch& batch, PermitKey key, Permit& permit, bool yield
               memory.back_off, pace.failures, pace.bot_checks);
 }
 
-void PaceLeases::pack(Batch& batch, const std::unordered_set<SiteId>& touched, const Skew& skew,
-                      bool is_last) {
+void PaceLeases::pack(Batch& batch, const std::unordered_set<SiteId>& touched,
+                      const ClockSkew& skew, bool is_last) {
     if (is_last) {
         for (auto& [key, permit] : std::exchange(permits_, {})) {
             if (permit.state != State::asked) {
@@ -127,7 +127,7 @@ void PaceLeases::pack(Batch& batch, const std::unordered_set<SiteId>& touched, c
             return false;
         }
         add_row(batch, key, permit, true, skew);
-        // If the gate still needs it, it asks anew, and that wish follows this batch.
+        // If the gate still needs it, it asks anew, and that request follows this batch.
         permit.site ? gate_.look_again(*permit.site) : gate_.look_again(permit.address);
         permits_.erase(key);
         return true;

@@ -5,7 +5,7 @@
 
 #include "cluster/schema/batch.hpp"
 #include "cluster/worker/lease.hpp"
-#include "cluster/worker/news.hpp"
+#include "cluster/worker/messages.hpp"
 #include "engine/loop/sites.hpp"
 
 namespace amble::cluster {
@@ -22,15 +22,16 @@ public:
     bool may_use(AddressKey address);
     void note_sent(SiteId site, AddressKey address);
 
-    void take(const Grant& grant, const Skew& skew, Time now);
+    void take(const PermitGrant& grant, const ClockSkew& skew, Time now);
     /// Does nothing if the worker does not have it.
     void recall(PermitKey key);
-    /// Moves the recalled ones on. True if any waits only for a batch.
+    /// Closes the recalled ones to new requests. True if one is idle, and can go with the next
+    /// batch.
     bool wind_down(Time now);
 
     /// Adds the permits that it yields, and the news about the pace of the `touched` sites, which
     /// must hold after a crash too. With `is_last`, it yields all.
-    void pack(Batch& batch, const std::unordered_set<SiteId>& touched, const Skew& skew,
+    void pack(Batch& batch, const std::unordered_set<SiteId>& touched, const ClockSkew& skew,
               bool is_last);
 
 private:
@@ -42,7 +43,7 @@ private:
         std::optional<SiteId> site;
         AddressKey address;
         Time granted_at;
-        /// Of what the database has of its pace, but for the last end.
+        /// A hash of the pace that the database has, without the last request's end.
         std::uint64_t saved = 0;
     };
 
@@ -50,7 +51,7 @@ private:
     bool has(PermitKey key, const Permit& if_new);
     Gate::Use use_of(const Permit& permit) const;
     HandedPace pace_of(const Permit& permit) const;
-    void add_row(Batch& batch, PermitKey key, Permit& permit, bool yields, const Skew& skew);
+    void add_row(Batch& batch, PermitKey key, Permit& permit, bool yields, const ClockSkew& skew);
 
     Gate& gate_;
     Sites& sites_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cluster/worker/news.hpp"
+#include "cluster/worker/messages.hpp"
 #include "engine/loop/coordinator.hpp"
 
 namespace amble::cluster {
@@ -13,13 +13,13 @@ public:
 
     PageQuota& quota() { return quota_; }
 
-    /// `waiting` pages were turned away.
+    /// `waiting` pages were held back for lack of room.
     void ask_if_short(std::size_t waiting, Time now, SyncRequest& wanted);
     /// With all that the worker was ever given. True if that is more than before.
     bool take(std::uint64_t granted, Time now);
     void note_others_pages(std::uint64_t pages) { quota_.pages = pages + quota_.spent; }
 
-    /// Call it for each batch. All that was spent or given back.
+    /// Call it for each batch. Gives all that was spent or given back.
     std::uint64_t settle_up(std::size_t waiting, Time now);
 
 private:

@@ -20,7 +20,7 @@ bool SiteOwnership::holds(SiteId site) const {
 }
 
 bool SiteOwnership::is_unsettled(SiteId site) const {
-    return holds(site) && sites_[site.value].home == Home::asked;
+    return holds(site) && sites_[site.value].home == AddressState::asked;
 }
 
 void SiteOwnership::claim(const ClaimedSite& claimed, SiteTransfer& transfer) {
@@ -32,7 +32,8 @@ void SiteOwnership::claim(const ClaimedSite& claimed, SiteTransfer& transfer) {
     }
     sites_.resize(engine_.sites().size());
     Held& held = sites_[site.value];
-    held = {State::arriving, Home::unknown, held.has_strayed, claimed.fence, claimed.address};
+    held = {State::arriving, AddressState::unknown, held.left_for_address, claimed.fence,
+            claimed.address};
     ids_[site_key(claimed.row.name)] = site;
     due_.insert(site);
 
@@ -60,15 +61,15 @@ void SiteOwnership::note_received(SiteId site, std::int64_t number) {
 }
 
 void SiteOwnership::note_address(SiteId site, AddressKey address) {
-    if (!may_work(site) || sites_[site.value].home != Home::unknown) {
+    if (!may_work(site) || sites_[site.value].home != AddressState::unknown) {
         return;
     }
     Held& held = sites_[site.value];
-    if (held.has_strayed) {
-        held.home = Home::settled;
+    if (held.left_for_address) {
+        held.home = AddressState::settled;
         return;
     }
-    held.home = Home::asked;
+    held.home = AddressState::asked;
     held.address = address;
     std::vector<SiteId>& waiting = unsettled_[address];
     if (waiting.empty()) {
@@ -82,15 +83,15 @@ void SiteOwnership::settle(AddressKey address, bool is_elsewhere) {
     unsettled_.erase(address);
     for (const SiteId site : sites) {
         Held& held = sites_[site.value];
-        if (!may_work(site) || held.home != Home::asked || held.address != address) {
+        if (!may_work(site) || held.home != AddressState::asked || held.address != address) {
             continue;
         }
         engine_.sites().edit(site);
         if (is_elsewhere) {
-            held.has_strayed = true;
+            held.left_for_address = true;
             send_away({{site}});
         } else {
-            held.home = Home::settled;
+            held.home = AddressState::settled;
             gate_.look_again(site);
         }
     }
@@ -185,7 +186,7 @@ void SiteOwnership::pack(Batch& batch, std::unordered_set<SiteId> touched, SiteT
 
 void SiteOwnership::let_go(Batch& batch, const Group& group, SiteTransfer& transfer) {
     for (const SiteId site : group.sites) {
-        // A leaving site takes no turns, so whether it has work is for its next holder to find.
+        // A leaving site starts no requests, so its next owner must find out whether it has work.
         const bool may_have_work = due_.contains(site) || engine_.sites().row(site).queued > 0;
         add_row(batch, site, may_have_work, true);
         due_.erase(site);

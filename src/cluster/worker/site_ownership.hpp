@@ -9,7 +9,7 @@
 
 namespace amble::cluster {
 
-/// The sites that a worker holds: it works through their queues, and writes their rows. A site
+/// The sites that a worker owns: it works through their queues, and writes their rows. A site
 /// leaves when its address proves to be another worker's, or to even the load. It stays while it
 /// has no work, so that a link that turns up later costs no second look at robots.txt.
 class SiteOwnership {
@@ -29,17 +29,17 @@ public:
     void open(SiteId site, SiteTransfer& transfer);
     /// The sites that were opened have had their inboxes too.
     void note_inboxes_read() { fresh_.clear(); }
-    /// Has that row deleted from the site's inbox, together with what the site made of it.
+    /// Has that row deleted from the site's inbox, together with the queue entry that it became.
     void note_received(SiteId site, std::int64_t number);
     void note_address(SiteId site, AddressKey address);
     void settle(AddressKey address, bool is_elsewhere);
     /// True if it gave sites up.
     bool even_out(Loads loads);
 
-    /// Moves the leaving sites on. True if any waits only for a batch.
+    /// True if a leaving site is idle, and can go with the next batch.
     bool wind_down(const SiteTransfer& transfer);
     bool is_any_leaving() const { return !leaving_.empty(); }
-    /// Adds the `touched` sites, and any whose state is news. Lets those go that are ready.
+    /// Adds the `touched` sites, and any whose state has changed. Lets those go that are ready.
     void pack(Batch& batch, std::unordered_set<SiteId> touched, SiteTransfer& transfer);
     /// Both for `in_tally`.
     std::int64_t finished() const { return claimed_ - std::ssize(due_); }
@@ -47,13 +47,13 @@ public:
 
 private:
     enum class State { absent, arriving, held, leaving };
-    enum class Home { unknown, asked, settled };
+    enum class AddressState { unknown, asked, settled };
     struct Held {
         State state = State::absent;
-        Home home = Home::unknown;
-        /// It left once for its address's sake. Workers may get different answers from DNS, so if
-        /// it comes back, it stays.
-        bool has_strayed = false;
+        AddressState home = AddressState::unknown;
+        /// It was given up once because another worker owns its address. Workers may get different
+        /// answers from DNS, so if it comes back, it stays.
+        bool left_for_address = false;
         Fence fence;
         std::optional<AddressKey> address;
     };

@@ -4,7 +4,7 @@
 
 #include "cluster/schema/batch.hpp"
 #include "cluster/schema/packer.hpp"
-#include "cluster/worker/news.hpp"
+#include "cluster/worker/messages.hpp"
 
 namespace amble::cluster {
 
@@ -13,20 +13,20 @@ class SiteTransfer {
 public:
     virtual ~SiteTransfer() = default;
 
-    // On the courier's thread, so these touch the job only through `deliver`. After `pg::Away` the
-    // sites are dropped, and fetched again.
+    // On the thread of `BatchSync`, so these touch the job only through `deliver`. After
+    // `pg::Unavailable` the sites are dropped, and fetched again.
     virtual void fetch(pg::Connection& connection, const std::vector<SiteKey>& sites,
-                       const Deliver& deliver) = 0;
+                       const Dispatch& dispatch) = 0;
     /// `noticed` are sites whose inbox may have grown.
     virtual void fetch_news(pg::Connection& connection, const std::vector<SiteKey>& noticed,
-                            const Standing& standing, const Deliver& deliver) = 0;
+                            const ClusterState& cluster_state, const Dispatch& dispatch) = 0;
 
     // On the engine's thread.
     /// All of the site has come.
     virtual void open(SiteId site) = 0;
     /// Beyond what the gate has of it.
     virtual bool has_work(SiteId site) const = 0;
-    /// Whether a request for its sake has yet to end or be refused.
+    /// Whether one of its requests has yet to end or be refused.
     virtual bool is_under_way(SiteId site) const = 0;
     /// The site has gone to another worker.
     virtual void drop(SiteId site) = 0;
@@ -34,7 +34,7 @@ public:
     virtual std::vector<SiteId> pack(Batch& /*batch*/, const Packer& /*packer*/, bool /*is_last*/) {
         return {};
     }
-    /// For `Packer::Names`.
+    /// For `Packer::Mapping`.
     virtual std::optional<SharedPlace> original_of(const ArchivePlace& /*place*/) const {
         return std::nullopt;
     }
@@ -42,7 +42,7 @@ public:
 
     /// How many wait for room under `--max-pages`.
     virtual std::size_t short_of_room() const = 0;
-    /// Lets them look again: there may be more room, or none for ever, or their site is leaving.
+    /// Wakes those: there may be more room, or none for ever, or their site is leaving.
     virtual void use_room() = 0;
 };
 

@@ -87,23 +87,23 @@ bool Worker::persist(const std::function<void()>& attempt) {
         try {
             attempt();
             return true;
-        } catch (const pg::Away& away) {
+        } catch (const pg::Unavailable& unavailable) {
             if (must_end()) {
                 return false;
             }
             if (!std::exchange(has_warned, true)) {
-                observer_.warn(away.error().cause + "; nothing is sent until it is back");
+                observer_.warn(unavailable.error().cause + "; nothing is sent until it is back");
             }
         }
     }
 }
 
-std::unique_ptr<ClusterCoordinator> Worker::join(const Opening& opening) {
+std::unique_ptr<ClusterCoordinator> Worker::join(const JoinHooks& hooks) {
     // The database was there a moment ago, so one broken connection is no reason to end.
-    for (int tries = 1; !has_joined_ && !is_patient_; ++tries) {
+    for (int tries = 1; !has_joined_ && !waits_for_database_; ++tries) {
         try {
-            return admit(opening);
-        } catch (const pg::Away&) {
+            return admit(hooks);
+        } catch (const pg::Unavailable&) {
             if (tries == tries_at_the_start || must_end()) {
                 throw;
             }
@@ -111,7 +111,7 @@ std::unique_ptr<ClusterCoordinator> Worker::join(const Opening& opening) {
         }
     }
     std::unique_ptr<ClusterCoordinator> coordinator;
-    persist([&] { coordinator = admit(opening); });
+    persist([&] { coordinator = admit(hooks); });
     return coordinator;
 }
 
@@ -120,18 +120,18 @@ std::unique_ptr<ClusterCoordinator> Worker::rejoin(Admit admit) {
     return join({.admit = std::move(admit)});
 }
 
-std::unique_ptr<ClusterCoordinator> Worker::admit(const Opening& opening) {
+std::unique_ptr<ClusterCoordinator> Worker::admit(const JoinHooks& hooks) {
     pg::Connection connection = connect();
     check_workspace(connection, workspace_);
     send_unsent(connection);
-    std::optional<Admission> admission = enter(connection, opening);
+    std::optional<Admission> admission = enter(connection, hooks);
     if (!admission) {
         return nullptr;
     }
     workspace_.commit();
-    if (opening.fill) {
+    if (hooks.fill) {
         Batch first{admission->me, ++admission->batches_sent};
-        opening.fill(first);
+        hooks.fill(first);
         send_batch(connection, first);
     }
     take_named_hosts(connection);
@@ -144,10 +144,10 @@ std::unique_ptr<ClusterCoordinator> Worker::admit(const Opening& opening) {
     return std::make_unique<ClusterCoordinator>(std::move(*admission), workspace_);
 }
 
-std::optional<Admission> Worker::enter(pg::Connection& connection, const Opening& opening) {
-    if (opening.stage) {
+std::optional<Admission> Worker::enter(pg::Connection& connection, const JoinHooks& hooks) {
+    if (hooks.stage) {
         Batch staged;
-        opening.stage(staged);
+        hooks.stage(staged);
         connection.run_script("BEGIN");
         for (const auto& [table, rows] : staged.rows) {
             connection.copy(table, rows);
@@ -164,7 +164,7 @@ std::optional<Admission> Worker::enter(pg::Connection& connection, const Opening
                          proposal_.retries_failed);
         admission.job = load_job(connection).value();
     }
-    if (opening.admit && !opening.admit(connection, is_alone)) {
+    if (hooks.admit && !hooks.admit(connection, is_alone)) {
         connection.run_script("ROLLBACK");
         return std::nullopt;
     }
@@ -176,7 +176,7 @@ std::optional<Admission> Worker::enter(pg::Connection& connection, const Opening
         "VALUES ($1, $2, $3, $4, $5, $6, clock_timestamp() + $6) RETURNING clock_timestamp()",
         admission.me, id_of(workspace_), getpid(), version(), settings_.description,
         membership_.lease);
-    const Skew skew = Skew::from(asked_at, database_time, clock_.now());
+    const ClockSkew skew = ClockSkew::from(asked_at, database_time, clock_.now());
     connection.run_script("COMMIT");
     admission.lease = std::make_unique<Lease>(membership_, admission.me, clock_, asked_at, skew);
     return admission;
@@ -206,7 +206,7 @@ void Worker::send_unsent(pg::Connection& connection) {
     }
 }
 
-bool Worker::hand_in(bool keeps_trying, const std::function<void(pg::Connection&)>& then) {
+bool Worker::flush_and_leave(bool keeps_trying, const std::function<void(pg::Connection&)>& then) {
     if (!keeps_trying) {
         deadline_ = std::min(deadline_, clock_.now());
     }

@@ -28,7 +28,7 @@ public:
     /// undoes that, and joining gives nothing.
     using Admit = std::function<bool(pg::Connection&, bool)>;
     /// What a job adds to joining.
-    struct Opening {
+    struct JoinHooks {
         Admit admit;
         /// Fills a batch's tables for `admit`. A COPY has no timeout, so it comes before any lock.
         std::function<void(Batch&)> stage;
@@ -39,35 +39,36 @@ public:
     Worker(const Membership& membership, Proposal proposal, Settings settings, Workspace& workspace,
            Observer& observer, const std::atomic<bool>& interrupt);
 
-    /// Has `call` called after each join, before the engine is made. It may throw `pg::Away`.
+    /// Has `call` called after each join, before the engine is made. It may throw
+    /// `pg::Unavailable`.
     void after_joining(std::function<void()> call) { after_joining_ = std::move(call); }
 
     /// For the engine of the latest lease: with the time that is left, and the hosts that any
     /// worker was told to start at.
     const Settings& settings() const { return settings_; }
 
-    /// Gets a lease, and begins a shift if no other worker runs. Throws `Failure` if the database
-    /// is away.
-    std::unique_ptr<ClusterCoordinator> join(const Opening& opening);
+    /// Gets a lease, and begins an epoch if no other worker runs. Throws `Failure` if the database
+    /// is unavailable.
+    std::unique_ptr<ClusterCoordinator> join(const JoinHooks& hooks);
     /// After a lease has run out. It waits for the database, and gives nothing if it must end
     /// first.
     std::unique_ptr<ClusterCoordinator> rejoin(Admit admit = {});
     /// Makes `join` wait too.
-    void be_patient() { is_patient_ = true; }
+    void wait_for_database() { waits_for_database_ = true; }
     bool must_end() const { return interrupt_ || clock_.now() >= deadline_; }
     /// Why `join` gave nothing.
     Ending ending() const { return interrupt_ ? Ending::interrupted : Ending::out_of_time; }
 
     /// Sends what the workspace has kept, frees what the worker held, and calls `then`. False if
-    /// the database stays away, which loses nothing: the next `join` does the same.
-    bool hand_in(bool keeps_trying, const std::function<void(pg::Connection&)>& then = {});
+    /// the database stays unavailable, which loses nothing: the next `join` does the same.
+    bool flush_and_leave(bool keeps_trying, const std::function<void(pg::Connection&)>& then = {});
 
 private:
     pg::Connection connect();
     bool persist(const std::function<void()>& attempt);
     void send_unsent(pg::Connection& connection);
-    std::unique_ptr<ClusterCoordinator> admit(const Opening& opening);
-    std::optional<Admission> enter(pg::Connection& connection, const Opening& opening);
+    std::unique_ptr<ClusterCoordinator> admit(const JoinHooks& hooks);
+    std::optional<Admission> enter(pg::Connection& connection, const JoinHooks& hooks);
     void take_named_hosts(pg::Connection& connection);
 
     const Membership& membership_;
@@ -79,7 +80,7 @@ private:
     Clock clock_;
     Time deadline_;
     std::function<void()> after_joining_ = [] {};
-    bool is_patient_ = false;
+    bool waits_for_database_ = false;
     bool has_joined_ = false;
     /// Leases of this process that the database may take to be running.
     std::vector<WorkerId> to_leave_;

@@ -43,6 +43,30 @@ std::string damage_fact(ArchiveId archive) {
 
 }  // namespace
 
+void describe_place(sql::Columns& column, ArchivePlace& place) {
+    column("archive", place.archive);
+    column("offset", place.offset);
+    column("size", place.size);
+}
+
+const sql::Table<ArchiveRow> archives_table("archives", [](sql::Columns& column, ArchiveRow& file) {
+    column("id", file.id);
+    column("name", file.name);
+    column("size", file.size);
+});
+
+std::vector<ArchiveRow> load_archives(sql::Database& database) {
+    return archives_table.all(database, "SELECT {columns} FROM archives ORDER BY id");
+}
+
+ArchiveId next_archive_id(sql::Database& database) {
+    return database.value<ArchiveId>("SELECT coalesce(max(id), 0) + 1 FROM archives");
+}
+
+void set_archive_size(sql::Database& database, ArchiveId archive, Bytes size) {
+    database.run("UPDATE archives SET size = $1 WHERE id = $2 AND size != $1", size, archive);
+}
+
 std::optional<ArchiveId> id_in_name(const Path& archive) {
     const std::string name = archive.filename();
     const std::vector<std::string_view> parts = split(name, "-.");
@@ -69,10 +93,8 @@ std::vector<Path> find_archives(const Path& workspace) {
 std::optional<Path> Archives::ahead_of_database(std::int64_t commits) const {
     const auto newest = database_.value<ArchiveId>("SELECT max(id) FROM archives");
     std::error_code gone;
-    for (auto rows = database_.query("SELECT name, size, id FROM archives"); rows.next();) {
-        Path path = workspace_ / rows.get<std::string>(0);
-        const auto committed = rows.get<Bytes>(1);
-        const auto id = rows.get<ArchiveId>(2);
+    for (const auto& [id, name, committed] : load_archives(database_)) {
+        Path path = workspace_ / name;
         const Bytes actual{fs::file_size(path, gone)};
         if (gone || actual <= committed) {
             continue;
@@ -118,9 +140,8 @@ void Archives::set_damage(ArchiveId archive, const std::vector<warc::Span>& dama
 
 std::vector<std::string> Archives::repair() {
     std::vector<std::string> warnings;
-    for (auto rows = database_.query("SELECT name, size, id FROM archives"); rows.next();) {
-        const Path path = workspace_ / rows.get<std::string>(0);
-        const auto committed = rows.get<Bytes>(1);
+    for (const auto& [id, name, committed] : load_archives(database_)) {
+        const Path path = workspace_ / name;
         // A file that is gone was moved to other storage, or pruned.
         std::error_code gone;
         const Bytes actual{fs::file_size(path, gone)};
@@ -128,8 +149,7 @@ std::vector<std::string> Archives::repair() {
             cut_to(path, committed);
         } else if (!gone && actual < committed &&
                    std::ranges::none_of(
-                       damage_in(rows.get<ArchiveId>(2)),
-                       [&](const warc::Span& span) { return span.holds(actual); })) {
+                       damage_in(id), [&](const warc::Span& span) { return span.holds(actual); })) {
             warnings.push_back(fmt::format(
                 "{} has lost its last {}; restore it from a backup, or run `amble fsck --repair`",
                 path.string(), format_bytes(committed - actual)));
@@ -151,14 +171,14 @@ void Archives::describe(std::vector<Header> warcinfo, Bytes rotate_at) {
 void Archives::name_new_file(Time now) {
     prepare_commit();
     file_.reset();
-    current_ = database_.value<ArchiveId>("SELECT coalesce(max(id), 0) + 1 FROM archives");
+    current_ = next_archive_id(database_);
     std::string name;
     // A name that some other file has must not be claimed, or `repair` would cut that file.
     for (Time stamp = now; name.empty() || fs::exists(workspace_ / name); stamp += 1s) {
         name = fmt::format("warc/amble-{}-{:05}.warc.gz", format_time(stamp, "%Y%m%d%H%M%S"),
                            current_.value);
     }
-    database_.run("INSERT INTO archives VALUES (?, ?, 0)", current_, name);
+    archives_table.add(database_, {current_, name});
 }
 
 void Archives::open_new_file(Time now) {
@@ -176,8 +196,7 @@ ArchivePlace Archives::append(std::string_view members) {
 void Archives::prepare_commit() {
     if (file_) {
         file_->sync();
-        database_.run("UPDATE archives SET size = ?1 WHERE id = ?2 AND size != ?1", file_->size(),
-                      current_);
+        set_archive_size(database_, current_, file_->size());
     }
 }
 
@@ -195,14 +214,6 @@ Path Archives::path_of(ArchiveId archive) const {
 
 Bytes Archives::total_size() const {
     return database_.value<Bytes>("SELECT sum(size) FROM archives");
-}
-
-PlaceColumns::PlaceColumns(const std::optional<ArchivePlace>& place) {
-    if (place) {
-        archive = place->archive;
-        offset = place->offset;
-        size = place->size;
-    }
 }
 
 std::optional<ArchivePlace> archive_place_at(const sql::Query& row, int column) {

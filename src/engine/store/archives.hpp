@@ -21,6 +21,24 @@ struct ArchivePlace {
     Bytes size;
 };
 
+/// A workspace's columns `archive, offset, size`.
+void describe_place(sql::Columns& column, ArchivePlace& place);
+
+struct ArchiveRow {
+    ArchiveId id;
+    /// Relative to the workspace.
+    std::string name;
+    /// Bytes past this were never committed.
+    Bytes size;
+};
+
+extern const sql::Table<ArchiveRow> archives_table;
+/// In order of their numbers.
+std::vector<ArchiveRow> load_archives(sql::Database& database);
+ArchiveId next_archive_id(sql::Database& database);
+/// A file whose size is set to 0 is deleted by the next `Archives::repair`.
+void set_archive_size(sql::Database& database, ArchiveId archive, Bytes size);
+
 /// The number in the name that amble gives an archive. Nothing for any other name.
 std::optional<ArchiveId> id_in_name(const Path& archive);
 /// The files under a workspace's `warc` folder that have such a name, relative to the workspace,
@@ -70,15 +88,6 @@ private:
     Bytes rotate_at_ = Bytes::unlimited();
     ArchiveId current_;
     std::optional<warc::ArchiveFile> file_;
-};
-
-/// A place as the columns `archive, offset, size`, which are NULL together.
-struct PlaceColumns {
-    explicit PlaceColumns(const std::optional<ArchivePlace>& place);
-
-    std::optional<ArchiveId> archive;
-    std::optional<Bytes> offset;
-    std::optional<Bytes> size;
 };
 
 /// Reads the columns `archive, offset, size`, starting at `column`.

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "engine/store/packed_keys.hpp"
-
 namespace amble {
 namespace {
 
@@ -36,6 +34,20 @@ bool is_skipped(std::uint8_t mark) {
 
 }  // namespace
 
+const sql::Table<Provenance> frontier_table("frontier", [](sql::Columns& column, Provenance& from) {
+    column("kind", from.kind);
+    column("depth", from.depth);
+    column("from_start", from.from_start);
+    column("referrer", from.referrer);
+    column("trap", from.trap);
+    // A cluster has NULL for an empty chain, and a workspace an empty list.
+    const bool is_null = column.in_cluster() && from.chain.empty();
+    column.encoded<std::vector<UrlKey>>(
+        "chain", from.chain,
+        [is_null](const auto& keys) { return is_null ? std::nullopt : std::optional(keys); },
+        std::identity());
+});
+
 Frontier::Ticket::Ticket(QueuedAs kind, int depth, BatchId batch)
     : bits_(static_cast<std::uint64_t>(kind) << 60 |
             static_cast<std::uint64_t>(std::min(depth, deepest)) << 40 |
@@ -56,7 +68,7 @@ void Frontier::load() {
         const int depth = rows.get<int>(2);
         Queue& queue = queue_of(rows.get<SiteId>(0));
         queue.tickets.emplace(kind, depth, rows.get<BatchId>(3));
-        for (const UrlKey key : unpack_keys(rows.get<std::string_view>(4))) {
+        for (const UrlKey key : rows.get<std::vector<UrlKey>>(4)) {
             if (is_revisit(kind) ? seen_.get(key.value) == stale : would_gain(key, depth)) {
                 mark_queued(queue, key, kind, depth);
             }
@@ -111,7 +123,7 @@ void Frontier::drop(SiteId site) {
     for (auto rows = database_.query("SELECT id, keys FROM frontier WHERE site = ?", site);
          rows.next();) {
         open_.erase(rows.get<BatchId>(0));
-        for (const UrlKey key : unpack_keys(rows.get<std::string_view>(1))) {
+        for (const UrlKey key : rows.get<std::vector<UrlKey>>(1)) {
             if (const std::uint8_t mark = seen_.get(key.value); is_waiting(mark)) {
                 seen_.set(key.value, dropped);
                 add_elsewhere(key, mark - 1);
@@ -147,24 +159,22 @@ void Frontier::mark_queued(Queue& queue, UrlKey key, QueuedAs kind, int depth) {
 void Frontier::add(SiteId site, const Provenance& provenance,
                    std::span<const std::string_view> urls) {
     Queue& queue = queue_of(site);
-    std::string chain;
-    for (const UrlKey key : provenance.chain) {
-        put_key(chain, key);
-    }
     while (!urls.empty()) {
         const auto batch = urls.first(std::min(urls.size(), batch_size));
         urls = urls.subspan(batch.size());
-        std::string keys;
+        std::vector<UrlKey> keys;
+        keys.reserve(batch.size());
         std::string lines;
         for (const std::string_view url : batch) {
             const UrlKey key = key_of(url);
             mark_queued(queue, key, provenance.kind, provenance.depth);
-            put_key(keys, key);
+            keys.push_back(key);
             lines.append(url).push_back('\n');
         }
-        database_.run("INSERT INTO frontier VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", site,
-                      provenance.kind, provenance.depth, provenance.from_start, provenance.referrer,
-                      sql::Blob{chain}, sql::Blob{keys}, lines, provenance.trap);
+        frontier_table.write(
+            database_,
+            "INSERT INTO frontier (site, keys, urls, {columns}) VALUES ($1, $2, $3, {values})",
+            provenance, site, keys, lines);
         queue.tickets.emplace(provenance.kind, provenance.depth, BatchId{database_.last_row_id()});
     }
 }
@@ -184,14 +194,10 @@ Frontier::OpenBatch& Frontier::open(BatchId id) {
     batch.contents = std::make_unique<Contents>();
     batch.contents->first.batch = id;
     auto row = database_.query(
-        "SELECT kind, depth, from_start, referrer, trap, chain, urls FROM frontier WHERE id = ?",
-        id);
+        frontier_table.fill("SELECT urls, {columns} FROM frontier WHERE id = $1"), id);
     if (row.next()) {
-        Provenance& provenance = batch.contents->first.provenance;
-        std::string_view chain;
-        row.read(provenance.kind, provenance.depth, provenance.from_start, provenance.referrer,
-                 provenance.trap, chain, batch.contents->urls);
-        provenance.chain = unpack_keys(chain);
+        row.read(batch.contents->urls);
+        frontier_table.read(row, batch.contents->first.provenance, 1);
     }
     return batch;
 }

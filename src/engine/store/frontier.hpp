@@ -45,6 +45,9 @@ struct Provenance {
     std::optional<TrapKey> trap;
 };
 
+/// Also the columns of a cluster's `urls` and `inbox`, which have a row for each URL.
+extern const sql::Table<Provenance> frontier_table;
+
 using BatchId = Id<struct BatchTag, std::int64_t>;
 
 struct QueuedUrl {

@@ -2,15 +2,11 @@
 
 namespace amble {
 
+const sql::Table<PageRow> good_copies_table("good_copies", describe_answer);
+
 void save_good_copy(sql::Database& database, const PageRow& copy) {
-    const PlaceColumns place(copy.place);
-    const CrawlNotes& notes = copy.notes;
-    database.run(
-        "INSERT INTO good_copies VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        copy.id, copy.status, sql::or_null(copy.error), sql::or_null(copy.content_type),
-        sql::or_null(copy.title), copy.truncated, copy.fetched_at, sql::or_null(copy.redirect_to),
-        copy.nofollow, copy.preferences, notes.body, sql::or_null(notes.etag),
-        sql::or_null(notes.last_modified), notes.likeness, place.archive, place.offset, place.size);
+    good_copies_table.write(
+        database, "INSERT INTO good_copies (page, {columns}) VALUES ($1, {values})", copy, copy.id);
 }
 
 std::optional<PageRow> find_good_copy(sql::Database& database, const PageRow& latest) {
@@ -19,21 +15,14 @@ std::optional<PageRow> find_good_copy(sql::Database& database, const PageRow& la
         return std::nullopt;
     }
     auto row = database.query(
-        "SELECT archive, offset, size, status, error, content_type, title, truncated, fetched_at, "
-        "redirect_to, nofollow, wishes, body, etag, last_modified, likeness "
-        "FROM good_copies WHERE page = ?",
-        latest.id);
+        good_copies_table.fill("SELECT {columns} FROM good_copies WHERE page = $1"), latest.id);
     if (!row.next()) {
         return std::nullopt;
     }
     PageRow copy = latest;
     copy.bot_check = false;
     copy.withheld = false;
-    copy.place = archive_place_at(row, 0);
-    CrawlNotes& notes = copy.notes;
-    row.read_from(3, copy.status, copy.error, copy.content_type, copy.title, copy.truncated,
-                  copy.fetched_at, copy.redirect_to, copy.nofollow, copy.preferences, notes.body,
-                  notes.etag, notes.last_modified, notes.likeness);
+    good_copies_table.read(row, copy);
     return copy;
 }
 

@@ -12,36 +12,43 @@ bool may_be_a_credential(const Header& header) {
            name != "cache-control" && name != "dnt" && name != "sec-gpc";
 }
 
+const sql::Table<MissingHost> missing_hosts_table("missing_hosts",
+                                                  [](sql::Columns& column, MissingHost& row) {
+                                                      column("host", row.host);
+                                                      column("noticed_at", row.noticed_at);
+                                                  });
+
 void note_host_missing(sql::Database& database, std::string_view host, Time now) {
-    database.run("INSERT OR REPLACE INTO missing_hosts VALUES (?, ?)", host, now);
+    missing_hosts_table.save(database, {std::string(host), now});
 }
 
 void note_host_found(sql::Database& database, std::string_view host) {
     database.run("DELETE FROM missing_hosts WHERE host = ?", host);
 }
 
-StringMap<Time> load_missing_hosts(sql::Database& database) {
+StringMap<Time> load_missing_hosts(sql::Connection& database) {
     StringMap<Time> hosts;
-    for (auto rows = database.query("SELECT host, noticed_at FROM missing_hosts"); rows.next();) {
-        hosts.emplace(rows.get<std::string>(0), rows.get<Time>(1));
-    }
+    missing_hosts_table.each(
+        database, "SELECT {columns} FROM amble.missing_hosts",
+        [&](const MissingHost& row) { hosts.emplace(row.host, row.noticed_at); });
     return hosts;
 }
 
 void note_credentialed_hosts(sql::Database& database, const StringMap<Secrets>& secrets) {
     for (const auto& [host, own] : secrets) {
         if (std::ranges::any_of(own.headers, may_be_a_credential)) {
-            database.run("INSERT OR IGNORE INTO credentialed_hosts VALUES (?)", host);
+            note_credentialed_host(database, host);
         }
     }
 }
 
+void note_credentialed_host(sql::Database& database, std::string_view host) {
+    database.run("INSERT OR IGNORE INTO credentialed_hosts VALUES (?)", host);
+}
+
 StringSet load_credentialed_hosts(sql::Database& database) {
-    StringSet hosts;
-    for (auto rows = database.query("SELECT host FROM credentialed_hosts"); rows.next();) {
-        hosts.insert(rows.get<std::string>(0));
-    }
-    return hosts;
+    const auto hosts = database.list<std::string>("SELECT host FROM credentialed_hosts");
+    return {hosts.begin(), hosts.end()};
 }
 
 }  // namespace amble

@@ -4,34 +4,44 @@
 #include "base/hash.hpp"
 #include "engine/gate/outcome.hpp"
 
-// A macro, since SQL must be a literal.
-#define PAGE_COLUMNS                                                                   \
-    "site, url, is_asset, status, error, content_type, title, truncated, fetched_at, " \
-    "depth, redirect_to, bot_check, nofollow, unfinished, archive, offset, size, "     \
-    "wishes, withheld, body, etag, last_modified, revisits, changes, likeness, trap"
-
 namespace amble {
-namespace {
 
-void read_page_row(const sql::Query& row, PageRow& page) {
-    row.read(page.id, page.site, page.url, page.is_asset, page.status, page.error,
-             page.content_type, page.title, page.truncated, page.fetched_at, page.depth,
-             page.redirect_to, page.bot_check, page.nofollow, page.unfinished);
-    page.place = archive_place_at(row, 15);
-    CrawlNotes& notes = page.notes;
-    row.read_from(18, page.preferences, page.withheld, notes.body, notes.etag, notes.last_modified,
-                  notes.revisits, notes.changes, notes.likeness, notes.trap);
-}
-
-std::optional<PageRow> first_page_row(sql::Query& rows) {
-    std::optional<PageRow> page;
-    if (rows.next()) {
-        read_page_row(rows, page.emplace());
+void describe_answer(sql::Columns& column, PageRow& page) {
+    using enum sql::Text;
+    column("status", page.status);
+    column("error", page.error, null_if_empty);
+    column("content_type", page.content_type, null_if_empty);
+    column("title", page.title, null_if_empty);
+    column("truncated", page.truncated);
+    column("fetched_at", page.fetched_at);
+    column("redirect_to", page.redirect_to, null_if_empty);
+    column("nofollow", page.nofollow);
+    column("wishes", page.preferences);
+    column("etag", page.notes.etag, raw_or_null);
+    column("last_modified", page.notes.last_modified, raw_or_null);
+    if (!column.in_cluster()) {
+        column("body", page.notes.body);
+        column("likeness", page.notes.likeness);
+        column.group(page.place, describe_place);
     }
-    return page;
 }
 
-}  // namespace
+const sql::Table<PageRow> pages_table("pages", [](sql::Columns& column, PageRow& page) {
+    if (!column.in_cluster()) {
+        column.read_only("id", page.id);
+        column("site", page.site);
+    }
+    column("url", page.url);
+    column("is_asset", page.is_asset);
+    column("depth", page.depth);
+    column("bot_check", page.bot_check);
+    column("unfinished", page.unfinished);
+    column("withheld", page.withheld);
+    column("revisits", page.notes.revisits);
+    column("changes", page.notes.changes);
+    column("trap", page.notes.trap);
+    describe_answer(column, page);
+});
 
 UrlKey key_of(std::string_view url) {
     return {hash64(url)};
@@ -43,25 +53,14 @@ bool may_yet_succeed(const PageRow& page) {
 
 PageId save_page(sql::Database& database, const PageRow& page) {
     const UrlKey key = key_of(page.url);
-    const auto id =
-        database.value<std::optional<PageId>>("SELECT id FROM pages WHERE key = ?", key);
+    const auto id = find_page_id(database, key);
     if (id) {
         database.run("DELETE FROM pages WHERE id = ?", id);
         database.run("DELETE FROM links WHERE page = ?", id);
         database.run("DELETE FROM good_copies WHERE page = ?", id);
     }
-    const PlaceColumns place(page.place);
-    const CrawlNotes& notes = page.notes;
-    database.run("INSERT INTO pages (id, key, " PAGE_COLUMNS
-                 ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
-                 "?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                 id, key, page.site, page.url, page.is_asset, page.status, sql::or_null(page.error),
-                 sql::or_null(page.content_type), sql::or_null(page.title), page.truncated,
-                 page.fetched_at, page.depth, sql::or_null(page.redirect_to), page.bot_check,
-                 page.nofollow, page.unfinished, place.archive, place.offset, place.size,
-                 page.preferences, page.withheld, notes.body, sql::or_null(notes.etag),
-                 sql::or_null(notes.last_modified), notes.revisits, notes.changes, notes.likeness,
-                 notes.trap);
+    pages_table.write(database, "INSERT INTO pages (id, key, {columns}) VALUES ($1, $2, {values})",
+                      page, id, key);
     return {database.last_row_id()};
 }
 
@@ -69,22 +68,36 @@ void mark_unfinished(sql::Database& database, UrlKey key) {
     database.run("UPDATE pages SET unfinished = 1 WHERE key = ?", key);
 }
 
+void set_depth(sql::Database& database, PageId page, int depth) {
+    database.run("UPDATE pages SET depth = $1 WHERE id = $2 AND depth != $1", depth, page);
+}
+
+void delete_pages(sql::Database& database) {
+    database.run_script("DELETE FROM pages; DELETE FROM links; DELETE FROM good_copies");
+}
+
+bool has_pages(sql::Database& database) {
+    return database.value<bool>("SELECT EXISTS (SELECT 1 FROM pages)");
+}
+
+std::optional<PageId> find_page_id(sql::Database& database, UrlKey key) {
+    return database.value<std::optional<PageId>>("SELECT id FROM pages WHERE key = ?", key);
+}
+
+std::string url_of_page(sql::Connection& database, PageId page) {
+    return database.value<std::string>("SELECT url FROM pages WHERE id = ?", page);
+}
+
 std::optional<PageRow> find_page(sql::Database& database, UrlKey key) {
-    auto rows = database.query("SELECT id, " PAGE_COLUMNS " FROM pages WHERE key = ?", key);
-    return first_page_row(rows);
+    return pages_table.find(database, "SELECT {columns} FROM pages WHERE key = $1", key);
 }
 
 std::optional<PageRow> find_page(sql::Database& database, PageId id) {
-    auto rows = database.query("SELECT id, " PAGE_COLUMNS " FROM pages WHERE id = ?", id);
-    return first_page_row(rows);
+    return pages_table.find(database, "SELECT {columns} FROM pages WHERE id = $1", id);
 }
 
 void each_page(sql::Database& database, const std::function<void(const PageRow&)>& visit) {
-    auto rows = database.query("SELECT id, " PAGE_COLUMNS " FROM pages ORDER BY id");
-    for (PageRow page; rows.next();) {
-        read_page_row(rows, page);
-        visit(page);
-    }
+    pages_table.each(database, "SELECT {columns} FROM pages ORDER BY id", visit);
 }
 
 void save_links(sql::Database& database, PageId page, std::string_view packed) {

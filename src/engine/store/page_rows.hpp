@@ -64,12 +64,23 @@ struct PageRow {
     CrawlNotes notes;
 };
 
+/// A cluster's rows have no `id`, `site`, `place`, `notes.body` or `notes.likeness`.
+extern const sql::Table<PageRow> pages_table;
+/// The columns that one answer decides, which `good_copies` has too.
+void describe_answer(sql::Columns& column, PageRow& page);
+
 /// Whether it failed in a way that another run may not meet. A missing page did not.
 bool may_yet_succeed(const PageRow& page);
 
 /// Adds the row, or replaces the one for its URL and forgets that one's links.
 PageId save_page(sql::Database& database, const PageRow& page);
 void mark_unfinished(sql::Database& database, UrlKey key);
+void set_depth(sql::Database& database, PageId page, int depth);
+/// Their links go too.
+void delete_pages(sql::Database& database);
+bool has_pages(sql::Database& database);
+std::optional<PageId> find_page_id(sql::Database& database, UrlKey key);
+std::string url_of_page(sql::Connection& database, PageId page);
 std::optional<PageRow> find_page(sql::Database& database, UrlKey key);
 std::optional<PageRow> find_page(sql::Database& database, PageId id);
 /// In the order first saved.

@@ -4,7 +4,6 @@
 
 #include "base/quantity.hpp"
 #include "base/text.hpp"
-#include "engine/store/stored_terms.hpp"
 
 namespace amble {
 namespace {
@@ -71,8 +70,6 @@ std::string policy_text(Policy policy) {
     return text;
 }
 
-}  // namespace
-
 Policy policy_from(std::string_view text) {
     Policy policy;
     for (const std::string_view line : split(text, "\n")) {
@@ -85,11 +82,27 @@ Policy policy_from(std::string_view text) {
     return policy;
 }
 
+}  // namespace
+
+const sql::Table<PolicyRow> policies_table("promises", [](sql::Columns& column, PolicyRow& row) {
+    PolicySnapshot& snapshot = row.snapshot;
+    column("host", row.host);
+    column("name", snapshot.name);
+    column("user_agent", snapshot.user_agent);
+    column("contact", snapshot.contact);
+    column.encoded<std::string_view>("named_policy", snapshot.named_policy, policy_text,
+                                     policy_from);
+    column.encoded<std::string_view>("others_policy", snapshot.others_policy, policy_text,
+                                     policy_from);
+});
+
 void save_policy_snapshots(sql::Database& database, RunId run, const PerSite<SiteSettings>& sites) {
     const auto save = [&](const std::string& host, const SiteSettings& site) {
-        database.run("INSERT INTO promises VALUES (?, ?, ?, ?, ?, ?, ?)", run, host,
-                     site.identity.name, site.identity.user_agent, site.identity.contact,
-                     policy_text(site.named_policy), policy_text(site.others_policy));
+        const auto& bot = site.identity;
+        policies_table.write(
+            database, "INSERT INTO promises (run, {columns}) VALUES ($1, {values})",
+            {host, {bot.name, bot.user_agent, bot.contact, site.named_policy, site.others_policy}},
+            run);
     };
     save("", sites.general);
     for (const auto& [host, site] : sites.by_host) {
@@ -97,24 +110,25 @@ void save_policy_snapshots(sql::Database& database, RunId run, const PerSite<Sit
     }
 }
 
-std::optional<PerSite<PolicySnapshot>> load_policy_snapshots(sql::Database& database, RunId run) {
+std::optional<PerSite<PolicySnapshot>> load_policy_snapshots(sql::Connection& database, RunId run) {
     std::optional<PerSite<PolicySnapshot>> snapshots;
-    auto rows = database.query(
-        "SELECT host, name, user_agent, contact, named_policy, others_policy FROM promises "
-        "WHERE run = ? ORDER BY host",
-        run);
-    while (rows.next()) {
-        std::string host;
-        PolicySnapshot snapshot{.named_policy = policy_from(rows.get<std::string_view>(4)),
-                                .others_policy = policy_from(rows.get<std::string_view>(5))};
-        rows.read(host, snapshot.name, snapshot.user_agent, snapshot.contact);
-        if (host.empty()) {
-            snapshots = {std::move(snapshot)};
+    const auto take = [&](const PolicyRow& row) {
+        if (row.host.empty()) {
+            snapshots = {row.snapshot};
         } else if (snapshots) {
-            snapshots->by_host.emplace(std::move(host), std::move(snapshot));
+            snapshots->by_host.emplace(row.host, row.snapshot);
         }
-    }
+    };
+    policies_table.each(database,
+                        {"SELECT {columns} FROM promises WHERE run = $1 ORDER BY host",
+                         "SELECT {columns} FROM amble.promises JOIN amble.workers ON id = worker "
+                         "WHERE number = $1 ORDER BY host != ''"},
+                        take, run);
     return snapshots;
+}
+
+std::vector<std::string> load_bot_names(sql::Database& database) {
+    return database.list<std::string>("SELECT DISTINCT name FROM promises");
 }
 
 }  // namespace amble

@@ -16,8 +16,18 @@ struct PolicySnapshot {
     Policy others_policy;
 };
 
+struct PolicyRow {
+    /// Empty for all sites.
+    std::string host;
+    PolicySnapshot snapshot;
+};
+
+extern const sql::Table<PolicyRow> policies_table;
+
 void save_policy_snapshots(sql::Database& database, RunId run, const PerSite<SiteSettings>& sites);
-/// Nothing if the run recorded none.
-std::optional<PerSite<PolicySnapshot>> load_policy_snapshots(sql::Database& database, RunId run);
+/// Nothing if the run recorded none, as when `amble fsck --repair` rebuilt it.
+std::optional<PerSite<PolicySnapshot>> load_policy_snapshots(sql::Connection& database, RunId run);
+/// Each robots.txt token that the job has gone by.
+std::vector<std::string> load_bot_names(sql::Database& database);
 
 }  // namespace amble

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "base/text.hpp"
+#include "engine/store/frontier.hpp"
 #include "engine/store/page_rows.hpp"
 #include "engine/store/policy_snapshots.hpp"
 #include "engine/store/site_rows.hpp"
@@ -38,7 +39,10 @@ public:
             heir_of(site, std::string(sites_[site.value].name));
         }
         move_pages();
-        move_batches();
+        for (const auto batch :
+             database_.list<std::int64_t>("SELECT id FROM frontier ORDER BY id")) {
+            move_batch(batch);
+        }
         for (SiteId site; site.value < sites_.size(); ++site.value) {
             save_site(database_, site, sites_[site.value]);
         }
@@ -79,16 +83,6 @@ private:
         }
     }
 
-    void move_batches() {
-        std::vector<std::int64_t> batches;
-        for (auto rows = database_.query("SELECT id FROM frontier ORDER BY id"); rows.next();) {
-            batches.push_back(rows.get<std::int64_t>(0));
-        }
-        for (const std::int64_t batch : batches) {
-            move_batch(batch);
-        }
-    }
-
     struct Share {
         std::string keys;
         std::string urls;
@@ -115,9 +109,8 @@ private:
     void move_batch(std::int64_t batch) {
         for (const auto& [site, share] : shares_of(batch)) {
             database_.run(
-                "INSERT INTO frontier (site, keys, urls, kind, depth, from_start, referrer, chain, "
-                "trap) SELECT ?, ?, ?, kind, depth, from_start, referrer, chain, trap "
-                "FROM frontier WHERE id = ?",
+                frontier_table.fill("INSERT INTO frontier (site, keys, urls, {columns}) "
+                                    "SELECT $1, $2, $3, {columns} FROM frontier WHERE id = $4"),
                 site, sql::Blob{share.keys}, share.urls, batch);
         }
         database_.run("DELETE FROM frontier WHERE id = ?", batch);

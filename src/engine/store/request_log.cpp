@@ -6,35 +6,71 @@
 
 namespace amble {
 
+const sql::Table<RequestRow> requests_table("requests", [](sql::Columns& column, RequestRow& row) {
+    describe_request(column, row);
+    if (column.in_cluster()) {
+        column.read_only("run", row.run);
+        column.read_only("machine", row.machine);
+    } else {
+        column("run", row.run);
+        column("site", row.site);
+        column.group(row.place, describe_place);
+    }
+});
+
+const sql::Table<RobotsRow> robots_table("robots", [](sql::Columns& column, RobotsRow& reading) {
+    column("origin", reading.origin);
+    column("read_at", reading.read_at);
+    column("request", reading.request);
+    column("failure", reading.failure, sql::Text::null_if_empty);
+    column("name_match", reading.name_match);
+    column("replacement", reading.replacement, sql::Text::raw);
+    column("last_sent", reading.last_sent);
+    if (!column.in_cluster()) {
+        column("run", reading.run);
+    }
+});
+
+const sql::Table<RunRow> runs_table("runs", [](sql::Columns& column, RunRow& run) {
+    column("id", run.id);
+    column("version", run.version);
+    column("settings", run.settings);
+    column("started_at", run.started_at);
+    column("ended_at", run.ended_at);
+});
+
+RunRow latest_run(sql::Database& database) {
+    return runs_table.find(database, "SELECT {columns} FROM runs ORDER BY id DESC LIMIT 1")
+        .value_or(RunRow());
+}
+
+void delete_run(sql::Database& database, RunId run) {
+    database.run("DELETE FROM runs WHERE id = ?", run);
+    database.run("DELETE FROM promises WHERE run = ?", run);
+}
+
 RequestLog::RequestLog(Workspace& workspace, std::string_view settings, Time now)
     : database_(workspace.database()),
       last_id_(database_.value<RequestId>("SELECT max(id) FROM requests")) {
-    if (database_.value<bool>("SELECT ended_at IS NULL FROM runs ORDER BY id DESC LIMIT 1")) {
+    const RunRow last = latest_run(database_);
+    if (last.id != RunId() && !last.ended_at) {
         workspace.set_fact("crash_noticed_at", now);
     }
     crash_noticed_at_ = workspace.fact<Time>("crash_noticed_at");
-    const auto last_end =
-        database_.value<Time>("SELECT ended_at FROM runs ORDER BY id DESC LIMIT 1");
-    quiet_since_ = std::min(std::max(crash_noticed_at_, last_end), now);
-    database_.run("INSERT INTO runs (version, settings, started_at) VALUES (?, ?, ?)", version(),
-                  settings, now);
-    run_ = {database_.last_row_id()};
+    quiet_since_ = std::min(std::max(crash_noticed_at_, last.ended_at.value_or(Time())), now);
+    run_ = {last.id.value + 1};
+    runs_table.add(database_, {run_, std::string(version()), std::string(settings), now});
 }
 
-void RequestLog::add(const RequestRow& request) {
-    const PlaceColumns place(request.place);
-    database_.run(
-        "INSERT INTO requests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        request.id, run_, request.site, request.purpose, request.method, request.url,
-        sql::or_null(request.referrer), sql::or_null(request.address), request.started_at,
-        request.ended_at, request.status, sql::or_null(request.error), request.retry_after,
-        request.bytes, place.archive, place.offset, place.size, request.named, request.lanes);
+void RequestLog::add(RequestRow request) {
+    request.run = run_;
+    requests_table.add(database_, request);
 }
 
-void RequestLog::add_robots(const RobotsRow& reading) {
-    database_.run("INSERT INTO robots VALUES (?, ?, ?, ?, ?, ?, ?, ?)", reading.origin,
-                  reading.read_at, reading.request, sql::or_null(reading.failure), run_, last_id_,
-                  reading.name_match, reading.replacement);
+void RequestLog::add_robots(RobotsRow reading) {
+    reading.run = run_;
+    reading.last_sent = last_id_;
+    robots_table.add(database_, reading);
 }
 
 void RequestLog::end_run(Time now) {
@@ -55,19 +91,50 @@ void RequestLog::each_recent(Time since, const std::function<void(SiteId, Time, 
 }
 
 std::string latest_settings(sql::Database& database) {
-    return database.value<std::string>("SELECT settings FROM runs ORDER BY id DESC LIMIT 1");
+    return latest_run(database).settings;
 }
 
-void each_request(sql::Database& database, const std::function<void(const RequestRow&)>& visit) {
-    auto rows = database.query(
-        "SELECT id, site, purpose, method, url, referrer, address, started_at, ended_at, status, "
-        "error, retry_after, bytes, archive, offset, size FROM requests ORDER BY id");
-    for (RequestRow row; rows.next();) {
-        rows.read(row.id, row.site, row.purpose, row.method, row.url, row.referrer, row.address,
-                  row.started_at, row.ended_at, row.status, row.error, row.retry_after, row.bytes);
-        row.place = archive_place_at(rows, 13);
-        visit(row);
-    }
+void each_request(sql::Connection& database, const std::function<void(const RequestRow&)>& visit) {
+    requests_table.each(
+        database,
+        {"SELECT {columns} FROM requests ORDER BY id",
+         "SELECT {columns} FROM (SELECT r.*, number AS run, machine FROM amble.requests r "
+         "  LEFT JOIN amble.workers w ON w.id = worker "
+         "  LEFT JOIN amble.workspaces s ON s.id = workspace) sent ORDER BY started_at, run, id"},
+        visit);
+}
+
+void each_latest_request(sql::Connection& database, Time since, std::int64_t most,
+                         const std::function<void(const RequestRow&)>& visit) {
+    requests_table.each(
+        database,
+        {"SELECT {columns} FROM requests WHERE id > (SELECT max(id) FROM requests) - $1 "
+         "AND run = (SELECT max(id) FROM runs)",
+         "SELECT {columns} FROM amble.requests, (SELECT 0 AS run, NULL AS machine) unasked "
+         "WHERE started_at >= $2 ORDER BY started_at DESC LIMIT $1"},
+        visit, most, since);
+}
+
+std::pair<std::uint64_t, Bytes> request_totals(sql::Database& database) {
+    auto row = database.query("SELECT count(*), sum(bytes) FROM requests");
+    row.next();
+    return {row.get<std::uint64_t>(0), row.get<Bytes>(1)};
+}
+
+MeanAnswer mean_answer(sql::Database& database, std::string_view purpose, std::string_view other) {
+    MeanAnswer answer;
+    auto row = database.query(
+        "SELECT count(*), avg(bytes), avg(ended_at - started_at) FROM requests "
+        "WHERE purpose IN (?, ?) AND status != 304",
+        purpose, other);
+    row.next();
+    row.read(answer.count, answer.mean_size, answer.mean_time);
+    return answer;
+}
+
+std::optional<Time> last_request_end(sql::Database& database) {
+    return database.value<std::optional<Time>>(
+        "SELECT ended_at FROM requests ORDER BY id DESC LIMIT 1");
 }
 
 }  // namespace amble

@@ -32,7 +32,32 @@ struct RequestRow {
     bool named = false;
     /// Of its address.
     int lanes = 1;
+    /// `RequestLog` sets it. In a cluster it is the worker's number, and `machine` the worker's.
+    RunId run;
+    std::string_view machine;
 };
+
+extern const sql::Table<RequestRow> requests_table;
+
+/// The columns that a request has in both stores, for any struct with the same members.
+template <class Request>
+void describe_request(sql::Columns& column, Request& request) {
+    using enum sql::Text;
+    column("id", request.id);
+    column("purpose", request.purpose);
+    column("method", request.method);
+    column("url", request.url);
+    column("referrer", request.referrer, null_if_empty);
+    column("address", request.address, null_if_empty);
+    column("started_at", request.started_at);
+    column("ended_at", request.ended_at);
+    column("status", request.status);
+    column("error", request.error, null_if_empty);
+    column("retry_after", request.retry_after);
+    column("bytes", request.bytes);
+    column("named", request.named);
+    column("lanes", request.lanes);
+}
 
 /// Rules for an origin came into force, or could not be had.
 struct RobotsRow {
@@ -45,7 +70,28 @@ struct RobotsRow {
     robots::NameMatch name_match{};
     /// The text that stands for the site's own file.
     std::optional<std::string_view> replacement;
+    /// `RequestLog` sets both. It is in force for the requests of `run` after `last_sent`.
+    RunId run;
+    RequestId last_sent;
 };
+
+extern const sql::Table<RobotsRow> robots_table;
+
+struct RunRow {
+    RunId id;
+    std::string version;
+    /// As `Config::describe` put them.
+    std::string settings;
+    Time started_at;
+    /// Nothing while it runs, and after a crash.
+    std::optional<Time> ended_at;
+};
+
+extern const sql::Table<RunRow> runs_table;
+/// Its id is 0 if there is none.
+RunRow latest_run(sql::Database& database);
+/// The policy that it recorded goes too.
+void delete_run(sql::Database& database, RunId run);
 
 /// The record of one run, and of every request that it makes.
 class RequestLog {
@@ -60,8 +106,8 @@ public:
 
     RunId run() const { return run_; }
     RequestId next_id() { return {++last_id_.value}; }
-    void add(const RequestRow& request);
-    void add_robots(const RobotsRow& reading);
+    void add(RequestRow request);
+    void add_robots(RobotsRow reading);
     void end_run(Time now);
 
     /// The requests that ended after `since`, oldest first.
@@ -79,6 +125,22 @@ private:
 std::string latest_settings(sql::Database& database);
 
 /// Reads every request, in the order sent.
-void each_request(sql::Database& database, const std::function<void(const RequestRow&)>& visit);
+void each_request(sql::Connection& database, const std::function<void(const RequestRow&)>& visit);
+/// For a chart: the latest `most` of a workspace's latest run, or of a cluster's from `since` on.
+void each_latest_request(sql::Connection& database, Time since, std::int64_t most,
+                         const std::function<void(const RequestRow&)>& visit);
+/// How many there are, and what they received.
+std::pair<std::uint64_t, Bytes> request_totals(sql::Database& database);
+
+struct MeanAnswer {
+    std::uint64_t count = 0;
+    Bytes mean_size;
+    Duration mean_time{};
+};
+
+/// Of the requests for either purpose. A 304 says nothing of what a first fetch costs.
+MeanAnswer mean_answer(sql::Database& database, std::string_view purpose, std::string_view other);
+/// When the latest request ended.
+std::optional<Time> last_request_end(sql::Database& database);
 
 }  // namespace amble

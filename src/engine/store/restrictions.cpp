@@ -5,8 +5,6 @@
 #include <set>
 #include <tuple>
 
-#include "engine/store/stored_terms.hpp"
-
 namespace amble {
 namespace {
 
@@ -18,16 +16,9 @@ std::string_view name_of_restriction(Restriction::Kind kind) {
     return restriction_names.at(static_cast<std::size_t>(kind));
 }
 
-std::vector<Restriction> read_restrictions(sql::Query rows) {
-    std::vector<Restriction> restrictions;
-    while (rows.next()) {
-        std::string_view kind;
-        Restriction row;
-        rows.read(kind, row.host, row.text, row.gap, row.since, row.until);
-        row.kind = restriction_kind_named(kind);
-        restrictions.push_back(std::move(row));
-    }
-    return restrictions;
+Restriction::Kind restriction_kind_named(std::string_view name) {
+    return static_cast<Restriction::Kind>(std::ranges::find(restriction_names, name) -
+                                          restriction_names.begin());
 }
 
 auto terms_of(const Restriction& restriction) {
@@ -36,21 +27,24 @@ auto terms_of(const Restriction& restriction) {
 
 }  // namespace
 
-Restriction::Kind restriction_kind_named(std::string_view name) {
-    return static_cast<Restriction::Kind>(std::ranges::find(restriction_names, name) -
-                                          restriction_names.begin());
-}
+const sql::Table<Restriction> restrictions_table("restraints", [](sql::Columns& column,
+                                                                  Restriction& row) {
+    column.encoded<std::string_view>("kind", row.kind, name_of_restriction, restriction_kind_named);
+    column("host", row.host);
+    column("text", row.text);
+    column("gap", row.gap);
+    column("since", row.since);
+    column("until", row.until);
+});
 
 std::vector<Restriction> load_restrictions(sql::Database& database) {
-    return read_restrictions(
-        database.query("SELECT kind, host, text, gap, since, until FROM restraints ORDER BY id"));
+    return restrictions_table.all(database, "SELECT {columns} FROM restraints ORDER BY id");
 }
 
 std::vector<Restriction> restrictions_in_force(sql::Database& database, Restriction::Kind kind) {
-    return read_restrictions(
-        database.query("SELECT kind, host, text, gap, since, until FROM restraints "
-                       "WHERE kind = ? AND until IS NULL ORDER BY id",
-                       name_of_restriction(kind)));
+    return restrictions_table.all(
+        database, "SELECT {columns} FROM restraints WHERE kind = $1 AND until IS NULL ORDER BY id",
+        name_of_restriction(kind));
 }
 
 void record_restrictions(sql::Database& database, Restriction::Kind kind,
@@ -73,10 +67,7 @@ void record_restrictions(sql::Database& database, Restriction::Kind kind,
 }
 
 void add_restriction(sql::Database& database, const Restriction& restriction) {
-    database.run(
-        "INSERT INTO restraints (kind, host, text, gap, since, until) VALUES (?, ?, ?, ?, ?, ?)",
-        name_of_restriction(restriction.kind), restriction.host, restriction.text, restriction.gap,
-        restriction.since, restriction.until);
+    restrictions_table.add(database, restriction);
 }
 
 }  // namespace amble

@@ -41,11 +41,13 @@ struct Restriction {
     bool holds_at(Time time) const { return since <= time && time < until.value_or(Time::max()); }
 };
 
+extern const sql::Table<Restriction> restrictions_table;
+
 /// All that were ever in force, oldest first.
 std::vector<Restriction> load_restrictions(sql::Database& database);
 std::vector<Restriction> restrictions_in_force(sql::Database& database, Restriction::Kind kind);
 
-/// Makes `current` the restraints of this kind from `now` on. Their own times are not read.
+/// Makes `current` the restrictions of this kind from `now` on. Their own times are not read.
 void record_restrictions(sql::Database& database, Restriction::Kind kind,
                          const std::vector<Restriction>& current, Time now);
 void add_restriction(sql::Database& database, const Restriction& restriction);

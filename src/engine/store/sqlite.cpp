@@ -22,12 +22,29 @@ std::string immutable_uri(const Path& path) {
     return uri + "?immutable=1";
 }
 
+/// SQLite would take `$2` for a name, and number it by where it first stands.
+std::string with_numbered_parameters(std::string sql) {
+    for (std::size_t at = 0; at + 1 < sql.size(); ++at) {
+        if (sql[at] == '$' && is_digit(sql[at + 1])) {
+            sql[at] = '?';
+        }
+    }
+    return sql;
+}
+
 bool has_unmerged_log(const Path& path) {
     std::error_code missing;
     return std::filesystem::file_size(path.string() + "-wal", missing) > 0 && !missing;
 }
 
 }  // namespace
+
+Query::Query(Database& database, Literal sql, const Connection::Binder& bind)
+    : database_(database),
+      statement_(database.prepared(sql)),
+      may_leave_out_values_(sql.workspace != sql.cluster) {
+    bind(*this);
+}
 
 Query::~Query() {
     sqlite3_reset(statement_);
@@ -43,30 +60,37 @@ bool Query::next() {
 
 /// A value that is refused would otherwise leave the last one, or NULL, in its place.
 void Query::check_bound(int status) const {
-    if (status != SQLITE_OK) {
+    if (status != SQLITE_OK && (status != SQLITE_RANGE || !may_leave_out_values_)) {
         database_.fail();
     }
 }
 
-void Query::bind(std::nullopt_t /*null*/) {
+void Query::put_null() {
     check_bound(sqlite3_bind_null(statement_, ++bound_));
 }
 
 // Values are copied, since a query often outlives the temporaries that it was made from.
 // SQLite would store a null pointer as NULL, not as empty.
-void Query::bind(std::string_view text) {
+void Query::put_text(std::string_view text) {
     check_bound(sqlite3_bind_text64(statement_, ++bound_, text.empty() ? "" : text.data(),
                                     text.size(), SQLITE_TRANSIENT, SQLITE_UTF8));
 }
 
-void Query::bind(Blob blob) {
-    check_bound(sqlite3_bind_blob64(statement_, ++bound_,
-                                    blob.bytes.empty() ? "" : blob.bytes.data(), blob.bytes.size(),
-                                    SQLITE_TRANSIENT));
+void Query::put_blob(std::string_view bytes) {
+    check_bound(sqlite3_bind_blob64(statement_, ++bound_, bytes.empty() ? "" : bytes.data(),
+                                    bytes.size(), SQLITE_TRANSIENT));
 }
 
-void Query::bind_integer(std::int64_t number) {
+void Query::put_integer(std::int64_t number) {
     check_bound(sqlite3_bind_int64(statement_, ++bound_, number));
+}
+
+void Query::put_integers(std::span<const std::int64_t> numbers) {
+    std::string packed(numbers.size() * 8, '\0');
+    for (std::size_t at = 0; at < packed.size(); ++at) {
+        packed[at] = static_cast<char>(numbers[at / 8] >> (at % 8 * 8));
+    }
+    put_blob(packed);
 }
 
 bool Query::is_null(int column) const {
@@ -77,31 +101,39 @@ std::int64_t Query::integer_at(int column) const {
     return sqlite3_column_int64(statement_, column);
 }
 
-void Query::read_column(int column, std::string_view& field) const {
+std::string_view Query::bytes_at(int column) const {
     const auto* bytes = static_cast<const char*>(sqlite3_column_blob(statement_, column));
-    field = {bytes, static_cast<std::size_t>(sqlite3_column_bytes(statement_, column))};
+    return {bytes, static_cast<std::size_t>(sqlite3_column_bytes(statement_, column))};
 }
 
-void Query::read_column(int column, std::string& field) const {
-    field = get<std::string_view>(column);
+std::vector<std::int64_t> Query::integers_at(int column) const {
+    const std::string_view packed = bytes_at(column);
+    std::vector<std::int64_t> numbers(packed.size() / 8);
+    for (std::size_t at = 0; at < numbers.size() * 8; ++at) {
+        numbers[at / 8] |= std::int64_t{static_cast<unsigned char>(packed[at])} << (at % 8 * 8);
+    }
+    return numbers;
 }
 
 Database::Database(const Path& path, Access access) : path_(std::filesystem::absolute(path)) {
     // A reader opens for writing too, where it may, so that it can recover the log after a crash.
-    if (open(path_, SQLITE_OPEN_READWRITE | (access == Access::create ? SQLITE_OPEN_CREATE : 0))) {
+    if (open_file(path_,
+                  SQLITE_OPEN_READWRITE | (access == Access::create ? SQLITE_OPEN_CREATE : 0))) {
         return;
     }
     const bool may_be_immutable = access == Access::read && !has_unmerged_log(path_);
-    if (!may_be_immutable || !open(immutable_uri(path_), SQLITE_OPEN_READONLY | SQLITE_OPEN_URI)) {
+    if (!may_be_immutable ||
+        !open_file(immutable_uri(path_), SQLITE_OPEN_READONLY | SQLITE_OPEN_URI)) {
         fail();
     }
 }
 
-bool Database::open(const std::string& name, int flags) {
+bool Database::open_file(const std::string& name, int flags) {
     sqlite3* connection = nullptr;
     const int status =
         sqlite3_open_v2(name.c_str(), &connection, flags | SQLITE_OPEN_NOMUTEX, nullptr);
     connection_.reset(connection);
+    sqlite3_db_config(connection, SQLITE_DBCONFIG_MAINDBNAME, "amble");  // "main" still works.
     sqlite3_busy_timeout(connection, busy_timeout_ms);
     // SQLite reads nothing until it is first asked something.
     return status == SQLITE_OK && sqlite3_exec(connection, "PRAGMA schema_version", nullptr,
@@ -116,12 +148,17 @@ void Database::finalize(sqlite3_stmt* statement) {
     sqlite3_finalize(statement);
 }
 
+std::unique_ptr<Cursor> Database::open(Literal sql, const Binder& bind, Fetch /*fetch*/) {
+    return std::unique_ptr<Cursor>(new Query(*this, sql, bind));
+}
+
 sqlite3_stmt* Database::prepared(Literal sql) {
-    auto& statement = statements_[sql.text];
+    auto& statement = statements_[sql.key(Store::workspace)];
     if (!statement) {
         sqlite3_stmt* made = nullptr;
-        if (sqlite3_prepare_v3(connection_.get(), sql.text, -1, SQLITE_PREPARE_PERSISTENT, &made,
-                               nullptr) != SQLITE_OK) {
+        if (sqlite3_prepare_v3(connection_.get(),
+                               with_numbered_parameters(sql.text(Store::workspace)).c_str(), -1,
+                               SQLITE_PREPARE_PERSISTENT, &made, nullptr) != SQLITE_OK) {
             fail();
         }
         statement.reset(made);

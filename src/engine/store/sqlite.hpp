@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -9,7 +10,7 @@
 #include "base/file.hpp"
 #include "base/handle.hpp"
 #include "base/id.hpp"
-#include "base/sql_values.hpp"
+#include "base/sql_table.hpp"
 #include "base/time.hpp"
 
 struct sqlite3;
@@ -26,82 +27,52 @@ public:
 
 class Database;
 
-/// A running statement. A `string_view` that it gives lasts until the next row.
-class Query : public RowReader<Query> {
+/// A running statement. A list of numbers is a blob of eight bytes each, least significant first.
+class Query final : public Cursor, private ValueWriter {
 public:
     Query(const Query&) = delete;
     Query& operator=(const Query&) = delete;
-    ~Query();
+    ~Query() override;
 
-    /// Moves to the next row, or the first. False after the last.
-    bool next();
-
-    bool is_null(int column) const;
+    Store store() const override { return Store::workspace; }
+    bool next() override;
+    bool is_null(int column) const override;
 
 private:
     friend class Database;
-    friend class RowReader<Query>;
 
-    template <class... Values>
-    Query(Database& database, sqlite3_stmt* statement, const Values&... values)
-        : database_(database), statement_(statement) {
-        (bind(values), ...);
-    }
+    Query(Database& database, Literal sql, const Connection::Binder& bind);
 
     void check_bound(int status) const;
-    void bind(std::nullopt_t /*null*/);
-    void bind(std::string_view text);
-    void bind(Blob blob);
-    void bind_integer(std::int64_t number);
-    template <Integer T>
-    void bind(T number) {
-        bind_integer(to_integer(number));
-    }
-    template <class T>
-    void bind(const std::optional<T>& value) {
-        value ? bind(*value) : bind(std::nullopt);
-    }
+    void put_null() override;
+    void put_text(std::string_view text) override;
+    void put_blob(std::string_view bytes) override;
+    void put_integer(std::int64_t number) override;
+    void put_integers(std::span<const std::int64_t> numbers) override;
 
-    std::int64_t integer_at(int column) const;
-    void read_column(int column, std::string_view& field) const;
-    void read_column(int column, std::string& field) const;
-    template <Integer T>
-    void read_column(int column, T& field) const {
-        field = from_integer<T>(integer_at(column));
-    }
-    template <class T>
-    void read_column(int column, std::optional<T>& field) const {
-        field = is_null(column) ? std::nullopt : std::optional(get<T>(column));
-    }
+    std::string_view bytes_at(int column) const override;
+    std::int64_t integer_at(int column) const override;
+    std::vector<std::int64_t> integers_at(int column) const override;
 
     Database& database_;
     sqlite3_stmt* statement_;
+    bool may_leave_out_values_;
     int bound_ = 0;
 };
 
 /// A connection, for one thread.
-class Database {
+class Database final : public Connection {
 public:
     enum class Access { create, read };
 
     Database(const Path& path, Access access);
 
+    Store store() const override { return Store::workspace; }
+
     /// Statements are prepared once, so one literal cannot be running twice at the same time.
     template <class... Values>
     Query query(Literal sql, const Values&... values) {
-        return Query(*this, prepared(sql), values...);
-    }
-
-    template <class... Values>
-    void run(Literal sql, const Values&... values) {
-        query(sql, values...).next();
-    }
-
-    /// The first column of the first row, or T{}.
-    template <class T, class... Values>
-    T value(Literal sql, const Values&... values) {
-        Query row = query(sql, values...);
-        return row.next() ? row.get<T>(0) : T{};
+        return {*this, sql, binder(values...)};
     }
 
     /// Several statements, without parameters.
@@ -119,18 +90,14 @@ private:
     static void close(sqlite3* connection);
     static void finalize(sqlite3_stmt* statement);
 
-    bool open(const std::string& name, int flags);
+    bool open_file(const std::string& name, int flags);
+    std::unique_ptr<Cursor> open(Literal sql, const Binder& bind, Fetch fetch) override;
     sqlite3_stmt* prepared(Literal sql);
     [[noreturn]] void fail() const;
 
     Path path_;
     Handle<sqlite3, close> connection_;
-    std::unordered_map<const char*, Handle<sqlite3_stmt, finalize>> statements_;
+    std::map<Literal::Key, Handle<sqlite3_stmt, finalize>> statements_;
 };
-
-/// Stores empty text as NULL.
-inline std::optional<std::string_view> or_null(std::string_view text) {
-    return text.empty() ? std::nullopt : std::optional(text);
-}
 
 }  // namespace amble::sql

@@ -34,7 +34,7 @@ public:
     ~Workspace();
 
     const Path& folder() const { return folder_; }
-    /// "crawl", "watch" or "audit".
+    /// The name of its job, such as "crawl".
     std::string job() { return fact<std::string>("job"); }
     sql::Database& database() { return database_; }
     Archives& archives() { return archives_; }

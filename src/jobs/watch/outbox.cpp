@@ -37,23 +37,6 @@ bool is_heartbeat_due(std::optional<Duration> heartbeat, Duration silence) {
     return heartbeat && (silence >= *heartbeat - (*heartbeat / 20) || silence < 0s);
 }
 
-Message load_message(sql::Database& database, MessageRow id) {
-    auto row = database.query(
-        "SELECT message_id, channel, subject, body, html FROM outbox WHERE id = ?", id);
-    row.next();
-    Message message;
-    row.read(message.id, message.channel, message.subject, message.body, message.html);
-    return message;
-}
-
-std::vector<MessageRow> waiting_messages(sql::Database& database) {
-    std::vector<MessageRow> ids;
-    for (auto rows = database.query("SELECT id FROM outbox ORDER BY id"); rows.next();) {
-        ids.push_back(rows.get<MessageRow>(0));
-    }
-    return ids;
-}
-
 struct Backlog {
     std::uint64_t messages = 0;
     Duration spent{};
@@ -61,6 +44,14 @@ struct Backlog {
 };
 
 }  // namespace
+
+const sql::Table<Message> outbox_table("outbox", [](sql::Columns& column, Message& message) {
+    column("message_id", message.id);
+    column("channel", message.channel);
+    column("subject", message.subject, sql::Text::raw);
+    column("body", message.body, sql::Text::raw);
+    column("html", message.html, sql::Text::raw);
+});
 
 void post_digest(Workspace& workspace, const WatchSettings& settings, VisitRow& visit) {
     sql::Database& database = workspace.database();
@@ -74,9 +65,7 @@ void post_digest(Workspace& workspace, const WatchSettings& settings, VisitRow& 
         Digest digest = visit.digest;
         load_changes(database, digest, visit.told_change);
         for (const Channel& channel : settings.channels) {
-            const Message message = compose_message(channel, digest);
-            database.run("INSERT INTO outbox VALUES (NULL, ?, ?, ?, ?, ?)", message.id,
-                         message.channel, message.subject, message.body, message.html);
+            outbox_table.add(database, compose_message(channel, digest));
         }
     }
     visit.told_change = std::max(visit.told_change, last_change(database));
@@ -86,8 +75,10 @@ void deliver_outbox(Workspace& workspace, const std::vector<Channel>& channels,
                     const DeliveryOptions& options, Log& log) {
     const Clock clock;
     std::map<const Channel*, Backlog> backlogs;
-    for (const MessageRow id : waiting_messages(workspace.database())) {
-        const Message message = load_message(workspace.database(), id);
+    sql::Database& database = workspace.database();
+    for (const MessageRow id : database.list<MessageRow>("SELECT id FROM outbox ORDER BY id")) {
+        const Message message =
+            outbox_table.find(database, "SELECT {columns} FROM outbox WHERE id = $1", id).value();
         const Channel* channel = find_channel(channels, message.channel);
         Backlog& backlog = backlogs[channel];
         if (!channel || backlog.spent >= most_spent_failing || options.interrupted()) {
@@ -100,7 +91,7 @@ void deliver_outbox(Workspace& workspace, const std::vector<Channel>& channels,
                        sent.error().message()};
             continue;
         }
-        workspace.database().run("DELETE FROM outbox WHERE id = ?", id);
+        database.run("DELETE FROM outbox WHERE id = ?", id);
         workspace.commit();
         log.info(fmt::format("told {}: {}", describe(*channel), message.subject));
     }

@@ -10,6 +10,9 @@
 // twice, under the same id, and never loses one.
 namespace amble::watch {
 
+/// Messages that are not yet delivered. Without the column `id`.
+extern const sql::Table<Message> outbox_table;
+
 constexpr std::string_view last_posted_fact = "last_posted_at";
 
 /// If the visit has news that nobody was told, or a heartbeat is due, puts a message for each

@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "engine/settings/start.hpp"
+#include "jobs/watch/job_type.hpp"
 #include "jobs/watch/source_rows.hpp"
 #include "jobs/watch/visit_rows.hpp"
 
@@ -30,12 +31,11 @@ std::vector<std::string> spellings_of(const Url& url) {
     return spellings;
 }
 
-WatchedId find_watched(Workspace& workspace, std::string_view address) {
+WatchedId watched_at(Workspace& workspace, std::string_view address) {
     require_watch(workspace);
     const Url url = or_throw(Start::parse(address)).url;
     for (const std::string& spelling : spellings_of(url)) {
-        if (const auto id = workspace.database().value<std::optional<WatchedId>>(
-                "SELECT id FROM watched WHERE key = ?", key_of(spelling))) {
+        if (const auto id = find_watched(workspace.database(), spelling)) {
             return *id;
         }
     }
@@ -51,7 +51,7 @@ Body body_of(const warc::StoredResponse& stored, const Version& version) {
 }  // namespace
 
 void require_watch(Workspace& workspace) {
-    if (const std::string job = workspace.job(); job != "watch") {
+    if (const std::string job = workspace.job(); job != job_type().name) {
         throw Failure(bad_input(
             fmt::format("{} belongs to `amble {}`, and only `amble watch` keeps a history",
                         workspace.folder().string(), job),
@@ -61,17 +61,8 @@ void require_watch(Workspace& workspace) {
 
 PageHistory::PageHistory(Workspace& workspace, std::string_view address)
     : workspace_(workspace),
-      page_(load_watched(workspace.database(), find_watched(workspace, address))) {
-    auto rows = workspace.database().query(
-        "SELECT visit, fetched_at, title, truncated, archive, offset, size FROM versions "
-        "WHERE page = ? ORDER BY id",
-        page_.id);
-    while (rows.next()) {
-        Version& version = versions_.emplace_back();
-        rows.read(version.visit, version.fetched_at, version.title, version.truncated,
-                  version.place.archive, version.place.offset, version.place.size);
-    }
-}
+      page_(load_watched(workspace.database(), watched_at(workspace, address))),
+      versions_(load_versions(workspace.database(), page_.id)) {}
 
 std::vector<PageEvent> PageHistory::events() const {
     std::vector<PageEvent> events;
@@ -110,22 +101,8 @@ Comparison PageHistory::compare_versions(const Version& from, const Version& to,
     return compare(body_of(before, from), body_of(after, to), filter);
 }
 
-std::vector<Cell> cells_of_change(VisitId visit, const PageChange& change) {
-    return {
-        number(visit.value),        change.url,
-        name_of(change.kind),       change.diff,
-        change.detected_at,         change.previous_at ? Cell(*change.previous_at) : Cell(nullptr),
-        text_or_null(change.title), text_or_null(change.moved_to)};
-}
-
-void export_changes(Workspace& workspace, bool all, RowWriter& writer) {
-    require_watch(workspace);
-    sql::Database& database = workspace.database();
-    writer.begin(joined_columns(change_columns));
-    const VisitId first = all ? VisitId() : database.value<VisitId>("SELECT max(id) FROM visits");
-    each_change(database, first, [&](VisitId visit, const PageChange& change) {
-        writer.write(cells_of_change(visit, change));
-    });
+void export_changes(sql::Connection& database, const ExportOptions& options, RowWriter& writer) {
+    each_change_row(database, options.all, begin_table(changes_table, writer));
 }
 
 }  // namespace amble::watch

@@ -8,18 +8,10 @@
 #include "jobs/watch/comparison.hpp"
 #include "jobs/watch/digest/digest.hpp"
 #include "jobs/watch/watched_rows.hpp"
-#include "results/export/rows.hpp"
+#include "results/export/tables.hpp"
 
 // Reading what a watch workspace has kept.
 namespace amble::watch {
-
-struct Version {
-    VisitId visit;
-    Time fetched_at;
-    std::string title;
-    bool truncated = false;
-    ArchivePlace place;
-};
 
 /// A line of `amble history`.
 struct PageEvent {
@@ -55,11 +47,8 @@ private:
     std::vector<Version> versions_;
 };
 
-constexpr auto change_columns = std::to_array<std::string_view>(
-    {"visit", "url", "kind", "diff", "detected_at", "previous_at", "title", "moved_to"});
-std::vector<Cell> cells_of_change(VisitId visit, const PageChange& change);
 /// The table `changes`: the latest visit's, or those of all.
-void export_changes(Workspace& workspace, bool all, RowWriter& writer);
+void export_changes(sql::Connection& database, const ExportOptions& options, RowWriter& writer);
 
 /// Throws `Failure` unless the workspace is one of `amble watch`.
 void require_watch(Workspace& workspace);

@@ -149,7 +149,7 @@ Pruned prune(Workspace& workspace, Time cutoff) {
         point_rows_at_copies(database);
     }
     for (const ArchiveId archive : emptied) {
-        database.run("UPDATE archives SET size = 0 WHERE id = ?", archive);
+        set_archive_size(database, archive, {});
         // The requests of the records that were copied stay: the next prune finds them by those.
         database.run("DELETE FROM requests WHERE archive = ?", archive);
     }

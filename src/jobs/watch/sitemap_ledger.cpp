@@ -6,17 +6,35 @@
 
 namespace amble::watch {
 
+const sql::Table<SitemapRow> sitemaps_table("sitemaps", [](sql::Columns& column, SitemapRow& row) {
+    column("url", row.url);
+    column("was_faulty", row.was_faulty);
+    column("owes_baseline", row.owes_baseline);
+    if (!column.in_cluster()) {
+        column.read_only("id", row.id);
+        column("source", row.source);
+        column("parent", row.parent);
+        column.group(row.copy, describe_copy);
+    }
+});
+
+std::vector<SitemapRow> load_sitemaps(sql::Database& database, SourceId source) {
+    return sitemaps_table.all(database, "SELECT {columns} FROM sitemaps WHERE source = $1", source);
+}
+
+SitemapId save_sitemap(sql::Database& database, const SitemapRow& sitemap) {
+    sitemaps_table.write(
+        database,
+        "INSERT OR REPLACE INTO sitemaps (id, {columns}) VALUES (nullif($1, 0), {values})", sitemap,
+        sitemap.id);
+    return sql::from_integer<SitemapId>(database.last_row_id());
+}
+
 SitemapLedger::SitemapLedger(sql::Database& database, SourceId source, bool is_baseline)
     : database_(database), source_(source), is_baseline_(is_baseline) {
-    auto rows = database.query("SELECT url, id, parent, was_faulty, owes_baseline, " COPY_COLUMNS
-                               " FROM sitemaps WHERE source = ?",
-                               source);
-    while (rows.next()) {
-        std::string url;
-        Sitemap sitemap{.copy = stored_copy_at(rows, 5)};
-        rows.read(url, sitemap.id, sitemap.parent, sitemap.was_faulty, sitemap.owes_baseline);
-        ids_.emplace(std::move(url), sitemap.id);
-        sitemaps_.emplace(sitemap.id, std::move(sitemap));
+    for (const SitemapRow& row : load_sitemaps(database, source)) {
+        ids_.emplace(row.url, row.id);
+        sitemaps_.emplace(row.id, Sitemap{row});
     }
 }
 
@@ -24,12 +42,11 @@ SitemapLedger::Sitemap& SitemapLedger::open(const std::string& url, const std::s
     const Sitemap* parent = parent_url.empty() ? nullptr : &sitemaps_.at(ids_.at(parent_url));
     const auto [place, is_new] = ids_.try_emplace(url);
     if (is_new) {
-        const bool owes_baseline = is_baseline_ || (parent && parent->owes_baseline);
-        database_.run(
-            "INSERT INTO sitemaps (source, url, was_faulty, owes_baseline) VALUES (?, ?, 0, ?)",
-            source_, url, owes_baseline);
-        place->second = {static_cast<std::uint32_t>(database_.last_row_id())};
-        sitemaps_[place->second] = {.id = place->second, .owes_baseline = owes_baseline};
+        SitemapRow row{.source = source_,
+                       .url = url,
+                       .owes_baseline = is_baseline_ || (parent && parent->owes_baseline)};
+        place->second = row.id = save_sitemap(database_, row);
+        sitemaps_[row.id] = {row};
     }
     Sitemap& sitemap = sitemaps_.at(place->second);
     sitemap.parent = parent ? std::optional(parent->id) : std::nullopt;
@@ -43,7 +60,9 @@ void SitemapLedger::record(Sitemap& sitemap, const SitemapFile& file, Time now) 
     }
     sitemap.outcome = file.fault.empty() ? Outcome::whole : Outcome::faulty;
     if (file.copy) {
-        save_copy(database_, "UPDATE sitemaps " SET_COPY_COLUMNS, sitemap.id, *file.copy);
+        static const sql::Table<StoredCopy> copies("sitemaps", describe_copy);
+        copies.write(database_, "UPDATE sitemaps SET ({columns}) = ({values}) WHERE id = $1",
+                     *file.copy, sitemap.id);
     }
     if (file.status == 304 && sitemap.copy) {
         note_revisit(database_, *sitemap.copy, now);

@@ -9,18 +9,30 @@
 
 namespace amble::watch {
 
+struct SitemapRow {
+    SitemapId id;
+    SourceId source;
+    /// Empty for the list of `--urls`.
+    std::string url;
+    std::optional<SitemapId> parent;
+    bool was_faulty = false;
+    /// It has not been read whole since the baseline, so its pages are not reported as added.
+    bool owes_baseline = false;
+    std::optional<StoredCopy> copy;
+};
+
+/// A cluster's rows have no `id`, `source`, `parent` or `copy`.
+extern const sql::Table<SitemapRow> sitemaps_table;
+std::vector<SitemapRow> load_sitemaps(sql::Database& database, SourceId source);
+/// Adds the row if its id is 0, and otherwise replaces it.
+SitemapId save_sitemap(sql::Database& database, const SitemapRow& sitemap);
+
 /// A source's sitemaps from visit to visit, and so whether a page's absence means anything.
 class SitemapLedger {
 public:
     enum class Outcome { not_named, whole, faulty };
 
-    struct Sitemap {
-        SitemapId id;
-        std::optional<SitemapId> parent;
-        bool was_faulty = false;
-        /// It has not been read whole since the baseline, so its pages are no news.
-        bool owes_baseline = false;
-        std::optional<StoredCopy> copy;
+    struct Sitemap : SitemapRow {
         /// In this visit.
         Outcome outcome = Outcome::not_named;
     };

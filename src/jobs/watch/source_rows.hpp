@@ -19,8 +19,12 @@ struct SourceRow {
     std::optional<VisitId> baseline_visit;
 };
 
+/// Without the column `name`.
+extern const sql::Table<SourceRow> sources_table;
+
 /// Adds the row if there is none.
 SourceRow open_source(sql::Database& database, std::string_view name);
+std::string name_of_source(sql::Database& database, SourceId source);
 void save_source(sql::Database& database, const SourceRow& source);
 std::vector<PageFilter::Rule> load_filter_rules(sql::Database& database, SourceId source);
 

@@ -1,64 +1,64 @@
 #include "jobs/watch/visit_rows.hpp"
 
-#include <fmt/format.h>
-
-#include "base/text.hpp"
-
-// A macro, since SQL must be a literal.
-#define CHANGE_COLUMNS "visit, kind, detected_at, previous_at, url, title, moved_to, diff"
-
 namespace amble::watch {
-namespace {
 
-std::string joined(const std::vector<std::string>& lines) {
-    return fmt::format("{}", fmt::join(lines, "\n"));
+void describe_problem_kind(sql::Columns& column, std::string_view name, ProblemKind& kind) {
+    column.encoded<std::string_view>(
+        name, kind, [](ProblemKind known) { return name_of(known); },
+        [](std::string_view text) {
+            return parse_problem_kind(text).value_or(ProblemKind::failing);
+        });
 }
 
-std::vector<std::string> lines_of(std::string_view text) {
-    const std::vector<std::string_view> lines = split(text, "\n");
-    return {lines.begin(), lines.end()};
-}
-
-ChangeKind kind_at(const sql::Query& row) {
-    return parse_change_kind(row.get<std::string_view>(1)).value_or(ChangeKind::changed);
-}
-
-PageChange change_in(const sql::Query& row) {
-    PageChange change{.kind = kind_at(row)};
-    VisitId visit;
-    std::string_view kind;
-    row.read(visit, kind, change.detected_at, change.previous_at, change.url, change.title,
-             change.moved_to, change.diff);
-    return change;
-}
-
-void each_row(sql::Query& rows, const std::function<void(VisitId, const PageChange&)>& visit) {
-    while (rows.next()) {
-        visit(rows.get<VisitId>(0), change_in(rows));
+const sql::Table<VisitRow> visits_table("visits", [](sql::Columns& column, VisitRow& visit) {
+    Digest& digest = visit.digest;
+    auto ended_at = visit.has_digest ? std::optional(digest.ended_at) : std::nullopt;
+    column("id", digest.visit);
+    column("started_at", digest.started_at);
+    column("run_started_at", visit.run_started_at);
+    column("ended_at", ended_at);
+    column("state", visit.state);
+    column.lines("sites", digest.sites);
+    column("baseline", digest.baseline);
+    column("listed", digest.counts.listed);
+    column("fetched", digest.counts.fetched);
+    column("unchanged", digest.counts.unchanged);
+    column("told_change", visit.told_change);
+    if (column.is_reading()) {
+        visit.has_digest = ended_at.has_value();
+        digest.ended_at = ended_at.value_or(digest.started_at);
     }
-}
+});
 
-}  // namespace
+const sql::Table<ChangeRow> changes_table("changes", [](sql::Columns& column, ChangeRow& row) {
+    PageChange& change = row.change;
+    column("visit", row.visit);
+    column("url", change.url);
+    column.encoded<std::string_view>(
+        "kind", change.kind, [](ChangeKind kind) { return name_of(kind); },
+        [](std::string_view name) {
+            return parse_change_kind(name).value_or(ChangeKind::changed);
+        });
+    column("diff", change.diff);
+    column("detected_at", change.detected_at);
+    column("previous_at", change.previous_at);
+    column("title", change.title, sql::Text::null_if_empty);
+    column("moved_to", change.moved_to, sql::Text::null_if_empty);
+});
+
+const sql::Table<ProblemRow> problems_table("problems", [](sql::Columns& column, ProblemRow& row) {
+    WatchProblem& problem = row.problem;
+    column("visit", row.visit);
+    column(column.in_cluster() ? "source" : "site", problem.site);
+    describe_problem_kind(column, "kind", problem.kind);
+    column("count", problem.count);
+    column.lines("examples", problem.examples);
+    column("detail", problem.detail);
+});
 
 std::vector<VisitRow> load_visits(sql::Database& database, std::size_t most) {
-    std::vector<VisitRow> visits;
-    auto rows = database.query(
-        "SELECT id, started_at, run_started_at, ended_at, state, sites, baseline, listed, fetched, "
-        "unchanged, told_change FROM visits ORDER BY id DESC LIMIT ?",
-        most);
-    while (rows.next()) {
-        VisitRow& visit = visits.emplace_back();
-        Digest& digest = visit.digest;
-        std::optional<Time> ended_at;
-        std::string_view sites;
-        rows.read(digest.visit, digest.started_at, visit.run_started_at, ended_at, visit.state,
-                  sites, digest.baseline, digest.counts.listed, digest.counts.fetched,
-                  digest.counts.unchanged, visit.told_change);
-        digest.sites = lines_of(sites);
-        digest.ended_at = ended_at.value_or(digest.started_at);
-        visit.has_digest = ended_at.has_value();
-    }
-    return visits;
+    return visits_table.all(database, "SELECT {columns} FROM visits ORDER BY id DESC LIMIT $1",
+                            most);
 }
 
 std::optional<VisitRow> latest_visit(sql::Database& database) {
@@ -67,19 +67,12 @@ std::optional<VisitRow> latest_visit(sql::Database& database) {
 }
 
 void save_visit(sql::Database& database, const VisitRow& visit) {
-    const Digest& digest = visit.digest;
-    database.run("INSERT OR REPLACE INTO visits VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                 digest.visit, digest.started_at, visit.run_started_at,
-                 visit.has_digest ? std::optional(digest.ended_at) : std::nullopt, visit.state,
-                 joined(digest.sites), digest.baseline, digest.counts.listed, digest.counts.fetched,
-                 digest.counts.unchanged, visit.told_change);
+    visits_table.save(database, visit);
 }
 
 void add_change(sql::Database& database, VisitId visit, WatchedId page, const PageChange& change) {
-    database.run(
-        "INSERT INTO changes (page, " CHANGE_COLUMNS ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", page,
-        visit, name_of(change.kind), change.detected_at, change.previous_at, change.url,
-        sql::or_null(change.title), sql::or_null(change.moved_to), change.diff);
+    changes_table.write(database, "INSERT INTO changes (page, {columns}) VALUES ($1, {values})",
+                        {visit, change}, page);
 }
 
 ChangeId last_change(sql::Database& database) {
@@ -89,54 +82,84 @@ ChangeId last_change(sql::Database& database) {
 void load_changes(sql::Database& database, Digest& digest, ChangeId after, std::size_t most) {
     digest.changes.clear();
     digest.not_loaded.clear();
-    auto rows = database.query("SELECT " CHANGE_COLUMNS
-                               " FROM changes WHERE visit = ? AND id > ? ORDER BY id",
-                               digest.visit, after);
-    while (rows.next()) {
+    const auto take = [&](const ChangeRow& row) {
         if (digest.changes.size() < most) {
-            digest.changes.push_back(change_in(rows));
+            digest.changes.push_back(row.change);
         } else {
-            ++digest.not_loaded[kind_at(rows)];
+            ++digest.not_loaded[row.change.kind];
         }
-    }
+    };
+    changes_table.each(database,
+                       "SELECT {columns} FROM changes WHERE visit = $1 AND id > $2 ORDER BY id",
+                       take, digest.visit, after);
 }
 
-void each_change(sql::Database& database, VisitId first,
-                 const std::function<void(VisitId, const PageChange&)>& visit) {
-    auto rows = database.query(
-        "SELECT " CHANGE_COLUMNS " FROM changes WHERE visit >= ? ORDER BY visit, id", first);
-    each_row(rows, visit);
+void each_change_row(sql::Connection& database, bool all, const sql::Connection::Visitor& visit) {
+    const VisitId first =
+        all ? VisitId() : database.value<VisitId>("SELECT max(id) FROM amble.visits");
+    database.each_row(
+        changes_table.fill(
+            "SELECT {columns} FROM amble.changes WHERE visit >= $1 ORDER BY visit, id"),
+        visit, first);
 }
 
 void each_change_of(sql::Database& database, WatchedId page,
                     const std::function<void(VisitId, const PageChange&)>& visit) {
-    auto rows =
-        database.query("SELECT " CHANGE_COLUMNS " FROM changes WHERE page = ? ORDER BY id", page);
-    each_row(rows, visit);
+    changes_table.each(
+        database, "SELECT {columns} FROM changes WHERE page = $1 ORDER BY id",
+        [&](const ChangeRow& row) { visit(row.visit, row.change); }, page);
+}
+
+std::vector<ListedChange> list_changes(sql::Connection& database, const ListRequest& listing) {
+    std::vector<ListedChange> changes;
+    database.each_row(
+        changes_table.fill(
+            "SELECT id, has_diff, {columns} FROM (SELECT id, diff != '' AS has_diff, '' AS diff, "
+            "visit, url, kind, detected_at, previous_at, title, moved_to FROM amble.changes) "
+            "listed "
+            "ORDER BY visit DESC, kind != 'changed', id LIMIT $1 OFFSET $2"),
+        [&](const sql::Row& row) {
+            changes.push_back(
+                {row.get<ChangeId>(0), changes_table.read(row, 2).change, row.get<bool>(1)});
+        },
+        listing.most, listing.offset);
+    return changes;
+}
+
+std::string load_diff(sql::Connection& database, ChangeId change) {
+    return database.value<std::string>("SELECT diff FROM amble.changes WHERE id = $1", change);
+}
+
+std::optional<VisitTotals> latest_visit_totals(sql::Connection& database) {
+    const auto visit = visits_table.find(
+        database,
+        "SELECT {columns} FROM amble.visits WHERE ended_at IS NOT NULL ORDER BY id DESC LIMIT 1");
+    if (!visit) {
+        return std::nullopt;
+    }
+    const VisitId id = visit->digest.visit;
+    VisitTotals totals{
+        id, visit->digest.baseline,
+        database.value<std::uint64_t>("SELECT count(*) FROM amble.problems WHERE visit = $1", id)};
+    database.each_row(
+        "SELECT kind, count(*) FROM amble.changes WHERE visit = $1 GROUP BY kind",
+        [&](const sql::Row& row) { row.read_from(1, totals.changes[row.get<std::string>(0)]); },
+        id);
+    return totals;
 }
 
 void save_problems(sql::Database& database, const Digest& digest) {
     database.run("DELETE FROM problems WHERE visit = ?", digest.visit);
     for (const WatchProblem& problem : digest.problems) {
-        database.run("INSERT INTO problems VALUES (?, ?, ?, ?, ?, ?)", digest.visit, problem.site,
-                     name_of(problem.kind), problem.count, joined(problem.examples),
-                     problem.detail);
+        problems_table.add(database, {digest.visit, problem});
     }
 }
 
 std::vector<WatchProblem> load_problems(sql::Database& database, VisitId visit) {
     std::vector<WatchProblem> problems;
-    auto rows = database.query(
-        "SELECT site, kind, count, examples, detail FROM problems WHERE visit = ? ORDER BY rowid",
-        visit);
-    while (rows.next()) {
-        WatchProblem& problem = problems.emplace_back();
-        std::string_view kind;
-        std::string_view examples;
-        rows.read(problem.site, kind, problem.count, examples, problem.detail);
-        problem.kind = parse_problem_kind(kind).value_or(ProblemKind::failing);
-        problem.examples = lines_of(examples);
-    }
+    problems_table.each(
+        database, "SELECT {columns} FROM problems WHERE visit = $1 ORDER BY rowid",
+        [&](const ProblemRow& row) { problems.push_back(row.problem); }, visit);
     return problems;
 }
 

@@ -4,6 +4,7 @@
 #include <limits>
 #include <optional>
 
+#include "engine/store/listing.hpp"
 #include "engine/store/sqlite.hpp"
 #include "jobs/watch/digest/history.hpp"
 #include "jobs/watch/ids.hpp"
@@ -29,6 +30,22 @@ struct VisitRow {
     ChangeId told_change;
 };
 
+struct ChangeRow {
+    VisitId visit;
+    PageChange change;
+};
+
+struct ProblemRow {
+    VisitId visit;
+    WatchProblem problem;
+};
+
+extern const sql::Table<VisitRow> visits_table;
+/// Without the columns `id` and `page`. The rest are the fields of `amble export changes`.
+extern const sql::Table<ChangeRow> changes_table;
+extern const sql::Table<ProblemRow> problems_table;
+void describe_problem_kind(sql::Columns& column, std::string_view name, ProblemKind& kind);
+
 /// The latest `most`, newest first.
 std::vector<VisitRow> load_visits(sql::Database& database, std::size_t most);
 std::optional<VisitRow> latest_visit(sql::Database& database);
@@ -39,11 +56,32 @@ ChangeId last_change(sql::Database& database);
 /// Fills in the digest's first `most` changes that follow `after`, and counts the rest.
 void load_changes(sql::Database& database, Digest& digest, ChangeId after = {},
                   std::size_t most = std::numeric_limits<std::size_t>::max());
-/// In the order found, from the visit `first` on.
-void each_change(sql::Database& database, VisitId first,
-                 const std::function<void(VisitId, const PageChange&)>& visit);
+/// The rows of `changes_table` in the order found: the latest visit's, or those of all.
+void each_change_row(sql::Connection& database, bool all, const sql::Connection::Visitor& visit);
 void each_change_of(sql::Database& database, WatchedId page,
                     const std::function<void(VisitId, const PageChange&)>& visit);
+
+struct ListedChange {
+    ChangeId id;
+    /// Without its diff.
+    PageChange change;
+    bool has_diff = false;
+};
+
+/// The latest visit's first.
+std::vector<ListedChange> list_changes(sql::Connection& database, const ListRequest& listing);
+std::string load_diff(sql::Connection& database, ChangeId change);
+
+struct VisitTotals {
+    VisitId visit;
+    bool baseline = false;
+    std::uint64_t problems = 0;
+    /// By the name of their kind.
+    std::map<std::string, std::uint64_t> changes;
+};
+
+/// Of the latest visit that got as far as a digest.
+std::optional<VisitTotals> latest_visit_totals(sql::Connection& database);
 
 void save_problems(sql::Database& database, const Digest& digest);
 std::vector<WatchProblem> load_problems(sql::Database& database, VisitId visit);

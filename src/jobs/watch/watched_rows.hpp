@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "base/hash.hpp"
 #include "engine/loop/stored_copy.hpp"
 #include "jobs/watch/digest/digest.hpp"
 #include "jobs/watch/ids.hpp"
@@ -53,6 +54,10 @@ struct WatchedPage : Standing {
     std::optional<StoredCopy> copy;
 };
 
+/// Without the column `sitemap`. A cluster's rows have no `id`, `source` or `copy`.
+extern const sql::Table<WatchedPage> watched_table;
+
+std::optional<WatchedId> find_watched(sql::Database& database, std::string_view url);
 WatchedPage load_watched(sql::Database& database, WatchedId id);
 /// Writes all that a request for the page can change.
 void save_watched(sql::Database& database, const WatchedPage& page);
@@ -60,6 +65,25 @@ void save_watched(sql::Database& database, const WatchedPage& page);
 void each_standing(sql::Database& database, SourceId source,
                    const std::function<void(const Standing&)>& visit);
 
+/// The pages of all sources that are listed now.
+void each_listed_url(sql::Database& database,
+                     const std::function<void(std::string_view url, bool has_date)>& visit);
+/// By their URLs, the sitemap that lists each page whose URL holds `text`.
+StringMap<std::string> load_listing_sitemaps(sql::Connection& database, std::string_view text);
+/// Why the page could not be watched, or empty.
+std::string load_trouble(sql::Connection& database, std::string_view url);
+
+/// A page's first response, or one that read differently from the one before.
+struct Version {
+    VisitId visit;
+    Time fetched_at;
+    std::string title;
+    bool truncated = false;
+    ArchivePlace place;
+};
+
+/// Oldest first.
+std::vector<Version> load_versions(sql::Database& database, WatchedId page);
 /// Makes the page's copy its latest version.
 void add_version(sql::Database& database, VisitId visit, const WatchedPage& page);
 

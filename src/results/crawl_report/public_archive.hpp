@@ -5,7 +5,7 @@
 
 namespace amble::publish {
 
-/// Writes one WARC file of the responses that pass the sieve, without their cookies. It has no
+/// Writes one WARC file of the responses that pass the filter, without their cookies. It has no
 /// request records, since those hold cookies, the operator's address and the pages that led there.
 replay::FileStart write_public_archive(const std::vector<replay::FileStart>& archives,
                                        const UrlFilter& url_filter, const Path& path);

@@ -4,6 +4,7 @@
 
 #include "engine/net/content_encoding.hpp"
 #include "engine/store/host_notes.hpp"
+#include "engine/store/policy_snapshots.hpp"
 #include "formats/html/media_type.hpp"
 #include "formats/html/page.hpp"
 #include "formats/robots/directives.hpp"
@@ -17,8 +18,8 @@ constexpr Bytes most_decoded = megabytes(100);
 /// Each name that the bot has gone by here.
 StringSet tokens_of(sql::Database& database) {
     StringSet tokens{"Amble"};
-    for (auto rows = database.query("SELECT DISTINCT name FROM promises"); rows.next();) {
-        tokens.insert(rows.get<std::string>(0));
+    for (std::string& name : load_bot_names(database)) {
+        tokens.insert(std::move(name));
     }
     return tokens;
 }

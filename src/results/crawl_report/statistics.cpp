@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "engine/store/queued_urls.hpp"
 #include "engine/store/request_log.hpp"
 #include "engine/store/site_rows.hpp"
 #include "results/export/language.hpp"
@@ -193,11 +194,13 @@ std::string Statistics::subject() const {
 
 Statistics gather_statistics(Workspace& workspace, const UrlFilter& url_filter) {
     Statistics statistics{.job = workspace.job()};
+    // What a job without a frontier has queued is gone when its run ends.
+    const bool keeps_queue = has_queued_batches(workspace.database());
     for (SiteRow& row : load_sites(workspace.database())) {
         const bool passes = url_filter.passes_site(row.name);
-        statistics.queued += passes && statistics.job == "crawl" ? row.queued : 0;
+        statistics.queued += passes && keeps_queue ? row.queued : 0;
         statistics.sites.push_back({.name = std::move(row.name),
-                                    .queued = statistics.job == "crawl" ? row.queued : 0,
+                                    .queued = keeps_queue ? row.queued : 0,
                                     .reason = passes ? std::move(row.reason) : ""});
     }
     count_pages(workspace, url_filter, statistics);

@@ -1,24 +1,29 @@
 #include "results/dead_links/dead_links.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <unordered_map>
 
 #include "engine/loop/task.hpp"
+#include "engine/store/host_notes.hpp"
 #include "engine/store/packed_links.hpp"
+#include "engine/store/page_queries.hpp"
 #include "formats/url/query.hpp"
 
 namespace amble {
 namespace {
 
 /// Visits each URL's latest state, whether a job or a recheck found it.
-void each_latest_state(LinkedPages& pages, const LinkedPages::StateVisitor& visit) {
+void each_latest_state(
+    sql::Connection& database,
+    const std::function<void(const PageRow&, const std::string& redirect_to)>& visit) {
     std::unordered_map<UrlKey, PageRow> rechecked;
-    for (PageRow& row : pages.rechecks()) {
+    for (PageRow& row : load_rechecks(database)) {
         // As an asset is, a URL that only a recheck knows is listed only if something links to it.
         row.is_asset = true;
         rechecked.emplace(key_of(row.url), row);
     }
-    pages.each_state([&](const PageRow& page, const std::string& redirect_to) {
+    each_page_state(database, [&](const PageRow& page, const std::string& redirect_to) {
         auto later = rechecked.extract(key_of(page.url));
         if (later && later.mapped().fetched_at > page.fetched_at) {
             later.mapped().is_asset = page.is_asset;
@@ -33,11 +38,11 @@ void each_latest_state(LinkedPages& pages, const LinkedPages::StateVisitor& visi
 }
 
 /// Without those that have answered since.
-StringMap<Time> hosts_still_missing(LinkedPages& pages) {
-    StringMap<Time> missing = pages.missing_hosts();
+StringMap<Time> hosts_still_missing(sql::Connection& database) {
+    StringMap<Time> missing = load_missing_hosts(database);
     if (!missing.empty()) {
         each_latest_state(
-            pages, [&missing](const PageRow& page, const std::string& /*redirect_to*/) {
+            database, [&missing](const PageRow& page, const std::string& /*redirect_to*/) {
                 const auto host = missing.find(host_in(page.url));
                 if (host != missing.end() && page.status && page.fetched_at > host->second) {
                     missing.erase(host);
@@ -49,21 +54,26 @@ StringMap<Time> hosts_still_missing(LinkedPages& pages) {
 
 class DeadLinkFinder {
 public:
-    DeadLinkFinder(LinkedPages& pages, const UrlFilter& url_filter)
-        : pages_(pages), url_filter_(url_filter), missing_(hosts_still_missing(pages)) {}
+    DeadLinkFinder(sql::Connection& database, UrlFilter url_filter)
+        : database_(database),
+          url_filter_(std::move(url_filter)),
+          missing_(hosts_still_missing(database)) {}
 
     std::vector<DeadLink> find() {
-        each_latest_state(pages_, std::bind_front(&DeadLinkFinder::note_state, this));
+        each_latest_state(database_, std::bind_front(&DeadLinkFinder::note_state, this));
         for (const auto& [from, target] : doubtful_redirects_) {
             note_redirect(from, as_requested(target));
         }
         if (!dead_.empty() || !missing_.empty()) {
-            pages_.each_with_links(std::bind_front(&DeadLinkFinder::note_links, this));
+            each_linking_page(database_, std::bind_front(&DeadLinkFinder::note_links, this));
         }
         std::vector<DeadLink> links;
         for (auto& [key, entry] : dead_) {
             if ((entry.is_a_page || !entry.link.linked_from.empty()) &&
                 url_filter_.passes_url(entry.link.url)) {
+                if (database_.is_cluster()) {
+                    std::ranges::sort(entry.link.via);
+                }
                 links.push_back(std::move(entry.link));
             }
         }
@@ -73,6 +83,22 @@ public:
                        : a.linked_from.size() > b.linked_from.size();
         });
         return links;
+    }
+
+    /// A cluster gives its pages in no order, so they are put in the order fetched.
+    std::vector<std::string> urls_that_link(const DeadLink& link) const {
+        std::vector<std::pair<Time, std::string>> pages;
+        pages.reserve(link.linked_from.size());
+        for (const PageId page : link.linked_from) {
+            pages.push_back(database_.is_cluster()
+                                ? cluster_pages_.at(static_cast<std::size_t>(page.value))
+                                : std::pair(Time(), url_of_page(database_, page)));
+        }
+        if (database_.is_cluster()) {
+            std::ranges::sort(pages);
+        }
+        const auto urls = std::views::values(pages);
+        return {urls.begin(), urls.end()};
     }
 
 private:
@@ -94,7 +120,7 @@ private:
     std::string as_requested(const std::string& target) const {
         const auto url = Url::parse(target);
         const std::string plain = url ? without_tracking(*url).href() : target;
-        return plain == target || pages_.has_page(target) ? target : plain;
+        return plain == target || find_page_at(database_, target) ? target : plain;
     }
 
     void note_redirect(UrlKey from, const std::string& target) {
@@ -130,12 +156,13 @@ private:
         return nullptr;
     }
 
-    bool note_links(PageId page, std::string_view url, std::string_view packed) {
-        if (packed.empty() || !url_filter_.passes_url(url)) {
-            return false;
+    void note_links(const LinkingPage& from) {
+        if (from.packed.empty() || !url_filter_.passes_url(from.url)) {
+            return;
         }
+        const PageId page = database_.is_cluster() ? PageId{std::ssize(cluster_pages_)} : from.id;
         bool has_dead_link = false;
-        for (const std::string& target : unpack_links(packed).targets) {
+        for (const std::string& target : unpack_links(from.packed).targets) {
             note_if_hostless(target);
             DeadLink* link = end_of(key_of(target));
             if (!link || !url_filter_.passes_url(target)) {
@@ -149,26 +176,31 @@ private:
                 link->via.push_back(target);
             }
         }
-        return has_dead_link;
+        if (has_dead_link && database_.is_cluster()) {
+            cluster_pages_.emplace_back(from.fetched_at, from.url);
+        }
     }
 
-    LinkedPages& pages_;
-    const UrlFilter& url_filter_;
+    sql::Connection& database_;
+    UrlFilter url_filter_;
     StringMap<Time> missing_;
     std::unordered_map<UrlKey, Entry> dead_;
     std::unordered_map<UrlKey, UrlKey> redirects_;
     /// Their targets may have been requested without tracking parameters.
     std::vector<std::pair<UrlKey, std::string>> doubtful_redirects_;
     std::unordered_set<UrlKey> listed_as_via_;
+    /// A cluster's pages have no ids, so those with a dead link are numbered here.
+    std::vector<std::pair<Time, std::string>> cluster_pages_;
 };
 
-std::vector<std::string> urls_that_link(LinkedPages& pages, const DeadLink& link,
-                                        std::size_t most) {
-    std::vector<std::string> urls;
-    for (std::size_t at = 0; at < std::min(most, link.linked_from.size()); ++at) {
-        urls.push_back(pages.url_of(link.linked_from[at]));
+void write_dead_links(const std::vector<DeadLink>& links, RowWriter& writer,
+                      const std::function<std::vector<std::string>(const DeadLink&)>& urls_of) {
+    writer.begin({"url", "status", "linked_from", "error", "checked_at", "via"});
+    for (const DeadLink& link : links) {
+        const std::string error = link.status ? "" : link.cause();
+        writer.write({link.url, number(link.status), urls_of(link), text_or_null(error),
+                      link.checked_at, link.via});
     }
-    return urls;
 }
 
 }  // namespace
@@ -178,33 +210,28 @@ std::string DeadLink::cause() const {
 }
 
 std::vector<DeadLink> find_dead_links(Workspace& workspace, const UrlFilter& url_filter) {
-    WorkspacePages pages(workspace.database());
-    return DeadLinkFinder(pages, url_filter).find();
-}
-
-std::vector<DeadLink> find_dead_links(LinkedPages& pages) {
-    return DeadLinkFinder(pages, {}).find();
+    return DeadLinkFinder(workspace.database(), url_filter).find();
 }
 
 std::vector<std::string> linking_urls(Workspace& workspace, const DeadLink& link,
                                       std::size_t most) {
-    WorkspacePages pages(workspace.database());
-    return urls_that_link(pages, link, most);
+    std::vector<std::string> urls;
+    for (std::size_t at = 0; at < std::min(most, link.linked_from.size()); ++at) {
+        urls.push_back(url_of_page(workspace.database(), link.linked_from[at]));
+    }
+    return urls;
 }
 
 void export_dead_links(Workspace& workspace, const std::vector<DeadLink>& links,
                        RowWriter& writer) {
-    WorkspacePages pages(workspace.database());
-    export_dead_links(pages, links, writer);
+    write_dead_links(links, writer,
+                     [&](const DeadLink& link) { return linking_urls(workspace, link); });
 }
 
-void export_dead_links(LinkedPages& pages, const std::vector<DeadLink>& links, RowWriter& writer) {
-    writer.begin({"url", "status", "linked_from", "error", "checked_at", "via"});
-    for (const DeadLink& link : links) {
-        const std::string error = link.status ? "" : link.cause();
-        writer.write({link.url, number(link.status), urls_that_link(pages, link, SIZE_MAX),
-                      text_or_null(error), link.checked_at, link.via});
-    }
+void export_dead_links(sql::Connection& database, RowWriter& writer) {
+    DeadLinkFinder finder(database, {});
+    write_dead_links(finder.find(), writer,
+                     std::bind_front(&DeadLinkFinder::urls_that_link, &finder));
 }
 
 }  // namespace amble

@@ -6,7 +6,6 @@
 
 #include "engine/store/page_rows.hpp"
 #include "engine/store/workspace.hpp"
-#include "results/dead_links/linked_pages.hpp"
 #include "results/export/row_writer.hpp"
 #include "results/export/url_filter.hpp"
 
@@ -34,13 +33,13 @@ constexpr bool says_gone(std::optional<int> status, bool is_bot_check) {
 
 /// Most linked first. A page that nothing links to, such as a start URL, is among them.
 std::vector<DeadLink> find_dead_links(Workspace& workspace, const UrlFilter& url_filter = {});
-std::vector<DeadLink> find_dead_links(LinkedPages& pages);
 
 /// The URLs of the first `most` of `linked_from`.
 std::vector<std::string> linking_urls(Workspace& workspace, const DeadLink& link,
                                       std::size_t most = SIZE_MAX);
 
 void export_dead_links(Workspace& workspace, const std::vector<DeadLink>& links, RowWriter& writer);
-void export_dead_links(LinkedPages& pages, const std::vector<DeadLink>& links, RowWriter& writer);
+/// Finds them too.
+void export_dead_links(sql::Connection& database, RowWriter& writer);
 
 }  // namespace amble

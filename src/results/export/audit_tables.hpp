@@ -12,6 +12,6 @@ void export_findings(Workspace& workspace, const ExportOptions& options, RowWrit
 void export_audited_pages(Workspace& workspace, const ExportOptions& options, RowWriter& writer);
 
 /// Each rendered page's HTML, as served and as rendered.
-void export_renderings(Workspace& workspace, RowWriter& writer);
+void export_renderings(Workspace& workspace, const ExportOptions& options, RowWriter& writer);
 
 }  // namespace amble

@@ -33,13 +33,14 @@ std::optional<warc::Record> next_record(warc::RecordReader& reader, const FileSt
 std::vector<FileStart> committed_archives(Workspace& workspace,
                                           std::vector<std::string>& warnings) {
     std::vector<FileStart> archives;
-    auto rows = workspace.database().query(
-        "SELECT name, size, id FROM archives WHERE size > 0 ORDER BY id");
-    while (rows.next()) {
-        const Path path = workspace.folder() / rows.get<std::string>(0);
+    for (const auto& [id, name, size] : load_archives(workspace.database())) {
+        if (size == Bytes()) {
+            continue;
+        }
+        const Path path = workspace.folder() / name;
         if (std::error_code gone; exists(path, gone)) {
-            FileStart& archive = archives.emplace_back(FileStart{
-                path, rows.get<Bytes>(1), workspace.archives().damage_in(rows.get<ArchiveId>(2))});
+            FileStart& archive =
+                archives.emplace_back(FileStart{path, size, workspace.archives().damage_in(id)});
             if (!archive.damage.empty() && archive.damage.back().end() >= archive.size) {
                 archive.size = archive.damage.back().offset;
             }

@@ -8,6 +8,7 @@
 #include "base/hash.hpp"
 #include "base/markup/escape.hpp"
 #include "base/text.hpp"
+#include "engine/store/audit_rows.hpp"
 
 namespace amble {
 namespace {
@@ -33,12 +34,7 @@ struct Listed {
     }
 };
 
-struct Case {
-    std::string name;
-    std::string family;
-    std::string title;
-    std::string fix;
-    std::string not_measured;
+struct Case : CheckRow {
     /// Of its gravest failure.
     std::string severity;
     Listed failures;
@@ -51,24 +47,18 @@ struct Case {
 std::vector<Case> load_cases(sql::Database& database) {
     std::vector<Case> cases;
     StringMap<std::size_t> numbers;
-    auto checks =
-        database.query("SELECT name, family, title, fix, not_measured FROM checks ORDER BY rowid");
-    for (Case one; checks.next(); cases.push_back(one)) {
-        checks.read(one.name, one.family, one.title, one.fix, one.not_measured);
-        numbers.emplace(one.name, cases.size());
+    for (const CheckRow& check : load_checks(database)) {
+        numbers.emplace(check.name, cases.size());
+        cases.push_back({check});
     }
-    auto findings = database.query(
-        "SELECT check_name, severity, url, detail FROM findings WHERE state IN ('new', 'known') "
-        "ORDER BY id");
-    while (findings.next()) {
-        Case& one = cases.at(numbers.at(findings.get<std::string>(0)));
-        const auto severity = findings.get<std::string_view>(1);
-        if (severity != "notice" && !one.has_failed()) {
-            one.severity = severity;
+    each_finding(database, false, [&](const FindingRow& finding) {
+        Case& one = cases.at(numbers.at(std::string(finding.check)));
+        const bool is_notice = finding.severity == "notice";
+        if (!is_notice && !one.has_failed()) {
+            one.severity = finding.severity;
         }
-        (severity == "notice" ? one.notices : one.failures)
-            .add(findings.get<std::string_view>(2), findings.get<std::string_view>(3));
-    }
+        (is_notice ? one.notices : one.failures).add(finding.url, finding.detail);
+    });
     return cases;
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/markup/escape.hpp"
+#include "engine/store/audit_rows.hpp"
 
 namespace amble {
 namespace {
@@ -18,10 +19,9 @@ constexpr int longest_address = 2047;
 // Only HTML has words.
 
 int count_sitemap_parts(Workspace& workspace) {
-    const auto pages = workspace.database().value<std::int64_t>(
-        "SELECT count(*) FROM audited_pages JOIN pages ON id = page "
-        "WHERE indexability = 'indexable' AND words NOT NULL AND length(url) <= ?",
-        longest_address);
+    std::int64_t pages = 0;
+    each_indexable_page(workspace.database(), longest_address,
+                        [&pages](auto... /*page*/) { ++pages; });
     return std::max(static_cast<int>((pages + most_urls - 1) / most_urls), 1);
 }
 
@@ -29,17 +29,14 @@ void export_sitemap(Workspace& workspace, int part, const TextSink& sink) {
     sink(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
         "<urlset xmlns=\"http://www.sitemaps.org/schemas/sitemap/0.9\">\n");
-    auto rows = workspace.database().query(
-        "SELECT url, lastmod FROM audited_pages JOIN pages ON id = page "
-        "WHERE indexability = 'indexable' AND words NOT NULL AND length(url) <= ? "
-        "ORDER BY url LIMIT ? OFFSET ?",
-        longest_address, most_urls, (part - 1) * most_urls);
-    while (rows.next()) {
-        const std::string date = escape_markup(rows.get<std::string_view>(1));
-        sink(fmt::format("  <url><loc>{}</loc>{}</url>\n",
-                         escape_markup(rows.get<std::string_view>(0)),
-                         date.empty() ? "" : fmt::format("<lastmod>{}</lastmod>", date)));
-    }
+    std::int64_t before = 0;
+    each_indexable_page(workspace.database(), longest_address, [&](auto url, auto lastmod) {
+        if (before++ / most_urls == part - 1) {
+            const std::string date = escape_markup(lastmod);
+            sink(fmt::format("  <url><loc>{}</loc>{}</url>\n", escape_markup(url),
+                             date.empty() ? "" : fmt::format("<lastmod>{}</lastmod>", date)));
+        }
+    });
     sink("</urlset>\n");
 }
 

@@ -1,72 +1,156 @@
 #include "results/export/tables.hpp"
 
 #include "engine/store/good_copies.hpp"
+#include "engine/store/packed_links.hpp"
+#include "engine/store/page_queries.hpp"
+#include "engine/store/request_log.hpp"
+#include "engine/store/site_rows.hpp"
 
 namespace amble {
+namespace {
 
-void export_pages(Workspace& workspace, const ExportOptions& options, RowWriter& writer,
-                  const MorePageColumns& more) {
-    std::vector<std::string_view> columns = joined_columns(page_columns, more.names);
-    if (options.with_text) {
-        columns.insert(columns.end(), {"language", "text", "text_fetched_at"});
+using Names = std::vector<std::string_view>;
+
+/// Pages or assets. A cluster's rows end with where the copy that counts is archived.
+void write_located(sql::Connection& database, bool assets, Names names, RowWriter& writer,
+                   const std::function<std::vector<Cell>(const PageRow&)>& cells_of) {
+    if (database.is_cluster()) {
+        names.insert(names.end(),
+                     {"machine", "workspace", "warc_file", "warc_offset", "warc_length"});
     }
-    writer.begin(columns);
-    each_page(workspace.database(), [&](const PageRow& page) {
-        if (page.is_asset) {
-            return;
+    writer.begin(std::move(names));
+    const auto count_of = [](std::optional<Bytes> bytes) {
+        return bytes ? number(bytes->count) : Cell(nullptr);
+    };
+    each_located_page(database, assets, [&](const LocatedPage& found) {
+        std::vector<Cell> row = cells_of(found.page);
+        if (database.is_cluster()) {
+            row.insert(row.end(),
+                       {text_or_null(found.machine), text_or_null(found.folder),
+                        text_or_null(found.file), count_of(found.offset), count_of(found.size)});
         }
-        std::vector<Cell> row = cells_of_page(page);
-        if (more.fill) {
-            more.fill(page, row);
-        }
-        if (!options.with_text) {
-            writer.write(row);
-            return;
-        }
-        const PageRow copy = best_copy(workspace.database(), page);
-        const auto found = or_throw(read_page_text(workspace, copy, options.text_part));
-        const std::string language = found ? found->language() : "";
-        row.insert(row.end(), {text_or_null(language), found ? Cell(found->text) : nullptr,
-                               found ? Cell(copy.fetched_at) : nullptr});
         writer.write(row);
     });
 }
 
-void export_crawled_pages(Workspace& workspace, const ExportOptions& options, RowWriter& writer) {
-    std::vector<std::string> preferences;
-    const auto fill = [&](const PageRow& page, std::vector<Cell>& row) {
-        add_preference_cells(page, preferences, row);
-    };
-    export_pages(workspace, options, writer, {joined_columns(preference_columns), fill});
+std::string_view state_of(const SiteRow& site) {
+    if (!site.reason.empty()) {
+        return "left";
+    }
+    return site.queued > 0 ? "queued" : "done";
 }
 
-void export_assets(Workspace& workspace, RowWriter& writer) {
-    writer.begin(joined_columns(asset_columns));
-    each_page(workspace.database(), [&](const PageRow& file) {
-        if (file.is_asset) {
-            writer.write(cells_of_asset(file));
+}  // namespace
+
+void export_pages_with(const MorePageColumns& more, sql::Connection& database,
+                       const ExportOptions& options, RowWriter& writer) {
+    Names names(page_columns.begin(), page_columns.end());
+    names.insert(names.end(), more.names.begin(), more.names.end());
+    if (options.text_from) {
+        names.insert(names.end(), {"language", "text", "text_fetched_at"});
+    }
+    std::optional<PageText> found;
+    std::string language;
+    write_located(database, false, names, writer, [&](const PageRow& page) {
+        std::vector<Cell> row{page.url,
+                              number(page.status),
+                              text_or_null(page.error),
+                              text_or_null(page.content_type),
+                              text_or_null(page.title),
+                              page.truncated,
+                              page.fetched_at,
+                              page.depth == PageRow::no_depth ? Cell(nullptr) : number(page.depth),
+                              text_or_null(page.redirect_to)};
+        if (more.fill) {
+            more.fill(page, row);
+        }
+        if (Workspace* workspace = options.text_from) {
+            const PageRow copy = best_copy(workspace->database(), page);
+            found = or_throw(read_page_text(*workspace, copy, options.text_part));
+            language = found ? found->language() : "";
+            row.insert(row.end(), {text_or_null(language), found ? Cell(found->text) : nullptr,
+                                   found ? Cell(copy.fetched_at) : nullptr});
+        }
+        return row;
+    });
+}
+
+void export_pages(sql::Connection& database, const ExportOptions& options, RowWriter& writer) {
+    export_pages_with({}, database, options, writer);
+}
+
+void export_crawled_pages(sql::Connection& database, const ExportOptions& options,
+                          RowWriter& writer) {
+    std::vector<std::string> preferences;
+    const auto fill = [&](const PageRow& page, std::vector<Cell>& row) {
+        const Names names = page.preferences.names();
+        preferences.assign(names.begin(), names.end());
+        row.insert(row.end(), {preferences, page.withheld});
+    };
+    export_pages_with({{"wishes", "withheld"}, fill}, database, options, writer);
+}
+
+void export_assets(sql::Connection& database, const ExportOptions& /*options*/, RowWriter& writer) {
+    write_located(
+        database, true,
+        {"url", "status", "error", "content_type", "truncated", "fetched_at", "redirect_to"},
+        writer, [](const PageRow& file) -> std::vector<Cell> {
+            return {file.url,
+                    number(file.status),
+                    text_or_null(file.error),
+                    text_or_null(file.content_type),
+                    file.truncated,
+                    file.fetched_at,
+                    text_or_null(file.redirect_to)};
+        });
+}
+
+void export_links(sql::Connection& database, const ExportOptions& /*options*/, RowWriter& writer) {
+    constexpr auto kinds = std::to_array<std::string_view>({"anchor", "frame", "refresh"});
+    writer.begin({"from", "to", "text", "rel", "kind"});
+    each_linking_page(database, [&](const LinkingPage& page) {
+        const UnpackedLinks found = unpack_links(page.packed);
+        for (const html::Link& link : found.links) {
+            if (link.kind != html::LinkKind::embed) {
+                writer.write({page.url, found.targets[link.target], link.text, link.rel,
+                              kinds.at(std::to_underlying(link.kind))});
+            }
         }
     });
 }
 
-void export_links(Workspace& workspace, RowWriter& writer) {
-    writer.begin(joined_columns(link_columns));
-    each_page(workspace.database(), [&](const PageRow& page) {
-        write_link_rows(page.url, load_links(workspace.database(), page.id), writer);
-    });
-}
-
-void export_sites(Workspace& workspace, RowWriter& writer) {
-    writer.begin(joined_columns(site_columns));
-    for (const SiteRow& site : load_sites(workspace.database())) {
-        writer.write(cells_of_site(site));
+void export_sites(sql::Connection& database, const ExportOptions& /*options*/, RowWriter& writer) {
+    writer.begin({"site", "state", "reason", "pages", "queued", "bytes", "gap_seconds"});
+    for (const SiteRow& site : load_sites(database)) {
+        writer.write({site.name, state_of(site), text_or_null(site.reason), number(site.pages),
+                      number(site.queued), number(site.bytes.count), to_seconds(site.gap)});
     }
 }
 
-void export_requests(Workspace& workspace, RowWriter& writer) {
-    writer.begin(joined_columns(request_columns));
-    each_request(workspace.database(),
-                 [&](const RequestRow& request) { writer.write(cells_of_request(request)); });
+void export_requests(sql::Connection& database, const ExportOptions& /*options*/,
+                     RowWriter& writer) {
+    Names names{"url",      "method", "status", "address", "started_at",
+                "ended_at", "bytes",  "error",  "purpose", "referrer"};
+    if (database.is_cluster()) {
+        names.insert(names.end(), {"worker", "machine"});
+    }
+    writer.begin(names);
+    each_request(database, [&](const RequestRow& request) {
+        std::vector<Cell> row{request.url,
+                              request.method,
+                              number(request.status),
+                              text_or_null(request.address),
+                              request.started_at,
+                              request.ended_at,
+                              number(request.bytes.count),
+                              text_or_null(request.error),
+                              request.purpose,
+                              text_or_null(request.referrer)};
+        if (database.is_cluster()) {
+            row.insert(row.end(), {number(request.run.value), text_or_null(request.machine)});
+        }
+        writer.write(row);
+    });
 }
 
 }  // namespace amble

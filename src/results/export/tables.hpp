@@ -3,18 +3,22 @@
 #include "engine/store/page_rows.hpp"
 #include "engine/store/workspace.hpp"
 #include "results/export/page_text.hpp"
-#include "results/export/rows.hpp"
+#include "results/export/row_writer.hpp"
 
-// The tables of `amble export` that every job has. Their fields are part of the interface.
+// The tables of `amble export` that every job has. Their fields are part of the interface. A
+// cluster's have a workspace's fields, and then their own.
 namespace amble {
 
 struct ExportOptions {
-    /// For `pages`: add each page's visible text, read from the archives.
-    bool with_text = false;
+    /// For `pages`: add each page's text, read from this workspace's archives.
+    Workspace* text_from = nullptr;
     TextPart text_part = TextPart::visible;
     /// For `changes` and `findings`: earlier ones too, not only the latest run's.
     bool all = false;
 };
+
+/// Begins a table whose fields are a stored table's columns. Gives what writes a selected row.
+sql::Connection::Visitor begin_table(const sql::AnyTable& table, RowWriter& writer);
 
 /// Further columns of `pages`, from a job that knows more about them.
 struct MorePageColumns {
@@ -23,13 +27,19 @@ struct MorePageColumns {
     std::function<void(const PageRow&, std::vector<Cell>&)> fill;
 };
 
-void export_pages(Workspace& workspace, const ExportOptions& options, RowWriter& writer,
-                  const MorePageColumns& more = {});
-/// With the owners' wishes.
-void export_crawled_pages(Workspace& workspace, const ExportOptions& options, RowWriter& writer);
-void export_assets(Workspace& workspace, RowWriter& writer);
-void export_links(Workspace& workspace, RowWriter& writer);
-void export_sites(Workspace& workspace, RowWriter& writer);
-void export_requests(Workspace& workspace, RowWriter& writer);
+void export_pages_with(const MorePageColumns& more, sql::Connection& database,
+                       const ExportOptions& options, RowWriter& writer);
+void export_pages(sql::Connection& database, const ExportOptions& options, RowWriter& writer);
+/// With the owners' usage preferences.
+void export_crawled_pages(sql::Connection& database, const ExportOptions& options,
+                          RowWriter& writer);
+void export_assets(sql::Connection& database, const ExportOptions& options, RowWriter& writer);
+void export_links(sql::Connection& database, const ExportOptions& options, RowWriter& writer);
+void export_sites(sql::Connection& database, const ExportOptions& options, RowWriter& writer);
+void export_requests(sql::Connection& database, const ExportOptions& options, RowWriter& writer);
+
+constexpr auto page_columns =
+    std::to_array<std::string_view>({"url", "status", "error", "content_type", "title", "truncated",
+                                     "fetched_at", "depth", "redirect_to"});
 
 }  // namespace amble

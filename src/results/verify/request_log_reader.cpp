@@ -2,48 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
+#include "engine/warc/member_reader.hpp"
 
 namespace amble::verify {
-namespace {
-
-std::size_t authority_start(std::string_view url) {
-    return std::min(url.starts_with("https") ? std::size_t{8} : std::size_t{7}, url.size());
-}
-
-std::size_t path_start(std::string_view url) {
-    return std::min(url.find('/', authority_start(url)), url.size());
-}
-
-}  // namespace
-
-std::string_view host_in(std::string_view url) {
-    const std::string_view authority = url.substr(0, path_start(url)).substr(authority_start(url));
-    return authority.ends_with(']') ? authority : authority.substr(0, authority.rfind(':'));
-}
-
-std::string_view LoggedRequest::origin() const {
-    return std::string_view(url).substr(0, path_start(url));
-}
-
-std::string_view LoggedRequest::host() const {
-    return host_in(url);
-}
-
-std::string_view LoggedRequest::target() const {
-    return std::string_view(url).substr(path_start(url));
-}
-
-std::string LoggedRequest::outcome() const {
-    if (!status) {
-        return error.empty() ? "no answer" : error;
-    }
-    return error.empty() ? std::to_string(*status) : fmt::format("{}, {}", *status, error);
-}
-
-bool LoggedReading::has_failed() const {
-    return !failure.empty() || (has_request && (!status || status == 429 || status >= 500));
-}
 
 std::optional<std::string> RequestLogReader::text_of(const LoggedReading& reading) {
     if (reading.replacement) {
@@ -52,7 +13,11 @@ std::optional<std::string> RequestLogReader::text_of(const LoggedReading& readin
     if (reading.has_request && reading.status >= 300) {
         return "";
     }
-    auto response = response_of(reading);
+    if (reading.place) {
+        auto response = archives_->read(*reading.place);
+        return response ? std::optional(std::move(response->content)) : std::nullopt;
+    }
+    auto response = reading.record.empty() ? std::nullopt : warc::response_in(reading.record);
     return response ? std::optional(std::move(response->content)) : std::nullopt;
 }
 

@@ -1,6 +1,10 @@
 #include "tools/plan/trial.hpp"
 
+#include "engine/store/page_queries.hpp"
+#include "engine/store/request_log.hpp"
 #include "engine/store/site_rows.hpp"
+#include "jobs/job_type.hpp"
+#include "jobs/watch/watched_rows.hpp"
 
 namespace amble::plan {
 namespace {
@@ -8,55 +12,36 @@ namespace {
 /// A request's rows in the database, without its page's links.
 constexpr std::uint64_t row_bytes = 400;
 
-struct Answers {
-    std::uint64_t count = 0;
-    Bytes mean_size;
-    Duration mean_time{};
-};
-
-/// A 304 says nothing of what a first fetch costs.
-Answers answers_for(sql::Database& database, std::string_view purpose, std::string_view other) {
-    Answers answers;
-    auto row = database.query(
-        "SELECT count(*), avg(bytes), avg(ended_at - started_at) FROM requests "
-        "WHERE purpose IN (?, ?) AND status != 304",
-        purpose, other);
-    row.next();
-    row.read(answers.count, answers.mean_size, answers.mean_time);
-    return answers;
-}
-
 double disk_a_byte(Workspace& workspace) {
     sql::Database& database = workspace.database();
-    const auto requests = database.value<std::uint64_t>("SELECT count(*) FROM requests");
-    const auto received = database.value<Bytes>("SELECT sum(bytes) FROM requests");
-    const Bytes stored = workspace.archives().total_size() + Bytes{requests * row_bytes} +
-                         database.value<Bytes>("SELECT sum(length(packed)) FROM links");
+    const auto [requests, received] = request_totals(database);
+    const Bytes stored =
+        workspace.archives().total_size() + Bytes{requests * row_bytes} + size_of_links(database);
     return static_cast<double>(stored.count) /
            static_cast<double>(std::max<std::uint64_t>(received.count, 1));
 }
 
-void read_sites(Workspace& workspace, Trial& trial) {
-    const bool is_crawl = trial.job == "crawl";
-    const bool is_watch = trial.job == "watch";
+void read_sites(Workspace& workspace, const JobType& job, Trial& trial) {
     const bool audit_is_whole = workspace.fact<bool>("audit_is_whole");
     for (const SiteRow& row : load_sites(workspace.database())) {
         TrialSite& site = trial.sites[std::string(without_www(row.name))];
         site.fetched += row.pages;
-        site.found += is_watch ? 0 : row.pages + (is_crawl ? row.queued : 0);
-        site.is_whole &= is_crawl ? row.queued == 0 : is_watch || audit_is_whole;
+        site.found += job.stores_links ? row.pages + (job.keeps_frontier ? row.queued : 0) : 0;
+        site.is_whole &= job.keeps_frontier ? row.queued == 0 : !job.stores_links || audit_is_whole;
         site.crawl_delay = std::max(site.crawl_delay, row.pace.crawl_delay);
     }
     // Sitemaps list every page, however few a trial went on to read.
-    auto listed = workspace.database().query("SELECT url FROM watched WHERE sitemap NOT NULL");
-    while (listed.next()) {
-        if (const auto url = Url::parse(listed.get<std::string_view>(0))) {
+    std::uint64_t listed = 0;
+    std::uint64_t undated = 0;
+    watch::each_listed_url(workspace.database(), [&](std::string_view text, bool has_date) {
+        ++listed;
+        undated += has_date ? 0 : 1;
+        if (const auto url = Url::parse(text)) {
             ++trial.sites[std::string(without_www(url->host()))].found;
         }
-    }
-    const auto undated_in_1000 = workspace.database().value<int>(
-        "SELECT 1000 * avg(listed_date IS NULL) FROM watched WHERE sitemap NOT NULL");
-    trial.share_undated = undated_in_1000 / 1000.0;
+    });
+    const std::uint64_t undated_in_1000 = 1000 * undated / std::max<std::uint64_t>(listed, 1);
+    trial.share_undated = static_cast<double>(undated_in_1000) / 1000;
     std::erase_if(trial.sites, [](const auto& site) { return site.second.found == 0; });
 }
 
@@ -68,7 +53,7 @@ std::string_view without_www(std::string_view site) {
 
 std::optional<Trial> read_trial(Workspace& workspace) {
     sql::Database& database = workspace.database();
-    const Answers pages = answers_for(database, "page", "page");
+    const MeanAnswer pages = mean_answer(database, "page", "page");
     if (pages.count == 0) {
         return std::nullopt;
     }
@@ -77,17 +62,18 @@ std::optional<Trial> read_trial(Workspace& workspace) {
         .costs = {.page = std::max(pages.mean_size, Bytes{1}),
                   .disk_a_byte = disk_a_byte(workspace),
                   .response = pages.mean_time},
-        .pages = database.value<std::uint64_t>("SELECT count(*) FROM pages WHERE NOT is_asset"),
+        .pages = count_pages(database),
         .disk = workspace.archives().total_size(),
     };
-    // An audit asks for every file that it finds, so none means none.
-    if (const Answers files = answers_for(database, "asset", "browser");
-        files.count > 0 || trial.job == "audit") {
+    // A job that reads a whole site in each run asks for every file it finds, so none means none.
+    const JobType& job = job_type_of(workspace);
+    if (const MeanAnswer files = mean_answer(database, "asset", "browser");
+        files.count > 0 || (job.stores_links && !job.keeps_frontier)) {
         trial.costs.file = files.mean_size;
         trial.costs.files_a_page =
             static_cast<double>(files.count) / static_cast<double>(pages.count);
     }
-    read_sites(workspace, trial);
+    read_sites(workspace, job, trial);
     return trial;
 }
 

@@ -92,7 +92,7 @@ void delete_records(Workspace& workspace, Purged& purged) {
         }
         copy_the_rest(workspace, archive);
         point_rows_away_from(database, archive);
-        database.run("UPDATE archives SET size = 0 WHERE id = ?", archive);
+        set_archive_size(database, archive, {});
         workspace.commit();
         workspace.archives().close();
         // This deletes the file whose length is now 0, as the next run would after a crash.

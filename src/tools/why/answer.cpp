@@ -68,7 +68,7 @@ Answer answer(JobMemory& memory, const Question& question) {
         answer.subject = subject.host;
     } else if (kept.empty()) {
         const Url url = records.likeliest(subject.urls);
-        answer.subject = (memory.job() == "crawl" ? without_tracking(url) : url).href();
+        answer.subject = (memory.job().keeps_frontier ? without_tracking(url) : url).href();
     } else {
         answer.subject = kept.back().request.url;
         answer.trail = records.trail_to(kept.front().request);
@@ -78,6 +78,11 @@ Answer answer(JobMemory& memory, const Question& question) {
     }
     answer.reasons = reasons_for(answer, records);
     return answer;
+}
+
+Answer answer(Workspace& workspace, const Question& question) {
+    JobMemory memory(workspace, question.subject.host);
+    return answer(memory, question);
 }
 
 }  // namespace amble::why

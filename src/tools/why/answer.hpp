@@ -46,7 +46,7 @@ struct Answer {
     std::vector<Account> accounts;
     /// For a URL: the pages that led to it, from where the job began.
     std::vector<std::string> trail;
-    /// For a host that was requested: whether the promises to it were kept.
+    /// For a host that was requested: whether the job kept to its policy there.
     std::optional<verify::Findings> findings;
 
     /// Why it was never requested, or what now keeps the job away from it.

@@ -8,10 +8,14 @@
 #include "base/text.hpp"
 #include "engine/settings/host_scope.hpp"
 #include "engine/store/packed_links.hpp"
+#include "engine/store/site_rows.hpp"
+#include "engine/store/start_rows.hpp"
 #include "formats/robots/directives.hpp"
 #include "formats/url/domain.hpp"
 #include "formats/url/query.hpp"
 #include "formats/url/suffix.hpp"
+#include "jobs/crawl/traps/mirrors.hpp"
+#include "jobs/watch/watched_rows.hpp"
 #include "results/verify/orders.hpp"
 #include "tools/why/records.hpp"
 #include "tools/why/run_flags.hpp"
@@ -54,7 +58,7 @@ public:
 
     /// For a subject with no obstacle.
     Reason how_it_was_missed() {
-        if (memory_.job() == "watch") {
+        if (!memory_.job().stores_links) {
             return missed_by_a_watch();
         }
         const std::optional<Outlink> outlink = find_outlink();
@@ -121,7 +125,9 @@ private:
         const bool by_domain =
             run_.snapshots && run_.snapshots->general.named_policy.unit != SiteUnit::host;
         const std::string why =
-            memory_.reason_for_leaving(by_domain ? registrable_domain(host_) : host_);
+            find_site(memory_.database(), by_domain ? registrable_domain(host_) : host_)
+                .value_or(SiteRow())
+                .reason;
         if (why.empty()) {
             return std::nullopt;
         }
@@ -137,7 +143,7 @@ private:
                                 "A watch follows no links, and nothing that it has read lists it."}
                        : Reason{"filter", fmt::format("A watch leaves it out: {}.", filter)};
         }
-        const std::string trouble = memory_.trouble_of(url_.href());
+        const std::string trouble = watch::load_trouble(memory_.database(), url_.href());
         return trouble.empty()
                    ? Reason{"queued",
                             fmt::format("It is listed in {}, and its turn has not come.{}", listing,
@@ -172,15 +178,14 @@ private:
             return Outlink{from, url_, true};
         }
         std::optional<Outlink> first;
-        memory_.search_links(url_.href(),
-                             [&](std::string_view page, bool is_nofollow, std::string_view packed) {
-                                 auto outlink = outlink_in(unpack_links(packed), is_nofollow);
-                                 if (outlink && (!first || outlink->is_followed)) {
-                                     outlink->page = page;
-                                     first = std::move(outlink);
-                                 }
-                                 return first && first->is_followed;
-                             });
+        memory_.search_links(url_.href(), [&](const LinkingPage& page) {
+            auto outlink = outlink_in(unpack_links(page.packed), page.nofollow);
+            if (outlink && (!first || outlink->is_followed)) {
+                outlink->page = page.url;
+                first = std::move(outlink);
+            }
+            return first && first->is_followed;
+        });
         return first;
     }
 
@@ -190,14 +195,14 @@ private:
             return true;
         }
         HostScope scope(flags_.says("scope", "domain") ? Scope::domain : Scope::host);
-        for (const Start& start : memory_.starts()) {
+        for (const Start& start : load_starts(memory_.database())) {
             scope.add(start.url.host());
         }
-        for (const std::string& landing : memory_.landings()) {
+        for (const std::string& landing : load_landings(memory_.database())) {
             scope.add(landing);
         }
         // An audit keeps no list of its hosts.
-        return scope.contains(host) || memory_.has_pages_of(host);
+        return scope.contains(host) || has_pages_of(memory_.database(), host);
     }
 
     /// Its text is a clause.
@@ -209,8 +214,8 @@ private:
             !filter.empty()) {
             return Reason{"filter", std::move(filter)};
         }
-        return memory_.job() == "crawl" && !outlink.is_embedded ? crawls_rule_against(outlink)
-                                                                : std::nullopt;
+        return memory_.job().keeps_frontier && !outlink.is_embedded ? crawls_rule_against(outlink)
+                                                                    : std::nullopt;
     }
 
     std::optional<Reason> crawls_rule_against(const Outlink& outlink) const {
@@ -233,7 +238,7 @@ private:
 
     /// A crawl keeps in its queue what it passed over when its turn came.
     Reason held_in_queue() const {
-        const std::string original = memory_.original_of(url_.origin());
+        const std::string original = traps::find_original(memory_.database(), url_.origin());
         if (!original.empty() && !flags_.says("mirrors", "true")) {
             return {"mirror", fmt::format("Its site proved to be a mirror of {}.", original)};
         }

@@ -6,15 +6,12 @@
 #include <ranges>
 
 #include "base/text.hpp"
-#include "engine/settings/start.hpp"
 #include "engine/store/packed_links.hpp"
 #include "engine/store/page_rows.hpp"
+#include "engine/store/start_rows.hpp"
 
 namespace amble::why {
 namespace {
-
-using verify::LoggedReading;
-using verify::LoggedRequest;
 
 /// Each step is a pass over the log.
 constexpr std::size_t longest_trail = 20;
@@ -157,13 +154,14 @@ std::vector<std::string> Records::trail_to(const LoggedRequest& request) {
     for (std::string from = request.referrer;
          !from.empty() && trail.size() < longest_trail && std::ranges::count(trail, from) == 0;) {
         trail.insert(trail.begin(), from);
-        from = memory_.first_referrer(trail.front());
+        from = log_reader_.first_referrer(trail.front());
     }
     return trail;
 }
 
 bool Records::has_link(std::string_view page_url, std::string_view url) {
-    return std::ranges::count(unpack_links(memory_.links_of(page_url)).targets, url) > 0;
+    return std::ranges::count(unpack_links(load_links_at(memory_.database(), page_url)).targets,
+                              url) > 0;
 }
 
 std::string Records::listing_of(std::string_view url) {
@@ -174,7 +172,7 @@ std::string Records::listing_of(std::string_view url) {
 bool Records::is_start(std::string_view url) {
     if (!starts_) {
         starts_.emplace();
-        for (const Start& start : memory_.starts()) {
+        for (const Start& start : load_starts(memory_.database())) {
             for (const Url& candidate : start.candidates()) {
                 starts_->insert(candidate.href());
             }

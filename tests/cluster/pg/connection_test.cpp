@@ -13,8 +13,8 @@ namespace {
 using test::failure_of;
 using testing::HasSubstr;
 
-Connection connection_to(std::string_view url, Patience patience = {}) {
-    return Connection(or_throw(Address::parse(url)), std::move(patience));
+Connection connection_to(std::string_view url, Timeouts timeouts = {}) {
+    return Connection(or_throw(Address::parse(url)), std::move(timeouts));
 }
 
 /// It has room for one connection, which it never reads. Later ones get no answer at all.
@@ -35,8 +35,8 @@ TEST(Connection, IsAwayWhileTheServerIsDownAndFindsItsRowsAfterwards) {
     first.run_script("CREATE TABLE kept AS SELECT 7::bigint AS number");
 
     postgres.stop();
-    EXPECT_THROW(first.query("SELECT 1"), Away);
-    EXPECT_THROW(connection_to(postgres.url()), Away);
+    EXPECT_THROW(first.query("SELECT 1"), Unavailable);
+    EXPECT_THROW(connection_to(postgres.url()), Unavailable);
 
     postgres.start();
     EXPECT_EQ(connection_to(postgres.url()).value<int>("SELECT number FROM kept"), 7);
@@ -65,7 +65,7 @@ TEST(Connection, TellsAFailureThatMayPassFromOneThatWillNot) {
         try {
             connection_to(postgres.url()).run_script(script);
         } catch (const Failure& failure) {
-            return dynamic_cast<const Away*>(&failure) != nullptr;
+            return dynamic_cast<const Unavailable*>(&failure) != nullptr;
         }
         throw std::logic_error("it did not fail: " + script);
     };
@@ -80,12 +80,11 @@ TEST(Connection, TellsAFailureThatMayPassFromOneThatWillNot) {
 TEST(Connection, ReportsAFailureInMidCopyOrMidStream) {
     const test::Postgres postgres;
     postgres.sql("CREATE TABLE small (number bigint CHECK (number < 5))");
-    Fields rows;
+    std::string rows;
     for (int number = 0; number < 200'000; ++number) {
-        rows.begin_row(1);
-        rows.put(number);
+        Fields(rows).put_row(number);
     }
-    EXPECT_THAT(failure_of([&] { connection_to(postgres.url()).copy("small", rows.bytes()); }),
+    EXPECT_THAT(failure_of([&] { connection_to(postgres.url()).copy("small", rows); }),
                 HasSubstr("check constraint"));
     EXPECT_EQ(postgres.number("SELECT count(*) FROM small"), 0);
     EXPECT_THAT(failure_of([&] {
@@ -103,12 +102,12 @@ TEST(Connection, GivesUpOnSilence) {
 
     const test::Postgres postgres;
     Connection impatient = connection_to(postgres.url(), {.for_silence = 200ms});
-    EXPECT_THROW(impatient.query("SELECT pg_sleep(600)"), Away);
+    EXPECT_THROW(impatient.query("SELECT pg_sleep(600)"), Unavailable);
     bool is_interrupted = false;
     Connection interrupted =
         connection_to(postgres.url(), {.gives_up = [&] { return is_interrupted; }});
     is_interrupted = true;
-    EXPECT_THROW(interrupted.query("SELECT pg_sleep(600)"), Away);
+    EXPECT_THROW(interrupted.query("SELECT pg_sleep(600)"), Unavailable);
 }
 
 TEST(Connection, GoesOnToTheNextHostWhenOneIsSilent) {

@@ -67,20 +67,17 @@ TEST_F(Values, AnyBytesCanBeCopiedAsTextAndAsABlob) {
         "\0\n\\a\x80\x8f\x90\x9f\xa0\xbf\xc0\xc2\xe0\xed\xef\xf0\xf4\xf5\xff"sv;
     std::mt19937 random(7);
     std::vector<std::string> samples(20'000);
-    Fields rows;
+    std::string rows;
     for (std::size_t number = 0; number < samples.size(); ++number) {
         std::generate_n(std::back_inserter(samples[number]), random() % 9,
                         [&] { return awkward[random() % awkward.size()]; });
-        rows.begin_row(3);
-        rows.put(number);
-        rows.put(samples[number]);
-        rows.put(Blob{samples[number]});
+        Fields(rows).put_row(number, samples[number], Blob{samples[number]});
     }
     connection.run_script("CREATE TABLE samples (number bigint, words text, bytes bytea)");
-    connection.copy("samples", rows.bytes());
+    connection.copy("samples", rows);
 
     std::size_t seen = 0;
-    connection.each_row("SELECT * FROM samples", [&](const Rows& row) {
+    connection.each_row("SELECT * FROM samples", [&](const sql::Row& row) {
         const std::string& sample = samples.at(row.get<std::size_t>(0));
         const bool is_clean = is_valid_utf8(sample) && !sample.contains('\0');
         EXPECT_EQ(row.get<std::string>(1) == sample, is_clean);

@@ -23,12 +23,12 @@ void Member::start(const std::vector<std::string>& sites) {
     send(batch);
 }
 
-std::size_t Member::claim(int strangers) {
-    const auto got =
-        connection.value<std::vector<SiteKey>>("SELECT amble.claim($1, $2, 1000)", id, strangers);
+std::size_t Member::claim(int at_new_addresses) {
+    const auto got = connection.value<std::vector<SiteKey>>("SELECT amble.claim($1, $2, 1000)", id,
+                                                            at_new_addresses);
     connection.each_row(
         "SELECT name, fence FROM amble.sites WHERE id = ANY ($1)",
-        [&](const pg::Rows& row) { fences_[row.get<std::string>(0)] = row.get<Fence>(1); }, got);
+        [&](const sql::Row& row) { fences_[row.get<std::string>(0)] = row.get<Fence>(1); }, got);
     return got.size();
 }
 

@@ -23,7 +23,7 @@ public:
     /// Queues the home pages of these sites.
     void start(const std::vector<std::string>& sites);
     /// Gives the number of sites that it got.
-    std::size_t claim(int strangers = 100);
+    std::size_t claim(int at_new_addresses = 100);
     /// Adds a page, and its site with the fence that it last got.
     void add_page(Batch& batch, const std::string& site, const std::string& path,
                   std::string_view title = "");

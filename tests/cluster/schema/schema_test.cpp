@@ -32,15 +32,13 @@ TEST_F(Schema, AFailedMigrationLeavesNothing) {
               "1|0");
 }
 
-TEST_F(Schema, AnOlderOneIsUpgradedWithItsRows) {
-    pg::Connection connection(address());
-    for (std::size_t version = 1; version <= migrations().size(); ++version) {
-        migrate(connection, migrations().first(version));
-        EXPECT_EQ(checked_version(connection), version);
-        connection.query("INSERT INTO amble.sites (id, name) VALUES ($1, 'a.test')", version);
-    }
-    open_session(address(), 1min);
-    EXPECT_EQ(postgres.number("SELECT count(*) FROM amble.sites"), std::ssize(migrations()));
+TEST_F(Schema, ALaterScriptUpgradesItWithItsRows) {
+    open_session(address(), 1min).run("INSERT INTO amble.sites (id, name) VALUES (1, 'a.test')");
+    std::vector<std::string_view> scripts(migrations().begin(), migrations().end());
+    scripts.emplace_back("ALTER TABLE amble.sites ADD later bigint DEFAULT 7;");
+    migrate_with(scripts);
+    EXPECT_EQ(postgres.sql("SELECT name, later FROM amble.sites"), "a.test|7");
+    EXPECT_EQ(postgres.number("SELECT version FROM amble.version"), std::ssize(scripts));
 }
 
 TEST_F(Schema, ManyMayBeginAtOnceAndAgreeOnOneJob) {
@@ -70,6 +68,9 @@ TEST_F(Schema, WhatIsNotOursToUseIsRefused) {
     postgres.sql("CREATE TABLE amble.version AS SELECT 999::bigint AS version");
     EXPECT_THAT(refusal(), AllOf(HasSubstr("version 999"), HasSubstr("newer amble")));
 
+    postgres.sql("UPDATE amble.version SET version = 5");
+    EXPECT_THAT(refusal(), HasSubstr("version 5, which no release of amble wrote"));
+
     postgres.sql("CREATE DATABASE latin ENCODING 'LATIN1' TEMPLATE template0");
     EXPECT_THAT(failure_of([&] { open_session(address("latin"), 1min); }), HasSubstr("LATIN1"));
 }
@@ -87,7 +88,7 @@ TEST_F(Schema, OneThatFreezesWhileItJoinsHoldsOthersUpForItsLeaseOnly) {
 
     pg::Connection other = open_session(address(), 1min);
     EXPECT_EQ(agree_on_job(other, {.kind = "crawl"}).kind, "crawl");
-    EXPECT_THROW(frozen.run_script("COMMIT"), pg::Away);
+    EXPECT_THROW(frozen.run_script("COMMIT"), pg::Unavailable);
 }
 
 }  // namespace

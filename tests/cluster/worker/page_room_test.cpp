@@ -44,13 +44,13 @@ TEST(PageRoom, AsksForNothingAtTheLimitOrWithoutOne) {
     EXPECT_EQ(asked_by(endless, 5, noon), 0);
 }
 
-TEST(Skew, ATimeComesOutLateOnEitherClock) {
+TEST(ClockSkew, ATimeComesOutLateOnEitherClock) {
     // The database is an hour ahead, and read its clock 30 ms into an exchange of 100 ms.
-    const Skew skew = Skew::from(noon, noon + 1h + 30ms, noon + 100ms);
+    const ClockSkew skew = ClockSkew::from(noon, noon + 1h + 30ms, noon + 100ms);
     EXPECT_EQ(skew.to_database(noon), noon + 1h + 30ms);
     EXPECT_EQ(skew.to_own(noon + 1h), noon + 70ms);
     EXPECT_EQ(skew.middle(), 1h - 20ms);
-    EXPECT_EQ(Skew::from(noon, noon + 30ms, noon + 100ms).middle(), 0s);
+    EXPECT_EQ(ClockSkew::from(noon, noon + 30ms, noon + 100ms).middle(), 0s);
 }
 
 }  // namespace

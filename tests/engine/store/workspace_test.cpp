@@ -127,18 +127,13 @@ TEST_F(Store, SomebodyElsesDatabaseIsRefusedUntouched) {
     EXPECT_THAT([&] { open(); }, fails_with("`amble fsck --repair` rebuilds it"));
 }
 
-TEST_F(Store, EveryOlderFormatIsBroughtUpToDate) {
-    for (std::size_t version = 1; version <= migrations().size(); ++version) {
-        const test::TempDir old;
-        {
-            sql::Database database(old.path() / "amble.sqlite", Access::create);
-            migrate(database, migrations().first(version));
-            database.run("INSERT INTO facts VALUES ('job', 'crawl')");
-        }
-        const auto workspace = Workspace::open_to_read(old.path());
-        EXPECT_EQ(checked_version(workspace->database()), migrations().size());
-        EXPECT_EQ(workspace->job(), "crawl");
-    }
+TEST_F(Store, AFormatBeforeTheBaselineIsRefusedAndLeftAlone) {
+    open()->commit();
+    sql::Database database(folder.path() / "amble.sqlite", Access::create);
+    database.run("PRAGMA user_version = 8");
+    EXPECT_THAT([&] { open(); }, fails_with("has format 8, which no release of amble wrote"));
+    EXPECT_THAT([&] { Workspace::open_to_read(folder.path()); }, fails_with("amble 0.1.0"));
+    EXPECT_EQ(database.value<int>("PRAGMA user_version"), 8);
 }
 
 TEST_F(Store, MigrationIsAllOrNothingAndNeverGoesBack) {

@@ -79,7 +79,7 @@ protected:
 
     std::string exported() {
         std::string text;
-        export_pages(*workspace, {.with_text = true},
+        export_pages(workspace->database(), {.text_from = workspace.get()},
                      *json_lines_writer([&](std::string_view piece) { text += piece; }));
         return text;
     }

@@ -6,7 +6,9 @@
 
 namespace amble::crawl {
 
-/// For `JobType::tables`.
-std::vector<ExportedTable> tables();
+/// For `JobType::tables`. docs/architecture.md says how to add one.
+inline std::vector<ExportedTable> tables() {
+    return {{"pages", export_crawled_pages}};
+}
 
 }  // namespace amble::crawl

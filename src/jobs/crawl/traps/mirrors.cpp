@@ -18,12 +18,21 @@ constexpr int never_proved = std::numeric_limits<int>::min();
 
 }  // namespace
 
+const sql::Table<Mirror> mirrors_table("mirrors", [](sql::Columns& column, Mirror& mirror) {
+    column("origin", mirror.origin);
+    column("original", mirror.original);
+});
+
+std::string find_original(sql::Connection& database, std::string_view origin) {
+    return database.value<std::string>("SELECT original FROM amble.mirrors WHERE origin = $1",
+                                       origin);
+}
+
 Mirrors::Mirrors(Workspace& workspace, const Frontier& frontier)
     : workspace_(workspace), frontier_(frontier) {
-    for (auto rows = workspace.database().query("SELECT origin, original FROM mirrors");
-         rows.next();) {
-        originals_.emplace(rows.get<std::string>(0), rows.get<std::string>(1));
-    }
+    mirrors_table.each(
+        workspace.database(), "SELECT {columns} FROM mirrors",
+        [this](const Mirror& mirror) { originals_.emplace(mirror.origin, mirror.original); });
 }
 
 std::uint64_t Mirrors::likeness_of(const Url& url, const IpAddress& address,
@@ -112,8 +121,7 @@ std::optional<Mirror> Mirrors::conclude(const std::string& origin, Evidence& evi
         evidence.matches = never_proved;
         return std::nullopt;
     }
-    workspace_.database().run("INSERT OR REPLACE INTO mirrors VALUES (?, ?)", origin,
-                              mirror.original);
+    mirrors_table.save(workspace_.database(), mirror);
     originals_.emplace(origin, mirror.original);
     evidence_.erase(origin);
     return found_.emplace_back(std::move(mirror));

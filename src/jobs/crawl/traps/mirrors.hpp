@@ -16,6 +16,10 @@ struct Mirror {
     std::string original;
 };
 
+extern const sql::Table<Mirror> mirrors_table;
+/// The origin that this one proved to be a mirror of, or empty.
+std::string find_original(sql::Connection& database, std::string_view origin);
+
 /// Finds the origins that are other names for one that is being crawled: they have its IP address,
 /// its home page, and page after page of its text at the same paths.
 class Mirrors {

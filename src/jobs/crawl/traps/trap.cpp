@@ -1,12 +1,9 @@
 #include "jobs/crawl/traps/trap.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 
 #include "base/hash.hpp"
-#include "base/text.hpp"
 
 namespace amble::traps {
 namespace {
@@ -37,24 +34,31 @@ bool Trap::has_shape(std::string_view shape) const {
     return std::ranges::find(shapes, shape) != shapes.end();
 }
 
+const sql::Table<Trap> traps_table("traps", [](sql::Columns& column, Trap& trap) {
+    column("kind", trap.kind);
+    column("pattern", trap.pattern);
+    column("example", trap.example);
+    column("strikes", trap.strikes);
+    column.lines("shapes", trap.shapes);
+});
+
 std::vector<Trap> load_traps(sql::Database& database) {
     std::vector<Trap> traps;
-    auto rows = database.query("SELECT kind, pattern, site, example, strikes, shapes FROM traps");
-    while (rows.next()) {
-        Trap& trap = traps.emplace_back();
-        std::string_view shapes;
-        rows.read(trap.kind, trap.pattern, trap.site, trap.example, trap.strikes, shapes);
-        for (const std::string_view shape : split(shapes, "\n")) {
-            trap.shapes.emplace_back(shape);
-        }
+    for (auto rows = database.query(traps_table.fill("SELECT site, {columns} FROM traps"));
+         rows.next();) {
+        traps.emplace_back(traps_table.read(rows, 1)).site = rows.get<SiteId>(0);
     }
     return traps;
 }
 
+std::vector<Trap> load_traps_of(sql::Connection& database, SiteKey site) {
+    return traps_table.all(database, "SELECT {columns} FROM amble.traps WHERE site = $1", site);
+}
+
 void save_trap(sql::Database& database, const Trap& trap) {
-    database.run("INSERT OR REPLACE INTO traps VALUES (?, ?, ?, ?, ?, ?, ?)", trap.key(), trap.site,
-                 trap.kind, trap.pattern, trap.example, trap.strikes,
-                 fmt::format("{}", fmt::join(trap.shapes, "\n")));
+    traps_table.write(
+        database, "INSERT OR REPLACE INTO traps (key, site, {columns}) VALUES ($1, $2, {values})",
+        trap, trap.key(), trap.site);
 }
 
 void delete_trap(sql::Database& database, TrapKey key) {

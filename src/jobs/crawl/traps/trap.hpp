@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/store/page_rows.hpp"
+#include "engine/store/site_keys.hpp"
 
 namespace amble::traps {
 
@@ -28,9 +29,9 @@ struct Trap {
     /// The host, and what the URLs have in common.
     std::string pattern;
     SiteId site;
-    /// The first URL that was fruitless.
+    /// The first URL that brought nothing new.
     std::string example;
-    /// One for each fruitless request, less what fruitful ones made good.
+    /// One for each request that brought nothing new. A request that does cancels some.
     int strikes = 0;
     /// Of the URLs whose pages said nothing new.
     std::vector<std::string> shapes;
@@ -42,7 +43,12 @@ struct Trap {
     bool has_shape(std::string_view shape) const;
 };
 
+/// Without the columns `site` and `key`, which a forgotten trap still has in a worker's batch.
+extern const sql::Table<Trap> traps_table;
+
 std::vector<Trap> load_traps(sql::Database& database);
+/// For a site as `find_queued` gives it. Each `Trap::site` is 0.
+std::vector<Trap> load_traps_of(sql::Connection& database, SiteKey site);
 void save_trap(sql::Database& database, const Trap& trap);
 void delete_trap(sql::Database& database, TrapKey key);
 

@@ -19,13 +19,7 @@ Path fixture_of(std::size_t format) {
            fmt::format("format-{}.tar.gz", format);
 }
 
-/// A job, and the format that it came with.
-struct Job {
-    const char* name;
-    std::size_t since;
-};
-
-constexpr std::array jobs{Job{"crawl", 1}, Job{"watch", 2}, Job{"audit", 3}};
+constexpr std::size_t first_released_format = 9;
 
 class OldWorkspace : public testing::TestWithParam<std::size_t> {
 protected:
@@ -100,36 +94,30 @@ protected:
 };
 
 TEST_P(OldWorkspace, OpensWholeAndGoesOn) {
-    for (const Job& job : jobs) {
-        SCOPED_TRACE(job.name);
-        if (const Amble amble; GetParam() >= job.since) {
-            ASSERT_NO_FATAL_FAILURE(unpack(amble, job.name));
-            expect_to_open(amble, job.name);
-            expect_to_go_on(amble, job.name);
-        }
+    for (const std::string job : {"crawl", "watch", "audit"}) {
+        SCOPED_TRACE(job);
+        const Amble amble;
+        ASSERT_NO_FATAL_FAILURE(unpack(amble, job));
+        expect_to_open(amble, job);
+        expect_to_go_on(amble, job);
     }
 }
 
-INSTANTIATE_TEST_SUITE_P(Format, OldWorkspace,
-                         testing::Range<std::size_t>(1, migrations().size() + 1),
-                         testing::PrintToStringParamName());
-
-/// The archives of format 8 have no notes.
-using OldArchives = OldWorkspace;
-
-TEST_P(OldArchives, RebuildALostDatabase) {
+TEST_P(OldWorkspace, ItsArchivesRebuildALostDatabase) {
     for (const std::string job : {"crawl", "watch"}) {
         SCOPED_TRACE(job);
         const Amble amble;
         ASSERT_NO_FATAL_FAILURE(unpack(amble, job));
         std::filesystem::remove(amble.workspace() / "amble.sqlite");
-        EXPECT_THAT(amble.expect(0, {"fsck", "--repair"}).out, HasSubstr("the oldest archives"));
+        EXPECT_THAT(amble.expect(0, {"fsck", "--repair"}).out, HasSubstr("rebuilt the database"));
         expect_export_as_then(amble, amble.folder() / "expected" / job / "pages.jsonl");
         expect_to_go_on(amble, job);
     }
 }
 
-INSTANTIATE_TEST_SUITE_P(Format, OldArchives, testing::Values(8),
+INSTANTIATE_TEST_SUITE_P(Format, OldWorkspace,
+                         testing::Range<std::size_t>(first_released_format,
+                                                     migrations().size() + 1),
                          testing::PrintToStringParamName());
 
 }  // namespace
