@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -7,6 +8,7 @@
 
 #include "jobs/job_description.hpp"
 #include "jobs/job_host.hpp"
+#include "jobs/replay/job_replay.hpp"
 #include "results/export/exported_table.hpp"
 
 namespace amble {
@@ -44,6 +46,9 @@ struct JobType {
     JobDescription (*describe)(const Config&, const Settings&, const std::string& host);
     /// Null if it fetches only pages, up to `--max-pages`.
     Workload (*workload)(const Config&, const Settings&) = nullptr;
+
+    /// Its part in `amble fsck --repair`. Without one, only its requests come back.
+    std::unique_ptr<JobReplay> (*replay)(const ReplayContext&) = nullptr;
 
     /// Its own exported tables. One that has a common table's name takes that table's place.
     std::vector<ExportedTable> tables;

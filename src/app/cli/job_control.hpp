@@ -11,7 +11,7 @@
 
 namespace amble::cli {
 
-/// The operator's hold on a job: signals, steering commands, keys and metrics.
+/// The operator's ways to control a job: signals, steering commands, keys and metrics.
 /// Make it before the workspace is opened.
 class JobControl {
 public:
@@ -23,8 +23,9 @@ public:
     const std::atomic<bool>& interrupt() const { return interrupt_; }
     control::ControlChannel& channel() { return channel_; }
 
-    /// For a cluster's worker, after each join and before its engine is made. From then on the desk
-    /// has the cluster's orders. Throws `Failure` if, at the start, every start is excluded there.
+    /// For a cluster's worker, after each join and before its engine is made. From then on the
+    /// channel has the cluster's orders. Throws `Failure` if, at the start, every start is excluded
+    /// there.
     void follow_cluster(const cluster::Membership& membership, Workspace& workspace);
     /// The same for one that may not join for long, as a daemon between visits.
     void stand_by(const cluster::Membership& membership, Workspace& workspace);

@@ -47,7 +47,7 @@ private:
 
     ClusterCoordinator& coordinator_;
     watch::VisitContext& context_;
-    Engine& engine_;
+    JobEnvironment& engine_;
     const Path folder_;
     const Time started_at_;
     /// It does not change, so the thread of `BatchSync` reads it too.

@@ -25,8 +25,8 @@ struct PageQuota {
 };
 
 /// The one seam between the engine and where its job is kept: SQLite for one process, or PostgreSQL
-/// for many. A job writes its rows to a workspace either way. The store says which sites are this
-/// process's to work on, and sees that what is committed is there for whoever has them next.
+/// for many. A job writes its rows to a workspace either way. The coordinator says which sites are
+/// this process's to work on, and sees that what is committed is there for whoever has them next.
 class Coordinator : public Permits {
 public:
     virtual Workspace& workspace() = 0;

@@ -52,7 +52,7 @@ Engine::Engine(const Settings& settings, Coordinator& coordinator, Observer& obs
       log_(workspace_.folder(), observer),
       requests_(workspace_, settings.description, started_at_),
       gate_(std::random_device()(), requests_.quiet_since()),
-      sites_(settings, gate_, workspace_.database(), requests_, started_at_),
+      sites_(settings, gate_, workspace_.database(), &requests_, started_at_),
       run_control_(settings, workspace_, gate_, sites_, log_, channel, started_at_),
       robots_(*this),
       bandwidth_(settings.max_bandwidth),
@@ -158,7 +158,7 @@ bool Engine::is_done() const {
 
 bool Engine::is_idle() const {
     return flights_.empty() && gate_.wake_at() > loop_.now() && thread_pool_.is_idle() &&
-           !job_->is_busy() && !gate_.is_paused();
+           !job_->is_busy() && !is_rendering() && !gate_.is_paused();
 }
 
 void Engine::act_on_decisions() {
@@ -236,6 +236,8 @@ void Engine::report_progress() {
         progress.least_left = pace(*soonest).turn_at(now) - now;
     } else if (open_ == 0 && !resolving_.empty()) {
         progress.waiting_for = "DNS";
+    } else if (open_ == 0 && is_rendering()) {
+        progress.waiting_for = "the browser";
     }
     job_->count(progress);
     run_control_.report(progress, soonest, now);
@@ -245,6 +247,8 @@ void Engine::report_progress() {
 void Engine::act(const Gate::Refill& refill) {
     if (const auto busy = resolving_.find(refill.site); busy != resolving_.end()) {
         busy->second.owes_refill = true;
+    } else if (subrequests_ && subrequests_->refill(refill.site)) {
+        want(refill.site);
     } else {
         job_->refill(refill.site);
     }
@@ -262,6 +266,9 @@ void Engine::act(const Gate::Leave& leave) {
                                               loop_.now());
     last_words_.erase(leave.site);
     log_.warn(fmt::format("leaving {} for this run: {}", site.name, site.reason));
+    if (subrequests_) {
+        subrequests_->site_was_left(leave.site);
+    }
 }
 
 void Engine::take_rules(SiteId site, const std::string& origin, robots::Rules rules) {
@@ -279,7 +286,7 @@ void Engine::locate(const Start& start, Located callback) {
     try_candidate(start.candidates(), std::move(callback));
 }
 
-/// Only silence leads to the next candidate. Any answer, a refusal too, is the site's answer.
+/// The next candidate is tried only if this one gives no answer at all, not even an error.
 void Engine::try_candidate(std::vector<Url> candidates, Located callback) {
     const Url url = candidates.front();
     candidates.erase(candidates.begin());

@@ -10,6 +10,7 @@
 #include "engine/loop/coordinator.hpp"
 #include "engine/loop/disk_watch.hpp"
 #include "engine/loop/job.hpp"
+#include "engine/loop/job_environment.hpp"
 #include "engine/loop/log.hpp"
 #include "engine/loop/robots_reader.hpp"
 #include "engine/loop/run_control.hpp"
@@ -26,67 +27,60 @@ struct Flight;
 
 /// Carries a job's tasks through the gate, and commits what comes of them. It owns the only
 /// fetcher, and starts a request nowhere but on the gate's `Send`.
-class Engine {
+class Engine final : public JobEnvironment {
 public:
     /// The arguments must outlive it. A failed write throws `Failure`, here or in `run`.
-    /// The job is steered from `desk`, if there is one.
+    /// The job is steered from `channel`, if there is one.
     Engine(const Settings& settings, Coordinator& coordinator, Observer& observer,
            control::ControlChannel* channel = nullptr);
     /// With a `LocalCoordinator` of its own.
     Engine(const Settings& settings, Workspace& workspace, Observer& observer,
            control::ControlChannel* channel = nullptr);
-    ~Engine();
+    ~Engine() override;
 
     /// Until the job has nothing left, the time is up, or `interrupt` is set. Call it once.
     RunTotals run(Job& job, const std::atomic<bool>& interrupt);
-    /// `run` does this at least once a second, and at its end.
-    void commit() { commit(false); }
 
-    /// The number of the visit or audit that this run is part of, for the archives' notes.
-    void set_round(std::int64_t round) { round_ = round; }
+    // For a cluster's worker.
 
-    /// Asks for one `Job::refill` when the site has room.
-    void want(SiteId site) { gate_.want(site); }
-    /// Whether that refill is yet to come, or the gate has a request for the site.
+    /// Whether a refill is yet to come, or the gate has a request for the site.
     bool is_wanted(SiteId site) const { return gate_.has_work(site); }
-    /// The task is never called back from within this call.
-    void submit(std::unique_ptr<Task> task) { launch(std::move(task), false); }
-
     /// Refuses, as `handed_over`, what waits at the gate for the sake of these sites.
     void withdraw(const std::function<bool(SiteId)>& is_leaving);
 
-    /// Reads a start's robots.txt, and so finds which of a bare name's URLs is real.
-    using Located = std::function<void(const Url& url, const RobotsReading& robots)>;
-    void locate(const Start& start, Located callback);
-    /// The same for an origin that may well not exist: one try, and no warning if it is silent.
-    void try_origin(const Url& url, RobotsReader::Callback callback) {
-        robots_.read(url.origin(), true, std::move(callback));
-    }
-    /// Calls back once the origin's robots.txt has been read in this run, perhaps at once.
-    void read_robots(const Url& url, RobotsReader::Callback callback) {
+    const Settings& settings() const override { return settings_; }
+    Workspace& workspace() override { return workspace_; }
+    Sites& sites() override { return sites_; }
+    Log& log() override { return log_; }
+
+    void want(SiteId site) override { gate_.want(site); }
+    void submit(std::unique_ptr<Task> task) override { launch(std::move(task), false); }
+    void set_subrequests(SubrequestQueue* queue) override { subrequests_ = queue; }
+    const Pace& pace(SiteId site) const override { return gate_.pace(site); }
+    bool has_left(SiteId site) const override { return gate_.has_left(site); }
+    Duration time_held() const override { return run_control_.time_held(); }
+    void locate(const Start& start, Located callback) override;
+    void read_robots(const Url& url, RobotsReader::Callback callback) override {
         robots_.read(url.origin(), false, std::move(callback));
     }
-    /// From now on `text` stands for this host's robots.txt.
-    void replace_robots(std::string host, std::string text) {
+    void try_origin(const Url& url, RobotsReader::Callback callback) override {
+        robots_.read(url.origin(), true, std::move(callback));
+    }
+    void replace_robots(std::string host, std::string text) override {
         robots_.replace(std::move(host), std::move(text));
     }
-    /// Null unless the origin's rules are in force.
-    const robots::Rules* rules_for(const Url& url) const { return gate_.robots_for(url.origin()); }
-    const RobotsReading* robots_reading(const Url& url) const {
+    const robots::Rules* rules_for(const Url& url) const override {
+        return gate_.robots_for(url.origin());
+    }
+    const RobotsReading* robots_reading(const Url& url) const override {
         return robots_.latest(url.origin());
     }
 
-    const Settings& settings() const { return settings_; }
-    Workspace& workspace() { return workspace_; }
-    Coordinator& coordinator() { return coordinator_; }
-    EventLoop& loop() { return loop_; }
-    /// For a job's own slow work. The run does not end while there is any.
-    ThreadPool& thread_pool() { return thread_pool_; }
-    Log& log() { return log_; }
-    Sites& sites() { return sites_; }
-    const RunControl& run_control() const { return run_control_; }
-    const Pace& pace(SiteId site) const { return gate_.pace(site); }
-    bool has_left(SiteId site) const { return gate_.has_left(site); }
+    Coordinator& coordinator() override { return coordinator_; }
+    EventLoop& loop() override { return loop_; }
+    ThreadPool& thread_pool() override { return thread_pool_; }
+    void commit() override { commit(false); }
+    void set_round(std::int64_t round) override { round_ = round; }
 
 private:
     friend class RobotsReader;
@@ -99,6 +93,7 @@ private:
     void take_news();
     Time lease_end() const;
     bool is_idle() const;
+    bool is_rendering() const { return subrequests_ && subrequests_->is_busy(); }
     void commit(bool is_last);
     void act_on_decisions();
     Time room_at() const;
@@ -125,6 +120,7 @@ private:
     void begin_notes(Flight& flight, bool has_credentials) const;
     void land(Flight& flight);
     void complete(Flight& flight);
+    void go_on(Flight& flight);
     void keep(Flight& flight, const Outcome& outcome);
     Refusal exclusion_of(const Flight& flight) const;
     void deliver_refusal();
@@ -152,6 +148,7 @@ private:
     Bandwidth bandwidth_;
     DiskWatch disk_;
     Job* job_ = nullptr;
+    SubrequestQueue* subrequests_ = nullptr;
 
     std::unordered_map<Ticket, std::unique_ptr<Flight>> flights_;
     std::unordered_map<SiteId, Resolving> resolving_;

@@ -1,4 +1,5 @@
-// The life of one request: its address, the gate, the fetcher, a worker, the store, and its task.
+// The life of one request: its address, the gate, the fetcher, a worker thread, the archive, and
+// its task.
 
 #include <fmt/core.h>
 
@@ -248,6 +249,8 @@ void Engine::complete(Flight& flight) {
     const Outcome outcome = flight.outcome();
     const bool had_left = has_left(flight.site);
     reply.will_retry = gate_.finish(flight.ticket, outcome);
+    reply.will_follow = flight.task->request().follows_redirects && reply.redirect &&
+                        !reply.will_retry && !reply.has_too_many_redirects;
     keep(flight, outcome);
     if (!had_left && has_left(flight.site)) {
         last_words_[flight.site] = last_words_of(url, reply);
@@ -258,15 +261,27 @@ void Engine::complete(Flight& flight) {
     if (reply.address && took_no_connection(reply)) {
         resolver_.demote(url.host(), *reply.address);
     }
-    if (!flight.was_stopped()) {
-        flight.task->answered(reply);
+    if (flight.was_stopped()) {
+        flights_.erase(Ticket(flight.ticket));
+        return;
     }
-    if (reply.will_retry && !flight.was_stopped()) {
+    flight.task->answered(reply);
+    go_on(flight);
+}
+
+/// To another try, to the next hop of a redirect, or to the end.
+void Engine::go_on(Flight& flight) {
+    Reply& reply = flight.reply;
+    if (reply.will_retry) {
         ++flight.earlier_tries;
         flight.lost_a_connection = !reply.status();
         find_address(flight);
-    } else {
-        flights_.erase(Ticket(flight.ticket));
+        return;
+    }
+    const std::unique_ptr<Flight> ended = std::move(flights_.extract(flight.ticket).mapped());
+    if (reply.will_follow) {
+        ended->task->move_on_to(std::move(*reply.redirect));
+        launch(std::move(ended->task), ended->reads_robots);
     }
 }
 

@@ -1,24 +1,10 @@
 #include "engine/loop/flight.hpp"
 
-#include "engine/loop/bot_check.hpp"
 #include "engine/net/content_encoding.hpp"
-#include "engine/net/location.hpp"
 #include "formats/html/media_type.hpp"
 
 namespace amble {
 namespace {
-
-std::optional<Url> redirect_target(const Url& from, const ResponseHead& head) {
-    const int status = head.status().value_or(0);
-    const bool redirects =
-        status == 301 || status == 302 || status == 303 || status == 307 || status == 308;
-    const auto location = redirects ? head.find("Location") : std::nullopt;
-    if (!location || location->empty()) {
-        return std::nullopt;
-    }
-    const auto target = from.resolve(reference_in_location(*location));
-    return target ? std::optional(target->normalized()) : std::nullopt;
-}
 
 void note_reply(warc::Notes& notes, const Reply& reply) {
     notes.add(warc::note::started_at, sql::to_integer(reply.started_at));
@@ -55,14 +41,6 @@ std::optional<Duration> wait_asked(const ResponseHead& head, Time now) {
     return wait > 0s ? wait : std::nullopt;
 }
 
-void interpret(Reply& reply, const Url& url, Bytes most_decoded) {
-    const HttpResponse& http = reply.http;
-    reply.decoded = decode_body(http.head, http.body, most_decoded);
-    reply.media_type = html::media_type(reply.content_type());
-    reply.is_bot_check = is_bot_check(http.head, reply.content());
-    reply.redirect = reply.is_bot_check ? std::nullopt : redirect_target(url, http.head);
-}
-
 bool Flight::on_head(const ResponseHead& head) {
     gate->hear(ticket, head.status().value_or(0), wait_asked(head, reply.started_at).has_value());
     return task->wants_body(head);
@@ -78,9 +56,10 @@ void Flight::process(const Policy& policy) {
     const HttpResponse& http = reply.http;
     note_reply(notes, reply);
     if (reply.status()) {
-        interpret(reply, request.url,
-                  request.max_decoded.value_or(policy.max_body * most_expansion));
-        const bool is_revisit = reply.status() == 304 && request.stored;
+        reply.decoded = decode_body(http.head, http.body,
+                                    request.max_decoded.value_or(policy.max_body * most_expansion));
+        classify(reply, request);
+        const bool is_revisit = reply.kind() == ReplyKind::not_modified;
         records = warc::capture_records({request.url, reply.started_at, reply.address, http,
                                          is_revisit ? &*request.stored : nullptr, notes.line()});
         reply.payload_digest = records.payload_digest;

@@ -10,12 +10,9 @@
 
 namespace amble {
 
-/// Fills in what follows from a reply's head and body. It must have a status.
-void interpret(Reply& reply, const Url& url, Bytes most_decoded);
-
-/// The Retry-After that binds us. RFC 9110 gives it a meaning on a redirect and a 413 too, and
-/// sites send it with their other refusals. Some caches put one on all that they make up, so on a
-/// 404, say, it means nothing.
+/// The Retry-After that must be obeyed, if any. RFC 9110 gives it a meaning on a redirect and a 413
+/// too, and sites send it with their other refusals. Some caches put one on all that they make up,
+/// so on a 404, say, it means nothing.
 std::optional<Duration> wait_asked(const ResponseHead& head, Time now);
 
 /// A task on its way through DNS, the gate, the fetcher and a worker thread.
@@ -43,7 +40,8 @@ struct Flight final : FetchListener {
     bool on_head(const ResponseHead& head) override;
     void on_done(HttpResponse response) override;
 
-    /// Decodes the reply, makes its archive records and has the task examine it. For a worker.
+    /// Decodes the reply, makes its archive records and has the task examine it. For a worker
+    /// thread.
     void process(const Policy& policy);
 
     /// The records as the task wants them archived; only the notes, where there is no response to

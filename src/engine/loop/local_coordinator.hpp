@@ -1,12 +1,13 @@
 #pragma once
 
 #include "engine/loop/coordinator.hpp"
+#include "engine/loop/run_context.hpp"
 #include "engine/loop/sites.hpp"
 
 namespace amble {
 
-/// The store of a job that one process runs: its workspace is all there is, and the workspace's
-/// lock is its lease.
+/// The coordinator of a job that one process runs: its workspace is all there is, and the
+/// workspace's lock is its lease.
 class LocalCoordinator final : public Coordinator {
 public:
     explicit LocalCoordinator(Workspace& workspace) : workspace_(workspace) {}
@@ -27,6 +28,8 @@ public:
     void pass_on(const Url& /*url*/, const Provenance& /*provenance*/) override {}
     void note_landing(std::string_view /*host*/) override {}
 
+    /// For one that has no engine.
+    void begin(RunContext& run);
     void begin(Engine& engine, Gate& gate) override;
     void note_address(SiteId /*site*/, AddressKey /*address*/) override {}
     bool take_news(bool /*is_idle*/) override { return false; }

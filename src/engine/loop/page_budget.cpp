@@ -1,10 +1,10 @@
 #include "engine/loop/page_budget.hpp"
 
-#include "engine/loop/engine.hpp"
+#include "engine/loop/job_environment.hpp"
 
 namespace amble {
 
-PageBudget::PageBudget(Engine& engine)
+PageBudget::PageBudget(JobEnvironment& engine)
     : settings_(engine.settings()),
       sites_(engine.sites()),
       quota_(engine.coordinator().page_quota()) {}

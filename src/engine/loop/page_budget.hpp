@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "engine/loop/coordinator.hpp"
+#include "engine/loop/job_environment.hpp"
 #include "engine/loop/sites.hpp"
 #include "engine/store/page_rows.hpp"
 
@@ -15,7 +15,7 @@ namespace amble {
 /// gate, so that neither the limit is overshot nor a site disturbed for a page that cannot count.
 class PageBudget {
 public:
-    explicit PageBudget(Engine& engine);
+    explicit PageBudget(JobEnvironment& engine);
 
     bool has_room(SiteId site) const;
     /// Whether no release can give it room again.

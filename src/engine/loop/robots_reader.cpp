@@ -18,20 +18,21 @@ Request robots_request(Url url, SiteId owner) {
             .accept = "text/plain,*/*;q=0.1",
             .max_body = most_fetched,
             .max_decoded = most_fetched,
-            .owner = owner};
+            .owner = owner,
+            .follows_redirects = true,
+            .redirect_limit = most_robots_redirects};
 }
 
 }  // namespace
 
-/// One request of a reading: robots.txt itself, or where it redirects.
-class RobotsReader::Hop final : public Task {
+/// One reading of a robots.txt, wherever it redirects.
+class RobotsReader::Fetch final : public Task {
 public:
-    Hop(RobotsReader& reader, Url url, Url first, std::size_t redirects)
-        : Task(robots_request(std::move(url), reader.engine_.sites().id_of(first.host()))),
+    Fetch(RobotsReader& reader, Url first)
+        : Task(robots_request(first, reader.engine_.sites().id_of(first.host()))),
           reader_(reader),
           engine_(reader.engine_),
           first_(std::move(first)),
-          redirects_(redirects),
           name_match_(reader.name_match_of(first_)) {}
 
     void examine(const Reply& reply) override {
@@ -42,7 +43,7 @@ public:
 
     void answered(Reply& reply) override {
         was_answered_ = was_answered_ || reply.status();
-        if (!was_answered_ && redirects_ == 0 && reader_.origins_.at(first_.origin()).is_guess) {
+        if (!was_answered_ && reader_.origins_.at(first_.origin()).is_guess) {
             reply.will_retry = false;
         }
         if (reply.will_retry) {
@@ -50,10 +51,7 @@ public:
         } else if (is_trouble(reply.status()) || (reply.is_success() && !reply.error().empty())) {
             fail({Refusal::Kind::robots_unreachable, reply.outcome_text()}, reply.status(),
                  reply.request);
-        } else if (reply.redirect && redirects_ < most_robots_redirects) {
-            engine_.launch(std::make_unique<Hop>(reader_, *reply.redirect, first_, redirects_ + 1),
-                           true);
-        } else {
+        } else if (!reply.will_follow) {
             // Any other 4xx, or too many redirects, means that there is no file (2.3.1.2 and 3).
             succeed(reply);
         }
@@ -64,7 +62,7 @@ public:
             reader_.withdraw(first_, refusal);
             return;
         }
-        if (redirects_ == 0 && last_try_.empty()) {
+        if (request().redirects == 0 && last_try_.empty()) {
             reader_.conclude(first_, {.failure = refusal}, {}, std::nullopt);
             return;
         }
@@ -75,6 +73,8 @@ public:
     }
 
 private:
+    void redirected(Request& /*hop*/) override { last_try_.clear(); }
+
     void succeed(const Reply& reply) {
         const RobotsReading reading{.was_answered = true,
                                     .status = reply.status(),
@@ -89,22 +89,20 @@ private:
 
     bool stands_for_its_own_origin(const Url& url) const {
         const auto& sites = engine_.settings().sites;
-        return url.target() == "/robots.txt" && redirects_ < most_robots_redirects &&
+        return url.target() == "/robots.txt" && request().redirects < most_robots_redirects &&
                !reader_.origins_.contains(url.origin()) &&
                sites.of(url.host()).identity.name == sites.of(first_.host()).identity.name &&
                reader_.name_match_of(url) == name_match_;
     }
 
-    void fail(Refusal why, std::optional<int> status, std::optional<RequestId> request) {
+    void fail(Refusal why, std::optional<int> status, std::optional<RequestId> last) {
         why.detail = fmt::format("{} could not be read ({})", first_.href(), why.detail);
-        const bool was_answered = was_answered_ || redirects_ > 0;
-        reader_.conclude(first_, {std::move(why), was_answered, status}, {}, request);
+        reader_.conclude(first_, {std::move(why), was_answered_, status}, {}, last);
     }
 
     RobotsReader& reader_;
     Engine& engine_;
     Url first_;
-    std::size_t redirects_;
     robots::NameMatch name_match_;
     robots::Rules rules_;
     std::string last_try_;
@@ -118,7 +116,7 @@ robots::NameMatch RobotsReader::name_match_of(const Url& url) {
 void RobotsReader::refresh(const std::string& origin) {
     if (!std::exchange(origins_[origin].is_being_read, true)) {
         const Url url = Url::parse(origin + "/robots.txt").value();
-        engine_.launch(std::make_unique<Hop>(*this, url, url, 0), true);
+        engine_.launch(std::make_unique<Fetch>(*this, url), true);
     }
 }
 

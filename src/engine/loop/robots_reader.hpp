@@ -50,7 +50,7 @@ public:
     void replace(std::string host, std::string text);
 
 private:
-    class Hop;
+    class Fetch;
 
     struct Origin {
         std::optional<RobotsReading> latest;

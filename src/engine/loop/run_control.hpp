@@ -12,11 +12,12 @@
 
 namespace amble {
 
-/// Brings the gate what comes from outside the job: the user's exclusions, the pace of the user's
-/// other jobs, and the operator's orders. It records them, and tells the operator how things stand.
+/// Passes on to the gate what comes from outside the job: the user's exclusions, the pace of the
+/// user's other jobs, and the operator's orders. It records them, and tells the operator how things
+/// stand.
 class RunControl {
 public:
-    /// Without a desk the job cannot be steered, and the rest holds all the same.
+    /// Without a channel the job cannot be steered, and the rest holds all the same.
     /// Throws `Failure` if the exclusion list is damaged.
     RunControl(const Settings& settings, Workspace& workspace, Gate& gate, Sites& sites, Log& log,
                control::ControlChannel* channel, Time now);

@@ -37,19 +37,19 @@ bool SitemapFile::is_wrong_guess() const {
 
 class SitemapWalk::Fetch final : public Task {
 public:
-    Fetch(SitemapWalk& walk, Request request, std::size_t redirects)
-        : Task(std::move(request)), walk_(walk), redirects_(redirects) {}
+    Fetch(SitemapWalk& walk, Request request) : Task(std::move(request)), walk_(walk) {}
 
     void answered(Reply& reply) override {
         SitemapFile& file = walk_.current_;
         file.status = reply.status();
         file.is_bot_check = reply.is_bot_check;
-        if (reply.will_retry) {
+        if (reply.redirect && walk_.read_.contains(reply.redirect->href())) {
+            reply.will_follow = false;
+            file.is_repeat = true;
+            walk_.end_file();
+        } else if (reply.will_retry || reply.will_follow) {
             return;
-        }
-        if (reply.redirect) {
-            walk_.follow(*reply.redirect, redirects_);
-        } else if (reply.status() == 304 && request().stored) {
+        } else if (reply.kind() == ReplyKind::not_modified) {
             walk_.parse_copy(reply);
         } else if (reply.is_success()) {
             walk_.parse_reply(reply);
@@ -70,13 +70,14 @@ public:
     }
 
 private:
+    void redirected(Request& hop) override { walk_.prepare(hop); }
+
     SitemapWalk& walk_;
-    std::size_t redirects_;
 };
 
 void SitemapWalk::discover(const Url& site) {
     std::vector<Url> files;
-    if (const robots::Rules* rules = engine_.rules_for(site)) {
+    if (const robots::Rules* rules = scheduler_.rules_for(site)) {
         const Url robots_txt = site.resolve("/robots.txt").value();
         for (const std::string& named : rules->sitemaps()) {
             if (const auto url = robots_txt.resolve(named); url && *url != robots_txt) {
@@ -112,7 +113,7 @@ void SitemapWalk::begin_next() {
         current_.is_repeat = read_.contains(current_.url.href());
         current_.fault = current_.is_repeat ? "" : reason_not_to_read(current_);
         if (!current_.is_repeat && current_.fault.empty()) {
-            request(current_.url, 0);
+            request(current_.url);
             return;
         }
         visitor_.end(current_);
@@ -132,35 +133,29 @@ std::string SitemapWalk::reason_not_to_read(const SitemapFile& file) const {
     return {};
 }
 
-void SitemapWalk::request(const Url& url, std::size_t redirects) {
-    current_.found_at = url;
-    if (current_.parent.empty()) {
-        current_.root_host = url.host();
-    }
+void SitemapWalk::request(const Url& url) {
     Request request{.url = url,
                     .purpose = "sitemap",
                     .accept = "application/xml,text/xml;q=0.9,*/*;q=0.5",
                     .referrer = current_.parent,
                     .max_body = most_sitemap_bytes,
                     .max_decoded = most_sitemap_bytes,
-                    .owner = owner_};
-    // A copy that was moved to other storage cannot stand for the file.
-    if (stored_ && exists(engine_.workspace().archives().path_of(stored_->place.archive))) {
-        stored_->make_conditional(request);
-    }
-    engine_.submit(std::make_unique<Fetch>(*this, std::move(request), redirects));
+                    .owner = owner_,
+                    .follows_redirects = true};
+    prepare(request);
+    scheduler_.submit(std::make_unique<Fetch>(*this, std::move(request)));
 }
 
-void SitemapWalk::follow(const Url& target, std::size_t redirects) {
-    if (read_.contains(target.href())) {
-        current_.is_repeat = true;
-    } else if (redirects >= most_redirects) {
-        current_.fault = "too many redirects";
-    } else {
-        request(target, redirects + 1);
-        return;
+/// For the file's own URL, and for each that it redirects to.
+void SitemapWalk::prepare(Request& request) {
+    current_.found_at = request.url;
+    if (current_.parent.empty()) {
+        current_.root_host = request.url.host();
     }
-    end_file();
+    // A copy that was moved to other storage cannot stand for the file.
+    if (stored_ && exists(archives_.path_of(stored_->place.archive))) {
+        stored_->make_conditional(request);
+    }
 }
 
 void SitemapWalk::parse_reply(Reply& reply) {
@@ -171,16 +166,16 @@ void SitemapWalk::parse_reply(Reply& reply) {
         drop_last_line(content);
     }
     const Bytes size = size_of(content);
-    engine_.thread_pool().add({.run = [this, content = std::move(content)] { parse(content); },
-                               .then = [this] { end_file(); },
-                               .size = size});
+    threads_.add({.run = [this, content = std::move(content)] { parse(content); },
+                  .then = [this] { end_file(); },
+                  .size = size});
 }
 
 void SitemapWalk::parse_copy(const Reply& reply) {
     current_.copy = stored_;
     StoredCopy& copy = current_.copy.value();
     copy.freshen(reply.http.head);
-    const Path archive = engine_.workspace().archives().path_of(copy.place.archive);
+    const Path archive = archives_.path_of(copy.place.archive);
     const auto read_copy = [this, archive, place = copy.place] {
         if (const auto stored = warc::read_response(archive, place.offset, place.size)) {
             parse(stored->content);
@@ -188,7 +183,7 @@ void SitemapWalk::parse_copy(const Reply& reply) {
             current_.fault = stored.error().cause;
         }
     };
-    engine_.thread_pool().add({.run = read_copy, .then = [this] { end_file(); }});
+    threads_.add({.run = read_copy, .then = [this] { end_file(); }});
 }
 
 void SitemapWalk::parse(std::string_view content) {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/loop/engine.hpp"
+#include "engine/loop/job_environment.hpp"
 #include "engine/loop/stored_copy.hpp"
 #include "formats/sitemap/reader.hpp"
 
@@ -63,8 +63,12 @@ public:
     static constexpr std::size_t most_files = 50'000;
 
     /// `owner` is for `Request::owner`.
-    SitemapWalk(Engine& engine, SitemapVisitor& visitor, std::optional<SiteId> owner = {})
-        : engine_(engine), visitor_(visitor), owner_(owner) {}
+    SitemapWalk(JobEnvironment& engine, SitemapVisitor& visitor, std::optional<SiteId> owner = {})
+        : scheduler_(engine),
+          threads_(engine.thread_pool()),
+          archives_(engine.workspace().archives()),
+          visitor_(visitor),
+          owner_(owner) {}
 
     /// Reads what the robots.txt of `site` names, which must have been asked for. If it names
     /// none, reads the first of the usual addresses that works. Call this or `read`, once.
@@ -83,8 +87,8 @@ private:
     class Fetch;
 
     void begin_next();
-    void request(const Url& url, std::size_t redirects);
-    void follow(const Url& target, std::size_t redirects);
+    void request(const Url& url);
+    void prepare(Request& request);
     void parse_reply(Reply& reply);
     void parse_copy(const Reply& reply);
     void parse(std::string_view content);
@@ -92,7 +96,9 @@ private:
     void queue_children();
     std::string reason_not_to_read(const SitemapFile& file) const;
 
-    Engine& engine_;
+    Scheduler& scheduler_;
+    ThreadPool& threads_;
+    Archives& archives_;
     SitemapVisitor& visitor_;
     std::optional<SiteId> owner_;
     bool was_handed_over_ = false;

@@ -14,12 +14,12 @@ std::vector<SiteRow> sites_by(SiteUnit unit, sql::Database& database) {
 
 }  // namespace
 
-Sites::Sites(const Settings& settings, Gate& gate, sql::Database& database, RequestLog& requests,
+Sites::Sites(const Settings& settings, Gate& gate, sql::Database& database, RequestLog* requests,
              Time now)
     : settings_(settings),
       gate_(gate),
       database_(database),
-      crash_noticed_at_(requests.crash_noticed_at()),
+      crash_noticed_at_(requests ? requests->crash_noticed_at() : Time()),
       started_at_(now),
       unit_(settings.sites.general.named_policy.unit),
       rows_(sites_by(unit_, database)),
@@ -45,8 +45,8 @@ Sites::Sites(const Settings& settings, Gate& gate, sql::Database& database, Requ
         paces.emplace_back(policy_of(row.name), row.pace, now);
         caps_bytes = caps_bytes || paces.back().policy().bytes_an_hour;
     }
-    if (caps_bytes) {
-        requests.each_recent(now - 1h, [&](SiteId site, Time at, Bytes bytes) {
+    if (caps_bytes && requests) {
+        requests->each_recent(now - 1h, [&](SiteId site, Time at, Bytes bytes) {
             const auto heir = ids_.find(site_name(unit_, rows_.at(site.value).name));
             paces.at((heir == ids_.end() ? site : heir->second).value).count_bytes(at, bytes);
         });
@@ -107,6 +107,14 @@ SiteRow& Sites::edit(SiteId id) {
         edited_.push_back(id);
     }
     return rows_[id.value];
+}
+
+void Sites::forget_reasons() {
+    for (SiteId site; site.value < size(); ++site.value) {
+        if (!row(site).reason.empty()) {
+            edit(site).reason.clear();
+        }
+    }
 }
 
 void Sites::save() {

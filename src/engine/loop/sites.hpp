@@ -13,8 +13,9 @@ namespace amble {
 /// The job's sites: their numbers, their policies in the gate, and their rows in the workspace.
 class Sites {
 public:
-    /// Gives the gate each known site with the pace that earlier runs left it.
-    Sites(const Settings& settings, Gate& gate, sql::Database& database, RequestLog& requests,
+    /// Gives the gate each known site with the pace that earlier runs left it. `requests` is null
+    /// if nothing will be sent.
+    Sites(const Settings& settings, Gate& gate, sql::Database& database, RequestLog* requests,
           Time now);
 
     /// Adds the host's site if it is new.
@@ -25,6 +26,7 @@ public:
     /// Gives the host the pace of those that the user named.
     void treat_as_named(std::string_view host);
     bool is_named(SiteId id) const { return named_.contains(row(id).name); }
+    const Policy& policy(SiteId id) const { return gate_.pace(id).policy(); }
     /// Takes that pace away again.
     void treat_as_other(SiteId id);
 
@@ -32,6 +34,8 @@ public:
     const SiteRow& row(SiteId id) const { return rows_[id.value]; }
     /// The row will be written by the next `save`.
     SiteRow& edit(SiteId id);
+    /// Why an earlier run left a site says nothing about this one.
+    void forget_reasons();
     void save();
 
 private:

@@ -7,26 +7,19 @@ namespace {
 
 class DocumentTask final : public Task {
 public:
-    DocumentTask(Engine& engine, Request request, std::size_t redirects, Result<Document>& result)
-        : Task(std::move(request)), engine_(engine), redirects_(redirects), result_(result) {}
+    DocumentTask(Log& log, Request request, Result<Document>& result)
+        : Task(std::move(request)), log_(log), result_(result) {}
 
     void answered(Reply& reply) override {
         const Url& url = request().url;
-        if (reply.redirect && redirects_ < most_redirects) {
-            Request hop = request();
-            hop.url = *reply.redirect;
-            engine_.submit(std::make_unique<DocumentTask>(engine_, hop, redirects_ + 1, result_));
-        } else if (!reply.is_success() || !reply.error().empty()) {
-            result_ = cannot_do(
-                fmt::format("{}: {}", url.href(),
-                            reply.redirect ? "too many redirects" : reply.outcome_text()));
-        } else {
-            if (reply.is_truncated()) {
-                engine_.log().warn(fmt::format("{} was cut short; see --max-body", url.href()));
-            }
-            result_ =
-                Document{std::string(reply.content()), std::string(reply.content_type()), url};
+        if (!reply.is_success() || !reply.error().empty()) {
+            result_ = cannot_do(fmt::format("{}: {}", url.href(), reply.outcome_text()));
+            return;
         }
+        if (reply.is_truncated()) {
+            log_.warn(fmt::format("{} was cut short; see --max-body", url.href()));
+        }
+        result_ = Document{std::string(reply.content()), std::string(reply.content_type()), url};
     }
 
     void refused(const Refusal& refusal) override {
@@ -34,8 +27,7 @@ public:
     }
 
 private:
-    Engine& engine_;
-    std::size_t redirects_;
+    Log& log_;
     Result<Document>& result_;
 };
 
@@ -56,7 +48,9 @@ Result<Document> StandaloneFetch::document(const Url& url, std::optional<Bytes> 
                                            const std::atomic<bool>& interrupt) {
     Result<Document> result;
     engine_.submit(std::make_unique<DocumentTask>(
-        engine_, Request{.url = url, .max_body = most, .max_decoded = most}, 0, result));
+        engine_.log(),
+        Request{.url = url, .max_body = most, .max_decoded = most, .follows_redirects = true},
+        result));
     const Result<> ran = run(interrupt);
     return ran ? std::move(result) : std::unexpected(ran.error());
 }

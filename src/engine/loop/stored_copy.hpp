@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "engine/loop/task.hpp"
+#include "engine/loop/reply.hpp"
 
 namespace amble {
 

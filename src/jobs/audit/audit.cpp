@@ -13,7 +13,7 @@
 namespace amble::audit {
 namespace {
 
-using Line = Backlog::Line;
+using Queue = Backlog::Queue;
 
 /// Pages are fetched this far ahead of the browser's tabs.
 constexpr std::size_t pages_ahead = 3;
@@ -35,19 +35,18 @@ std::string why_it_was_left(const SiteRow& site) {
 
 }  // namespace
 
-Audit::Audit(Engine& engine, const AuditSettings& settings, std::optional<Staging> staging)
+Audit::Audit(JobEnvironment& engine, const AuditSettings& settings, std::optional<Staging> staging)
     : engine_(engine),
       settings_(settings),
       staging_(staging),
       model_(circumstances_of(engine.settings().starts.front().url, engine.settings(), settings)),
-      backlog_(engine, settings, model_),
-      resumption_(engine, settings),
-      downloads_(engine, resumption_),
+      backlog_(engine, engine, settings, model_),
+      resumption_(engine, settings, engine.loop().now()),
       sitemaps_(engine, model_, settings.max_pages.has_value(),
-                {[this](const Url& url) { offer_listed(url); }, [this] { review(); }}) {
-    for (SiteId site; site.value < engine.sites().size(); ++site.value) {
-        engine.sites().edit(site).reason.clear();
-    }
+                {[this](const Url& url) { offer_listed(url); }, [this] { review(); }}),
+      pages_(engine, render_settings(), &resumption_) {
+    engine.set_round(resumption_.audit_number());
+    engine.sites().forget_reasons();
     for (const std::string& host : settings.asset_hosts) {
         engine.sites().treat_as_named(host);
     }
@@ -56,8 +55,28 @@ Audit::Audit(Engine& engine, const AuditSettings& settings, std::optional<Stagin
         engine.replace_robots(std::string(start.url.host()), *settings.robots_file);
     }
     // While pages are rendered, a host that they load scripts from has the audit's pace.
-    backlog_.hold(Line::outside, settings.browser.has_value());
+    backlog_.hold(Queue::outside, settings.browser.has_value());
     engine.locate(start, [this](const Url& url, const RobotsReading&) { locate(url); });
+}
+
+std::optional<RenderSettings> Audit::render_settings() const {
+    if (!settings_.browser) {
+        return std::nullopt;
+    }
+    const auto request_policy = [this] {
+        std::vector<std::string> own_hosts = scope_->hosts;
+        std::ranges::copy(scope_->asset_hosts, std::back_inserter(own_hosts));
+        return render::RequestPolicy{
+            std::move(own_hosts), [this](const Url& url) { return settings_.allows_request(url); }};
+    };
+    return RenderSettings{
+        .program = settings_.browser->program,
+        .start_host = std::string(engine_.settings().starts.front().url.host()),
+        .mobile = settings_.browser->mobile,
+        .screenshots = settings_.browser->screenshots,
+        .request_policy = request_policy,
+        .has_pages_on = [this](std::string_view host) { return scope_->has_page_host(host); },
+    };
 }
 
 void Audit::locate(const Url& start) {
@@ -88,17 +107,17 @@ void Audit::set_out() {
     }
     for (const Url& url : settings_.listed) {
         model_.mark_listed(url);
-        enqueue(url, Line::pages, {.depth = 0});
+        enqueue(url, Queue::pages, {.depth = 0});
     }
     if (!settings_.listed.empty()) {
         return;
     }
     // The start is wanted even if a filter leaves it out, since it leads to all the rest.
-    backlog_.add(model_.intern(start), start, Line::pages, {.depth = 0, .from_start = true});
+    backlog_.add(model_.intern(start), start, Queue::pages, {.depth = 0, .from_start = true});
     for (const Start& other : engine_.settings().starts | std::views::drop(1)) {
         add_host(other.url.host());
         model_.mark_listed(other.url);
-        enqueue(other.url, Line::pages, {.depth = 0});
+        enqueue(other.url, Queue::pages, {.depth = 0});
     }
 }
 
@@ -122,7 +141,7 @@ void Audit::land(const Url& home) {
     if (engine_.rules_for(home)) {
         sitemaps_.read(home);
     }
-    if (robots_has_usage_signal(engine_, home)) {
+    if (robots_has_usage_signal(engine_.workspace().archives(), engine_, home)) {
         look_for_tdmrep();
     }
     if (has_answer_) {
@@ -135,7 +154,7 @@ void Audit::probe_variants() {
         if (settings_.external || scope_->has_page_host(variant.host())) {
             engine_.try_origin(variant, [this, variant](const RobotsReading& robots) {
                 if (robots.was_answered) {
-                    enqueue(variant, Line::probes, {});
+                    enqueue(variant, Queue::probes, {});
                 }
             });
         }
@@ -145,24 +164,22 @@ void Audit::probe_variants() {
 /// The file can conflict only with another signal, so a site that has none is spared the request.
 void Audit::look_for_tdmrep() {
     if (!std::exchange(has_sought_tdmrep_, true)) {
-        read_tdmrep(downloads_, home_.value_or(model_.circumstances().start), model_);
+        read_tdmrep(pages_.cache(), home_.value_or(model_.circumstances().start), model_);
     }
 }
 
 void Audit::refill(SiteId site) {
-    if (browser_ && browser_->refill(site)) {
-        engine_.want(site);
-    } else if (const auto item = backlog_.take(site)) {
+    if (const auto item = backlog_.take(site)) {
         begin(*item);
         engine_.want(site);
     }
     review();
 }
 
-/// Opens and closes the backlog's lines, after anything has changed.
+/// Opens and closes the backlog's queues, after anything has changed.
 void Audit::review() {
     const SiteId site = home_site();
-    if (engine_.has_left(site) || broken_browser_) {
+    if (engine_.has_left(site) || pages_.browser_failure()) {
         backlog_.close();
     }
     if (!settings_.browser) {
@@ -170,25 +187,19 @@ void Audit::review() {
     }
     const auto at_once = static_cast<std::size_t>(engine_.pace(site).policy().at_once);
     const bool is_far_ahead = pages_under_way_ >= at_once + pages_ahead;
-    backlog_.hold(Line::pages, is_far_ahead);
-    backlog_.hold(Line::sitemap_pages, is_far_ahead);
+    backlog_.hold(Queue::pages, is_far_ahead);
+    backlog_.hold(Queue::sitemap_pages, is_far_ahead);
     const bool has_pages = pages_under_way_ > 0 || sitemaps_.is_reading() || backlog_.has_pages();
-    if (browser_) {
-        browser_->refuse_stranded();
-        if (!has_pages) {
-            browser_->return_borrowed_pace();
-        }
+    if (Browser* browser = pages_.browser(); browser && !has_pages) {
+        browser->return_borrowed_pace();
     }
-    backlog_.hold(Line::outside, has_pages);
+    backlog_.hold(Queue::outside, has_pages);
 }
 
 void Audit::count(Progress& progress) const {
     progress.done = tally_.pages;
     progress.queued = backlog_.pages_waiting() + pages_under_way_;
     progress.failed = tally_.failed_pages;
-    if (progress.open == 0 && progress.waiting_for.empty() && is_busy()) {
-        progress.waiting_for = "the browser";
-    }
 }
 
 SiteId Audit::home_site() const {
@@ -196,8 +207,8 @@ SiteId Audit::home_site() const {
 }
 
 std::string Audit::failure() const {
-    if (broken_browser_) {
-        return broken_browser_->message();
+    if (pages_.browser_failure()) {
+        return pages_.browser_failure()->message();
     }
     if (engine_.has_left(home_site())) {
         return why_it_was_left(engine_.sites().row(home_site()));
@@ -228,16 +239,11 @@ Tally Audit::finish(Ending ending) {
     if (ending == Ending::finished) {
         resumption_.finish();
     }
-    browser_.reset();
     backlog_.close();
     is_over_ = true;
-    while (!readings_.empty()) {
-        note_unrendered(readings_.front().download.fetched.url, "the audit ended first");
-        readings_.front().examine(*scope_, settings_.checks);
-        record(readings_.begin());
-    }
-    add_robots_files(engine_, origins_, settings_.robots_file, model_);
-    add_handshakes(downloads_, model_);
+    pages_.finish();
+    add_robots_files(engine_, engine_, origins_, settings_.robots_file, model_);
+    add_handshakes(pages_.cache(), model_);
     mark_disallowed_urls(engine_, model_);
 
     tally_.unread = backlog_.unread();

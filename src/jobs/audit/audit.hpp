@@ -1,13 +1,13 @@
 #pragma once
 
-#include <list>
 #include <memory>
 #include <optional>
 
+#include "engine/page/page_pipeline.hpp"
+#include "jobs/audit/audit_settings.hpp"
 #include "jobs/audit/backlog.hpp"
-#include "jobs/audit/browser.hpp"
-#include "jobs/audit/downloads.hpp"
 #include "jobs/audit/reading.hpp"
+#include "jobs/audit/resumption.hpp"
 #include "jobs/audit/sitemaps.hpp"
 #include "jobs/audit/staging.hpp"
 #include "jobs/audit/tally.hpp"
@@ -16,17 +16,16 @@ namespace amble::audit {
 
 /// The job that reads a site into a `Model`.
 ///
-/// A URL is offered, waits in the backlog until its site has room, and is downloaded. A page then
-/// goes through the browser. A worker examines the result, which joins the model and offers what
-/// it refers to. A run that goes on with an audit walks the site again, from the archive.
+/// A URL is offered, waits in the backlog until its site has room, and is downloaded. The page
+/// pipeline renders and examines it. The result joins the model, and offers what it refers to. A
+/// run that goes on with an audit walks the site again, from the archive.
 class Audit final : public Job {
 public:
     /// `staging` goes with `--robots-file`. The other arguments must outlive the audit.
-    Audit(Engine& engine, const AuditSettings& settings, std::optional<Staging> staging);
+    Audit(JobEnvironment& engine, const AuditSettings& settings, std::optional<Staging> staging);
 
     void refill(SiteId site) override;
     void count(Progress& progress) const override;
-    bool is_busy() const override { return browser_ && browser_->is_busy(); }
 
     /// Call it once, after the run: it ends the browser and completes the model. Throws `Failure`
     /// if `--robots-file` turned out not to be allowed.
@@ -34,10 +33,11 @@ public:
     Model& model() { return model_; }
 
 private:
-    using Readings = std::list<Reading>;
+    class ReadTask;
 
     // The course of the audit: audit.cpp.
     void locate(const Url& start);
+    std::optional<RenderSettings> render_settings() const;
     void set_out();
     void add_host(std::string_view host);
     void land(const Url& home);
@@ -48,36 +48,32 @@ private:
     std::string failure() const;
     bool note_left_sites();
 
-    // The life of one URL: audit_errands.cpp.
+    // The life of one URL: audit_items.cpp.
     void offer(const Wanted& wanted, const Route& route);
     void offer_listed(const Url& url);
-    void enqueue(const Url& url, Backlog::Line line, const Route& route);
+    void enqueue(const Url& url, Backlog::Queue queue, const Route& route);
     void begin(AuditItem item);
-    void take(AuditItem item, const Delivery& delivery);
+    void take(AuditItem item, const DownloadResult& result);
     void take_download(AuditItem item, const Download& download);
     void take_refusal(AuditItem item, const Refusal& refusal);
-    void take_rendering(Readings::iterator reading, Result<render::Rendering> rendering);
+    void take_rendering(Reading& reading, RenderResult result);
     void note_unrendered(const Url& url, std::string_view why);
-    void examine(Readings::iterator reading);
-    void record(Readings::iterator reading);
+    void record(Reading& reading);
     void note_answer(const Reading& reading, const Route& route);
     void follow(const Reading& reading, const Route& route);
     void follow_redirect(const Reading& reading, const Url& target, const Route& hop);
     bool has_passed(UrlId id, const Route& route) const;
     void settle(const AuditItem& item);
 
-    Engine& engine_;
+    JobEnvironment& engine_;
     const AuditSettings& settings_;
     std::optional<Staging> staging_;
     Model model_;
-    /// A copy for the workers, since the model's may grow.
+    /// A copy for other threads, since the model's may grow.
     std::shared_ptr<const SiteScope> scope_;
     Backlog backlog_;
     Resumption resumption_;
-    Downloads downloads_;
     Sitemaps sitemaps_;
-    /// In the browser or with a worker.
-    Readings readings_;
     Tally tally_;
 
     /// Those of the site's pages and files.
@@ -93,11 +89,10 @@ private:
     bool has_sought_tdmrep_ = false;
     bool is_over_ = false;
     std::string failed_start_;
-    std::optional<Error> broken_browser_;
     std::optional<Error> not_staging_;
 
-    /// Started by the first page. Last, since it calls back into all the above.
-    std::optional<Browser> browser_;
+    /// Last, since it calls back into all the above.
+    PagePipeline pages_;
 };
 
 }  // namespace amble::audit

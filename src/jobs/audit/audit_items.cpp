@@ -5,13 +5,14 @@
 #include "base/text.hpp"
 #include "formats/url/suffix.hpp"
 #include "jobs/audit/audit.hpp"
-#include "jobs/audit/leads.hpp"
 #include "jobs/audit/page_records.hpp"
+#include "jobs/audit/rendered.hpp"
+#include "jobs/audit/url_rules.hpp"
 
 namespace amble::audit {
 namespace {
 
-using Line = Backlog::Line;
+using Queue = Backlog::Queue;
 
 bool is_dns_failure(const Refusal& refusal) {
     return refusal.kind == Refusal::Kind::no_such_host ||
@@ -28,53 +29,78 @@ std::string outcome_of(const Answer& answer) {
 
 }  // namespace
 
+/// The audit's part in the page pipeline, for one response.
+class Audit::ReadTask final : public PageTask {
+public:
+    ReadTask(Audit& audit, Reading reading)
+        : PageTask({.url = reading.fetched.url}),
+          audit_(audit),
+          scope_(audit.scope_),
+          reading_(std::move(reading)) {}
+
+    bool wants_rendering() const override { return reading_.item.purpose == Purpose::page; }
+    void rendered(RenderResult result) override {
+        audit_.take_rendering(reading_, std::move(result));
+    }
+    void examine(const Reply& reply) override {
+        reading_.examine(reply.content(), *scope_, audit_.settings_.checks);
+    }
+    void answered(Reply& /*reply*/) override { audit_.record(reading_); }
+    void refused(const Refusal& refusal) override { audit_.take_refusal(reading_.item, refusal); }
+
+private:
+    Audit& audit_;
+    std::shared_ptr<const SiteScope> scope_;
+    Reading reading_;
+};
+
 void Audit::offer(const Wanted& wanted, const Route& route) {
     const Url& url = wanted.url;
     if (wanted.purpose == Purpose::page) {
         if (settings_.listed.empty() || (route.hops > 0 && route.depth == 0)) {
-            enqueue(url, Line::pages, route);
+            enqueue(url, Queue::pages, route);
         }
         // A page that is not read as one is still a file of the page that frames it.
         if (route.kind == ReferenceKind::frame) {
-            enqueue(url, Line::files, route);
+            enqueue(url, Queue::files, route);
         }
         return;
     }
     if (wanted.purpose == Purpose::probe) {
         if (settings_.external || scope_->has_page_host(url.host())) {
-            enqueue(url, Line::probes, route);
+            enqueue(url, Queue::probes, route);
         }
         return;
     }
     // What the browser has loaded costs nothing more, wherever it is and whatever the cap.
-    if (browser_ && is_resource(route.kind) &&
-        downloads_.has(order_for(url, wanted.purpose, route))) {
+    if (pages_.browser() && is_resource(route.kind) &&
+        pages_.cache().has(request_for(url, wanted.purpose, route))) {
         if (const auto item = backlog_.claim(model_.intern(url), wanted.purpose, route)) {
             begin(*item);
         }
     } else if (wanted.purpose == Purpose::file) {
-        enqueue(url, Line::files, route);
+        enqueue(url, Queue::files, route);
     } else if (settings_.external) {
-        enqueue(url, Line::outside, route);
+        enqueue(url, Queue::outside, route);
     }
 }
 
 void Audit::offer_listed(const Url& url) {
     const bool is_file = has_non_page_suffix(url);
     if (scope_->has_page_host(url.host()) || (is_file && scope_->has_asset_host(url.host()))) {
-        enqueue(url, is_file ? Line::files : Line::sitemap_pages, {});
+        enqueue(url, is_file ? Queue::files : Queue::sitemap_pages, {});
     }
 }
 
-void Audit::enqueue(const Url& url, Line line, const Route& route) {
+void Audit::enqueue(const Url& url, Queue queue, const Route& route) {
     const UrlId id = model_.intern(url);
-    if (!backlog_.is_news(id, line, route)) {
+    if (!backlog_.is_news(id, queue, route)) {
         return;
     }
     const std::string_view reason =
-        reason_to_skip(url, Backlog::purpose_of(line), route, engine_, settings_);
+        reason_to_skip(url, Backlog::purpose_of(queue), route, engine_.settings(), settings_);
     if (reason.empty()) {
-        backlog_.add(id, url, line, route);
+        backlog_.add(id, url, queue, route);
     } else {
         model_.mark_skipped(url, reason);
     }
@@ -82,63 +108,51 @@ void Audit::enqueue(const Url& url, Line line, const Route& route) {
 
 void Audit::begin(AuditItem item) {
     const Route& route = backlog_.route(item.url);
-    Order order = order_for(model_.url(item.url), item.purpose, route);
+    CacheRequest wanted = request_for(model_.url(item.url), item.purpose, route);
     // It shows that the site is up, and brings the run its cookies and the certificate.
-    order.needs_this_run = route.from_start;
+    wanted.needs_this_run = route.from_start;
     if (item.purpose <= Purpose::file) {
-        origins_.insert(order.request.url.origin());
+        origins_.insert(wanted.request.url.origin());
     }
     if (item.purpose == Purpose::page) {
         ++pages_under_way_;
-        order.page_depth = route.depth == Route::no_depth ? PageRow::no_depth : route.depth;
+        const int depth = route.depth == Route::no_depth ? PageRow::no_depth : route.depth;
+        wanted.annotate = [depth](warc::Notes& notes) { notes.add(warc::note::depth, depth); };
         // Only a repeat is not counted.
-        order.reuse = item.is_counted ? Reuse::always : Reuse::never;
+        wanted.reuse = item.is_counted ? Reuse::always : Reuse::never;
         if (!settings_.refresh) {
-            order.copy = stored_copy_of(engine_.workspace(), order.request.url);
+            wanted.copy = stored_copy_of(engine_.workspace(), wanted.request.url);
         }
-    } else if (downloads_.has(order)) {
+    } else if (pages_.cache().has(wanted)) {
         backlog_.refund(item);
     }
     if (route.referrer) {
-        order.request.referrer = model_.href(*route.referrer);
+        wanted.request.referrer = model_.href(*route.referrer);
     }
-    order.done = [this, item](const Delivery& delivery) { take(item, delivery); };
-    downloads_.get(std::move(order));
+    wanted.done = [this, item](const DownloadResult& result) { take(item, result); };
+    pages_.cache().get(std::move(wanted));
 }
 
-void Audit::take(AuditItem item, const Delivery& delivery) {
-    if (delivery) {
-        take_download(item, *delivery);
+void Audit::take(AuditItem item, const DownloadResult& result) {
+    if (result) {
+        take_download(item, *result);
     } else {
-        take_refusal(item, delivery.error());
+        take_refusal(item, result.error());
     }
 }
 
 void Audit::take_download(AuditItem item, const Download& download) {
-    const auto reading = readings_.insert(readings_.end(), {item, download});
-    Fetched& fetched = reading->download.fetched;
-    fetched.purpose = item.purpose;
-    if (!settings_.browser || !is_page(fetched)) {
-        examine(reading);
-    } else if (broken_browser_ || !is_renderable(fetched)) {
-        note_unrendered(fetched.url, broken_browser_ ? "there is no browser" : "it is too large");
-        examine(reading);
-    } else {
-        if (!browser_) {
-            browser_.emplace(engine_, downloads_, settings_, model_.circumstances());
-        }
-        browser_->render(fetched, [this, reading](Result<render::Rendering> rendering) {
-            take_rendering(reading, std::move(rendering));
-        });
-    }
+    pages_.process(
+        std::make_unique<ReadTask>(*this, Reading::of(item, model_.url(item.url), download)),
+        download.reply);
 }
 
 void Audit::take_refusal(AuditItem item, const Refusal& refusal) {
     const Url url = model_.url(item.url);
     if (is_dns_failure(refusal)) {
-        take_download(item, Download{{.url = url,
-                                      .error = FetchError{FetchError::Kind::dns, refusal.detail},
-                                      .fetched_at = engine_.loop().now()}});
+        take_download(item,
+                      {{.started_at = engine_.loop().now(),
+                        .http = {.error = FetchError{FetchError::Kind::dns, refusal.detail}}}});
         return;
     }
     backlog_.refund(item);
@@ -169,55 +183,45 @@ void Audit::take_refusal(AuditItem item, const Refusal& refusal) {
     settle(item);
 }
 
-void Audit::take_rendering(Readings::iterator reading, Result<render::Rendering> rendering) {
-    Fetched& fetched = reading->download.fetched;
-    if (!rendering) {
-        broken_browser_ = rendering.error();
-        note_unrendered(fetched.url, "there is no browser");
-    } else {
-        if (rendering->has_html()) {
-            ++tally_.rendered;
-        } else {
-            note_unrendered(fetched.url, rendering->ending == render::Ending::hung
-                                             ? "its scripts ran past --timeout"
-                                             : "its tab crashed");
-        }
-        reading->screenshot = std::move(rendering->screenshot);
-        fetched.rendered = as_rendered(std::move(*rendering));
+void Audit::take_rendering(Reading& reading, RenderResult result) {
+    const Url& url = reading.fetched.url;
+    if (!result) {
+        note_unrendered(url, is_over_ ? "the audit ended first" : result.error());
+        return;
     }
-    examine(reading);
+    if (result->has_html()) {
+        ++tally_.rendered;
+    } else {
+        note_unrendered(url, result->ending == render::Ending::hung
+                                 ? "its scripts ran past --timeout"
+                                 : "its tab crashed");
+    }
+    reading.screenshot = std::move(result->screenshot);
+    reading.fetched.rendered = as_rendered(std::move(*result));
 }
 
 void Audit::note_unrendered(const Url& url, std::string_view why) {
     const std::string words = fmt::format("{} was not rendered: {}", url.href(), why);
-    broken_browser_ || is_over_ ? engine_.log().info(words) : engine_.log().warn(words);
+    pages_.browser_failure() || is_over_ ? engine_.log().info(words) : engine_.log().warn(words);
     if (++tally_.unrendered == 1) {
         tally_.first_unrendered = fmt::format("{} ({})", url.href(), why);
     }
 }
 
-void Audit::examine(Readings::iterator reading) {
-    engine_.thread_pool().add(
-        {.run = [this, &one = *reading, scope = scope_] { one.examine(*scope, settings_.checks); },
-         .then = [this, reading] { record(reading); },
-         .size = reading->size()});
-}
-
-void Audit::record(Readings::iterator reading) {
-    const AuditItem item = reading->item;
+void Audit::record(Reading& reading) {
+    const AuditItem item = reading.item;
     if (!backlog_.is_superseded(item)) {
         Route route = backlog_.route(item.url);
-        route.has_cookie = route.has_cookie || reading->download.fetched.head.find("Set-Cookie");
+        route.has_cookie = route.has_cookie || reading.fetched.head.find("Set-Cookie");
         if (item.purpose <= Purpose::file) {
-            record_reading(engine_, *reading, route);
+            record_reading(engine_, reading, route);
         }
-        note_answer(*reading, route);
+        note_answer(reading, route);
         if (!is_over_) {
-            follow(*reading, route);
+            follow(reading, route);
         }
-        model_.add(std::move(reading->examined));
+        model_.add(std::move(reading.examined));
     }
-    readings_.erase(reading);
     settle(item);
 }
 
@@ -234,9 +238,8 @@ void Audit::note_answer(const Reading& reading, const Route& route) {
         return;
     }
     tally_.pages += reading.item.is_counted ? 1 : 0;
-    tally_.not_modified += reading.download.was_not_modified ? 1 : 0;
-    const bool is_unread =
-        is_failure(reading.download.fetched.head.status()) || !answer.bot_check.empty();
+    tally_.not_modified += reading.was_not_modified ? 1 : 0;
+    const bool is_unread = is_failure(reading.fetched.head.status()) || !answer.bot_check.empty();
     has_answer_ = has_answer_ || (!is_unread && !reading.redirect());
     if (!is_unread && answer.status < 400) {
         return;

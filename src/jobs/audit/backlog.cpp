@@ -5,11 +5,11 @@
 namespace amble::audit {
 namespace {
 
-using Line = Backlog::Line;
+using Queue = Backlog::Queue;
 
-constexpr std::array all_lines = {Line::probes, Line::pages, Line::sitemap_pages, Line::files,
-                                  Line::outside};
-constexpr std::array page_lines = {Line::pages, Line::sitemap_pages};
+constexpr std::array all_queues = {Queue::probes, Queue::pages, Queue::sitemap_pages, Queue::files,
+                                   Queue::outside};
+constexpr std::array page_lines = {Queue::pages, Queue::sitemap_pages};
 
 std::uint16_t depth_after(std::uint16_t depth, ReferenceKind how) {
     const bool stays = how == ReferenceKind::redirect || depth == Route::no_depth;
@@ -28,10 +28,10 @@ Route Route::onward(UrlId source, ReferenceKind how) const {
     return hop;
 }
 
-Purpose Backlog::purpose_of(Line line) {
+Purpose Backlog::purpose_of(Queue queue) {
     constexpr std::array purposes = {Purpose::probe, Purpose::page, Purpose::page, Purpose::file,
                                      Purpose::outside};
-    return purposes.at(std::to_underlying(line));
+    return purposes.at(std::to_underlying(queue));
 }
 
 Backlog::Entry& Backlog::entry_of(UrlId id) {
@@ -41,45 +41,45 @@ Backlog::Entry& Backlog::entry_of(UrlId id) {
     return entries_[id.value];
 }
 
-bool Backlog::is_news(UrlId id, Line line, const Route& route) const {
+bool Backlog::is_news(UrlId id, Queue queue, const Route& route) const {
     if (id.value >= entries_.size()) {
         return true;
     }
     const Entry& entry = entries_[id.value];
-    return !(entry.is_in(line) || entry.covers(purpose_of(line))) ||
-           (line == Line::pages && route.depth < entry.route.depth);
+    return !(entry.is_in(queue) || entry.covers(purpose_of(queue))) ||
+           (queue == Queue::pages && route.depth < entry.route.depth);
 }
 
-void Backlog::add(UrlId id, const Url& url, Line line, const Route& route) {
+void Backlog::add(UrlId id, const Url& url, Queue queue, const Route& route) {
     Entry& entry = entry_of(id);
-    const bool was_a_page = entry.is_in(Line::pages) || entry.is_in(Line::sitemap_pages);
-    const bool is_a_page = purpose_of(line) == Purpose::page;
-    if (!entry.is_in(line) && !entry.covers(purpose_of(line))) {
+    const bool was_a_page = entry.is_in(Queue::pages) || entry.is_in(Queue::sitemap_pages);
+    const bool is_a_page = purpose_of(queue) == Purpose::page;
+    if (!entry.is_in(queue) && !entry.covers(purpose_of(queue))) {
         // The first link to a page tells more than a sitemap or an image does.
-        if (entry.lines == 0 || line == Line::pages) {
+        if (entry.queues == 0 || queue == Queue::pages) {
             entry.route = route;
         }
-        entry.site = engine_.sites().id_of(url.host());
-        entry.lines |= bit(line);
+        entry.site = run_.sites().id_of(url.host());
+        entry.queues |= bit(queue);
         pages_waiting_ += is_a_page && !was_a_page ? 1 : 0;
-        enqueue(id, line);
+        enqueue(id, queue);
     }
-    if (line == Line::pages) {
+    if (queue == Queue::pages) {
         lower_depth(id, route.depth);
     }
 }
 
-void Backlog::enqueue(UrlId id, Line line) {
+void Backlog::enqueue(UrlId id, Queue queue) {
     Entry& entry = entries_[id.value];
-    if (purpose_of(line) == Purpose::page) {
+    if (purpose_of(queue) == Purpose::page) {
         entry.is_too_deep = !is_within_depth(entry);
         if (entry.is_too_deep) {
             return;
         }
     }
-    std::deque<UrlId>& waiting = lines_.at(std::to_underlying(line))[entry.site];
+    std::deque<UrlId>& waiting = queues_.at(std::to_underlying(queue))[entry.site];
     entry.route.hops > 0 ? waiting.push_front(id) : waiting.push_back(id);
-    engine_.want(entry.site);
+    scheduler_.want(entry.site);
 }
 
 /// Replies come in any order, so a shorter way to a page may turn up after it was read.
@@ -88,12 +88,12 @@ void Backlog::lower_depth(UrlId first, std::uint16_t depth) {
     for (; !changes.empty(); changes.pop_front()) {
         const auto [id, lower] = changes.front();
         Entry& entry = entry_of(id);
-        if (!entry.is_in(Line::pages) || lower >= entry.route.depth) {
+        if (!entry.is_in(Queue::pages) || lower >= entry.route.depth) {
             continue;
         }
         entry.route.depth = lower;
         if (entry.is_too_deep) {
-            enqueue(id, Line::pages);
+            enqueue(id, Queue::pages);
         } else if (const Visit* visit = model_.visit(id)) {
             for (const PackedReference& reference : visit->references) {
                 changes.emplace_back(reference.target, depth_after(lower, reference.kind));
@@ -103,7 +103,7 @@ void Backlog::lower_depth(UrlId first, std::uint16_t depth) {
 }
 
 bool Backlog::is_within_depth(const Entry& entry) const {
-    const auto limit = engine_.settings().sites.of(engine_.sites().row(entry.site).name).max_depth;
+    const auto limit = run_.settings().sites.of(run_.sites().row(entry.site).name).max_depth;
     return !limit || (entry.route.depth != Route::no_depth && entry.route.depth <= *limit);
 }
 
@@ -112,7 +112,7 @@ std::optional<AuditItem> Backlog::claim(UrlId id, Purpose purpose, const Route& 
     if (entry.covers(purpose)) {
         return std::nullopt;
     }
-    if (entry.lines == 0) {
+    if (entry.queues == 0) {
         entry.route = route;
     }
     entry.taken_as = purpose;
@@ -128,10 +128,10 @@ std::optional<AuditItem> Backlog::repeat(UrlId id) {
 }
 
 std::optional<AuditItem> Backlog::take(SiteId site) {
-    for (const Line line : all_lines) {
-        auto& by_site = lines_.at(std::to_underlying(line));
-        const Purpose purpose = purpose_of(line);
-        while (is_open(line) && (held_ & bit(line)) == 0 && by_site.contains(site)) {
+    for (const Queue queue : all_queues) {
+        auto& by_site = queues_.at(std::to_underlying(queue));
+        const Purpose purpose = purpose_of(queue);
+        while (is_open(queue) && (held_ & bit(queue)) == 0 && by_site.contains(site)) {
             std::deque<UrlId>& waiting = by_site.at(site);
             const UrlId id = waiting.front();
             waiting.pop_front();
@@ -155,15 +155,15 @@ void Backlog::refund(AuditItem& item) {
         return;
     }
     --(item.purpose == Purpose::page ? pages_taken_ : files_taken_);
-    for (const Line line : all_lines) {
-        if (purpose_of(line) == item.purpose) {
-            wake(line);
+    for (const Queue queue : all_queues) {
+        if (purpose_of(queue) == item.purpose) {
+            wake(queue);
         }
     }
 }
 
-bool Backlog::is_open(Line line) const {
-    const Purpose purpose = purpose_of(line);
+bool Backlog::is_open(Queue queue) const {
+    const Purpose purpose = purpose_of(queue);
     if (purpose == Purpose::page && settings_.max_pages && pages_taken_ >= *settings_.max_pages) {
         return false;
     }
@@ -173,11 +173,11 @@ bool Backlog::is_open(Line line) const {
     return !is_closed_;
 }
 
-void Backlog::hold(Line line, bool is_held) {
-    const bool was_held = (held_ & bit(line)) != 0;
-    held_ = static_cast<std::uint8_t>(is_held ? held_ | bit(line) : held_ & ~bit(line));
+void Backlog::hold(Queue queue, bool is_held) {
+    const bool was_held = (held_ & bit(queue)) != 0;
+    held_ = static_cast<std::uint8_t>(is_held ? held_ | bit(queue) : held_ & ~bit(queue));
     if (was_held && !is_held) {
-        wake(line);
+        wake(queue);
     }
 }
 
@@ -185,9 +185,9 @@ void Backlog::close() {
     is_closed_ = true;
 }
 
-void Backlog::wake(Line line) {
-    for (const auto& [site, waiting] : lines_.at(std::to_underlying(line))) {
-        engine_.want(site);
+void Backlog::wake(Queue queue) {
+    for (const auto& [site, waiting] : queues_.at(std::to_underlying(queue))) {
+        scheduler_.want(site);
     }
 }
 
@@ -201,10 +201,11 @@ bool Backlog::is_waiting_from_start(UrlId id) const {
 }
 
 bool Backlog::has_pages() const {
-    return std::ranges::any_of(page_lines, [this](Line line) {
-        return is_open(line) &&
-               std::ranges::any_of(lines_.at(std::to_underlying(line)),
-                                   [this](const auto& of) { return !engine_.has_left(of.first); });
+    return std::ranges::any_of(page_lines, [this](Queue queue) {
+        return is_open(queue) &&
+               std::ranges::any_of(queues_.at(std::to_underlying(queue)), [this](const auto& of) {
+                   return !scheduler_.has_left(of.first);
+               });
     });
 }
 
@@ -220,9 +221,9 @@ Backlog::Unread Backlog::unread() const {
         if (entry.taken_as || model_[id].fate != Fate::met) {
             continue;
         }
-        if (entry.is_in(Line::pages) || entry.is_in(Line::sitemap_pages)) {
+        if (entry.is_in(Queue::pages) || entry.is_in(Queue::sitemap_pages)) {
             ++(entry.is_too_deep ? unread.deep_pages : unread.pages);
-        } else if (entry.is_in(Line::files)) {
+        } else if (entry.is_in(Queue::files)) {
             ++unread.files;
         }
     }

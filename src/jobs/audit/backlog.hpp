@@ -4,7 +4,8 @@
 #include <deque>
 #include <unordered_map>
 
-#include "engine/loop/engine.hpp"
+#include "engine/loop/run_context.hpp"
+#include "engine/loop/scheduler.hpp"
 #include "jobs/audit/audit_settings.hpp"
 #include "jobs/audit/checks/model.hpp"
 
@@ -37,12 +38,12 @@ struct Route {
     Route onward(UrlId source, ReferenceKind how) const;
 };
 
-/// What an audit has yet to request, within its caps. Each host's URLs wait in lines, and the
-/// first line that has one goes first. A URL is taken once, unless it later turns out to matter
+/// What an audit has yet to request, within its caps. Each host's URLs wait in queues, and the
+/// first queue that has one goes first. A URL is taken once, unless it later turns out to matter
 /// more: a file that is also linked as a page.
 class Backlog {
 public:
-    enum class Line : std::uint8_t { probes, pages, sitemap_pages, files, outside };
+    enum class Queue : std::uint8_t { probes, pages, sitemap_pages, files, outside };
 
     /// What the caps and `--max-depth` left out.
     struct Unread {
@@ -51,15 +52,16 @@ public:
         std::uint64_t files = 0;
     };
 
-    static Purpose purpose_of(Line line);
+    static Purpose purpose_of(Queue queue);
 
     /// The arguments must outlive it.
-    Backlog(Engine& engine, const AuditSettings& settings, const Model& model)
-        : engine_(engine), settings_(settings), model_(model) {}
+    Backlog(RunContext& run, Scheduler& scheduler, const AuditSettings& settings,
+            const Model& model)
+        : run_(run), scheduler_(scheduler), settings_(settings), model_(model) {}
 
     /// Whether `add` would change anything. It spares the work of judging a URL again.
-    bool is_news(UrlId id, Line line, const Route& route) const;
-    void add(UrlId id, const Url& url, Line line, const Route& route);
+    bool is_news(UrlId id, Queue queue, const Route& route) const;
+    void add(UrlId id, const Url& url, Queue queue, const Route& route);
     /// Takes a URL on at once and beside the caps, unless it was taken.
     std::optional<AuditItem> claim(UrlId id, Purpose purpose, const Route& route);
     /// Takes a page on a second time, but never a third.
@@ -68,8 +70,8 @@ public:
     /// No request was made for it after all.
     void refund(AuditItem& item);
 
-    /// A line that is held gives nothing.
-    void hold(Line line, bool is_held);
+    /// A queue that is held gives nothing.
+    void hold(Queue queue, bool is_held);
     /// Nothing more is taken.
     void close();
 
@@ -83,39 +85,40 @@ public:
     Unread unread() const;
 
 private:
-    static constexpr std::size_t line_count = 5;
+    static constexpr std::size_t queue_count = 5;
 
     struct Entry {
         Route route;
         SiteId site;
-        /// A bit for each line that it was added to.
-        std::uint8_t lines = 0;
+        /// A bit for each queue that it was added to.
+        std::uint8_t queues = 0;
         std::optional<Purpose> taken_as;
         bool is_too_deep = false;
         bool was_repeated = false;
 
-        bool is_in(Line line) const { return (lines & bit(line)) != 0; }
+        bool is_in(Queue queue) const { return (queues & bit(queue)) != 0; }
         bool covers(Purpose purpose) const { return taken_as && *taken_as <= purpose; }
     };
 
-    static constexpr std::uint8_t bit(Line line) {
-        return static_cast<std::uint8_t>(1U << std::to_underlying(line));
+    static constexpr std::uint8_t bit(Queue queue) {
+        return static_cast<std::uint8_t>(1U << std::to_underlying(queue));
     }
 
     Entry& entry_of(UrlId id);
-    void enqueue(UrlId id, Line line);
+    void enqueue(UrlId id, Queue queue);
     void lower_depth(UrlId first, std::uint16_t depth);
     bool is_within_depth(const Entry& entry) const;
-    bool is_open(Line line) const;
-    void wake(Line line);
+    bool is_open(Queue queue) const;
+    void wake(Queue queue);
 
-    Engine& engine_;
+    RunContext& run_;
+    Scheduler& scheduler_;
     const AuditSettings& settings_;
     const Model& model_;
     /// By `UrlId`.
     std::deque<Entry> entries_;
-    /// A URL may be left standing in one line after it was taken from another.
-    std::array<std::unordered_map<SiteId, std::deque<UrlId>>, line_count> lines_;
+    /// A URL may be left standing in one queue after it was taken from another.
+    std::array<std::unordered_map<SiteId, std::deque<UrlId>>, queue_count> queues_;
     std::uint8_t held_ = 0;
     bool is_closed_ = false;
     std::uint64_t pages_taken_ = 0;

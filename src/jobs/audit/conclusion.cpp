@@ -98,7 +98,7 @@ std::uint64_t SeverityCounts::at_least(Severity severity) const {
     return sum;
 }
 
-AuditSummary conclude(Engine& engine, Audit& audit, const AuditSettings& settings,
+AuditSummary conclude(JobEnvironment& engine, Audit& audit, const AuditSettings& settings,
                       const RunTotals& run) {
     Workspace& workspace = engine.workspace();
     AuditSummary summary{.run = run,

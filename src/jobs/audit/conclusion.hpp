@@ -7,7 +7,7 @@ namespace amble::audit {
 
 /// After the run, however it ended: runs the checks, commits the findings and writes report.html.
 /// Throws `Failure`.
-AuditSummary conclude(Engine& engine, Audit& audit, const AuditSettings& settings,
+AuditSummary conclude(JobEnvironment& engine, Audit& audit, const AuditSettings& settings,
                       const RunTotals& run);
 
 }  // namespace amble::audit

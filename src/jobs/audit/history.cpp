@@ -193,4 +193,8 @@ std::optional<Comparison> save_findings(Workspace& workspace, const Model& model
     return previous_at ? std::optional(std::move(comparison)) : std::nullopt;
 }
 
+bool has_findings(sql::Database& database) {
+    return database.value<bool>("SELECT EXISTS (SELECT 1 FROM findings)");
+}
+
 }  // namespace amble::audit

@@ -20,4 +20,6 @@ void save_memos(sql::Database& database, const Model& model);
 std::optional<Comparison> save_findings(Workspace& workspace, const Model& model,
                                         const Results& results, const Settings& checks);
 
+bool has_findings(sql::Database& database);
+
 }  // namespace amble::audit

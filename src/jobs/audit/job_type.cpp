@@ -8,6 +8,7 @@
 #include "engine/loop/engine.hpp"
 #include "jobs/audit/conclusion.hpp"
 #include "jobs/audit/description.hpp"
+#include "jobs/audit/replay.hpp"
 #include "jobs/audit/tables.hpp"
 #include "jobs/display.hpp"
 
@@ -87,6 +88,7 @@ Run it again in the same folder to see what is new and what was fixed.
         .run = run,
         .describe = describe_job,
         .workload = workload_of,
+        .replay = make_replay,
         .tables = tables(),
         .report = {.file = "report.html"},
     };

@@ -42,13 +42,13 @@ PageRow row_of(const Reading& reading, SiteId site, const Route& route) {
         .site = site,
         .url = reading.examined.url.href(),
         .is_asset = answer.purpose != Purpose::page,
-        .status = reading.download.fetched.head.status(),
+        .status = reading.fetched.head.status(),
         .content_type = answer.media_type,
         .truncated = answer.truncated,
         .fetched_at = answer.fetched_at,
         .depth = route.depth == Route::no_depth ? PageRow::no_depth : route.depth,
-        .bot_check = !reading.download.fetched.bot_check.empty(),
-        .place = reading.download.place,
+        .bot_check = !reading.fetched.bot_check.empty(),
+        .place = reading.place,
     };
     if (answer.error || row.bot_check) {
         row.error = answer.error ? answer.error->cause : "a bot check";
@@ -98,10 +98,6 @@ void record_copy(sql::Database& database, UrlKey key, const std::optional<PageCo
                  copy->wire_size, stored.place.archive, stored.place.offset, stored.place.size);
 }
 
-std::optional<PageId> page_id_of(sql::Database& database, std::string_view url) {
-    return database.value<std::optional<PageId>>("SELECT id FROM pages WHERE key = ?", key_of(url));
-}
-
 std::vector<std::string_view> valid_lastmods(const Model& model) {
     std::vector<std::string_view> lastmods(model.size());
     for (const Listing& listing : model.listings()) {
@@ -116,40 +112,42 @@ std::vector<std::string_view> valid_lastmods(const Model& model) {
 
 }  // namespace
 
-void begin_records(Engine& engine, const AuditSettings& settings) {
-    sql::Database& database = engine.workspace().database();
-    remove_screenshots(engine.workspace());
-    engine.workspace().set_fact("audit_has_ended", false);
+void begin_records(RunContext& run, const AuditSettings& settings) {
+    sql::Database& database = run.database();
+    remove_screenshots(run.workspace());
+    run.workspace().set_fact("audit_has_ended", false);
+    delete_pages(database);
+    delete_starts(database);
     database.run_script(
-        "DELETE FROM pages; DELETE FROM links; DELETE FROM audited_pages; DELETE FROM renderings; "
-        "DELETE FROM extractions; DELETE FROM extracted; DELETE FROM starts");
-    for (const Start& start : engine.settings().starts) {
+        "DELETE FROM audited_pages; DELETE FROM renderings; DELETE FROM extractions; DELETE FROM "
+        "extracted");
+    for (const Start& start : run.settings().starts) {
         save_start(database, start);
     }
     std::size_t number = 0;
     for (const std::string& name : settings.checks.extraction_names()) {
         database.run("INSERT INTO extractions VALUES (?, ?)", number++, name);
     }
-    for (SiteId site; site.value < engine.sites().size(); ++site.value) {
-        engine.sites().edit(site).pages = 0;
+    for (SiteId site; site.value < run.sites().size(); ++site.value) {
+        run.sites().edit(site).pages = 0;
     }
 }
 
-void record_reading(Engine& engine, const Reading& reading, const Route& route) {
-    sql::Database& database = engine.workspace().database();
-    const SiteId site = engine.sites().id_of(reading.examined.url.host());
+void record_reading(RunContext& run, const Reading& reading, const Route& route) {
+    sql::Database& database = run.database();
+    const SiteId site = run.sites().id_of(reading.examined.url.host());
     const PageRow row = row_of(reading, site, route);
     const PageId page = save_page(database, row);
     if (row.is_asset) {
         return;
     }
-    engine.sites().edit(site).pages += reading.item.is_counted ? 1 : 0;
-    record_copy(database, key_of(row.url), reading.download.copy);
+    run.sites().edit(site).pages += reading.item.is_counted ? 1 : 0;
+    record_copy(database, key_of(row.url), reading.copy);
     if (!reading.packed_links.empty()) {
         save_links(database, page, reading.packed_links);
     }
     if (!reading.gzipped_rendering.empty()) {
-        record_rendering(engine.workspace(), page, reading);
+        record_rendering(run.workspace(), page, reading);
     }
     if (const PageFacts* facts = reading.examined.answer.page.get()) {
         record_extracted(database, page, *facts);
@@ -160,7 +158,7 @@ void record_standings(sql::Database& database, const Model& model, const Results
     const std::vector<std::string_view> lastmods = valid_lastmods(model);
     const Snapshot nothing;
     for (const UrlId id : results.pages) {
-        const std::optional<PageId> page = page_id_of(database, model.href(id));
+        const std::optional<PageId> page = find_page_id(database, key_of(model.href(id)));
         if (!page) {
             continue;
         }
@@ -174,8 +172,7 @@ void record_standings(sql::Database& database, const Model& model, const Results
                      facts ? std::optional(seen.words) : std::nullopt,
                      sql::or_null(lastmods[id.value]));
         if (standing.depth != Standing::unreached) {
-            database.run("UPDATE pages SET depth = ?1 WHERE id = ?2 AND depth != ?1",
-                         standing.depth, page);
+            set_depth(database, *page, standing.depth);
         }
     }
 }
@@ -215,8 +212,9 @@ std::optional<PageSources> sources_of(Workspace& workspace, std::string_view url
 }
 
 std::optional<std::string> screenshot_of(Workspace& workspace, std::string_view url) {
-    const auto name = workspace.database().value<std::string>(
-        "SELECT screenshot FROM renderings WHERE page = ?", page_id_of(workspace.database(), url));
+    const auto name =
+        workspace.database().value<std::string>("SELECT screenshot FROM renderings WHERE page = ?",
+                                                find_page_id(workspace.database(), key_of(url)));
     if (name.empty()) {
         return std::nullopt;
     }

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "engine/loop/engine.hpp"
+#include "engine/loop/run_context.hpp"
 #include "jobs/audit/reading.hpp"
 #include "jobs/audit/report/report.hpp"
 
@@ -10,8 +10,8 @@
 namespace amble::audit {
 
 /// Drops the last audit's pages, but not what the next comparison needs.
-void begin_records(Engine& engine, const AuditSettings& settings);
-void record_reading(Engine& engine, const Reading& reading, const Route& route);
+void begin_records(RunContext& run, const AuditSettings& settings);
+void record_reading(RunContext& run, const Reading& reading, const Route& route);
 /// Adds what only the whole site could tell.
 void record_standings(sql::Database& database, const Model& model, const Results& results);
 

@@ -34,18 +34,33 @@ std::string packed_links_of(const Examined& examined) {
 
 }  // namespace
 
-void Reading::examine(const SiteScope& scope, const Settings& checks) {
-    const Fetched& fetched = download.fetched;
+Reading Reading::of(AuditItem item, const Url& url, const Download& download) {
+    const Reply& reply = download.reply;
+    return {.item = item,
+            .fetched = {.url = url,
+                        .purpose = item.purpose,
+                        .head = reply.http.head,
+                        .wire_size = download.wire_size,
+                        .head_only = download.head_only,
+                        .truncated = download.truncated,
+                        .error = reply.http.error,
+                        .bot_check = std::string(reply.is_bot_check ? bot_check_sign : ""),
+                        .first_byte = reply.http.first_byte,
+                        .fetched_at = reply.started_at,
+                        .validator_ignored = download.validator_ignored},
+            .place = reply.place,
+            .was_not_modified = download.was_not_modified,
+            .copy = download.copy};
+}
+
+void Reading::examine(std::string_view body, const SiteScope& scope, const Settings& checks) {
+    fetched.body = body;
     examined = audit::examine(fetched, scope, checks);
+    fetched.body = {};
     packed_links = packed_links_of(examined);
     if (fetched.rendered && !fetched.rendered->html.empty()) {
         warc::append_gzip_member(gzipped_rendering, {fetched.rendered->html});
     }
-}
-
-Bytes Reading::size() const {
-    const Fetched& fetched = download.fetched;
-    return size_of(fetched.body) + (fetched.rendered ? size_of(fetched.rendered->html) : Bytes{});
 }
 
 const Url* Reading::redirect() const {

@@ -2,15 +2,24 @@
 
 #include <string>
 
+#include "engine/page/download.hpp"
 #include "jobs/audit/backlog.hpp"
-#include "jobs/audit/download.hpp"
+#include "jobs/audit/checks/examine.hpp"
 
 namespace amble::audit {
 
-/// One response, on its way through the browser and a worker thread to the model.
+/// For `Fetched::bot_check`.
+constexpr std::string_view bot_check_sign = "a challenge page";
+
+/// What an audit makes of one response.
 struct Reading {
     AuditItem item;
-    Download download;
+    /// It has its body only while `examine` runs.
+    Fetched fetched;
+    std::optional<ArchivePlace> place;
+    bool was_not_modified = false;
+    /// Set if the next audit can ask whether it has changed.
+    std::optional<PageCopy> copy;
     /// A PNG file, or empty.
     std::string screenshot;
 
@@ -20,10 +29,10 @@ struct Reading {
     std::string packed_links;
     std::string gzipped_rendering;
 
+    static Reading of(AuditItem item, const Url& url, const Download& download);
+
     /// It touches nothing else, so any thread may call it.
-    void examine(const SiteScope& scope, const Settings& checks);
-    /// The memory that it holds.
-    Bytes size() const;
+    void examine(std::string_view body, const SiteScope& scope, const Settings& checks);
     /// Where a 3xx points, or null.
     const Url* redirect() const;
 };

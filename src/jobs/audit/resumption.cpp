@@ -19,9 +19,9 @@ std::string manner_of(const SiteSettings& site, const AuditSettings& settings) {
 
 }  // namespace
 
-Resumption::Resumption(Engine& engine, const AuditSettings& settings)
-    : workspace_(engine.workspace()), started_at_(engine.loop().now()) {
-    const std::string manner = manner_of(engine.settings().sites.general, settings);
+Resumption::Resumption(RunContext& run, const AuditSettings& settings, Time now)
+    : workspace_(run.workspace()), started_at_(now) {
+    const std::string manner = manner_of(run.settings().sites.general, settings);
     if (settings.refresh || workspace_.fact<std::string>("audit_manner") != manner) {
         workspace_.database().run("DELETE FROM receipts");
     }
@@ -30,14 +30,13 @@ Resumption::Resumption(Engine& engine, const AuditSettings& settings)
     workspace_.database().run("DELETE FROM receipts WHERE kept_at NOT BETWEEN ? AND ?",
                               started_at_ - longest_break, started_at_);
     if (workspace_.database().value<bool>("SELECT EXISTS (SELECT 1 FROM receipts)")) {
-        engine.log().warn("going on with the audit that was cut short; --refresh starts afresh");
+        run.log().warn("going on with the audit that was cut short; --refresh starts afresh");
     } else {
         workspace_.set_fact("audits", workspace_.fact<std::int64_t>("audits") + 1);
     }
-    engine.set_round(workspace_.fact<std::int64_t>("audits"));
 }
 
-std::optional<Receipt> Resumption::find(DownloadKey key) const {
+std::optional<CacheEntry> Resumption::find(CacheKey key) const {
     auto row = workspace_.database().query(
         "SELECT archive, offset, size, wire_size, first_byte, fetched_at, head_only, fetched_for "
         "FROM receipts WHERE key = ? AND kept_at < ?",
@@ -45,24 +44,24 @@ std::optional<Receipt> Resumption::find(DownloadKey key) const {
     if (!row.next()) {
         return std::nullopt;
     }
-    Receipt receipt;
-    ArchivePlace& place = receipt.place.emplace();
-    row.read(place.archive, place.offset, place.size, receipt.wire_size, receipt.first_byte,
-             receipt.fetched_at, receipt.head_only, receipt.fetched_for);
-    return receipt;
+    CacheEntry entry;
+    ArchivePlace& place = entry.place.emplace();
+    row.read(place.archive, place.offset, place.size, entry.wire_size, entry.first_byte,
+             entry.fetched_at, entry.head_only, entry.fetched_for);
+    return entry;
 }
 
-void Resumption::keep(DownloadKey key, const Receipt& receipt, std::optional<int> status) {
+void Resumption::keep(CacheKey key, const CacheEntry& entry, const Reply& reply) {
     // A redirect may set a cookie that what follows needs, and cookies do not outlive a run.
-    const bool is_final = !is_failure(status) && *status / 100 != 3;
-    if (!is_final || !receipt.place || receipt.error || receipt.truncated || receipt.is_bot_check ||
-        receipt.is_no_store) {
+    const bool is_final = !is_failure(reply.status()) && *reply.status() / 100 != 3;
+    if (!is_final || !entry.place || entry.error || entry.truncated || reply.is_bot_check ||
+        entry.is_no_store) {
         return;
     }
     workspace_.database().run(
         "INSERT OR REPLACE INTO receipts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", key, started_at_,
-        receipt.place->archive, receipt.place->offset, receipt.place->size, receipt.wire_size,
-        receipt.first_byte, receipt.fetched_at, receipt.head_only, receipt.fetched_for);
+        entry.place->archive, entry.place->offset, entry.place->size, entry.wire_size,
+        entry.first_byte, entry.fetched_at, entry.head_only, entry.fetched_for);
 }
 
 void Resumption::finish() {

@@ -1,22 +1,25 @@
 #pragma once
 
-#include "engine/loop/engine.hpp"
+#include "engine/loop/run_context.hpp"
+#include "engine/page/cache_entry.hpp"
 #include "jobs/audit/audit_settings.hpp"
-#include "jobs/audit/receipt.hpp"
 
 namespace amble::audit {
 
 /// Keeps an audit's answers until it is finished, so that a run which goes on with it asks the
 /// site for none of them again. Methods throw `Failure`.
-class Resumption {
+class Resumption final : public CacheStore {
 public:
     /// Forgets the answers if they are stale, were asked for in another way, or are not wanted.
-    Resumption(Engine& engine, const AuditSettings& settings);
+    Resumption(RunContext& run, const AuditSettings& settings, Time now);
+
+    /// Counts the workspace's audits from 1.
+    std::int64_t audit_number() { return workspace_.fact<std::int64_t>("audits"); }
 
     /// An answer from an earlier run of this audit.
-    std::optional<Receipt> find(DownloadKey key) const;
+    std::optional<CacheEntry> find(CacheKey key) const override;
     /// Does nothing if it is better asked for again.
-    void keep(DownloadKey key, const Receipt& receipt, std::optional<int> status);
+    void keep(CacheKey key, const CacheEntry& entry, const Reply& reply) override;
     /// The next audit starts afresh.
     void finish();
 
@@ -26,7 +29,7 @@ private:
 };
 
 /// Ends the last audit's back-off, unless this run goes on with it. Call it before making the
-/// engine.
+/// run.
 void settle_last_audit(Workspace& workspace);
 
 }  // namespace amble::audit

@@ -5,9 +5,8 @@
 namespace amble::audit {
 namespace {
 
-std::string body_of(Engine& engine, const RobotsReading& reading) {
-    auto stored =
-        reading.place ? engine.workspace().archives().read(*reading.place) : warc::StoredResponse();
+std::string body_of(Archives& archives, const RobotsReading& reading) {
+    auto stored = reading.place ? archives.read(*reading.place) : warc::StoredResponse();
     return stored ? std::move(stored->content) : "";
 }
 
@@ -26,9 +25,9 @@ bool was_asked(const RobotsReading& reading) {
                                 reading.failure->kind != Refusal::Kind::site_left);
 }
 
-RobotsFile file_of(Engine& engine, Url url, const RobotsReading& reading) {
+RobotsFile file_of(Archives& archives, Url url, const RobotsReading& reading) {
     if (!reading.failure) {
-        return {std::move(url), reading.status.value_or(0), "", body_of(engine, reading)};
+        return {std::move(url), reading.status.value_or(0), "", body_of(archives, reading)};
     }
     // One that broke off has a status, but gave no rules.
     return {std::move(url), is_trouble(reading.status) ? reading.status.value_or(0) : 0,
@@ -37,26 +36,26 @@ RobotsFile file_of(Engine& engine, Url url, const RobotsReading& reading) {
 
 }  // namespace
 
-void add_robots_files(Engine& engine, const StringSet& origins,
+void add_robots_files(RunContext& run, const Scheduler& scheduler, const StringSet& origins,
                       const std::optional<std::string>& replacement, Model& model) {
     for (const std::string& origin : origins) {
         Url url = Url::parse(origin + "/robots.txt").value();
-        const RobotsReading* reading = engine.robots_reading(url);
-        if (replacement && url.host() == engine.settings().starts.front().url.host()) {
+        const RobotsReading* reading = scheduler.robots_reading(url);
+        if (replacement && url.host() == run.settings().starts.front().url.host()) {
             model.add_robots({.url = std::move(url), .status = 200, .body = *replacement});
         } else if (reading && was_asked(*reading)) {
-            model.add_robots(file_of(engine, std::move(url), *reading));
+            model.add_robots(file_of(run.workspace().archives(), std::move(url), *reading));
         }
     }
 }
 
-void mark_disallowed_urls(const Engine& engine, Model& model) {
+void mark_disallowed_urls(const Scheduler& scheduler, Model& model) {
     for (const UrlId id : model.ids()) {
         if (model[id].fate != Fate::met) {
             continue;
         }
         const Url url = model.url(id);
-        if (const robots::Rules* rules = engine.rules_for(url)) {
+        if (const robots::Rules* rules = scheduler.rules_for(url)) {
             if (const robots::Verdict verdict = rules->check(url); !verdict.allowed) {
                 model.mark_disallowed(url, verdict.rule);
             }
@@ -64,28 +63,28 @@ void mark_disallowed_urls(const Engine& engine, Model& model) {
     }
 }
 
-void add_handshakes(const Downloads& downloads, Model& model) {
-    for (const auto& [host, tls] : downloads.handshakes()) {
+void add_handshakes(const ReplyCache& cache, Model& model) {
+    for (const auto& [host, tls] : cache.handshakes()) {
         model.set_tls(host, {tls.protocol, tls.expires, tls.key_type, tls.key_bits, tls.signature});
     }
 }
 
-bool robots_has_usage_signal(Engine& engine, const Url& home) {
-    const RobotsReading* reading = engine.robots_reading(home);
-    const std::string body = reading ? lowercase(body_of(engine, *reading)) : "";
+bool robots_has_usage_signal(Archives& archives, const Scheduler& scheduler, const Url& home) {
+    const RobotsReading* reading = scheduler.robots_reading(home);
+    const std::string body = reading ? lowercase(body_of(archives, *reading)) : "";
     return body.contains("content-usage") || body.contains("content-signal");
 }
 
-void read_tdmrep(Downloads& downloads, const Url& home, Model& model) {
-    downloads.get({.request = {.url = home.resolve("/.well-known/tdmrep.json").value(),
-                               .purpose = "probe",
-                               .accept = "application/json",
-                               .max_body = megabytes(1)},
-                   .done = [&model](const Delivery& delivery) {
-                       if (delivery && delivery->fetched.head.status() == 200) {
-                           model.circumstances().tdmrep = delivery->fetched.body;
-                       }
-                   }});
+void read_tdmrep(ReplyCache& cache, const Url& home, Model& model) {
+    cache.get({.request = {.url = home.resolve("/.well-known/tdmrep.json").value(),
+                           .purpose = "probe",
+                           .accept = "application/json",
+                           .max_body = megabytes(1)},
+               .done = [&model](const DownloadResult& result) {
+                   if (result && result->reply.status() == 200) {
+                       model.circumstances().tdmrep = result->reply.content();
+                   }
+               }});
 }
 
 }  // namespace amble::audit

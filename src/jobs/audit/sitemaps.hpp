@@ -20,7 +20,7 @@ public:
     static constexpr std::size_t most_listings_if_capped = 500'000;
 
     /// `engine` and `model` must outlive it.
-    Sitemaps(Engine& engine, Model& model, bool is_capped, Hooks hooks)
+    Sitemaps(JobEnvironment& engine, Model& model, bool is_capped, Hooks hooks)
         : model_(model), is_capped_(is_capped), hooks_(std::move(hooks)), walk_(engine, *this) {}
 
     /// Call it once, after the robots.txt of `home` was asked for.

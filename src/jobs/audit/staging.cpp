@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "engine/net/resolver.hpp"
+
 namespace amble::audit {
 namespace {
 
@@ -29,10 +31,10 @@ Lookup look_up(const amble::Settings& settings, std::string_view host) {
 
 class AnonymousTry final : public Task {
 public:
-    AnonymousTry(Engine& engine, Url url, std::optional<Url> next,
+    AnonymousTry(Scheduler& scheduler, Url url, std::optional<Url> next,
                  std::function<void(Result<>)> done)
         : Task({.url = std::move(url), .purpose = "probe", .anonymous = true}),
-          engine_(engine),
+          scheduler_(scheduler),
           next_(std::move(next)),
           done_(std::move(done)) {}
 
@@ -42,7 +44,8 @@ public:
         if ((reply.status() == 401 || reply.status() == 403) && !reply.is_bot_check) {
             done_({});
         } else if (next_) {
-            engine_.submit(std::make_unique<AnonymousTry>(engine_, *next_, std::nullopt, done_));
+            scheduler_.submit(
+                std::make_unique<AnonymousTry>(scheduler_, *next_, std::nullopt, done_));
         } else {
             done_(not_staging(fmt::format("without credentials {} gives {}, not 401 or 403",
                                           request().url.href(), reply.outcome_text())));
@@ -55,7 +58,7 @@ public:
     }
 
 private:
-    Engine& engine_;
+    Scheduler& scheduler_;
     std::optional<Url> next_;
     std::function<void(Result<>)> done_;
 };
@@ -76,9 +79,9 @@ Staging look_up_staging(const amble::Settings& settings) {
                : fmt::format("the address of {} is not known ({})", host, lookup.error().cause)));
 }
 
-void prove_closed(Engine& engine, const Url& start, std::function<void(Result<>)> done) {
-    engine.submit(std::make_unique<AnonymousTry>(engine, start.resolve("/robots.txt").value(),
-                                                 start, std::move(done)));
+void prove_closed(Scheduler& scheduler, const Url& start, std::function<void(Result<>)> done) {
+    scheduler.submit(std::make_unique<AnonymousTry>(scheduler, start.resolve("/robots.txt").value(),
+                                                    start, std::move(done)));
 }
 
 }  // namespace amble::audit

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "engine/loop/engine.hpp"
+#include "engine/loop/scheduler.hpp"
 
 // `--robots-file` sets a site's own rules aside, so it is only for a site that is not open to all:
 // one on a private address, or one that turns away whoever lacks the user's credentials.
@@ -18,6 +18,6 @@ enum class Staging {
 Staging look_up_staging(const amble::Settings& settings);
 
 /// Asks without credentials for robots.txt and then, if that allows it, for `start`.
-void prove_closed(Engine& engine, const Url& start, std::function<void(Result<>)> done);
+void prove_closed(Scheduler& scheduler, const Url& start, std::function<void(Result<>)> done);
 
 }  // namespace amble::audit

@@ -1,4 +1,4 @@
 amble_module(
     USES base formats/html formats/robots formats/url engine/gate engine/loop engine/net
-        engine/settings engine/store jobs/crawl/traps
+        engine/page engine/settings engine/store engine/warc jobs/crawl/traps
     PACKAGES nlohmann_json)

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "engine/store/good_copies.hpp"
-#include "jobs/crawl/page_task.hpp"
+#include "jobs/crawl/crawl_task.hpp"
 #include "jobs/crawl/resume.hpp"
 
 namespace amble::crawl {
@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t most_sites_awake = 1000;
 
 /// The URL, if it would wait in memory for its robots.txt and a whole gap after that.
-std::optional<Url> at_unread_origin(const QueuedUrl& queued, const Engine& engine,
+std::optional<Url> at_unread_origin(const QueuedUrl& queued, const JobEnvironment& engine,
                                     const CrawlQueue& queue) {
     const auto url = Url::parse(queued.url);
     const bool is_unread =
@@ -27,19 +27,20 @@ std::optional<Url> at_unread_origin(const QueuedUrl& queued, const Engine& engin
 
 }  // namespace
 
-Crawl::Crawl(Engine& engine, const CrawlSettings& settings)
+Crawl::Crawl(JobEnvironment& engine, const CrawlSettings& settings)
     : engine_(engine),
       settings_(settings),
-      database_(engine.workspace().database()),
-      queue_(engine, settings),
+      database_(engine.database()),
+      queue_(engine, engine.coordinator(), settings, [&engine](SiteId site) { engine.want(site); }),
       budget_(engine),
-      fates_(engine),
-      owners_(engine, settings),
-      recorder_(engine, owners_),
+      outcomes_(engine, engine.sites()),
+      preferences_(engine, engine, settings),
+      recorder_(engine, preferences_.purpose()),
       traps_(database_, queue_.frontier(), settings.trap_limit, engine.loop().now()),
       mirrors_(engine.workspace(), queue_.frontier()),
-      refresh_(engine, settings, queue_),
-      resting_(engine) {
+      refresh_(engine, settings, queue_, engine.loop().now()),
+      resting_(engine, engine.loop()),
+      pages_(engine) {
     if (engine.coordinator().holds_whole_job()) {
         resume(engine, settings, memory());
     } else {
@@ -73,7 +74,7 @@ bool Crawl::may_take(SiteId site) {
         const bool rests = under_way_.size() >= most_sites_awake && resting_.let_rest(site);
         return !rests && may_take_first(site, max_depth);
     }
-    // Peeking reads a batch, which is spared where the answer is plain.
+    // Peeking reads a batch from disk, so it is done only if the next URL may need no room.
     if (first_kind == QueuedAs::asset || budget_.any_is_unfinished() || refresh_.is_under_way()) {
         return may_take_first(site, max_depth);
     }
@@ -117,8 +118,8 @@ bool Crawl::may_take_first(SiteId site, std::optional<int> max_depth) {
     if (others == under_way_.end()) {
         return true;
     }
-    // What is under way may yet reopen a trap. And a slow page two levels up may yet give this one
-    // a smaller depth, and its links with it.
+    // An open request may yet clear a suspected trap. And a slow page two levels up may yet give
+    // this one a smaller depth, and its links with it.
     return provenance.kind != QueuedAs::doubted &&
            (!max_depth || *others->second.begin() > provenance.depth - 2);
 }
@@ -156,11 +157,11 @@ void Crawl::begin(CrawlItem item) {
         skip(item, *reason);
     } else if (is_held_by_trap(item, outlink.url)) {
         return;
-    } else if (!owners_.purpose()) {
+    } else if (!preferences_.purpose()) {
         fetch(std::move(item), std::move(outlink.url));
     } else {
         consulting_.insert(item.site);
-        owners_.consult(outlink.url, [this, item, url = outlink.url] {
+        preferences_.consult(outlink.url, [this, item, url = outlink.url] {
             consulting_.erase(item.site);
             engine_.want(item.site);
             fetch(item, url);
@@ -201,16 +202,16 @@ bool Crawl::is_held_by_trap(CrawlItem& item, const Url& url) {
 
 void Crawl::fetch(CrawlItem item, Url url) {
     const robots::UsagePreferences preferences =
-        owners_.purpose() ? owners_.preferences_for(url) : robots::UsagePreferences{};
-    if (!owners_.withhold(preferences)) {
+        preferences_.purpose() ? preferences_.preferences_for(url) : robots::UsagePreferences{};
+    if (!preferences_.withhold(preferences)) {
         const ReadingRules rules{engine_.settings().sites.of(url.host()).identity.name,
                                  settings_.with_assets};
-        engine_.submit(
-            std::make_unique<PageTask>(*this, recorder_, std::move(url), std::move(item), rules));
+        pages_.fetch(std::make_unique<CrawlTask>(*this, recorder_, preferences_, std::move(url),
+                                                 std::move(item), rules));
         return;
     }
     const std::string reason = fmt::format("the owner of {} withholds it from --purpose {}",
-                                           url.href(), name_of(*owners_.purpose()));
+                                           url.href(), name_of(*preferences_.purpose()));
     item.queued.provenance.from_start ? engine_.log().warn(reason) : engine_.log().info(reason);
     if (item.previous) {
         recorder_.withdraw(*item.previous, preferences);
@@ -305,7 +306,7 @@ Summary Crawl::finish(const RunTotals& totals) {
         .sites = engine_.sites().size(),
         .workspace = engine_.workspace().folder(),
         .archive_size = engine_.workspace().archives().total_size(),
-        .failure = totals.ending == Ending::finished ? fates_.failure() : "",
+        .failure = totals.ending == Ending::finished ? outcomes_.failure() : "",
         .traps = traps_.sprung(),
         .mirrors = mirrors_.found(),
     };

@@ -5,8 +5,10 @@
 #include <unordered_set>
 
 #include "engine/loop/page_budget.hpp"
+#include "engine/page/page_pipeline.hpp"
 #include "jobs/crawl/crawl_queue.hpp"
 #include "jobs/crawl/crawl_settings.hpp"
+#include "jobs/crawl/owner_preferences.hpp"
 #include "jobs/crawl/page_recorder.hpp"
 #include "jobs/crawl/refresh.hpp"
 #include "jobs/crawl/resting_sites.hpp"
@@ -19,13 +21,24 @@
 namespace amble::crawl {
 
 /// The job that follows links and archives pages.
+///
+/// An *outlink* is a URL that a page leads to. The *frontier* is the queue of URLs on disk, one for
+/// each site. An *item* is a URL from when it is taken off the frontier until it is *settled*:
+/// done, skipped, or left in the queue for a later run.
+///
+/// The life of one URL: `CrawlQueue` judges an outlink and queues it. When its site has room,
+/// `refill` takes it, reserves its row under `--max-pages`, checks it against this run's rules, the
+/// traps and its owner's preferences, and hands it to the page pipeline. `answered` writes its row
+/// and queues its outlinks. A redirect's target is queued too, as a URL of its own.
+///
+/// An item leaves the frontier in the same commit that writes its row, so a crash loses no URL.
 class Crawl final : public Job {
 public:
     /// Hears of each page's last try, before its row is committed.
     using Listener = std::function<void(const PageRow&, const PageRecorder::Answer&)>;
 
     /// Picks up where the workspace's last run ended. The arguments must outlive it.
-    Crawl(Engine& engine, const CrawlSettings& settings);
+    Crawl(JobEnvironment& engine, const CrawlSettings& settings);
 
     void listen(Listener listener) { listener_ = std::move(listener); }
 
@@ -39,8 +52,8 @@ public:
     /// Call it once, after the run.
     Summary finish(const RunTotals& totals);
 
-    // For a store that hands sites in and out.
-    Memory memory() { return {queue_, budget_, fates_, traps_, mirrors_, refresh_}; }
+    // For a coordinator that hands sites in and out.
+    Memory memory() { return {queue_, budget_, outcomes_, traps_, mirrors_, refresh_}; }
     bool is_under_way(SiteId site) const { return under_way_.contains(site); }
     /// Whether it will ask for the site again by itself.
     bool comes_back_to(SiteId site) const {
@@ -80,13 +93,13 @@ private:
     void land_start(const PageRecorder::Answer& answer);
     void follow_redirect(const CrawlItem& item, const Url& target);
 
-    Engine& engine_;
+    JobEnvironment& engine_;
     const CrawlSettings& settings_;
     sql::Database& database_;
     CrawlQueue queue_;
     PageBudget budget_;
-    SiteOutcomes fates_;
-    OwnerPreferences owners_;
+    SiteOutcomes outcomes_;
+    OwnerPreferences preferences_;
     PageRecorder recorder_;
     traps::TrapWatch traps_;
     traps::Mirrors mirrors_;
@@ -94,6 +107,7 @@ private:
     RestingSites resting_;
     Tally tally_;
     Listener listener_;
+    PagePipeline pages_;
     /// The depths of the URLs that each site has under way.
     std::unordered_map<SiteId, std::multiset<int>> under_way_;
     std::unordered_set<SiteId> skippers_;

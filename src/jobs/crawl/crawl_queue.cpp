@@ -7,25 +7,28 @@
 
 namespace amble::crawl {
 
-CrawlQueue::CrawlQueue(Engine& engine, const CrawlSettings& settings)
-    : engine_(engine),
+CrawlQueue::CrawlQueue(RunContext& run, Coordinator& coordinator, const CrawlSettings& settings,
+                       std::function<void(SiteId)> has_work)
+    : run_(run),
+      coordinator_(coordinator),
+      has_work_(std::move(has_work)),
       settings_(settings),
-      database_(engine.workspace().database()),
+      database_(run.database()),
       frontier_(database_),
-      scope_(engine.settings().scope) {
+      scope_(run.settings().scope) {
     std::vector<std::string> hosts = load_landings(database_);
     for (const Start& start : load_starts(database_)) {
         hosts.emplace_back(start.url.host());
     }
     for (const std::string& host : hosts) {
         scope_.add(host);
-        engine_.sites().treat_as_named(host);
+        run_.sites().treat_as_named(host);
     }
 }
 
 bool CrawlQueue::add_starts() {
     bool any_is_new = false;
-    for (const Start& start : engine_.settings().starts) {
+    for (const Start& start : run_.settings().starts) {
         if (!save_start(database_, start)) {
             continue;
         }
@@ -34,7 +37,7 @@ bool CrawlQueue::add_starts() {
         // A bare name waits as it is, until its turn comes to find out its scheme.
         const std::string text = start.to_string();
         if (frontier_.would_gain(key_of(text), 0)) {
-            add_to_site(engine_.sites().id_of(start.url.host()), {.from_start = true},
+            add_to_site(run_.sites().id_of(start.url.host()), {.from_start = true},
                         std::array{std::string_view(text)});
         }
     }
@@ -43,9 +46,9 @@ bool CrawlQueue::add_starts() {
 
 void CrawlQueue::add_landing(std::string_view host) {
     scope_.add(host);
-    engine_.sites().treat_as_named(host);
+    run_.sites().treat_as_named(host);
     save_landing(database_, host);
-    engine_.coordinator().note_landing(host);
+    coordinator_.note_landing(host);
 }
 
 std::optional<Skip> CrawlQueue::judge(const Outlink& outlink) const {
@@ -59,7 +62,7 @@ std::optional<Skip> CrawlQueue::judge_hop(const Outlink& outlink) const {
         return Skip::out_of_scope;
     }
     // --include-url picks pages; what those embed seldom matches it.
-    const UrlPatterns& filter = engine_.settings().sites.of(outlink.url.host()).filter;
+    const UrlPatterns& filter = run_.settings().sites.of(outlink.url.host()).filter;
     if (outlink.is_asset ? filter.excludes(outlink.url.href())
                          : !filter.passes(outlink.url.href())) {
         return Skip::filtered;
@@ -75,7 +78,7 @@ std::optional<Skip> CrawlQueue::judge_hop(const Outlink& outlink) const {
 
 std::optional<Skip> CrawlQueue::judge_start_hop(const Outlink& outlink) const {
     const bool is_excluded =
-        engine_.settings().sites.of(outlink.url.host()).filter.excludes(outlink.url.href());
+        run_.settings().sites.of(outlink.url.host()).filter.excludes(outlink.url.href());
     return is_excluded ? Skip::filtered : outlink.skip;
 }
 
@@ -119,7 +122,7 @@ void CrawlQueue::add_by_site(std::span<const Url* const> outlinks, const Provena
     for (const Url* url : outlinks) {
         // Finding a host's domain is slow, and most links have the host of the one before.
         if (std::exchange(host, url->host()) != url->host()) {
-            site = engine_.coordinator().site_of(host);
+            site = coordinator_.site_of(host);
         }
         if (site) {
             urls.emplace_back(*site, url->href());
@@ -144,7 +147,7 @@ void CrawlQueue::add(const Url& url, const Provenance& provenance) {
 
 void CrawlQueue::pass_on(const Url& url, const Provenance& provenance) {
     frontier_.add_elsewhere(key_of(url.href()), provenance.depth);
-    engine_.coordinator().pass_on(url, provenance);
+    coordinator_.pass_on(url, provenance);
 }
 
 void CrawlQueue::receive(SiteId site, const Provenance& provenance,
@@ -166,33 +169,36 @@ void CrawlQueue::receive(SiteId site, const Provenance& provenance,
 
 void CrawlQueue::drop(SiteId site) {
     frontier_.drop(site);
-    queued_ -= std::exchange(engine_.sites().edit(site).queued, 0);
+    queued_ -= std::exchange(run_.sites().edit(site).queued, 0);
 }
 
 void CrawlQueue::add_to_site(SiteId site, const Provenance& provenance,
                              std::span<const std::string_view> urls) {
     const std::uint64_t before = frontier_.waiting(site);
-    engine_.coordinator().note_queued(site, provenance, urls, frontier_);
+    coordinator_.note_queued(site, provenance, urls, frontier_);
     frontier_.add(site, provenance, urls);
     const std::uint64_t added = frontier_.waiting(site) - before;
-    engine_.sites().edit(site).queued += added;
+    run_.sites().edit(site).queued += added;
     queued_ += added;
-    engine_.want(site);
+    has_work_(site);
 }
 
-void CrawlQueue::restore_count(SiteId site) {
-    const std::uint64_t waiting = frontier_.waiting(site);
-    if (engine_.sites().row(site).queued != waiting) {
-        engine_.sites().edit(site).queued = waiting;
-    }
-    queued_ += waiting;
-    if (waiting > 0) {
-        engine_.want(site);
+void CrawlQueue::load() {
+    frontier_.load();
+    for (SiteId site; site.value < run_.sites().size(); ++site.value) {
+        const std::uint64_t waiting = frontier_.waiting(site);
+        if (run_.sites().row(site).queued != waiting) {
+            run_.sites().edit(site).queued = waiting;
+        }
+        queued_ += waiting;
+        if (waiting > 0) {
+            has_work_(site);
+        }
     }
 }
 
 void CrawlQueue::count_out(SiteId site) {
-    --engine_.sites().edit(site).queued;
+    --run_.sites().edit(site).queued;
     --queued_;
 }
 

@@ -56,7 +56,7 @@ void Crawl::answered(CrawlItem& item, const PageRecorder::Answer& answer) {
     }
     const NewOutlinks outlinks = sift(item, answer);
     traps::Verdict verdict;
-    if (reply.is_success() && reply.is_html() && !page.is_asset && !item.previous) {
+    if (reply.kind() == ReplyKind::page && !page.is_asset && !item.previous) {
         verdict = traps_.learn({item.site, answer.url, provenance},
                                {reply.content(), outlinks.pages, repeats_own_host(answer)});
         page.notes.trap = verdict.trap;
@@ -66,7 +66,7 @@ void Crawl::answered(CrawlItem& item, const PageRecorder::Answer& answer) {
     if (listener_) {
         listener_(page, answer);
     }
-    fates_.note_page(page, true);
+    outcomes_.note_page(page, true);
     note_mirror(answer.url, page);
     if (reply.redirect && page.error.empty()) {
         follow_redirect(item, *reply.redirect);
@@ -82,7 +82,7 @@ NewOutlinks Crawl::sift(const CrawlItem& item, const PageRecorder::Answer& answe
     NewOutlinks outlinks = queue_.sift(answer.reading.outlinks, item.depth());
     // What a page embeds is part of it, and is withheld with it.
     if (answer.reply.is_withheld ||
-        (owners_.purpose() == robots::Purpose::ai_train &&
+        (preferences_.purpose() == robots::Purpose::ai_train &&
          answer.choice.preferences.has(robots::UsagePreference::noimageai))) {
         outlinks.assets.clear();
     }
@@ -110,7 +110,7 @@ void Crawl::land_start(const PageRecorder::Answer& answer) {
                                   url.origin());
         }
         engine_.log().warn(reason);
-        fates_.note_failed_start(reason);
+        outcomes_.note_failed_start(reason);
     }
 }
 
@@ -154,12 +154,12 @@ void Crawl::refused(CrawlItem& item, const Refusal& refusal) {
     const bool from_start = item.queued.provenance.from_start;
     const std::string reason = refusal.explain(item.queued.url);
     if (from_start) {
-        fates_.note_failed_start(reason);
+        outcomes_.note_failed_start(reason);
     }
     if (skipped && !is_private) {
         from_start ? engine_.log().warn(reason) : engine_.log().info(reason);
     } else {
-        fates_.note_obstacle(item.site, reason);
+        outcomes_.note_obstacle(item.site, reason);
     }
     if (is_private && !from_start && !tally_.skipped.contains(Skip::private_address)) {
         engine_.log().warn(reason);

@@ -4,7 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/loop/engine.hpp"
+#include "engine/loop/run_context.hpp"
+#include "engine/loop/scheduler.hpp"
 #include "jobs/crawl/crawl_settings.hpp"
 
 namespace amble::crawl {
@@ -15,7 +16,7 @@ class OwnerPreferences {
 public:
     /// A workspace keeps its purpose until a run gives another: forgetting a flag once must not
     /// spoil a corpus.
-    OwnerPreferences(Engine& engine, const CrawlSettings& settings);
+    OwnerPreferences(RunContext& run, Scheduler& scheduler, const CrawlSettings& settings);
 
     std::optional<robots::Purpose> purpose() const { return purpose_; }
     bool withhold(robots::UsagePreferences preferences) const {
@@ -36,7 +37,8 @@ private:
         bool is_reserved = false;
     };
 
-    Engine& engine_;
+    Sites& sites_;
+    Scheduler& scheduler_;
     std::optional<robots::Purpose> purpose_;
     /// By origin.
     StringMap<std::vector<TdmRule>> tdm_rules_;

@@ -40,32 +40,10 @@ void forget_content(PageRow& page) {
     page.notes = {.revisits = page.notes.revisits, .changes = page.notes.changes};
 }
 
-/// If `page` tells of a failure, the earlier state that is worth keeping beside it.
-std::optional<PageRow> copy_that_outlasts(const PageRow& page, const Url& url,
-                                          sql::Database& database, const OwnerPreferences& owners) {
-    const auto old = may_yet_succeed(page) ? find_page(database, key_of(page.url)) : std::nullopt;
-    if (!old) {
-        return std::nullopt;
-    }
-    PageRow copy = best_copy(database, *old);
-    // Unlike an error page, a body that broke off is the page's own, and so are its wishes.
-    const bool broke_off = !is_failure(page.status) && !page.bot_check;
-    if (broke_off && (page.withheld || may_yet_succeed(copy))) {
-        return std::nullopt;
-    }
-    copy.preferences.add(owners.preferences_for(url));
-    const bool is_good = copy.status && *copy.status < 400 && !copy.bot_check && !copy.withheld;
-    return is_good && !owners.withhold(copy.preferences) ? std::optional(std::move(copy))
-                                                         : std::nullopt;
-}
-
 }  // namespace
 
-PageRecorder::PageRecorder(Engine& engine, const OwnerPreferences& owners)
-    : engine_(engine),
-      owners_(owners),
-      database_(engine.workspace().database()),
-      bodies_(database_) {}
+PageRecorder::PageRecorder(RunContext& run, std::optional<robots::Purpose> purpose)
+    : run_(run), purpose_(purpose), database_(run.database()), bodies_(database_) {}
 
 void PageRecorder::make_conditional(Request& request, const PageRow& previous) {
     const CrawlNotes& notes = previous.notes;
@@ -76,28 +54,31 @@ void PageRecorder::make_conditional(Request& request, const PageRow& previous) {
     }
 }
 
-void PageRecorder::annotate(warc::Notes& notes, const Url& url, const Choice& choice) const {
-    robots::UsagePreferences preferences = owners_.preferences_for(url);
-    if (owners_.withhold(choice.preferences)) {
+void PageRecorder::annotate(warc::Notes& notes, robots::UsagePreferences of_site,
+                            const Choice& choice) const {
+    robots::UsagePreferences preferences = of_site;
+    if (withhold(choice.preferences)) {
         preferences.add(choice.preferences);
     }
     notes.add_nonzero(warc::note::preferences, sql::to_integer(preferences));
-    if (const auto use = owners_.purpose()) {
-        notes.add(warc::note::use, sql::to_integer(*use));
+    if (purpose_) {
+        notes.add(warc::note::use, sql::to_integer(*purpose_));
     }
 }
 
 PageRecorder::Choice PageRecorder::choose(const Request& request, const CrawlItem& item,
-                                          const Reading& reading, Reply& reply) {
-    Choice choice{.preferences = reading.preferences,
-                  .is_unchanged = reply.status() == 304 && request.stored};
-    choice.preferences.add(owners_.preferences_for(request.url));
+                                          const Reading& reading, robots::UsagePreferences of_site,
+                                          Reply& reply) {
+    Choice choice{.of_site = of_site,
+                  .preferences = reading.preferences,
+                  .is_unchanged = reply.kind() == ReplyKind::not_modified};
+    choice.preferences.add(of_site);
     if (choice.is_unchanged) {
         choice.preferences.add(item.previous->preferences);
     }
-    reply.is_withheld = owners_.withhold(choice.preferences);
+    reply.is_withheld = withhold(choice.preferences);
     choice.is_private = choice.preferences.has(robots::UsagePreference::noarchive) ||
-                        engine_.settings().secrets_for(request.url) != nullptr;
+                        run_.settings().secrets_for(request.url) != nullptr;
     choice.earlier = has_whole_body(reply) ? bodies_.find(traits_of(reply, choice)) : std::nullopt;
     if (!choice.earlier && has_whole_body(reply) && item.previous) {
         choice.earlier = same_body_elsewhere(*item.previous, reply, database_);
@@ -121,11 +102,8 @@ PageRow PageRecorder::fresh_row(const CrawlItem& item, const Answer& answer) {
     } else if (has_whole_body(reply)) {
         page.notes.body = bodies_.add(traits_of(reply, choice), reply.request);
     }
-    if (reply.is_success() && reply.address && !page.is_asset && reply.is_html()) {
+    if (reply.kind() == ReplyKind::page && reply.address && !page.is_asset) {
         page.notes.likeness = traps::Mirrors::likeness_of(url, *reply.address, page.title);
-    }
-    if (reply.redirect && item.queued.provenance.chain.size() >= most_redirects) {
-        page.error = "too many redirects";
     }
     return page;
 }
@@ -154,8 +132,26 @@ PageRow PageRecorder::row_for(const CrawlItem& item, const Answer& answer) {
     return page;
 }
 
+/// If `page` tells of a failure, the earlier state that is worth keeping beside it.
+std::optional<PageRow> PageRecorder::copy_that_outlasts(const PageRow& page,
+                                                        const Choice& choice) const {
+    const auto old = may_yet_succeed(page) ? find_page(database_, key_of(page.url)) : std::nullopt;
+    if (!old) {
+        return std::nullopt;
+    }
+    PageRow copy = best_copy(database_, *old);
+    // Unlike an error page, a body that broke off is the page's own, and so are its preferences.
+    const bool broke_off = !is_failure(page.status) && !page.bot_check;
+    if (broke_off && (page.withheld || may_yet_succeed(copy))) {
+        return std::nullopt;
+    }
+    copy.preferences.add(choice.of_site);
+    const bool is_good = copy.status && *copy.status < 400 && !copy.bot_check && !copy.withheld;
+    return is_good && !withhold(copy.preferences) ? std::optional(std::move(copy)) : std::nullopt;
+}
+
 void PageRecorder::save(PageRow& page, const Answer& answer) {
-    const std::optional<PageRow> copy = copy_that_outlasts(page, answer.url, database_, owners_);
+    const std::optional<PageRow> copy = copy_that_outlasts(page, answer.choice);
     const bool keeps_links = copy || answer.choice.is_unchanged;
     const std::string old_links =
         keeps_links ? load_links(database_, copy ? copy->id : page.id) : "";

@@ -1,8 +1,10 @@
 #pragma once
 
+#include "engine/loop/reply.hpp"
+#include "engine/loop/run_context.hpp"
 #include "engine/store/bodies.hpp"
+#include "engine/warc/notes.hpp"
 #include "jobs/crawl/crawl_item.hpp"
-#include "jobs/crawl/owner_preferences.hpp"
 #include "jobs/crawl/reading.hpp"
 
 namespace amble::crawl {
@@ -11,6 +13,8 @@ namespace amble::crawl {
 class PageRecorder {
 public:
     struct Choice {
+        /// Those that lie outside the response: in robots.txt, or in TDMRep's file.
+        robots::UsagePreferences of_site;
         /// From all sources.
         robots::UsagePreferences preferences;
         /// A 304 to a conditional request.
@@ -28,14 +32,14 @@ public:
         const Choice& choice;
     };
 
-    PageRecorder(Engine& engine, const OwnerPreferences& owners);
+    PageRecorder(RunContext& run, std::optional<robots::Purpose> purpose);
 
     void make_conditional(Request& request, const PageRow& previous);
-    /// Notes the owner's wishes that lie outside the response, and the crawl's `--purpose`.
-    void annotate(warc::Notes& notes, const Url& url, const Choice& choice) const;
-    /// Tells the engine, through `reply`, what to archive.
+    /// Notes the owner's preferences that lie outside the response, and the crawl's `--purpose`.
+    void annotate(warc::Notes& notes, robots::UsagePreferences of_site, const Choice& choice) const;
+    /// Tells the run, through `reply`, what to archive.
     Choice choose(const Request& request, const CrawlItem& item, const Reading& reading,
-                  Reply& reply);
+                  robots::UsagePreferences of_site, Reply& reply);
     /// The page's new row, once the reply is archived. It is not saved yet.
     PageRow row_for(const CrawlItem& item, const Answer& answer);
     /// Saves the row with its links, and sets its id.
@@ -44,10 +48,14 @@ public:
     void withdraw(PageRow page, robots::UsagePreferences preferences);
 
 private:
+    bool withhold(robots::UsagePreferences preferences) const {
+        return purpose_ && preferences.withhold_from(*purpose_);
+    }
+    std::optional<PageRow> copy_that_outlasts(const PageRow& page, const Choice& choice) const;
     PageRow fresh_row(const CrawlItem& item, const Answer& answer);
 
-    Engine& engine_;
-    const OwnerPreferences& owners_;
+    RunContext& run_;
+    std::optional<robots::Purpose> purpose_;
     sql::Database& database_;
     Bodies bodies_;
 };

@@ -40,33 +40,31 @@ Refresh::Revisit Refresh::revisit_of(const PageRow& page) {
             steadiness, page.fetched_at, page.id};
 }
 
-Refresh::Refresh(Engine& engine, const CrawlSettings& settings, CrawlQueue& queue)
-    : engine_(engine),
+Refresh::Refresh(RunContext& run, const CrawlSettings& settings, CrawlQueue& queue, Time now)
+    : run_(run),
       settings_(settings),
       queue_(queue),
-      began_(engine.workspace().fact<std::optional<Time>>("refresh_began")) {
+      began_(run.workspace().fact<std::optional<Time>>("refresh_began")) {
     if (!settings.refresh) {
         return;
     }
-    const Time now = engine.loop().now();
-    const auto last_request = engine.workspace().database().value<std::optional<Time>>(
-        "SELECT ended_at FROM requests ORDER BY id DESC LIMIT 1");
+    const auto last_request = last_request_end(run.database());
     if (!last_request) {
         return;
     }
     const Duration rest = std::max<Duration>(now - *last_request, 0s);
     if (began_ && rest < round_is_resumed_within) {
-        engine.log().info("going on with the refresh that an earlier run began");
+        run.log().info("going on with the refresh that an earlier run began");
         return;
     }
     if (rest < counts_as_recent) {
-        engine.log().warn(
+        run.log().warn(
             fmt::format("the last crawl was recent, only {} ago; few pages will have changed, and "
                         "each is asked for again",
                         format_duration(std::chrono::ceil<std::chrono::seconds>(rest))));
     }
     queue.frontier().drop_revisits();
-    engine.workspace().set_fact("refresh_began", now);
+    run.workspace().set_fact("refresh_began", now);
     began_ = now;
     is_new_ = true;
 }
@@ -86,8 +84,7 @@ bool Refresh::is_dead_end(const PageRow& page, const traps::TrapWatch& traps) co
 }
 
 bool Refresh::deserves_revisit(const PageRow& page, const traps::TrapWatch& traps) const {
-    const auto max_depth =
-        engine_.settings().sites.of(engine_.sites().row(page.site).name).max_depth;
+    const auto max_depth = run_.settings().sites.of(run_.sites().row(page.site).name).max_depth;
     return !page.unfinished && page.depth <= max_depth.value_or(page.depth) &&
            !is_dead_end(page, traps);
 }
@@ -97,7 +94,7 @@ void Refresh::queue_pages(const traps::TrapWatch& traps) {
         return;
     }
     std::vector<Revisit> revisits;
-    each_page(engine_.workspace().database(), [&](const PageRow& page) {
+    each_page(run_.database(), [&](const PageRow& page) {
         if (deserves_revisit(page, traps)) {
             revisits.push_back(revisit_of(page));
         }
@@ -116,13 +113,12 @@ void Refresh::queue_pages(std::span<const PageRow> pages, const traps::TrapWatch
 }
 
 void Refresh::queue(std::vector<Revisit> revisits) {
-    sql::Database& database = engine_.workspace().database();
+    sql::Database& database = run_.database();
     std::sort(revisits.begin(), revisits.end());
     std::vector<std::string> urls;
     for (std::size_t i = 0; i < revisits.size(); ++i) {
         const Revisit& revisit = revisits[i];
-        urls.push_back(
-            database.value<std::string>("SELECT url FROM pages WHERE id = ?", revisit.page));
+        urls.push_back(url_of_page(database, revisit.page));
         if (i + 1 == revisits.size() || revisits[i + 1].site != revisit.site ||
             revisits[i + 1].kind != revisit.kind) {
             queue_.add_to_site(revisit.site, {.kind = revisit.kind},
@@ -135,7 +131,7 @@ void Refresh::queue(std::vector<Revisit> revisits) {
 void Refresh::end_round() {
     if (began_) {
         queue_.frontier().drop_revisits();
-        engine_.workspace().set_fact("refresh_began", std::nullopt);
+        run_.workspace().set_fact("refresh_began", std::nullopt);
     }
 }
 

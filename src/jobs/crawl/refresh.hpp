@@ -10,7 +10,7 @@ namespace amble::crawl {
 class Refresh {
 public:
     /// Decides whether this run begins a round. Make it before the frontier is loaded.
-    Refresh(Engine& engine, const CrawlSettings& settings, CrawlQueue& queue);
+    Refresh(RunContext& run, const CrawlSettings& settings, CrawlQueue& queue, Time now);
 
     bool is_under_way() const { return began_.has_value(); }
     /// Whether a round is under way that has not reached the page.
@@ -30,7 +30,7 @@ private:
     bool deserves_revisit(const PageRow& page, const traps::TrapWatch& traps) const;
     bool is_dead_end(const PageRow& page, const traps::TrapWatch& traps) const;
 
-    Engine& engine_;
+    RunContext& run_;
     const CrawlSettings& settings_;
     CrawlQueue& queue_;
     std::optional<Time> began_;

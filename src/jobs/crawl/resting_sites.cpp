@@ -8,17 +8,17 @@ constexpr Duration lead_time = 1s;
 
 }  // namespace
 
-RestingSites::RestingSites(Engine& engine)
-    : engine_(engine), timer_(engine.loop(), [this] { wake_due(); }) {}
+RestingSites::RestingSites(Scheduler& scheduler, EventLoop& loop)
+    : scheduler_(scheduler), loop_(loop), timer_(loop, [this] { wake_due(); }) {}
 
 bool RestingSites::let_rest(SiteId site) {
-    const Pace& pace = engine_.pace(site);
-    const Time now = engine_.loop().now();
+    const Pace& pace = scheduler_.pace(site);
+    const Time now = loop_.now();
     // A site that asks for too long a wait is for the gate to leave.
     if (pace.ready_at() - now < 2 * lead_time || pace.asks_too_long(now)) {
         return false;
     }
-    is_resting_.resize(engine_.sites().size());
+    is_resting_.resize(std::max<std::size_t>(is_resting_.size(), site.value + 1));
     count_ += is_resting_[site.value] ? 0 : 1;
     is_resting_[site.value] = true;
     agenda_.look_at(site, pace.ready_at() - lead_time);
@@ -34,10 +34,10 @@ void RestingSites::forget(SiteId site) {
 }
 
 void RestingSites::wake_due() {
-    const Time now = engine_.loop().now();
+    const Time now = loop_.now();
     while (const auto site = agenda_.take_due(now)) {
         forget(*site);
-        engine_.want(*site);
+        scheduler_.want(*site);
     }
     timer_.set(agenda_.earliest());
 }

@@ -3,7 +3,8 @@
 #include <vector>
 
 #include "engine/gate/agenda.hpp"
-#include "engine/loop/engine.hpp"
+#include "engine/loop/scheduler.hpp"
+#include "engine/net/event_loop.hpp"
 
 namespace amble::crawl {
 
@@ -11,7 +12,7 @@ namespace amble::crawl {
 /// gate holds a few kilobytes, which a million sites cannot each have.
 class RestingSites {
 public:
-    explicit RestingSites(Engine& engine);
+    RestingSites(Scheduler& scheduler, EventLoop& loop);
 
     /// False if the site's turn is near. Otherwise it is wanted again shortly before that.
     bool let_rest(SiteId site);
@@ -24,7 +25,8 @@ public:
 private:
     void wake_due();
 
-    Engine& engine_;
+    Scheduler& scheduler_;
+    EventLoop& loop_;
     Agenda<SiteId> agenda_;
     std::vector<bool> is_resting_;
     std::size_t count_ = 0;

@@ -1,5 +1,6 @@
 #include "jobs/crawl/resume.hpp"
 
+#include "engine/loop/local_coordinator.hpp"
 #include "engine/store/good_copies.hpp"
 #include "formats/html/media_type.hpp"
 #include "formats/url/query.hpp"
@@ -34,7 +35,7 @@ void queue_again(const PageRow& page, QueuedAs kind, sql::Database& database, Cr
 /// Says how the page is to be queued, if it gets a second chance.
 std::optional<QueuedAs> remember_page(const PageRow& page, const SiteRow& site,
                                       const CrawlSettings& settings, const Memory& memory) {
-    memory.fates.note_page(page, false);
+    memory.outcomes.note_page(page, false);
     memory.traps.remember(page.url);
     memory.mirrors.remember(page);
     const UrlKey key = key_of(page.url);
@@ -56,7 +57,7 @@ std::optional<QueuedAs> remember_page(const PageRow& page, const SiteRow& site,
 }
 
 /// Reads an archived page again, for the links that an earlier run passed over.
-void reconsider(const PageRow& page, Engine& engine, const CrawlSettings& settings,
+void reconsider(const PageRow& page, RunContext& run, const CrawlSettings& settings,
                 CrawlQueue& queue) {
     const auto url = Url::parse(page.url);
     if (const auto target = Url::parse(page.redirect_to); target && page.error.empty()) {
@@ -71,8 +72,8 @@ void reconsider(const PageRow& page, Engine& engine, const CrawlSettings& settin
     if (!url || !(is_page || is_sheet) || !page.place || page.status >= 300 || page.bot_check) {
         return;
     }
-    if (const auto stored = engine.workspace().archives().read(*page.place)) {
-        const ReadingRules rules{engine.settings().sites.of(url->host()).identity.name,
+    if (const auto stored = run.workspace().archives().read(*page.place)) {
+        const ReadingRules rules{run.settings().sites.of(url->host()).identity.name,
                                  settings.with_assets};
         const Reading reading = is_sheet ? read_css(*url, stored->content)
                                          : read_html(*url, stored->head, stored->content, rules);
@@ -83,48 +84,55 @@ void reconsider(const PageRow& page, Engine& engine, const CrawlSettings& settin
 
 }  // namespace
 
-void resume(Engine& engine, const CrawlSettings& settings, const Memory& memory) {
+void resume(RunContext& run, const CrawlSettings& settings, const Memory& memory) {
     CrawlQueue& queue = memory.queue;
     PageBudget& budget = memory.budget;
-    Workspace& workspace = engine.workspace();
-    Sites& sites = engine.sites();
+    Workspace& workspace = run.workspace();
+    Sites& sites = run.sites();
     std::vector<std::pair<PageRow, QueuedAs>> second_chances;
     each_page(workspace.database(), [&](const PageRow& page) {
         if (const auto kind = remember_page(page, sites.row(page.site), settings, memory)) {
             second_chances.emplace_back(page, *kind);
         }
     });
-    queue.frontier().load();
-    for (SiteId site; site.value < sites.size(); ++site.value) {
-        queue.restore_count(site);
-        if (!sites.row(site).reason.empty()) {
-            sites.edit(site).reason.clear();
-        }
-    }
+    queue.load();
+    sites.forget_reasons();
     for (const auto& [page, kind] : second_chances) {
         queue_again(page, kind, workspace.database(), queue, budget);
     }
     memory.refresh.queue_pages(memory.traps);
-    const bool has_wider_scope = queue.add_starts() && engine.settings().scope != Scope::any;
-    reconsider_pages(engine, settings, queue, has_wider_scope);
+    const bool has_wider_scope = queue.add_starts() && run.settings().scope != Scope::any;
+    reconsider_pages(run, settings, queue, has_wider_scope);
 }
 
-void reconsider_pages(Engine& engine, const CrawlSettings& settings, CrawlQueue& queue,
+void reconsider_pages(RunContext& run, const CrawlSettings& settings, CrawlQueue& queue,
                       bool has_wider_scope) {
-    Workspace& workspace = engine.workspace();
+    Workspace& workspace = run.workspace();
     if (has_wider_scope || workspace.fact<std::string>("selection") != settings.selection) {
         each_best_copy(workspace.database(),
-                       [&](const PageRow& page) { reconsider(page, engine, settings, queue); });
+                       [&](const PageRow& page) { reconsider(page, run, settings, queue); });
         workspace.set_fact("selection", settings.selection);
     }
 }
 
-void resume_pages(Engine& engine, const CrawlSettings& settings, const Memory& memory,
+void queue_outlinks(RunContext& run, const CrawlSettings& settings) {
+    LocalCoordinator coordinator(run.workspace());
+    coordinator.begin(run);
+    CrawlQueue queue(run, coordinator, settings, [](SiteId) {});
+    each_page(run.database(), [&](const PageRow& page) {
+        if (!page.unfinished) {
+            queue.frontier().mark_done(key_of(page.url));
+        }
+    });
+    queue.load();
+    reconsider_pages(run, settings, queue);
+}
+
+void resume_pages(RunContext& run, const CrawlSettings& settings, const Memory& memory,
                   std::span<const PageRow> pages) {
     for (const PageRow& page : pages) {
-        if (const auto kind =
-                remember_page(page, engine.sites().row(page.site), settings, memory)) {
-            queue_again(page, *kind, engine.workspace().database(), memory.queue, memory.budget);
+        if (const auto kind = remember_page(page, run.sites().row(page.site), settings, memory)) {
+            queue_again(page, *kind, run.database(), memory.queue, memory.budget);
         }
     }
     memory.refresh.queue_pages(pages, memory.traps);

@@ -14,7 +14,7 @@ namespace amble::crawl {
 struct Memory {
     CrawlQueue& queue;
     PageBudget& budget;
-    SiteOutcomes& fates;
+    SiteOutcomes& outcomes;
     traps::TrapWatch& traps;
     traps::Mirrors& mirrors;
     Refresh& refresh;
@@ -22,15 +22,18 @@ struct Memory {
 
 /// Rebuilds a crawl's memory from its workspace, and queues what this run adds: new starts,
 /// revisits, failed pages that get a second chance, and links that a wider scope now takes in.
-void resume(Engine& engine, const CrawlSettings& settings, const Memory& memory);
+void resume(RunContext& run, const CrawlSettings& settings, const Memory& memory);
 
 /// The last of those steps: if the choice of URLs has changed, it reads the archived pages again.
-void reconsider_pages(Engine& engine, const CrawlSettings& settings, CrawlQueue& queue,
+void reconsider_pages(RunContext& run, const CrawlSettings& settings, CrawlQueue& queue,
                       bool has_wider_scope = false);
+
+/// For a workspace whose frontier was lost: queues what its archived pages lead to.
+void queue_outlinks(RunContext& run, const CrawlSettings& settings);
 
 /// As `resume`, for pages that another worker has handed over. Stale ones must have their rows in
 /// the workspace.
-void resume_pages(Engine& engine, const CrawlSettings& settings, const Memory& memory,
+void resume_pages(RunContext& run, const CrawlSettings& settings, const Memory& memory,
                   std::span<const PageRow> pages);
 
 }  // namespace amble::crawl

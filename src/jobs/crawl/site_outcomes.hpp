@@ -3,7 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/loop/engine.hpp"
+#include "engine/loop/scheduler.hpp"
+#include "engine/loop/sites.hpp"
 
 namespace amble::crawl {
 
@@ -11,7 +12,7 @@ namespace amble::crawl {
 /// the crawl could be done at all.
 class SiteOutcomes {
 public:
-    explicit SiteOutcomes(Engine& engine) : engine_(engine) {}
+    SiteOutcomes(const Scheduler& scheduler, Sites& sites) : scheduler_(scheduler), sites_(sites) {}
 
     /// For every row of `pages`, old or new.
     void note_page(const PageRow& page, bool is_from_this_run);
@@ -24,16 +25,17 @@ public:
     std::string failure() const;
 
 private:
-    struct Fate {
+    struct SiteOutcome {
         bool has_content = false;
         bool answered_this_run = false;
         bool met_obstacle = false;
     };
 
-    Fate& fate_of(SiteId site);
+    SiteOutcome& outcome_of(SiteId site);
 
-    Engine& engine_;
-    std::vector<Fate> fates_;
+    const Scheduler& scheduler_;
+    Sites& sites_;
+    std::vector<SiteOutcome> outcomes_;
     bool any_answered_ = false;
     std::string failed_start_;
 };

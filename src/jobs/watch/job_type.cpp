@@ -12,6 +12,7 @@
 #include "jobs/watch/description.hpp"
 #include "jobs/watch/digest/render.hpp"
 #include "jobs/watch/problems.hpp"
+#include "jobs/watch/replay/replay.hpp"
 #include "jobs/watch/tables.hpp"
 
 namespace amble::watch {
@@ -137,6 +138,7 @@ D is a duration, like 250ms, 1.5s, 5m, 3h or 7d. SIZE is like 5MB or 512KiB.
         .run = run,
         .describe = describe_job,
         .workload = workload_of,
+        .replay = make_replay,
         .tables = tables(),
         .report = {.file = changes_page_name, .rewrite = write_reports},
         .stores_links = false,

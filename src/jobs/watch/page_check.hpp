@@ -1,40 +1,37 @@
 #pragma once
 
-#include "jobs/watch/page_round.hpp"
+#include "engine/page/page_task.hpp"
+#include "jobs/watch/page_recorder.hpp"
+#include "jobs/watch/visit_context.hpp"
 
 namespace amble::watch {
 
-/// A whole answer, or one that was cut at our own cap.
-bool holds_the_page(const Reply& reply);
+class PageRound;
 
-/// As `save_page`. If the row tells of a failure, the page's last good copy stays in use.
-void save_beside_good_copy(sql::Database& database, const PageRow& row);
+/// Permission to request one URL.
+struct Admission {
+    SiteId site;
+    /// It has no row yet, and so holds a place in the page budget.
+    bool holds_reservation = false;
+};
 
-/// One request for a watched page: its own URL, or where that redirects.
-class PageCheck final : public Task {
+/// Fetches a watched page, wherever on its site it redirects.
+class PageCheck final : public PageTask {
 public:
-    /// With `needs_row`, it takes a place in the page budget.
-    PageCheck(PageRound& round, PageUpdate update, const Url& url, SiteId site, bool needs_row);
+    PageCheck(PageRound& round, PageRecorder recorder, const Url& url, Admission admission);
 
     void annotate(warc::Notes& notes) const override;
-    void examine(const Reply& reply) override;
+    void examine(const Reply& reply) override { recorder_.read(request().url, reply); }
     void answered(Reply& reply) override;
     void refused(const Refusal& refusal) override;
 
 private:
-    void compare_with_copy(const Body& body, const StoredCopy& copy);
-    void save_row(const Reply& reply);
-    PageRow row_for_revisit(const Reply& reply) const;
-    void conclude(const Reply& reply);
+    void redirected(Request& hop) override;
 
     PageRound& round_;
     VisitContext& context_;
-    PageUpdate update_;
-    SiteId site_;
-    bool holds_reservation_;
-    /// Where the page's copy is, since a worker may not ask the database.
-    Path archive_;
-    Reading reading_;
+    PageRecorder recorder_;
+    Admission admission_;
 };
 
 }  // namespace amble::watch

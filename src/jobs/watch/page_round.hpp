@@ -1,8 +1,10 @@
 #pragma once
 
+#include <expected>
 #include <vector>
 
 #include "jobs/watch/agenda.hpp"
+#include "jobs/watch/page_check.hpp"
 #include "jobs/watch/page_update.hpp"
 #include "jobs/watch/source.hpp"
 #include "jobs/watch/visit_context.hpp"
@@ -23,8 +25,9 @@ public:
     const Source& source() const { return source_; }
     const PageFilter& filter() const { return filter_; }
 
-    /// For a `PageCheck` that met a redirect.
-    void follow(PageUpdate update, const Url& target);
+    /// For a `PageCheck` that met a redirect. If it is not to follow it now, the round takes the
+    /// page back.
+    std::optional<Admission> follow(PageRecorder& recorder, const Reply& redirect);
     /// For a `PageCheck` that has ended its page.
     void page_done();
 
@@ -45,18 +48,22 @@ private:
         auto operator<=>(const DuePage&) const = default;
     };
 
+    enum class NotAdmitted { ended, waits_for_room };
+
     void fill();
-    bool request(PageUpdate& update, const Url& url);
+    /// False if the page has ended instead.
+    bool request(PageRecorder& recorder, const Url& url);
+    std::expected<Admission, NotAdmitted> admit(PageRecorder& recorder, const Url& url);
 
     VisitContext& context_;
     const Source& source_;
     const PageFilter& filter_;
     IsOnSite is_on_site_;
     SiteId owner_;
-    std::vector<std::pair<PageUpdate, Url>> short_of_room_;
+    std::vector<std::pair<PageRecorder, Url>> short_of_room_;
     bool is_at_page_limit_ = false;
     /// The next is last.
-    std::vector<DuePage> turns_;
+    std::vector<DuePage> due_;
     /// Sorted.
     std::vector<UrlKey> listed_;
     int open_ = 0;

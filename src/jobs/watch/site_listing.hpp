@@ -41,7 +41,7 @@ private:
     SourceRow& row_;
     const PageFilter& filter_;
     Problems& problems_;
-    /// Neither new nor missing pages are news: it is the baseline, or other lists were chosen.
+    /// New and missing pages are not reported: it is the baseline, or other lists were chosen.
     bool is_quiet_;
     UrlPatterns filter_before_;
     SitemapLedger ledger_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "engine/loop/engine.hpp"
 #include "jobs/watch/outbox.hpp"
 #include "jobs/watch/site_watch.hpp"
 
@@ -34,15 +35,6 @@ VisitRow open_visit(sql::Database& database, const PageBudget& budget,
     return visit;
 }
 
-/// Why an earlier run left a site says nothing about this one.
-void forget_reasons(Sites& sites) {
-    for (SiteId site; site.value < sites.size(); ++site.value) {
-        if (!sites.row(site).reason.empty()) {
-            sites.edit(site).reason.clear();
-        }
-    }
-}
-
 VisitState state_after(Ending ending, const std::deque<SiteWatch>& sites) {
     if (ending == Ending::out_of_time) {
         return VisitState::out_of_time;
@@ -53,15 +45,17 @@ VisitState state_after(Ending ending, const std::deque<SiteWatch>& sites) {
 
 }  // namespace
 
-VisitResult run_visit(Engine& engine, const WatchSettings& settings,
+VisitResult run_visit(Workspace& workspace, const Settings& common, Observer& observer,
+                      control::ControlChannel& channel, const WatchSettings& settings,
                       const std::vector<Source>& sources, const std::atomic<bool>& interrupt) {
+    Engine engine(common, workspace, observer, &channel);
     VisitContext context{engine, settings, {}, PageBudget(engine)};
     VisitResult result{.visit = open_visit(context.database(), context.budget, sources)};
     Digest& digest = result.visit.digest;
     context.visit = digest.visit;
     engine.set_round(digest.visit.value);
     context.sources.insert(digest.sites.begin(), digest.sites.end());
-    forget_reasons(engine.sites());
+    engine.sites().forget_reasons();
 
     std::deque<SiteWatch> sites;
     for (const Source& source : sources) {
@@ -81,7 +75,7 @@ VisitResult run_visit(Engine& engine, const WatchSettings& settings,
     }
     digest.baseline = !result.has_failed && std::ranges::all_of(sites, &SiteWatch::is_baseline);
     result.visit.state = state_after(result.ending, sites);
-    post_digest(engine.workspace(), settings, result.visit);
+    post_digest(workspace, settings, result.visit);
     result.visit.has_digest = true;
     save_problems(context.database(), digest);
     // Until its digest has been shown it stays `running`, so that a crash cannot swallow that.

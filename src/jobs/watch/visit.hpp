@@ -3,7 +3,9 @@
 #include <atomic>
 #include <vector>
 
-#include "engine/loop/engine.hpp"
+#include "engine/control/control_channel.hpp"
+#include "engine/loop/observer.hpp"
+#include "engine/loop/run_totals.hpp"
 #include "jobs/watch/source.hpp"
 #include "jobs/watch/visit_rows.hpp"
 #include "jobs/watch/watch_settings.hpp"
@@ -20,7 +22,8 @@ struct VisitResult {
 
 /// Runs a new visit, or the rest of one that was cut short. Unless it is interrupted, it ends
 /// with its messages in the outbox. All of it is committed.
-VisitResult run_visit(Engine& engine, const WatchSettings& settings,
+VisitResult run_visit(Workspace& workspace, const Settings& common, Observer& observer,
+                      control::ControlChannel& channel, const WatchSettings& settings,
                       const std::vector<Source>& sources, const std::atomic<bool>& interrupt);
 
 }  // namespace amble::watch

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "engine/loop/engine.hpp"
+#include "engine/loop/job_environment.hpp"
 #include "engine/loop/page_budget.hpp"
+#include "engine/page/page_pipeline.hpp"
 #include "jobs/watch/digest/digest.hpp"
 #include "jobs/watch/watch_settings.hpp"
 
@@ -9,7 +10,7 @@ namespace amble::watch {
 
 /// What the sites of one visit share.
 struct VisitContext {
-    Engine& engine;
+    JobEnvironment& engine;
     const WatchSettings& settings;
     VisitId visit;
     PageBudget budget;
@@ -19,8 +20,9 @@ struct VisitContext {
     Progress progress;
     /// For each site that has given a page, the site of the source that asked for it.
     std::unordered_map<SiteId, SiteId> owners;
+    PagePipeline pages{engine};
 
-    sql::Database& database() const { return engine.workspace().database(); }
+    sql::Database& database() const { return engine.database(); }
 };
 
 /// Each site submits its own requests, so there is nothing to refill.

@@ -43,7 +43,7 @@ Watcher::Watcher(Workspace& workspace, const Settings& settings,
       workspace_(workspace) {
     seed_of(workspace_);
     // A site that was dropped from the list must not come back with a run that names none.
-    workspace_.database().run("DELETE FROM starts");
+    delete_starts(workspace_.database());
     for (const Start& start : settings.starts) {
         save_start(workspace_.database(), start);
     }
@@ -62,8 +62,8 @@ VisitResult Watcher::visit(Observer& observer,
     if (!was_cut_short(latest_visit(workspace_.database()))) {
         end_back_offs(workspace_);
     }
-    Engine engine(settings, workspace_, observer, &channel_);
-    VisitResult result = run_visit(engine, watch_settings_, sources_, interrupt_);
+    VisitResult result =
+        run_visit(workspace_, settings, observer, channel_, watch_settings_, sources_, interrupt_);
     // A file a visit lets `prune` drop whole files.
     workspace_.archives().close();
     if (result.ending == Ending::interrupted) {
@@ -84,7 +84,7 @@ VisitResult Watcher::visit(Observer& observer,
     }
     save_visit(workspace_.database(), result.visit);
     workspace_.commit();
-    deliver_outbox(workspace_, watch_settings_.channels, delivery_options(), engine.log());
+    deliver(observer);
     if (failure) {
         std::rethrow_exception(failure);
     }
@@ -92,10 +92,7 @@ VisitResult Watcher::visit(Observer& observer,
 }
 
 VisitResult Watcher::visit_with_partners(const Settings& settings, Observer& observer) {
-    VisitResult result = partners_->visit(settings, observer, [&] {
-        Log log(workspace_.folder(), observer);
-        deliver_outbox(workspace_, watch_settings_.channels, delivery_options(), log);
-    });
+    VisitResult result = partners_->visit(settings, observer, [&] { deliver(observer); });
     workspace_.archives().close();
     if (result.ending != Ending::interrupted) {
         write_reports(workspace_);
@@ -113,12 +110,14 @@ Digest Watcher::digest_of(const VisitResult& result, std::size_t most) {
     return digest;
 }
 
-DeliveryOptions Watcher::delivery_options() const {
+void Watcher::deliver(Observer& observer) {
     const SiteSettings& general = settings_.sites.general;
-    return {.user_agent = general.identity.user_agent,
-            .proxy = general.proxy,
-            .ca_file = general.ca_file,
-            .interrupted = [this] { return interrupt_.load(); }};
+    const DeliveryOptions options{.user_agent = general.identity.user_agent,
+                                  .proxy = general.proxy,
+                                  .ca_file = general.ca_file,
+                                  .interrupted = [this] { return interrupt_.load(); }};
+    Log log(workspace_.folder(), observer);
+    deliver_outbox(workspace_, watch_settings_.channels, options, log);
 }
 
 std::optional<Duration> Watcher::time_left() const {

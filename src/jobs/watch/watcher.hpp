@@ -45,7 +45,7 @@ public:
 private:
     std::optional<Duration> time_left() const;
 
-    DeliveryOptions delivery_options() const;
+    void deliver(Observer& observer);
     VisitResult visit_with_partners(const Settings& settings, Observer& observer);
 
     const Settings& settings_;

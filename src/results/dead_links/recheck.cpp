@@ -56,7 +56,7 @@ void save_answer(Workspace& workspace, const PageRow& row, bool updates_pages) {
 class Recheck::Question final : public Task {
 public:
     Question(Recheck& recheck, RecheckItem item)
-        : Task({.url = item.url, .purpose = "recheck"}),
+        : Task({.url = item.url, .purpose = "recheck", .redirects = item.hops}),
           recheck_(recheck),
           item_(std::move(item)) {}
 
@@ -75,12 +75,13 @@ private:
     RecheckItem item_;
 };
 
-Recheck::Recheck(Engine& engine, bool updates_pages)
-    : engine_(engine),
+Recheck::Recheck(JobEnvironment& engine, bool updates_pages)
+    : run_(engine),
+      scheduler_(engine),
       updates_pages_(updates_pages),
-      credentialed_(load_credentialed_hosts(engine.workspace().database())) {
-    std::vector<DeadLink> links = find_dead_links(engine.workspace());
-    std::ranges::move(unsettled_links(engine.workspace().database()), std::back_inserter(links));
+      credentialed_(load_credentialed_hosts(run_.database())) {
+    std::vector<DeadLink> links = find_dead_links(run_.workspace());
+    std::ranges::move(unsettled_links(run_.database()), std::back_inserter(links));
     std::ranges::stable_sort(links, {}, &DeadLink::checked_at);
     for (const DeadLink& link : links) {
         queue(link.url, true);
@@ -96,14 +97,14 @@ void Recheck::queue(std::string_view url, bool was_dead, std::size_t hops) {
         return;
     }
     summary_.links += was_dead ? 1 : 0;
-    const Settings& settings = engine_.settings();
+    const Settings& settings = run_.settings();
     // To a stranger, a private page may well answer 404.
     if (credentialed_.contains(parsed->host()) && !settings.secrets.contains(parsed->host())) {
         summary_.lacking_credentials += was_dead ? 1 : 0;
     } else if (settings.sites.of(parsed->host()).filter.passes(url) || was_dead) {
-        const SiteId site = engine_.sites().id_of(parsed->host());
+        const SiteId site = run_.sites().id_of(parsed->host());
         waiting_[site].push_back({std::move(*parsed), was_dead, hops});
-        engine_.want(site);
+        scheduler_.want(site);
     }
 }
 
@@ -117,19 +118,19 @@ void Recheck::refill(SiteId site) {
     if (items->second.empty()) {
         waiting_.erase(items);
     }
-    engine_.submit(std::move(question));
-    engine_.want(site);
+    scheduler_.submit(std::move(question));
+    scheduler_.want(site);
 }
 
 void Recheck::answered(const RecheckItem& item, const Reply& reply) {
-    save_answer(engine_.workspace(), reply.page_row(item.url), updates_pages_);
-    if (reply.redirect && item.hops < most_redirects) {
+    save_answer(run_.workspace(), reply.page_row(item.url), updates_pages_);
+    if (reply.redirect && !reply.has_too_many_redirects) {
         queue(without_tracking(*reply.redirect).href(), false, item.hops + 1);
     }
     if (!item.was_dead) {
         return;
     }
-    if (says_gone(reply.status(), reply.is_bot_check)) {
+    if (reply.kind() == ReplyKind::gone) {
         ++summary_.still_dead;
     } else if (reply.is_success()) {
         ++summary_.alive;
@@ -144,7 +145,7 @@ void Recheck::refused(const RecheckItem& item, const Refusal& refusal) {
         return;
     }
     const std::string reason = refusal.explain(item.url.href());
-    engine_.log().info(reason);
+    run_.log().info(reason);
     if (item.was_dead && summary_.refused++ == 0) {
         summary_.first_refusal = reason;
     }

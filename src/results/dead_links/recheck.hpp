@@ -4,7 +4,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "engine/loop/engine.hpp"
+#include "engine/loop/job_environment.hpp"
 #include "results/dead_links/recheck_summary.hpp"
 
 namespace amble {
@@ -15,7 +15,7 @@ class Recheck final : public Job {
 public:
     /// With `updates_pages`, the answers also replace the rows of `pages`. That is for a job whose
     /// rows outlast its runs.
-    Recheck(Engine& engine, bool updates_pages);
+    Recheck(JobEnvironment& engine, bool updates_pages);
 
     void refill(SiteId site) override;
     void count(Progress& progress) const override;
@@ -35,7 +35,8 @@ private:
     void answered(const RecheckItem& item, const Reply& reply);
     void refused(const RecheckItem& item, const Refusal& refusal);
 
-    Engine& engine_;
+    RunContext& run_;
+    Scheduler& scheduler_;
     bool updates_pages_;
     StringSet credentialed_;
     std::unordered_map<SiteId, std::deque<RecheckItem>> waiting_;

@@ -18,7 +18,7 @@ constexpr std::string_view catalog_schema = R"(
         type, record_id, url, date, digest, status,
         purpose, started_at, run, round,
         method DEFAULT 'GET', referrer DEFAULT '',
-        notes DEFAULT '',               -- empty if it was written without, or they are damaged
+        notes DEFAULT '',               -- empty if they are damaged
         sent DEFAULT 0,                 -- its number in the request log that was
         tries DEFAULT 0, commits DEFAULT 0,
         request,                        -- its number in a rebuilt log; NULL for a second copy
@@ -27,7 +27,7 @@ constexpr std::string_view catalog_schema = R"(
     CREATE TABLE info (run, name, value, UNIQUE (name, run, value));
 )";
 
-/// As far as a response alone tells.
+/// For a response whose request record, which says what it was for, may be damaged.
 std::string_view likely_purpose(std::string_view url, const ResponseHead& head) {
     const std::string type = html::media_type(head.find("Content-Type").value_or(""));
     if (url.ends_with("/robots.txt")) {
@@ -39,26 +39,12 @@ std::string_view likely_purpose(std::string_view url, const ResponseHead& head) 
     return type.ends_with("/xml") ? "sitemap" : "asset";
 }
 
-/// For a request without notes. Each kind of request accepts other types.
-std::string_view purpose_in(const ResponseHead& request) {
-    const std::string_view accept = request.find("Accept").value_or("");
-    for (const auto& [type, purpose] : {std::pair{"text/html", "page"},
-                                        {"text/plain", "robots"},
-                                        {"application/xml", "sitemap"},
-                                        {"application/json", "tdmrep"}}) {
-        if (accept.starts_with(type)) {
-            return purpose;
-        }
-    }
-    return "asset";
-}
-
 bool is_intact(const warc::Record& record) {
     return parse_unsigned(record.field("Content-Length")) == record.block.size() &&
            record.field("WARC-Block-Digest") == warc::digest({record.block});
 }
 
-void add_damage(Survey& file, warc::Span span) {
+void add_damage(ScannedArchive& file, warc::Span span) {
     if (!file.damage.empty() && file.damage.back().span.end() == span.offset) {
         file.damage.back().span.size += span.size;
     } else {
@@ -87,12 +73,12 @@ Catalog::Catalog(Path workspace)
         const ArchiveId id = by_id_.contains(own) ? ArchiveId{++spare.value} : own;
         by_id_.emplace(id, files_.size());
         by_name_.emplace(name.string(), files_.size());
-        read(files_.emplace_back(Survey{name, id, Bytes{file_size(workspace_ / name)}}));
+        read(files_.emplace_back(ScannedArchive{name, id, Bytes{file_size(workspace_ / name)}}));
     }
     database_.run_script("CREATE INDEX by_record_id ON exchanges (record_id)");
 }
 
-const Survey* Catalog::find(std::string_view name) const {
+const ScannedArchive* Catalog::find(std::string_view name) const {
     const auto found = by_name_.find(name);
     return found == by_name_.end() ? nullptr : &files_[found->second];
 }
@@ -102,7 +88,7 @@ Path Catalog::path_of(ArchiveId archive) const {
 }
 
 void Catalog::notice_cuts() {
-    for (Survey& file : files_) {
+    for (ScannedArchive& file : files_) {
         const Path path = workspace_ / file.name;
         file.size = {exists(path) ? file_size(path) : 0};
         std::erase_if(file.damage, [&](const Damage& one) { return one.span.offset >= file.size; });
@@ -128,7 +114,26 @@ std::vector<std::string> Catalog::latest_info(std::string_view name) {
         name));
 }
 
-void Catalog::read(Survey& file) {
+std::int64_t Catalog::most_commits() {
+    return database_.value<std::int64_t>("SELECT max(commits) FROM exchanges");
+}
+
+std::int64_t Catalog::last_round() {
+    return database_.value<std::int64_t>("SELECT max(round) FROM exchanges WHERE purpose = 'page'");
+}
+
+std::vector<RunRow> Catalog::runs() {
+    std::vector<RunRow> runs;
+    for (auto rows = database_.query(
+             "SELECT run, min(started_at), max(started_at) FROM exchanges GROUP BY run");
+         rows.next();) {
+        RunRow& run = runs.emplace_back();
+        rows.read(run.id, run.started_at, run.ended_at);
+    }
+    return runs;
+}
+
+void Catalog::read(ScannedArchive& file) {
     run_ = {};
     round_ = 0;
     for (warc::RecordReader reader(workspace_ / file.name, {{}, file.size}); !reader.is_at_end();) {
@@ -157,7 +162,7 @@ void Catalog::add_info(const warc::Record& warcinfo) {
     }
 }
 
-void Catalog::add_exchange(const Survey& file, const warc::Record& record) {
+void Catalog::add_exchange(const ScannedArchive& file, const warc::Record& record) {
     const std::string_view url = record.field("WARC-Target-URI");
     const std::string_view date = record.field("WARC-Date");
     std::string_view block = record.block;
@@ -178,7 +183,7 @@ void Catalog::add_exchange(const Survey& file, const warc::Record& record) {
     }
 }
 
-bool Catalog::add_request(const Survey& file, const warc::Record& request) {
+bool Catalog::add_request(const ScannedArchive& file, const warc::Record& request) {
     const auto exchange = database_.value<std::optional<std::int64_t>>(
         "SELECT id FROM exchanges WHERE id = (SELECT max(id) FROM exchanges) AND archive = ? "
         "AND record_id = ?",
@@ -187,9 +192,9 @@ bool Catalog::add_request(const Survey& file, const warc::Record& request) {
         return false;
     }
     const ResponseHead head(request.block);
-    database_.run("UPDATE exchanges SET method = ?, referrer = ?, purpose = ? WHERE id = ?",
+    database_.run("UPDATE exchanges SET method = ?, referrer = ? WHERE id = ?",
                   split_once(request.block, ' ').first, head.find("Referer").value_or(""),
-                  purpose_in(head), exchange);
+                  exchange);
     add_notes(*exchange, request.notes());
     return true;
 }

@@ -6,6 +6,7 @@
 #include "base/hash.hpp"
 #include "base/temp_folder.hpp"
 #include "engine/store/archives.hpp"
+#include "engine/store/request_log.hpp"
 
 namespace amble::fsck {
 
@@ -17,7 +18,7 @@ struct Damage {
 };
 
 /// An archive as it lies on the disk.
-struct Survey {
+struct ScannedArchive {
     /// Relative to the workspace.
     std::string name;
     /// The number in its name, unless another file has that.
@@ -36,9 +37,9 @@ public:
     explicit Catalog(Path workspace);
 
     const Path& workspace() const { return workspace_; }
-    const std::vector<Survey>& files() const { return files_; }
+    const std::vector<ScannedArchive>& files() const { return files_; }
     /// Null if there is no such file.
-    const Survey* find(std::string_view name) const;
+    const ScannedArchive* find(std::string_view name) const;
     Path path_of(ArchiveId archive) const;
     std::uint64_t records() const { return records_; }
 
@@ -49,26 +50,34 @@ public:
     std::vector<std::string> info(std::string_view name);
     std::vector<std::string> latest_info(std::string_view name);
 
+    /// The most commits of the database that any record has noted.
+    std::int64_t most_commits();
+    /// The latest visit or audit that asked for a page.
+    std::int64_t last_round();
+    /// Each with the times of its first and last request.
+    std::vector<RunRow> runs();
+
     sql::Database& database() { return database_; }
     /// For other temporary files.
     const Path& scratch() const { return scratch_.path(); }
 
 private:
-    void read(Survey& file);
+    void read(ScannedArchive& file);
     void add_info(const warc::Record& warcinfo);
-    void add_exchange(const Survey& file, const warc::Record& record);
+    void add_exchange(const ScannedArchive& file, const warc::Record& record);
     /// False if the response that it belongs to is not in the catalog.
-    bool add_request(const Survey& file, const warc::Record& request);
+    bool add_request(const ScannedArchive& file, const warc::Record& request);
     void add_notes(std::int64_t exchange, const warc::Notes& notes);
 
     Path workspace_;
     TempFolder scratch_;
     sql::Database database_;
-    std::vector<Survey> files_;
+    std::vector<ScannedArchive> files_;
     StringMap<std::size_t> by_name_;
     std::unordered_map<ArchiveId, std::size_t> by_id_;
     std::uint64_t records_ = 0;
-    /// The latest in the file that is being read. An exchange without notes is taken to share them.
+    /// The latest in the file that is being read. An exchange whose notes are damaged is taken to
+    /// share them.
     RunId run_;
     std::int64_t round_ = 0;
 };

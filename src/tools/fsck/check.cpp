@@ -9,8 +9,10 @@
 #include "engine/store/migrate.hpp"
 #include "engine/store/packed_links.hpp"
 #include "engine/store/page_rows.hpp"
+#include "engine/store/site_rows.hpp"
+#include "jobs/job_type.hpp"
 #include "results/search/search.hpp"
-#include "tools/fsck/holdings.hpp"
+#include "tools/fsck/listed_archives.hpp"
 
 namespace amble::fsck {
 namespace {
@@ -57,18 +59,18 @@ public:
             add(Kind::database, "the database is older than " +
                                     ahead->lexically_relative(workspace.folder()).string());
         }
-        const Holdings holdings(workspace, catalog_);
-        for (const Holding& holding : holdings.all()) {
-            check_file(holding);
+        const ListedArchives archives(workspace, catalog_);
+        for (const ListedArchive& archive : archives.all()) {
+            check_file(archive);
         }
-        check_places(database, holdings);
+        check_places(database, archives);
         check_pages(database);
-        check_records(holdings);
+        check_records(archives);
     }
 
     /// What can be said of the archives without a database.
     void check_alone() {
-        for (const Survey& file : catalog_.files()) {
+        for (const ScannedArchive& file : catalog_.files()) {
             for (const Damage& damage : file.damage) {
                 add_damage(file.name, damage, damage.span.end() == file.size);
             }
@@ -103,40 +105,40 @@ private:
             describe(name, damage, is_at_end));
     }
 
-    void check_file(const Holding& holding) {
-        for (const Damage& damage : holding.damage) {
-            const bool is_at_end = damage.span.end() >= holding.committed;
-            if (std::ranges::count(holding.known_damage, damage.span) > 0) {
+    void check_file(const ListedArchive& archive) {
+        for (const Damage& damage : archive.damage) {
+            const bool is_at_end = damage.span.end() >= archive.committed;
+            if (std::ranges::count(archive.known_damage, damage.span) > 0) {
                 remark(fmt::format("{}; an earlier repair did without it",
-                                   holding.file ? describe(holding.name, damage, is_at_end)
-                                                : holding.name + " is missing"));
-            } else if (holding.file) {
-                add_damage(holding.name, damage, is_at_end);
+                                   archive.file ? describe(archive.name, damage, is_at_end)
+                                                : archive.name + " is missing"));
+            } else if (archive.file) {
+                add_damage(archive.name, damage, is_at_end);
             } else {
-                add(Kind::missing_archive, holding.name + " is missing");
+                add(Kind::missing_archive, archive.name + " is missing");
             }
         }
-        if (!holding.file || holding.file->size <= holding.committed) {
+        if (!archive.file || archive.file->size <= archive.committed) {
             return;
         }
         const std::string tail =
-            fmt::format("{} ends in {} that a crash left uncommitted", holding.name,
-                        format_bytes(holding.file->size - holding.committed));
-        const std::vector<Damage>& damage = holding.file->damage;
-        if (!damage.empty() && damage.back().span.end() > holding.committed) {
+            fmt::format("{} ends in {} that a crash left uncommitted", archive.name,
+                        format_bytes(archive.file->size - archive.committed));
+        const std::vector<Damage>& damage = archive.file->damage;
+        if (!damage.empty() && damage.back().span.end() > archive.committed) {
             add(Kind::torn_archive, tail + ", torn in the middle of a record");
         } else if (!findings_.has(Kind::database)) {
             remark(tail + "; the next run cuts that off");
         }
     }
 
-    void check_places(sql::Database& database, const Holdings& holdings) {
+    void check_places(sql::Database& database, const ListedArchives& archives) {
         catalog_.database().run("UPDATE exchanges SET has_row = 0 WHERE has_row");
         Count lost;
         Count astray;
         each_placed_row(database, [&](const PlacedRow& row) {
-            const Survey* file = holdings.file_of(row.place.archive);
-            if (holdings.is_lost(row.place)) {
+            const ScannedArchive* file = archives.file_of(row.place.archive);
+            if (archives.is_lost(row.place)) {
                 lost.add(row.url);
             } else if (!file || !claim_record(catalog_, file->id, row)) {
                 astray.add(row.url);
@@ -153,34 +155,26 @@ private:
     /// SQLite has no checksums, so a flipped bit in a value passes its own check.
     void check_pages(sql::Database& database) {
         Count damaged;
-        auto pages = database.query(
-            "SELECT url, key, site IN (SELECT id FROM sites), packed FROM pages "
-            "LEFT JOIN links ON page = id");
-        while (pages.next()) {
-            const auto url = pages.get<std::string_view>(0);
-            if (key_of(url) != pages.get<UrlKey>(1) || !pages.get<bool>(2) ||
-                !can_unpack(pages.get<std::string_view>(3))) {
-                damaged.add(url);
+        const std::uint64_t sites = site_totals(database).sites;
+        each_page(database, [&](const PageRow& page) {
+            if (find_page_id(database, key_of(page.url)) != page.id || page.site.value >= sites ||
+                !can_unpack(load_links(database, page.id))) {
+                damaged.add(page.url);
             }
-        }
+        });
         if (damaged.number > 0) {
             add(Kind::database, damaged.tell("page", "with a damaged row"));
         }
-        if (findings_.job == "crawl" && !may_lack_rows_) {
+        if (const JobType* job = find_job_type(findings_.job);
+            job && job->keeps_frontier && !may_lack_rows_) {
             find_missing_pages(database);
         }
     }
 
     void find_missing_pages(sql::Database& database) {
         Count missing;
-        auto requests = database.query(
-            "SELECT requests.url FROM bodies JOIN requests ON requests.id = request WHERE archive "
-            "NOT NULL");
-        while (requests.next()) {
-            const auto url = requests.get<std::string_view>(0);
-            if (!database.value<bool>("SELECT 1 FROM pages WHERE key = ?", key_of(url))) {
-                missing.add(url);
-            }
+        for (const std::string& url : bodies_without_a_page(database)) {
+            missing.add(url);
         }
         if (missing.number > 0) {
             add(Kind::records_without_rows, missing.tell("record", "of a page that has no row"));
@@ -196,15 +190,15 @@ private:
         }
     }
 
-    void check_records(const Holdings& holdings) {
+    void check_records(const ListedArchives& archives) {
         Count unlisted;
-        for (const Survey& file : catalog_.files()) {
+        for (const ScannedArchive& file : catalog_.files()) {
             // A second copy of a record, as a purge or a prune makes, needs no row of its own.
             auto records = catalog_.database().query(
                 "SELECT url FROM exchanges AS e WHERE archive = ? AND offset < ? AND NOT has_row "
                 "AND NOT EXISTS (SELECT 1 FROM exchanges WHERE record_id = e.record_id AND "
                 "has_row)",
-                file.id, holdings.committed_length(file).value_or(file.size));
+                file.id, archives.committed_length(file).value_or(file.size));
             while (records.next()) {
                 unlisted.add(records.get<std::string_view>(0));
             }
@@ -240,7 +234,7 @@ std::unique_ptr<Workspace> open_to_check(const Catalog& catalog) {
 
 Findings check(Catalog& catalog) {
     Findings findings{.archives = catalog.files().size(), .records = catalog.records()};
-    for (const Survey& file : catalog.files()) {
+    for (const ScannedArchive& file : catalog.files()) {
         findings.size += file.size;
     }
     Checker checker(catalog, findings);

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "engine/gate/outcome.hpp"
-#include "engine/loop/flight.hpp"
+#include "engine/net/content_encoding.hpp"
 
 namespace amble::fsck {
 namespace {
@@ -56,18 +56,19 @@ void take_withheld(Reply& reply, const warc::Notes& notes) {
     }
 }
 
-std::optional<Earlier> earlier_in(sql::Query row) {
+std::optional<RevisitedRecord> earlier_in(sql::Query row) {
     if (!row.next()) {
         return std::nullopt;
     }
-    Earlier earlier{.place = archive_place_at(row, 0).value()};
+    RevisitedRecord earlier{.place = archive_place_at(row, 0).value()};
     warc::Original& original = earlier.original;
     row.read_from(3, earlier.request, original.url, original.date, original.payload_digest);
     return earlier;
 }
 
 /// The very record that it names; or, since a purge may have deleted that, one like it.
-std::optional<Earlier> find_earlier(Catalog& catalog, const warc::Record& revisit, int status) {
+std::optional<RevisitedRecord> find_earlier(Catalog& catalog, const warc::Record& revisit,
+                                            int status) {
     const std::string_view digest = revisit.field("WARC-Payload-Digest");
     auto named = earlier_in(catalog.database().query(
         "SELECT archive, offset, size, request, url, started_at, digest FROM exchanges "
@@ -94,6 +95,17 @@ void take_revisit(Catalog& catalog, Exchange& exchange, const warc::Record& reco
     }
 }
 
+/// As far as it bears on what the reply is.
+Request request_of(const Exchange& exchange) {
+    Request request{
+        .url = exchange.url,
+        .redirects = static_cast<std::size_t>(exchange.notes.number(warc::note::hops).value_or(0))};
+    if (exchange.earlier) {
+        request.stored = exchange.earlier->original;
+    }
+    return request;
+}
+
 void read_reply_of(Catalog& catalog, Exchange& exchange) {
     const warc::Record record = record_at(catalog, exchange.place);
     const warc::Notes& notes = exchange.notes;
@@ -111,7 +123,8 @@ void read_reply_of(Catalog& catalog, Exchange& exchange) {
         if (record.type() == "revisit") {
             take_revisit(catalog, exchange, record);
         }
-        interpret(reply, exchange.url, most_decoded);
+        reply.decoded = decode_body(reply.http.head, reply.http.body, most_decoded);
+        classify(reply, request_of(exchange));
     }
     if (const auto bytes = notes.number(warc::note::bytes)) {
         reply.http.received = sql::from_integer<Bytes>(*bytes);
@@ -137,8 +150,7 @@ void each_exchange(Catalog& catalog, const std::function<void(Exchange&)>& visit
         "request, started_at, EXISTS (SELECT 1 FROM exchanges WHERE tries > 0 AND run = e.run "
         "AND url = e.url AND tries = e.tries + 1 AND sent > e.sent) "
         "FROM exchanges AS e WHERE request NOT NULL "
-        // Without notes, each file is taken for a run.
-        "ORDER BY run, iif(run = 0, archive, 0), purpose != 'sitemap', id");
+        "ORDER BY run, purpose != 'sitemap', id");
     while (rows.next()) {
         auto url = Url::parse(rows.get<std::string_view>(0));
         if (!url) {
@@ -156,14 +168,6 @@ void each_exchange(Catalog& catalog, const std::function<void(Exchange&)>& visit
                            (is_overload(reply.status()) && rows.get<int>(2) + 1 < overload_tries);
         visit(exchange);
     }
-}
-
-Reply reply_at(const Catalog& catalog, const ArchivePlace& place) {
-    const warc::Record record = record_at(catalog, place);
-    Reply reply{.place = place};
-    take_response(reply, record);
-    interpret(reply, Url::parse(record.field("WARC-Target-URI")).value(), most_decoded);
-    return reply;
 }
 
 }  // namespace amble::fsck

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "results/search/search.hpp"
-#include "tools/fsck/aside.hpp"
+#include "tools/fsck/backup_folder.hpp"
 #include "tools/fsck/check.hpp"
 #include "tools/fsck/mend.hpp"
 #include "tools/fsck/rebuild.hpp"
@@ -16,19 +16,19 @@ namespace {
 Repair repair(Catalog& catalog, const Findings& findings) {
     using enum Problem::Kind;
     Repair repair;
-    Aside aside(catalog.workspace());
+    BackupFolder backup(catalog.workspace());
     // First, so that no crash leaves an index of pages whose numbers have changed.
     search::delete_index(catalog.workspace());
     if (findings.has(database) || findings.has(records_without_rows)) {
-        rebuild(catalog, aside, repair);
+        rebuild(catalog, backup, repair);
     } else if (std::ranges::count(findings.problems, search_index, &Problem::kind) <
                std::ssize(findings.problems)) {
-        mend(catalog, aside, repair);
+        mend(catalog, backup, repair);
     }
     if (findings.has(search_index)) {
         repair.done.emplace_back("deleted the search index, which the next search makes again");
     }
-    repair.kept_aside = aside.folder();
+    repair.kept_aside = backup.folder();
     repair.after = check(catalog);
     return repair;
 }

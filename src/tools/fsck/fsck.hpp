@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/file.hpp"
+#include "jobs/replay/job_replay.hpp"
 
 // Checks a workspace against its archives, and mends it from them. Nothing here sends a request.
 namespace amble::fsck {
@@ -42,10 +43,7 @@ struct Findings {
     bool has(Problem::Kind kind) const;
 };
 
-struct Repair {
-    /// A line each.
-    std::vector<std::string> done;
-    std::vector<std::string> not_recovered;
+struct Repair : RepairNotes {
     /// The folder that holds what was replaced, if anything was.
     std::optional<Path> kept_aside;
     /// What a second check found.

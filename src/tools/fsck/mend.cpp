@@ -7,51 +7,35 @@
 
 #include "base/text.hpp"
 #include "engine/store/frontier.hpp"
-#include "tools/fsck/holdings.hpp"
+#include "engine/store/site_rows.hpp"
+#include "jobs/job_type.hpp"
+#include "tools/fsck/listed_archives.hpp"
 
 namespace amble::fsck {
 namespace {
 
-/// A watched page without a copy is read again as if for its baseline, which is no news.
-constexpr std::string_view letting_go = R"(
-    UPDATE requests SET (archive, offset, size) = (NULL, NULL, NULL) WHERE (archive, offset) IN lost;
-    UPDATE pages SET (archive, offset, size, body) = (NULL, NULL, NULL, NULL)
-        WHERE (archive, offset) IN lost;
-    UPDATE watched SET (archive, offset, size, read_at, tried_visit) = (NULL, NULL, NULL, NULL, NULL),
-        state = iif(state = 2, 0, state) WHERE (archive, offset) IN lost;
-    UPDATE sitemaps SET (archive, offset, size) = (NULL, NULL, NULL) WHERE (archive, offset) IN lost;
-    DELETE FROM good_copies WHERE (archive, offset) IN lost;
-    DELETE FROM versions WHERE (archive, offset) IN lost;
-    DELETE FROM revisited WHERE (archive, offset) IN lost;
-    DELETE FROM page_copies WHERE (archive, offset) IN lost;
-    DELETE FROM receipts WHERE (archive, offset) IN lost;
-    DROP TABLE lost;
-)";
-
-void queue_lost_pages(sql::Database& database) {
-    std::vector<PageId> pages;
-    for (auto rows = database.query(
-             "SELECT id FROM pages WHERE (archive, offset) IN lost AND NOT unfinished");
-         rows.next();) {
-        pages.push_back(rows.get<PageId>(0));
-    }
+void queue_lost_pages(sql::Database& database, const std::vector<PageId>& pages) {
     Frontier frontier(database);
+    std::vector<SiteRow> sites = load_sites(database);
     for (const PageId id : pages) {
         const PageRow page = find_page(database, id).value();
+        if (page.unfinished) {
+            continue;
+        }
         mark_unfinished(database, key_of(page.url));
         frontier.add(page.site,
                      {.kind = page.is_asset ? QueuedAs::asset : QueuedAs::link,
                       .depth = page.depth,
                       .from_start = page.depth == 0 && !page.is_asset},
                      std::array{std::string_view(page.url)});
-        database.run("UPDATE sites SET queued = queued + 1 WHERE id = ?", page.site);
+        SiteRow& site = sites.at(page.site.value);
+        ++site.queued;
+        save_site(database, page.site, site);
     }
 }
 
-void settle_lost_pages(Workspace& workspace, Repair& repair) {
-    sql::Database& database = workspace.database();
-    const auto pages =
-        database.value<std::uint64_t>("SELECT count(*) FROM pages WHERE (archive, offset) IN lost");
+void settle_lost_pages(Workspace& workspace, const std::vector<PageId>& lost, Repair& repair) {
+    const std::size_t pages = lost.size();
     if (pages == 0) {
         return;
     }
@@ -64,26 +48,27 @@ void settle_lost_pages(Workspace& workspace, Repair& repair) {
     repair.done.push_back(
         fmt::format("marked {} without a record, for the next `amble {}` to fetch",
                     counted(pages, "page"), workspace.job()));
-    if (workspace.job() == "crawl") {
-        queue_lost_pages(database);
+    if (job_type_of(workspace).keeps_frontier) {
+        queue_lost_pages(workspace.database(), lost);
     }
 }
 
 /// The next run would cut them off unseen.
-void keep_tails(Workspace& workspace, const Catalog& catalog, Aside& aside, Repair& repair) {
-    const Holdings holdings(workspace, catalog);
-    for (const Holding& holding : holdings.all()) {
-        if (!holding.file || holding.file->size <= holding.committed) {
+void keep_tails(Workspace& workspace, const Catalog& catalog, BackupFolder& backup,
+                Repair& repair) {
+    const ListedArchives archives(workspace, catalog);
+    for (const ListedArchive& archive : archives.all()) {
+        if (!archive.file || archive.file->size <= archive.committed) {
             continue;
         }
-        const File archive = or_throw(File::open(workspace.folder() / holding.name, O_RDONLY));
-        const Path name = Path(holding.name).filename().string() + ".tail";
-        File tail = or_throw(File::open(aside.place_for(name), O_WRONLY | O_CREAT | O_EXCL));
-        for (Bytes at = holding.committed; at < holding.file->size; at += mebibytes(1)) {
-            tail.write(archive.read_at(at, mebibytes(1)));
+        const File whole = or_throw(File::open(workspace.folder() / archive.name, O_RDONLY));
+        const Path name = Path(archive.name).filename().string() + ".tail";
+        File tail = or_throw(File::open(backup.place_for(name), O_WRONLY | O_CREAT | O_EXCL));
+        for (Bytes at = archive.committed; at < archive.file->size; at += mebibytes(1)) {
+            tail.write(whole.read_at(at, mebibytes(1)));
         }
         tail.sync();
-        repair.done.push_back(fmt::format("moved the uncommitted end of {} aside", holding.name));
+        repair.done.push_back(fmt::format("moved the uncommitted end of {} aside", archive.name));
     }
 }
 
@@ -91,44 +76,37 @@ void keep_tails(Workspace& workspace, const Catalog& catalog, Aside& aside, Repa
 
 void do_without_damage(Workspace& workspace, const Catalog& catalog, Repair& repair) {
     sql::Database& database = workspace.database();
-    const Holdings holdings(workspace, catalog);
-    for (const Holding& holding : holdings.all()) {
+    const ListedArchives archives(workspace, catalog);
+    for (const ListedArchive& archive : archives.all()) {
         std::vector<warc::Span> spans;
-        for (const Damage& damage : holding.damage) {
+        for (const Damage& damage : archive.damage) {
             spans.push_back(damage.span);
-            if (std::ranges::count(holding.known_damage, damage.span) == 0) {
+            if (std::ranges::count(archive.known_damage, damage.span) == 0) {
                 repair.not_recovered.push_back(
-                    holding.file
-                        ? describe(holding.name, damage, damage.span.end() == holding.committed) +
+                    archive.file
+                        ? describe(archive.name, damage, damage.span.end() == archive.committed) +
                               ", which is skipped and left in place"
-                        : "the records of " + holding.name);
+                        : "the records of " + archive.name);
             }
         }
-        if (spans != holding.known_damage) {
-            workspace.archives().set_damage(holding.id, spans);
+        if (spans != archive.known_damage) {
+            workspace.archives().set_damage(archive.id, spans);
         }
     }
-    database.run_script("CREATE TEMP TABLE lost (archive, offset, PRIMARY KEY (archive, offset))");
-    each_placed_row(database, [&](const PlacedRow& row) {
-        if (holdings.is_lost(row.place)) {
-            database.run("INSERT OR IGNORE INTO lost VALUES (?, ?)", row.place.archive,
-                         row.place.offset);
-        }
-    });
-    settle_lost_pages(workspace, repair);
-    database.run_script(std::string(letting_go));
+    const auto is_lost = [&](const ArchivePlace& place) { return archives.is_lost(place); };
+    settle_lost_pages(workspace, forget_records(database, is_lost), repair);
 }
 
-void mend(Catalog& catalog, Aside& aside, Repair& repair) {
+void mend(Catalog& catalog, BackupFolder& backup, Repair& repair) {
     const auto workspace = Workspace::open_to_mend(catalog.workspace(), Workspace::database_name);
     sql::Database& database = workspace->database();
     database.run("COMMIT");
-    const Path copy = aside.place_for(Workspace::database_name);
+    const Path copy = backup.place_for(Workspace::database_name);
     database.run("VACUUM INTO ?", std::filesystem::absolute(copy).string());
     or_throw(File::open(copy, O_RDONLY)).sync();
     database.run("BEGIN IMMEDIATE");
-    keep_tails(*workspace, catalog, aside, repair);
-    aside.sync();
+    keep_tails(*workspace, catalog, backup, repair);
+    backup.sync();
     do_without_damage(*workspace, catalog, repair);
     workspace->commit();
     workspace->archives().repair();

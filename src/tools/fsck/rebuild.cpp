@@ -6,9 +6,10 @@
 
 #include "base/text.hpp"
 #include "engine/control/saved_status.hpp"
+#include "engine/gate/gate.hpp"
 #include "engine/store/start_rows.hpp"
-#include "tools/fsck/holdings.hpp"
-#include "tools/fsck/job_replay.hpp"
+#include "jobs/replay/job_replay.hpp"
+#include "tools/fsck/listed_archives.hpp"
 #include "tools/fsck/mend.hpp"
 #include "tools/fsck/origins.hpp"
 #include "tools/fsck/request_replay.hpp"
@@ -24,15 +25,32 @@ constexpr auto tables_that_stand_alone = std::to_array<std::string_view>(
 /// A watch's schedule and feed, and a worker's place in its cluster.
 constexpr auto numbers_kept_for_life =
     std::to_array<std::string_view>({"seed", "cluster", "workspace_id"});
-/// All of a watch's own state. Whole, it is better than what the archives can tell.
-constexpr auto watch_tables =
-    std::to_array<std::string_view>({"visits", "sources", "filters", "sitemaps", "watched",
-                                     "versions", "revisited", "changes", "problems"});
 
-class Silence final : public Observer {
+/// Stands where an engine would, for the jobs' recording steps. It has no way to send anything.
+class DraftContext final : public RunContext, Observer {
 public:
+    DraftContext(const Settings& settings, Workspace& draft)
+        : settings_(settings),
+          draft_(draft),
+          log_(draft.folder(), *this),
+          paces_(0, Time()),
+          sites_(settings, paces_, draft.database(), nullptr, wall_time()) {}
+
+    const Settings& settings() const override { return settings_; }
+    Workspace& workspace() override { return draft_; }
+    Sites& sites() override { return sites_; }
+    Log& log() override { return log_; }
+
+private:
     void progress(const Progress& /*progress*/) override {}
     void warn(std::string_view /*message*/) override {}
+
+    const Settings& settings_;
+    Workspace& draft_;
+    Log log_;
+    /// It only holds each site's policy.
+    Gate paces_;
+    Sites sites_;
 };
 
 class Rebuild {
@@ -43,22 +61,21 @@ public:
           salvage_(catalog.workspace() / Workspace::database_name),
           job_(job_of(catalog, salvage_)),
           draft_(Workspace::open_to_mend(catalog.workspace(), draft_name)),
-          database_(draft_->database()),
-          commits_(catalog.database().value<std::int64_t>("SELECT max(commits) FROM exchanges")) {}
+          database_(draft_->database()) {
+        salvage_.compare_with_archives(catalog.most_commits(),
+                                       [this] { return rows_match_records(); });
+    }
 
     void run() {
-        draft_->set_fact("job", job_);
-        draft_->set_commits(commits_);
+        draft_->set_fact("job", job_.name);
+        draft_->set_commits(catalog_.most_commits());
         number_requests(catalog_);
-        list_archives_and_runs();
+        list_archives();
         salvage_loose_tables();
         for (const Start& start : starts_of(catalog_, job_)) {
             save_start(database_, start);
         }
         replay();
-        if (job_ == "watch") {
-            salvage_watch();
-        }
         do_without_damage(*draft_, catalog_, repair_);
         save_status();
         // Requests may have been sent that no record tells of, so each site first gets a full gap.
@@ -68,18 +85,19 @@ public:
     }
 
 private:
-    void list_archives_and_runs() {
-        for (const Survey& file : catalog_.files()) {
-            database_.run("INSERT INTO archives (id, name, size) VALUES (?, ?, ?)", file.id,
-                          file.name, file.size);
+    void list_archives() {
+        for (const ScannedArchive& file : catalog_.files()) {
+            archives_table.add(database_, {file.id, file.name, file.size});
         }
-        auto runs = catalog_.database().query(
-            "SELECT run, min(started_at), max(started_at) FROM exchanges GROUP BY run");
-        while (runs.next()) {
-            database_.run(
-                "INSERT INTO runs (id, version, settings, started_at, ended_at) "
-                "VALUES (?, '', '', ?, ?)",
-                runs.get<RunId>(0), runs.get<Time>(1), runs.get<Time>(2));
+    }
+
+    void list_runs(const Settings& latest) {
+        std::vector<RunRow> runs = catalog_.runs();
+        if (!runs.empty()) {
+            runs.back().settings = latest.description;
+        }
+        for (const RunRow& run : runs) {
+            runs_table.add(database_, run);
         }
     }
 
@@ -95,87 +113,57 @@ private:
                 draft_->set_fact(name, *number);
             }
         }
-        if (job_ == "audit" &&
-            salvage_.restore(database_, std::to_array<std::string_view>({"findings", "checks"}))) {
-            draft_->set_fact("audited_at", salvage_.fact<std::optional<Time>>("audited_at"));
-        }
-    }
-
-    std::unique_ptr<JobReplay> replay_for(Engine& engine, const Config& flags) {
-        if (job_ == "crawl") {
-            return crawl_replay(engine, catalog_, flags);
-        }
-        return job_ == "watch" ? watch_replay(engine, catalog_) : audit_replay(engine, catalog_);
     }
 
     void replay() {
         const Config flags = flags_of(catalog_, job_);
-        const Settings settings = settings_of(flags, job_, load_starts(database_));
-        Silence silence;
-        Engine engine(settings, *draft_, silence);
-        const auto own_run = database_.value<RunId>("SELECT max(id) FROM runs");
-        engine.log().info("`amble fsck --repair` rebuilds the database; nothing is sent");
-        RequestReplay requests(engine);
-        const std::unique_ptr<JobReplay> job = replay_for(engine, flags);
-        bool lacks_notes = false;
+        const Settings settings =
+            read_settings(flags, job_.profiles(flags), load_starts(database_));
+        list_runs(settings);
+        DraftContext run(settings, *draft_);
+        run.log().info("`amble fsck --repair` rebuilds the database; nothing is sent");
+
+        RequestReplay requests(run);
+        const bool lacks_seeds = !catalog_.info(warc::info::seeds_left_out).empty();
+        const auto job =
+            job_.replay ? job_.replay({run, flags, catalog_.last_round(), lacks_seeds}) : nullptr;
         each_exchange(catalog_, [&](Exchange& exchange) {
-            lacks_notes = lacks_notes || exchange.run == RunId();
             requests.take(exchange);
-            job->take(exchange);
+            if (job) {
+                job->take(exchange);
+            }
         });
-        job->finish(repair_);
-        engine.commit();
+        if (job) {
+            job->finish(salvage_, repair_);
+        } else {
+            repair_.not_recovered.emplace_back("its pages; run the job again");
+        }
+        run.sites().save();
         requests.save_paces();
-        database_.run("DELETE FROM runs WHERE id = ?", own_run);
-        database_.run("DELETE FROM promises");
-        database_.run("UPDATE runs SET settings = ? WHERE id = ?", settings.description,
-                      RunId{own_run.value - 1});
-        repair_.done.push_back(fmt::format(
-            "rebuilt the database of `amble {}`, with {} and {}", job_,
-            counted(database_.value<std::uint64_t>("SELECT sum(pages) FROM sites"), "page"),
-            counted(requests.count(), "request")));
+
+        repair_.done.insert(repair_.done.begin(),
+                            fmt::format("rebuilt the database of `amble {}`, with {} and {}",
+                                        job_.name, counted(site_totals(database_).pages, "page"),
+                                        counted(requests.count(), "request")));
         repair_.not_recovered.emplace_back(
             "what the earlier runs promised, so `amble verify` cannot judge their requests");
-        if (lacks_notes) {
-            repair_.not_recovered.emplace_back(
-                "what the oldest archives do not note: requests without an answer, --purpose, and "
-                "which hosts had a password, so check what `amble publish` makes");
-        }
     }
 
-    void salvage_watch() {
-        // An older state would report changes a second time.
-        const bool is_current = salvage_.fact<std::optional<std::int64_t>>("commits") >= commits_;
-        if (is_current && restore_watch_tables()) {
-            draft_->set_fact("pruned_before", salvage_.fact<Time>("pruned_before"));
-            repair_.done.emplace_back("kept the old database's history, which was undamaged");
-        } else {
-            repair_.not_recovered.emplace_back(
-                "the problems that each visit met, and any visit that sent no request");
-        }
-        if (!is_current || !salvage_.restore(database_, "outbox")) {
-            repair_.not_recovered.emplace_back(
-                "messages that were not yet delivered; `amble export changes --all` has their "
-                "changes");
-        }
-    }
-
-    /// Not if any of it is at odds with the archives.
-    bool restore_watch_tables() {
-        return salvage_.restore(database_, watch_tables, [this] {
-            bool agrees = true;
-            each_placed_row(database_, [&](const PlacedRow& row) {
-                agrees = agrees && claim_record(catalog_, row.place.archive, row);
-            });
-            return agrees;
+    bool rows_match_records() {
+        bool agrees = true;
+        each_placed_row(database_, [&](const PlacedRow& row) {
+            agrees = agrees && claim_record(catalog_, row.place.archive, row);
         });
+        return agrees;
     }
 
     void save_status() {
-        control::Status status{.job = job_, .updated_at = wall_time()};
-        auto totals = database_.query("SELECT sum(pages), sum(queued), count(*) FROM sites");
-        totals.next();
-        totals.read(status.pages, status.queued, status.sites);
+        const SiteTotals totals = site_totals(database_);
+        control::Status status{.job = std::string(job_.name),
+                               .updated_at = wall_time(),
+                               .pages = totals.pages,
+                               .queued = totals.queued,
+                               .sites = totals.sites};
         status.started_at = status.updated_at;
         status.stand_still(control::State::stopped, "its database was rebuilt");
         control::save_status(*draft_, status);
@@ -184,11 +172,9 @@ private:
     Catalog& catalog_;
     Repair& repair_;
     Salvage salvage_;
-    std::string job_;
+    const JobType& job_;
     std::unique_ptr<Workspace> draft_;
     sql::Database& database_;
-    /// The most that any record has noted.
-    std::int64_t commits_;
 };
 
 constexpr auto database_suffixes =
@@ -205,17 +191,17 @@ void delete_draft(const Path& workspace) {
 
 }  // namespace
 
-void rebuild(Catalog& catalog, Aside& aside, Repair& repair) {
+void rebuild(Catalog& catalog, BackupFolder& backup, Repair& repair) {
     const Path& workspace = catalog.workspace();
     delete_draft(workspace);
     Rebuild(catalog, repair).run();
     // SQLite would apply the old database's log to the new one.
     for (const std::string_view suffix : database_suffixes) {
-        aside.take(fmt::format("{}{}", Workspace::database_name, suffix));
+        backup.take(fmt::format("{}{}", Workspace::database_name, suffix));
     }
-    aside.sync();
+    backup.sync();
     move_file(workspace / draft_name, workspace / Workspace::database_name);
-    aside.sync();
+    backup.sync();
 }
 
 }  // namespace amble::fsck

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tools/fsck/aside.hpp"
+#include "tools/fsck/backup_folder.hpp"
 #include "tools/fsck/catalog.hpp"
 #include "tools/fsck/fsck.hpp"
 
@@ -8,6 +8,6 @@ namespace amble::fsck {
 
 /// Makes a new database from the archives, and from what is undamaged in the old one, which it
 /// moves aside. The archives are only read. After a crash in here it can be done again.
-void rebuild(Catalog& catalog, Aside& aside, Repair& repair);
+void rebuild(Catalog& catalog, BackupFolder& backup, Repair& repair);
 
 }  // namespace amble::fsck

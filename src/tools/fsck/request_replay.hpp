@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "engine/loop/engine.hpp"
+#include "engine/loop/run_context.hpp"
 #include "tools/fsck/exchange.hpp"
 
 namespace amble::fsck {
@@ -10,12 +10,11 @@ namespace amble::fsck {
 /// Writes the request log again, and works out the waits that each site is still owed.
 class RequestReplay {
 public:
-    explicit RequestReplay(Engine& engine)
-        : engine_(engine), database_(engine.workspace().database()) {}
+    explicit RequestReplay(RunContext& run) : run_(run), database_(run.database()) {}
 
     /// Also sets the reply's site.
     void take(Exchange& exchange);
-    /// Call it after the engine's last commit, which would undo it.
+    /// Call it after `Sites::save`, which would undo it.
     void save_paces();
 
     std::uint64_t count() const { return count_; }
@@ -23,7 +22,7 @@ public:
 private:
     void note_pace(const Exchange& exchange, const Outcome& outcome);
 
-    Engine& engine_;
+    RunContext& run_;
     sql::Database& database_;
     /// By site.
     std::vector<PaceMemory> paces_;

@@ -9,6 +9,16 @@ namespace {
 
 using Fetching = Auditing;
 
+TEST_F(Fetching, FollowsNoLinkThatActs) {
+    site.route("/", page({"/logout", "/shop?add-to-cart=7", "/leave", "/about"}));
+    site.route("/leave", redirect("/account/sign-out"));
+    audit();
+    for (const char* path : {"/logout", "/shop?add-to-cart=7", "/account/sign-out"}) {
+        EXPECT_THAT(site.hits_to(path), IsEmpty()) << path;
+    }
+    EXPECT_THAT(site.hits_to("/about"), SizeIs(1));
+}
+
 TEST_F(Fetching, ReadsEachKindOfFileOnce) {
     site.route("/", {R"(<link rel=stylesheet href=/a.css><script src=/a.js></script>
         <img src=/a.svg srcset="/b.svg 2x"><iframe src=/frame></iframe><a href=/a.pdf>Terms</a>)"});

@@ -174,6 +174,20 @@ TEST_F(RebuildWatch, ItsHistoryComesBackAndNothingIsReportedTwice) {
     EXPECT_TRUE(site.hits_to("/edited").at(0).header("If-None-Match"));
 }
 
+using RebuildBaseline = Damaging;
+
+TEST_F(RebuildBaseline, APageThatTheSelectorMissesIsStillAProblem) {
+    const auto problems = [this] {
+        return Json::parse(job("watch", {"--json", "--only", "#nowhere"}).out)["problems"];
+    };
+    problems();
+    const Json before = problems();
+    ASSERT_THAT(before.dump(), HasSubstr("unmatched"));
+    lose_database();
+    repair();
+    EXPECT_EQ(problems(), before);
+}
+
 TEST_F(RebuildWatch, WhatChangesMeanwhileIsReported) {
     lose_database();
     repair();

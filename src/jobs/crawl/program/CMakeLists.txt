@@ -1,3 +1,4 @@
 # What only the program needs of a crawl. The library leaves it out, and so needs fewer packages.
 amble_module(
-    USES base engine/loop engine/settings results/crawl_report results/export jobs jobs/crawl)
+    USES base formats/url engine/loop engine/settings engine/store results/crawl_report
+        results/export jobs jobs/crawl jobs/replay)

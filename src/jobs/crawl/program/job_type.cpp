@@ -4,6 +4,7 @@
 #include "engine/loop/engine.hpp"
 #include "jobs/crawl/crawl.hpp"
 #include "jobs/crawl/program/description.hpp"
+#include "jobs/crawl/program/replay.hpp"
 #include "jobs/crawl/program/tables.hpp"
 #include "jobs/display.hpp"
 #include "results/crawl_report/report.hpp"
@@ -59,6 +60,7 @@ D is a duration, like 250ms, 1.5s, 5m, 3h or 7d. SIZE is like 5MB or 512KiB.
         .run = run,
         .describe = describe_job,
         .workload = workload_of,
+        .replay = make_replay,
         .tables = tables(),
         .report = {.file = "report.html", .render = crawl_report::render_report},
         .keeps_frontier = true,

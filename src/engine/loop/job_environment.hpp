@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+
+#include "engine/loop/coordinator.hpp"
+#include "engine/loop/job.hpp"
+#include "engine/loop/run_context.hpp"
+#include "engine/loop/run_totals.hpp"
+#include "engine/loop/scheduler.hpp"
+#include "engine/loop/thread_pool.hpp"
+#include "engine/net/event_loop.hpp"
+
+namespace amble {
+
+/// All that the engine offers a running job. The job's main class takes this, and hands each of its
+/// parts only the narrower interfaces that the part needs.
+class JobEnvironment : public RunContext, public Scheduler {
+public:
+    virtual Coordinator& coordinator() = 0;
+    virtual EventLoop& loop() = 0;
+    /// For a job's own slow work. The run does not end while there is any.
+    virtual ThreadPool& thread_pool() = 0;
+
+    /// A run does this by itself at least once a second, and at its end.
+    virtual void commit() = 0;
+    /// The number of the visit or audit that this run is part of, for the archives' notes.
+    virtual void set_round(std::int64_t round) = 0;
+};
+
+}  // namespace amble

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "engine/page/download.hpp"
+
+namespace amble {
+
+/// Stands for a URL and a variant.
+using CacheKey = Id<struct DownloadKeyTag, std::uint64_t>;
+
+/// A download without its head and body, which are in the archive.
+struct CacheEntry {
+    std::optional<ArchivePlace> place;
+    std::unique_ptr<FetchError> error;
+    Bytes wire_size;
+    std::optional<Duration> first_byte;
+    Time fetched_at;
+    bool head_only = false;
+    bool truncated = false;
+    bool is_no_store = false;
+    BodyNeed fetched_for = BodyNeed::whole;
+
+    bool meets(BodyNeed need) const { return !head_only || fetched_for >= need; }
+};
+
+/// Keeps a cache's entries from one run to the next.
+class CacheStore {
+public:
+    virtual ~CacheStore() = default;
+
+    /// What an earlier run kept.
+    virtual std::optional<CacheEntry> find(CacheKey key) const = 0;
+    /// It may choose not to.
+    virtual void keep(CacheKey key, const CacheEntry& entry, const Reply& reply) = 0;
+};
+
+}  // namespace amble

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <memory>
+
+#include "jobs/replay/job_replay.hpp"
+
+namespace amble::crawl {
+
+/// For `JobType::replay`.
+std::unique_ptr<JobReplay> make_replay(const ReplayContext& context);
+
+}  // namespace amble::crawl

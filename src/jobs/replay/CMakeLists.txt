@@ -1,0 +1,1 @@
+amble_module(USES engine/loop engine/store engine/warc)

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "engine/loop/reply.hpp"
+#include "engine/store/workspace.hpp"
+#include "jobs/watch/page_filter.hpp"
+#include "jobs/watch/page_update.hpp"
+
+namespace amble::watch {
+
+/// A whole answer, or one that was cut at our own cap.
+bool holds_the_page(const Reply& reply);
+
+/// Reads and records the replies for one watched page, from its own URL and from where that
+/// redirects. A visit gives it the site's replies, and `amble fsck --repair` the archived ones.
+class PageRecorder {
+public:
+    enum class Step { awaits_retry, redirected, ended, failed };
+
+    /// The references must outlive it.
+    PageRecorder(Workspace& workspace, const PageFilter& filter, VisitId visit, WatchedPage page);
+
+    /// After `Step::redirected`, or a refusal, it is for the caller to go on or to end the page.
+    PageUpdate& update() { return update_; }
+    const PageUpdate& update() const { return update_; }
+
+    /// The slow part, for any thread.
+    void read(const Url& url, const Reply& reply);
+    /// Writes the rows of the reply that it has just read.
+    Step record(const Url& url, const Reply& reply);
+
+private:
+    void compare_with_copy(const Body& body, const StoredCopy& copy);
+    void save_row(const Url& url, const Reply& reply);
+    PageRow row_for_revisit(const Url& url, const Reply& reply) const;
+
+    Workspace* workspace_;
+    const PageFilter* filter_;
+    PageUpdate update_;
+    /// Where the page's copy is, since another thread may not ask the database.
+    Path archive_;
+    Reading reading_;
+};
+
+}  // namespace amble::watch
