@@ -54,7 +54,8 @@ Audit::Audit(JobEnvironment& engine, const AuditSettings& settings, std::optiona
     if (staging == Staging::private_address) {
         engine.replace_robots(std::string(start.url.host()), *settings.robots_file);
     }
-    // While pages are rendered, a host that they load scripts from has the audit's pace.
+    // Outside links wait for rendering to end: until then, hosts that serve the pages' scripts run
+    // at the audit's own pace.
     backlog_.hold(Queue::outside, settings.browser.has_value());
     engine.locate(start, [this](const Url& url, const RobotsReading&) { locate(url); });
 }
@@ -216,7 +217,7 @@ std::string Audit::failure() const {
     return has_answer_ ? "" : failed_start_;
 }
 
-/// True if one of them has pages of the site.
+/// Adds the other hosts that were left to the tally. True if one of them has pages of the site.
 bool Audit::note_left_sites() {
     bool has_pages = false;
     for (SiteId site; site.value < engine_.sites().size(); ++site.value) {

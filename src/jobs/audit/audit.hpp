@@ -10,15 +10,15 @@
 #include "jobs/audit/resumption.hpp"
 #include "jobs/audit/sitemaps.hpp"
 #include "jobs/audit/staging.hpp"
-#include "jobs/audit/tally.hpp"
+#include "jobs/audit/summary.hpp"
 
 namespace amble::audit {
 
 /// The job that reads a site into a `Model`.
 ///
-/// A URL is offered, waits in the backlog until its site has room, and is downloaded. The page
-/// pipeline renders and examines it. The result joins the model, and offers what it refers to. A
-/// run that goes on with an audit walks the site again, from the archive.
+/// A URL waits in the backlog until its site has room, and is then downloaded. The page pipeline
+/// renders and examines it. The result is added to the model, and the URLs that it refers to go to
+/// the backlog. A run that resumes an audit walks the site again, but reads from the archive.
 class Audit final : public Job {
 public:
     /// `staging` goes with `--robots-file`. The other arguments must outlive the audit.
@@ -53,7 +53,6 @@ private:
     void offer_listed(const Url& url);
     void enqueue(const Url& url, Backlog::Queue queue, const Route& route);
     void begin(AuditItem item);
-    void take(AuditItem item, const DownloadResult& result);
     void take_download(AuditItem item, const Download& download);
     void take_refusal(AuditItem item, const Refusal& refusal);
     void take_rendering(Reading& reading, RenderResult result);

@@ -6,7 +6,7 @@
 #include "formats/url/suffix.hpp"
 #include "jobs/audit/audit.hpp"
 #include "jobs/audit/page_records.hpp"
-#include "jobs/audit/rendered.hpp"
+#include "jobs/audit/reading.hpp"
 #include "jobs/audit/url_rules.hpp"
 
 namespace amble::audit {
@@ -72,7 +72,7 @@ void Audit::offer(const Wanted& wanted, const Route& route) {
         }
         return;
     }
-    // What the browser has loaded costs nothing more, wherever it is and whatever the cap.
+    // A file that the browser has loaded needs no request, so neither scope nor caps apply to it.
     if (pages_.browser() && is_resource(route.kind) &&
         pages_.cache().has(request_for(url, wanted.purpose, route))) {
         if (const auto item = backlog_.claim(model_.intern(url), wanted.purpose, route)) {
@@ -109,7 +109,8 @@ void Audit::enqueue(const Url& url, Queue queue, const Route& route) {
 void Audit::begin(AuditItem item) {
     const Route& route = backlog_.route(item.url);
     CacheRequest wanted = request_for(model_.url(item.url), item.purpose, route);
-    // It shows that the site is up, and brings the run its cookies and the certificate.
+    // Every run fetches the start URL: it shows that the site is up, and gives cookies and the
+    // certificate.
     wanted.needs_this_run = route.from_start;
     if (item.purpose <= Purpose::file) {
         origins_.insert(wanted.request.url.origin());
@@ -118,7 +119,7 @@ void Audit::begin(AuditItem item) {
         ++pages_under_way_;
         const int depth = route.depth == Route::no_depth ? PageRow::no_depth : route.depth;
         wanted.annotate = [depth](warc::Notes& notes) { notes.add(warc::note::depth, depth); };
-        // Only a repeat is not counted.
+        // Only a second request for a page is uncounted, and that must not come from the cache.
         wanted.reuse = item.is_counted ? Reuse::always : Reuse::never;
         if (!settings_.refresh) {
             wanted.copy = stored_copy_of(engine_.workspace(), wanted.request.url);
@@ -129,16 +130,10 @@ void Audit::begin(AuditItem item) {
     if (route.referrer) {
         wanted.request.referrer = model_.href(*route.referrer);
     }
-    wanted.done = [this, item](const DownloadResult& result) { take(item, result); };
+    wanted.done = [this, item](const DownloadResult& result) {
+        result ? take_download(item, *result) : take_refusal(item, result.error());
+    };
     pages_.cache().get(std::move(wanted));
-}
-
-void Audit::take(AuditItem item, const DownloadResult& result) {
-    if (result) {
-        take_download(item, *result);
-    } else {
-        take_refusal(item, result.error());
-    }
 }
 
 void Audit::take_download(AuditItem item, const Download& download) {
@@ -280,7 +275,7 @@ void Audit::follow(const Reading& reading, const Route& route) {
 
 void Audit::follow_redirect(const Reading& reading, const Url& target, const Route& hop) {
     const UrlId id = model_.intern(target);
-    // Back to where it has been: a cookie set on the way may change the answer.
+    // The redirects lead back to an earlier URL. A cookie set on the way may change its answer.
     if (const auto item =
             hop.has_cookie && has_passed(id, hop) ? backlog_.repeat(id) : std::nullopt) {
         begin(*item);

@@ -9,7 +9,7 @@ using Queue = Backlog::Queue;
 
 constexpr std::array all_queues = {Queue::probes, Queue::pages, Queue::sitemap_pages, Queue::files,
                                    Queue::outside};
-constexpr std::array page_lines = {Queue::pages, Queue::sitemap_pages};
+constexpr std::array page_queues = {Queue::pages, Queue::sitemap_pages};
 
 std::uint16_t depth_after(std::uint16_t depth, ReferenceKind how) {
     const bool stays = how == ReferenceKind::redirect || depth == Route::no_depth;
@@ -55,7 +55,7 @@ void Backlog::add(UrlId id, const Url& url, Queue queue, const Route& route) {
     const bool was_a_page = entry.is_in(Queue::pages) || entry.is_in(Queue::sitemap_pages);
     const bool is_a_page = purpose_of(queue) == Purpose::page;
     if (!entry.is_in(queue) && !entry.covers(purpose_of(queue))) {
-        // The first link to a page tells more than a sitemap or an image does.
+        // A link's route replaces that of a sitemap or an image, since it gives the page's depth.
         if (entry.queues == 0 || queue == Queue::pages) {
             entry.route = route;
         }
@@ -181,10 +181,6 @@ void Backlog::hold(Queue queue, bool is_held) {
     }
 }
 
-void Backlog::close() {
-    is_closed_ = true;
-}
-
 void Backlog::wake(Queue queue) {
     for (const auto& [site, waiting] : queues_.at(std::to_underlying(queue))) {
         scheduler_.want(site);
@@ -201,7 +197,7 @@ bool Backlog::is_waiting_from_start(UrlId id) const {
 }
 
 bool Backlog::has_pages() const {
-    return std::ranges::any_of(page_lines, [this](Queue queue) {
+    return std::ranges::any_of(page_queues, [this](Queue queue) {
         return is_open(queue) &&
                std::ranges::any_of(queues_.at(std::to_underlying(queue)), [this](const auto& of) {
                    return !scheduler_.has_left(of.first);

@@ -11,7 +11,7 @@
 
 namespace amble::audit {
 
-/// A URL that the audit has taken on.
+/// A URL that has been taken from the backlog.
 struct AuditItem {
     UrlId url;
     Purpose purpose = Purpose::page;
@@ -62,21 +62,22 @@ public:
     /// Whether `add` would change anything. It spares the work of judging a URL again.
     bool is_news(UrlId id, Queue queue, const Route& route) const;
     void add(UrlId id, const Url& url, Queue queue, const Route& route);
-    /// Takes a URL on at once and beside the caps, unless it was taken.
+    /// Takes a URL at once, without counting it against a cap. Nothing if it was already taken.
     std::optional<AuditItem> claim(UrlId id, Purpose purpose, const Route& route);
-    /// Takes a page on a second time, but never a third.
+    /// Takes a page a second time, but never a third.
     std::optional<AuditItem> repeat(UrlId id);
     std::optional<AuditItem> take(SiteId site);
-    /// No request was made for it after all.
+    /// Returns the item's place under its cap, because it needed no request.
     void refund(AuditItem& item);
 
-    /// A queue that is held gives nothing.
+    /// `take` skips a queue while it is held.
     void hold(Queue queue, bool is_held);
     /// Nothing more is taken.
-    void close();
+    void close() { is_closed_ = true; }
 
     const Route& route(UrlId id) const { return entries_.at(id.value).route; }
-    /// Whether the URL has since been taken for something that matters more.
+    /// Whether the URL has since been taken again for a higher purpose, as a page instead of a
+    /// file.
     bool is_superseded(const AuditItem& item) const;
     /// Whether the start URL leads to it, and it has yet to be taken.
     bool is_waiting_from_start(UrlId id) const;

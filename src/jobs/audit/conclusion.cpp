@@ -7,7 +7,6 @@
 
 #include "base/text.hpp"
 #include "jobs/audit/history.hpp"
-#include "jobs/audit/notices.hpp"
 #include "jobs/audit/page_records.hpp"
 
 namespace amble::audit {
@@ -80,12 +79,85 @@ void add_findings(AuditSummary& summary, const ReportInput& audit) {
     }
 }
 
-void add_stored_pages(ReportInput& input, Workspace& workspace) {
-    const Model& model = input.model;
-    if (model.circumstances().rendered) {
-        input.sources = [&](UrlId id) { return sources_of(workspace, model.href(id)); };
-        input.screenshot = [&](UrlId id) { return screenshot_of(workspace, model.href(id)); };
+using Texts = std::vector<std::string>;
+
+void add_early_end(Texts& texts, const Tally& tally, Ending ending) {
+    if (ending != Ending::finished) {
+        texts.push_back(
+            fmt::format("The audit {}, so it covers only the {} read until then.",
+                        ending == Ending::interrupted ? "was interrupted" : "reached --max-time",
+                        counted(tally.pages, "page")));
+    } else if (!tally.failure.empty()) {
+        texts.push_back(fmt::format("The audit could not be completed: {}.", tally.failure));
     }
+}
+
+void add_caps_reached(Texts& texts, const Tally& tally, const AuditSettings& settings) {
+    const Backlog::Unread& unread = tally.unread;
+    if (unread.pages > 0 && tally.pages == settings.max_pages) {
+        texts.push_back(fmt::format(
+            "The audit stopped at its cap of {}, and left at least {} unread. Raise --max-pages, "
+            "or pass --max-pages none.",
+            counted(tally.pages, "page"), format_count(unread.pages)));
+    }
+    if (unread.deep_pages > 0) {
+        texts.push_back(fmt::format("--max-depth left at least {} unread.",
+                                    counted(unread.deep_pages, "page")));
+    }
+    if (unread.files > 0 && settings.max_assets && tally.files >= settings.max_assets) {
+        texts.push_back(fmt::format(
+            "The audit stopped at its cap of {}, and left {} unchecked. Raise --max-assets, or "
+            "pass --max-pages none.",
+            counted(*settings.max_assets, "file"), format_count(unread.files)));
+    }
+}
+
+void add_other_gaps(Texts& texts, const Tally& tally, const Circumstances& audit) {
+    for (const std::string& site : tally.left_sites) {
+        texts.push_back(fmt::format("Not all of a host's URLs were checked: {}.", site));
+    }
+    if (!tally.exclusion.empty()) {
+        texts.push_back(fmt::format("Not every page was read: {}.", tally.exclusion));
+    }
+    if (tally.unrendered > 0 && tally.failure.empty()) {
+        texts.push_back(
+            fmt::format("{} could not be rendered, and so only the HTML as served was "
+                        "judged{} {}.",
+                        counted(tally.unrendered, "page"),
+                        tally.unrendered == 1 ? ":" : "; the first is", tally.first_unrendered));
+    }
+    if (audit.sitemaps_unread && !audit.stopped) {
+        texts.emplace_back("Not every sitemap was read, so pages that only they list are missing.");
+    }
+}
+
+/// What a reader must know to weigh the findings, for the report and the summary alike.
+std::vector<Notice> notices_on(const Tally& tally, Ending ending, const Circumstances& audit,
+                               const AuditSettings& settings) {
+    Texts warnings;
+    add_early_end(warnings, tally, ending);
+    add_caps_reached(warnings, tally, settings);
+    add_other_gaps(warnings, tally, audit);
+    std::vector<Notice> notices;
+    for (std::string& text : warnings) {
+        notices.push_back({Notice::Tone::warning, std::move(text)});
+    }
+    const auto inform = [&](std::string text) {
+        notices.push_back({Notice::Tone::info, std::move(text)});
+    };
+    if (!settings.listed.empty()) {
+        inform("Only the pages of --urls were read; their links were not followed.");
+    }
+    if (settings.robots_file) {
+        inform("The rules of --robots-file stood in for the site's robots.txt.");
+    }
+    if (tally.not_modified > 0) {
+        inform(fmt::format(
+            "{} had not changed (304), so the stored copy was judged. After a change to the "
+            "server's headers or compression, pass --refresh.",
+            counted(tally.not_modified, "page")));
+    }
+    return notices;
 }
 
 }  // namespace
@@ -128,7 +200,10 @@ AuditSummary conclude(JobEnvironment& engine, Audit& audit, const AuditSettings&
     if (settings.only_new && !input.comparison) {
         summary.notices.push_back({Notice::Tone::warning, std::string(no_baseline)});
     }
-    add_stored_pages(input, workspace);
+    if (model.circumstances().rendered) {
+        input.sources = [&](UrlId id) { return sources_of(workspace, model.href(id)); };
+        input.screenshot = [&](UrlId id) { return screenshot_of(workspace, model.href(id)); };
+    }
     // The report first: if it cannot be written, the next audit is compared with the last report.
     write_report(summary.report, input);
     engine.commit();

@@ -6,7 +6,7 @@
 #include "jobs/audit/checks/config.hpp"
 #include "jobs/audit/report/report.hpp"
 
-// What one audit leaves the next. Each function throws `Failure`.
+// What an audit saves for the next to compare with. Each function throws `Failure`.
 namespace amble::audit {
 
 /// Gives the model what earlier audits knew of its pages.

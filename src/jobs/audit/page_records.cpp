@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::string_view screenshot_folder = "screenshots";
 
-/// Readable, safe on any disk, and the page's alone: "screenshots/blog-first-post-3f2a9c1d.png".
+/// Readable, safe on any disk, and unique: "screenshots/blog-first-post-3f2a9c1d.png".
 std::string screenshot_name(const Url& url) {
     std::string words(url.path().substr(0, 80));
     std::ranges::replace_if(words, [](char c) { return !is_alnum(c); }, ' ');

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "engine/page/download.hpp"
+#include "engine/render/rendering.hpp"
 #include "jobs/audit/backlog.hpp"
 #include "jobs/audit/checks/examine.hpp"
 
@@ -36,5 +37,8 @@ struct Reading {
     /// Where a 3xx points, or null.
     const Url* redirect() const;
 };
+
+/// What the checks take from a rendering.
+Rendered as_rendered(render::Rendering rendering);
 
 }  // namespace amble::audit

@@ -11,7 +11,7 @@ namespace {
 constexpr Duration longest_break = 24h;
 constexpr std::string_view unfinished_fact = "audit_is_unfinished";
 
-/// What may make a site answer otherwise.
+/// The settings that may change a site's answers.
 std::string manner_of(const SiteSettings& site, const AuditSettings& settings) {
     return fmt::format("{} {}", site.identity.user_agent,
                        settings.browser && settings.browser->mobile);

@@ -18,7 +18,7 @@ public:
 
     /// An answer from an earlier run of this audit.
     std::optional<CacheEntry> find(CacheKey key) const override;
-    /// Does nothing if it is better asked for again.
+    /// Ignores answers that a later run should request again, such as failures and redirects.
     void keep(CacheKey key, const CacheEntry& entry, const Reply& reply) override;
     /// The next audit starts afresh.
     void finish();
@@ -28,7 +28,7 @@ private:
     Time started_at_;
 };
 
-/// Ends the last audit's back-off, unless this run goes on with it. Call it before making the
+/// Ends the last audit's back-off, unless this run resumes it. Call it before making the
 /// run.
 void settle_last_audit(Workspace& workspace);
 

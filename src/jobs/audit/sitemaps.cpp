@@ -17,7 +17,7 @@ SitemapFile as_judged(const amble::SitemapFile& file) {
     };
 }
 
-/// amble was kept from reading it, which says nothing of the file.
+/// amble was not allowed to read it, so no check can judge it.
 bool is_unjudged(const amble::SitemapFile& file) {
     const bool was_turned_away = file.is_bot_check || file.status == 429 || file.status == 402;
     const bool was_not_asked = file.refusal && !file.status &&

@@ -10,7 +10,7 @@ namespace amble::audit {
 
 enum class Staging {
     private_address,
-    /// To be shown by `prove_closed`.
+    /// It has credentials, and `prove_closed` must confirm that the site demands them.
     perhaps_closed,
 };
 

@@ -11,10 +11,12 @@
 namespace amble::crawl {
 namespace {
 
-/// Beyond so many sites with a request in memory, the others rest between their turns.
+/// Once this many sites have a request in memory, the others keep their next URL on disk until it
+/// is due.
 constexpr std::size_t most_sites_awake = 1000;
 
-/// The URL, if it would wait in memory for its robots.txt and a whole gap after that.
+/// The URL, if its robots.txt is unread. Taken now, it would sit in memory through that request and
+/// the delay after it.
 std::optional<Url> at_unread_origin(const QueuedUrl& queued, const JobEnvironment& engine,
                                     const CrawlQueue& queue) {
     const auto url = Url::parse(queued.url);
@@ -257,7 +259,7 @@ void Crawl::settle(CrawlItem& item, Settled how) {
     offer_room();
 }
 
-/// Each site that is offered room offers what it leaves to the next.
+/// Wakes the next site that waits for room in the page budget. Its refill wakes the one after it.
 void Crawl::offer_room() {
     for (auto site = budget_.next_in_line(); site; site = budget_.next_in_line()) {
         engine_.want(*site);
@@ -270,7 +272,7 @@ void Crawl::offer_room() {
 
 void Crawl::count(Progress& progress) const {
     progress.done = budget_.pages();
-    // What the run has yet to do; but at its limit, what a higher one would go on with.
+    // The queue is capped at what --max-pages still allows. At the limit, the whole queue is shown.
     const std::uint64_t room = budget_.pages_left().value_or(0);
     progress.queued = room > 0 ? std::min(queue_.queued(), room) : queue_.queued();
     progress.failed = tally_.failed();

@@ -34,7 +34,7 @@ namespace amble::crawl {
 /// An item leaves the frontier in the same commit that writes its row, so a crash loses no URL.
 class Crawl final : public Job {
 public:
-    /// Hears of each page's last try, before its row is committed.
+    /// Called for each page's last try, before its row is committed.
     using Listener = std::function<void(const PageRow&, const PageRecorder::Answer&)>;
 
     /// Picks up where the workspace's last run ended. The arguments must outlive it.
@@ -111,7 +111,7 @@ private:
     /// The depths of the URLs that each site has under way.
     std::unordered_map<SiteId, std::multiset<int>> under_way_;
     std::unordered_set<SiteId> skippers_;
-    /// Sites whose URL waits for what the owner says, in robots.txt or elsewhere.
+    /// Sites whose next URL waits for robots.txt or the owner's other preferences to be fetched.
     std::unordered_set<SiteId> consulting_;
 };
 

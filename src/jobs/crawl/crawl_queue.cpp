@@ -34,7 +34,7 @@ bool CrawlQueue::add_starts() {
         }
         any_is_new = true;
         scope_.add(start.url.host());
-        // A bare name waits as it is, until its turn comes to find out its scheme.
+        // A bare host name is queued as it is. Its scheme is found when it is taken.
         const std::string text = start.to_string();
         if (frontier_.would_gain(key_of(text), 0)) {
             add_to_site(run_.sites().id_of(start.url.host()), {.from_start = true},

@@ -21,7 +21,7 @@ struct NewOutlinks {
 /// The frontier, and the rules for what may enter it. It keeps each site's count of queued URLs.
 class CrawlQueue {
 public:
-    /// `has_work` hears of each site that is given URLs.
+    /// `has_work` is called for each site that is given URLs.
     CrawlQueue(RunContext& run, Coordinator& coordinator, const CrawlSettings& settings,
                std::function<void(SiteId)> has_work);
 

@@ -123,10 +123,10 @@ void Crawl::follow_redirect(const CrawlItem& item, const Url& target) {
     };
     Outlink outlink = outlink_to(without_tracking(target), item.is_asset());
     if (is_in_chain(outlink.key)) {
-        outlink = outlink_to(target, item.is_asset());  // The site insists on its session.
+        outlink = outlink_to(target, item.is_asset());  // The site needs its session id.
     }
     if (is_in_chain(outlink.key)) {
-        // Back to where it has been: a cookie set on the way may change the answer.
+        // The redirects lead back to an earlier URL. A cookie set on the way may change its answer.
         if (engine_.coordinator().site_of(outlink.url.host())) {
             mark_unfinished(database_, outlink.key);
             budget_.set_unfinished(outlink.key, true);

@@ -2,7 +2,6 @@
 
 #include "engine/loop/task.hpp"
 #include "engine/page/page_task.hpp"
-#include "jobs/crawl/crawl_item.hpp"
 #include "jobs/crawl/owner_preferences.hpp"
 #include "jobs/crawl/page_recorder.hpp"
 #include "jobs/crawl/reading.hpp"

@@ -113,12 +113,12 @@ PageRow PageRecorder::row_for(const CrawlItem& item, const Answer& answer) {
     PageRow page = answer.choice.is_unchanged ? *item.previous : fresh_row(item, answer);
     page.fetched_at = reply.started_at;
     page.preferences = answer.choice.preferences;
-    // A 304 would make a damaged body stand for good.
+    // A damaged body gets no validators, since every later 304 would keep it.
     if (answer.choice.is_unchanged || (reply.is_success() && page.error.empty())) {
         take_validators(page.notes, reply.http.head);
     }
     if (const PageRow* previous = item.previous.get()) {
-        // A site's trouble is no change of the page.
+        // A failed request does not count as a change of the page.
         const bool are_comparable =
             !is_failure(page.status) && !is_failure(previous->status) && !reply.is_withheld;
         const bool has_changed =

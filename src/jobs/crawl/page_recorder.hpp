@@ -1,13 +1,28 @@
 #pragma once
 
+#include <memory>
+
 #include "engine/loop/reply.hpp"
 #include "engine/loop/run_context.hpp"
 #include "engine/store/bodies.hpp"
+#include "engine/store/frontier.hpp"
 #include "engine/warc/notes.hpp"
-#include "jobs/crawl/crawl_item.hpp"
 #include "jobs/crawl/reading.hpp"
 
 namespace amble::crawl {
+
+/// A URL from the time that it is taken off the frontier until it is settled.
+struct CrawlItem {
+    SiteId site;
+    QueuedUrl queued;
+    /// Whether it holds a reservation in the page budget.
+    bool is_reserved = false;
+    /// For a revisit: what the last request gave.
+    std::shared_ptr<const PageRow> previous;
+
+    bool is_asset() const { return queued.provenance.kind == QueuedAs::asset; }
+    int depth() const { return queued.provenance.depth; }
+};
 
 /// Decides what is kept of a reply: all of it, a pointer to the same body, or nothing.
 class PageRecorder {

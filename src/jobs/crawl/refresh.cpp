@@ -9,8 +9,8 @@
 namespace amble::crawl {
 namespace {
 
-/// A round that was cut short goes on if the same command is given again within this time. A daily
-/// job that never gets through its round thus still begins with what changes most.
+/// A round that was cut short goes on if the same command is given again within this time. So a
+/// daily job that never finishes its round still starts each day with the pages that change most.
 constexpr Duration round_is_resumed_within = 12h;
 constexpr Duration counts_as_recent = 24h;
 

@@ -14,7 +14,7 @@ RestingSites::RestingSites(Scheduler& scheduler, EventLoop& loop)
 bool RestingSites::let_rest(SiteId site) {
     const Pace& pace = scheduler_.pace(site);
     const Time now = loop_.now();
-    // A site that asks for too long a wait is for the gate to leave.
+    // A site that asks for too long a wait must reach the gate, which then gives it up.
     if (pace.ready_at() - now < 2 * lead_time || pace.asks_too_long(now)) {
         return false;
     }

@@ -8,13 +8,14 @@
 
 namespace amble::crawl {
 
-/// Sites that sit out a long gap with their next URL still on disk. A request that waits at the
+/// Sites that wait out a long delay with their next URL still on disk. A request that waits at the
 /// gate holds a few kilobytes, which a million sites cannot each have.
 class RestingSites {
 public:
     RestingSites(Scheduler& scheduler, EventLoop& loop);
 
-    /// False if the site's turn is near. Otherwise it is wanted again shortly before that.
+    /// False if the site's next request is due soon. Otherwise it is woken shortly before it is
+    /// due.
     bool let_rest(SiteId site);
     void forget(SiteId site);
     bool is_resting(SiteId site) const {

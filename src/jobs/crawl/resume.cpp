@@ -51,7 +51,8 @@ std::optional<QueuedAs> remember_page(const PageRow& page, const SiteRow& site,
     if (!deserves_second_chance(page, site, settings)) {
         return std::nullopt;
     }
-    // Last in the queue, what the user asked for would wait behind a limit for ever.
+    // --retry-failed pages go first: at the end of the queue, a page limit could block them for
+    // ever.
     const bool goes_first = settings.retry_failed && site.reason.empty();
     return goes_first ? QueuedAs::redirect : QueuedAs::second_chance;
 }

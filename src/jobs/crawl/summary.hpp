@@ -11,7 +11,7 @@
 namespace amble::crawl {
 
 /// The limit that URLs are still waiting behind.
-/// If there are several, the last of these counts.
+/// If several apply, the one listed last is reported.
 enum class Limit { none, depth, pages_per_site, pages };
 
 struct LeftSite {

@@ -7,7 +7,7 @@
 namespace amble::crawl {
 namespace {
 
-/// libcurl's own words hold figures, which would make each failure a cause of its own.
+/// libcurl's messages contain numbers such as timings, so failures could not be grouped by them.
 std::string cause_of(const PageRow& page, const Reply& reply) {
     if (!reply.http.error) {
         return page.error.empty() ? fmt::format("status {}", page.status.value_or(0)) : page.error;

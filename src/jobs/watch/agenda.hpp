@@ -13,7 +13,7 @@ enum class Due {
     never_read,
     /// It has no date, or its recheck has come.
     routine,
-    /// It failed last time, and goes last so as not to get the site left before the rest are read.
+    /// It failed last time. It goes last, since more failures could end the site's visit early.
     after_trouble,
 };
 

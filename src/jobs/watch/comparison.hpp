@@ -15,7 +15,7 @@ struct Comparison {
     bool is_unmatched = false;
     /// An error page that came with a 200 has taken the page's place.
     bool became_an_error = false;
-    /// The other way round: the baseline met an outage.
+    /// The reverse: the earlier copy was such an error page.
     bool was_an_error = false;
 };
 

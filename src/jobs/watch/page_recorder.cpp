@@ -28,15 +28,6 @@ Trouble trouble_in(const Reply& reply) {
     return {broke_off ? ProblemKind::cut : ProblemKind::failing, reply.outcome_text()};
 }
 
-/// If the row tells of a failure, the page's last good copy stays in use.
-void save_beside_good_copy(sql::Database& database, const PageRow& row) {
-    const std::optional<PageRow> copy = copy_that_outlasts(row, database);
-    save_page(database, row);
-    if (copy) {
-        save_good_copy(database, *copy);
-    }
-}
-
 }  // namespace
 
 bool holds_the_page(const Reply& reply) {
@@ -112,7 +103,12 @@ void PageRecorder::save_row(const Url& url, const Reply& reply) {
     }
     PageRow row = reply.page_row(url);
     row.title = reading_.title;
-    save_beside_good_copy(workspace_->database(), row);
+    // After a failure, the page's last good copy stays in use.
+    const std::optional<PageRow> copy = copy_that_outlasts(row, workspace_->database());
+    save_page(workspace_->database(), row);
+    if (copy) {
+        save_good_copy(workspace_->database(), *copy);
+    }
 }
 
 PageRecorder::Step PageRecorder::record(const Url& url, const Reply& reply) {

@@ -2,9 +2,97 @@
 
 #include <algorithm>
 
-#include "jobs/watch/page_check.hpp"
+#include "engine/page/page_task.hpp"
 
 namespace amble::watch {
+namespace {
+
+Request request_for(const PageUpdate& update, const Url& url, SiteId owner) {
+    Request request{
+        .url = url, .owner = owner, .follows_redirects = true, .redirects = update.redirects()};
+    if (const auto& copy = update.page().copy) {
+        copy->make_conditional(request);
+    }
+    return request;
+}
+
+/// Fetches a watched page, wherever on its site it redirects.
+class PageCheck final : public PageTask {
+public:
+    PageCheck(PageRound& round, PageRecorder recorder, const Url& url, Admission admission)
+        : PageTask(request_for(recorder.update(), url, round.owner())),
+          round_(round),
+          context_(round.context()),
+          recorder_(std::move(recorder)),
+          admission_(admission) {}
+
+    void annotate(warc::Notes& notes) const override {
+        const WatchedPage& page = recorder_.update().page();
+        const Source& source = round_.source();
+        notes.add(warc::note::source, source.name);
+        if (request().redirects > 0) {
+            notes.add(warc::note::page, page.url);
+        }
+        notes.add(warc::note::state, sql::to_integer(page.state));
+        if (page.listed_date) {
+            notes.add(warc::note::listed_date, sql::to_integer(*page.listed_date));
+        }
+        if (const std::string lists = source.chosen_lists(); !lists.empty()) {
+            notes.add(warc::note::lists, lists);
+        }
+        for (const PageFilter::Rule& rule : round_.filter().rules) {
+            notes.add(warc::note::filter, rule.name + "=" + rule.value);
+        }
+    }
+
+    void examine(const Reply& reply) override { recorder_.read(request().url, reply); }
+
+    void redirected(Request& hop) override {
+        hop = request_for(recorder_.update(), hop.url, round_.owner());
+    }
+
+    void answered(Reply& reply) override {
+        if (std::exchange(admission_.holds_reservation, false)) {
+            // Two pages may have redirected here at the same time.
+            const bool has_row =
+                find_page(context_.database(), key_of(request().url.href())).has_value();
+            has_row ? context_.budget.release(admission_.site)
+                    : context_.budget.spend(admission_.site);
+        }
+        context_.owners[admission_.site] = round_.owner();
+
+        const PageRecorder::Step step = recorder_.record(request().url, reply);
+        if (step == PageRecorder::Step::redirected) {
+            const std::optional<Admission> next = round_.follow(recorder_, reply);
+            reply.will_follow = next.has_value();
+            admission_ = next.value_or(Admission());
+        } else if (step != PageRecorder::Step::awaits_retry) {
+            context_.progress.failed += step == PageRecorder::Step::failed ? 1 : 0;
+            round_.page_done();
+        }
+    }
+
+    void refused(const Refusal& refusal) override {
+        if (std::exchange(admission_.holds_reservation, false)) {
+            context_.budget.release(admission_.site);
+        }
+        if (refusal.kind == Refusal::Kind::disallowed) {
+            recorder_.update().failed({ProblemKind::disallowed, refusal.detail});
+        } else if (refusal.kind != Refusal::Kind::site_left &&
+                   refusal.kind != Refusal::Kind::handed_over) {
+            recorder_.update().failed({ProblemKind::failing, refusal.detail});
+        }
+        round_.page_done();
+    }
+
+private:
+    PageRound& round_;
+    VisitContext& context_;
+    PageRecorder recorder_;
+    Admission admission_;
+};
+
+}  // namespace
 
 PageRound::PageRound(VisitContext& context, const Source& source, SourceId source_id,
                      const DueRule& due, const PageFilter& filter, IsOnSite is_on_site,

@@ -37,7 +37,7 @@ void PageUpdate::redirected(int status, const Url& target) {
     }
 }
 
-/// A page that suddenly redirects for now is more often a login or maintenance page than an edit.
+/// A new temporary redirect more often leads to a login or maintenance page than to an edit.
 /// It counts as the page once a second visit finds the same.
 bool PageUpdate::is_new_detour(const Reading& reading) const {
     const std::string& found_at = reading.copy.url;

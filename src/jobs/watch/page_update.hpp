@@ -36,7 +36,7 @@ public:
     void missing();
     /// The last redirect leads to a page that is watched in its own right, or to another site.
     void led_away(const Url& target, bool is_watched);
-    /// It stays due.
+    /// The page stays due, so the next visit tries it again.
     void failed(Trouble trouble);
 
 private:

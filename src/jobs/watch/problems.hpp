@@ -15,7 +15,7 @@ public:
 
     /// The first detail stands for all of its kind. `url` may be empty.
     void add(ProblemKind kind, std::string_view url, std::string_view detail);
-    /// Whether `add` would keep a URL, for a caller to whom finding it is a cost.
+    /// Whether `add` would keep a URL, so that the caller can skip looking one up.
     bool wants_example(ProblemKind kind) const;
     bool has(ProblemKind kind) const { return by_kind_.contains(kind); }
     void append_to(std::vector<WatchProblem>& problems, const std::string& site) const;

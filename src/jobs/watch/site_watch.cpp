@@ -79,7 +79,7 @@ std::uint64_t SiteWatch::count_pages(VisitCounts& counts) {
             add_page_problem(page, *page.trouble);
         } else if (due(page)) {
             ++still_due;
-            // Without its sitemaps, that is the whole site, which has its own problem.
+            // If the sitemaps were not read, the site gets one problem instead of one a page.
             if (round_) {
                 add_page_problem(page, {ProblemKind::not_reached, "the next run goes on there"});
             }

@@ -10,12 +10,12 @@ namespace amble::watch {
 /// One site's part of a visit: robots.txt, then its sitemaps, then its due pages.
 class SiteWatch {
 public:
-    /// Begins at once. The arguments must outlive it, and it the engine's run.
+    /// Begins at once. The arguments must outlive it, and it must outlive the engine's run.
     SiteWatch(VisitContext& context, const Source& source);
     SiteWatch(const SiteWatch&) = delete;
     SiteWatch& operator=(const SiteWatch&) = delete;
 
-    /// Whether this visit is its first to find pages, or none has.
+    /// Whether no earlier visit has found any of its pages.
     bool is_baseline() const;
     /// After the run: adds its counts and problems. False if the site could not be watched at all.
     bool report_to(Digest& digest);
@@ -29,7 +29,7 @@ public:
             round_->try_for_room();
         }
     }
-    /// Where it answers.
+    /// The host on which the site answered.
     std::string_view host() const { return site_.host(); }
 
 private:

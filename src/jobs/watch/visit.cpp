@@ -78,7 +78,7 @@ VisitResult run_visit(Workspace& workspace, const Settings& common, Observer& ob
     post_digest(workspace, settings, result.visit);
     result.visit.has_digest = true;
     save_problems(context.database(), digest);
-    // Until its digest has been shown it stays `running`, so that a crash cannot swallow that.
+    // Until its digest has been shown it stays `running`, so that a crash cannot lose it.
     VisitRow unshown = result.visit;
     unshown.state = VisitState::running;
     save_visit(context.database(), unshown);

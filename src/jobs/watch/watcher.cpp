@@ -64,7 +64,7 @@ VisitResult Watcher::visit(Observer& observer,
     }
     VisitResult result =
         run_visit(workspace_, settings, observer, channel_, watch_settings_, sources_, interrupt_);
-    // A file a visit lets `prune` drop whole files.
+    // Each visit gets its own archive file, so that `prune` can delete whole files.
     workspace_.archives().close();
     if (result.ending == Ending::interrupted) {
         show(result);

@@ -19,10 +19,11 @@ struct Registry {
 Registry gather() {
     Registry all;
     for (const Family& family :
-         {response_rules(), robots_rules(), canonical_rules(), title_rules(), content_rules(),
-          link_rules(), site_structure_rules(), url_rules(), language_rules(), pagination_rules(),
-          sitemap_rules(), resource_rules(), security_rules(), tls_rules(), security_header_rules(),
-          performance_rules(), markup_rules(), structured_data_rules(), rendering_rules()}) {
+         {response_rules(), robots_rules(), ai_signal_rules(), canonical_rules(), title_rules(),
+          content_rules(), link_rules(), site_structure_rules(), url_rules(), language_rules(),
+          pagination_rules(), sitemap_rules(), resource_rules(), security_rules(),
+          security_header_rules(), performance_rules(), markup_rules(), structured_data_rules(),
+          rendering_rules()}) {
         for (const Rule* rule : family.rules) {
             all.rules.push_back(rule);
             all.checks.push_back({rule->id, family.name, rule->severity, rule->title, rule->when,

@@ -90,10 +90,8 @@ Results run_checks(const Model& model, const Settings& settings) {
     Results results;
     Site site(model);
     Runner runner(site, settings, results);
-    CheckId check;
-    for (const Rule* rule : all_rules()) {
-        runner.run(check, *rule);
-        ++check.value;
+    for (CheckId check; check.value < all_rules().size(); ++check.value) {
+        runner.run(check, *all_rules()[check.value]);
     }
     results.standings = std::move(site).take_standings();
     results.inlinks = Inlinks(model);

@@ -1,8 +1,9 @@
 amble_module(
     USES base base/markup formats/diff formats/dom engine/warc jobs/audit/checks
     PACKAGES nlohmann_json)
-amble_embed(${module}
-    audit/body.html
+amble_embed(${module} audit/body.html)
+
+set(css
     shared/controls.css
     shared/diff_table.css
     audit/frame.css
@@ -10,7 +11,8 @@ amble_embed(${module}
     audit/findings.css
     audit/pages.css
     audit/structure.css
-    audit/print.css
+    audit/print.css)
+set(js
     shared/elements.js
     shared/diff_table.js
     shared/keys.js
@@ -32,3 +34,13 @@ amble_embed(${module}
     audit/changes.js
     audit/checks.js
     audit/main.js)
+
+# report.css and report.js are those files in that order, with a blank line between them.
+file(CONFIGURE OUTPUT blank_line CONTENT "\n")
+foreach(kind css js)
+    list(TRANSFORM ${kind} PREPEND ${PROJECT_SOURCE_DIR}/web/)
+    list(JOIN ${kind} ";blank_line;" parts)
+    add_custom_command(OUTPUT report.${kind}
+        COMMAND ${CMAKE_COMMAND} -E cat ${parts} > report.${kind} DEPENDS ${${kind}} VERBATIM)
+    amble_embed(${module} ${CMAKE_CURRENT_BINARY_DIR}/report.${kind})
+endforeach()

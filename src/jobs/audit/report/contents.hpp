@@ -1,7 +1,10 @@
 #pragma once
 
+#include <nlohmann/json.hpp>
+
 #include <string>
 
+#include "base/json_text.hpp"
 #include "jobs/audit/report/issues.hpp"
 #include "jobs/audit/report/report.hpp"
 #include "jobs/audit/report/table_writer.hpp"
@@ -9,9 +12,17 @@
 // What goes into report.html. web/audit/types.js describes the summary and each table's rows.
 namespace amble::audit {
 
+using Json = nlohmann::json;
+
+/// Leaves out an empty text, a zero and false, which most rows would repeat.
+template <class Value>
+void set_if_any(Json& object, const char* key, const Value& value) {
+    if (value != Value{}) {
+        object[key] = value;
+    }
+}
+
 std::string summary_json(const ReportInput& input);
-/// HTML for a viewer that runs no scripts, such as the preview of a mail attachment.
-std::string plain_summary(const ReportInput& input, const Issues& issues);
 
 void write_urls(TableWriter& tables, const ReportInput& input);
 void write_links(TableWriter& tables, const Model& model);

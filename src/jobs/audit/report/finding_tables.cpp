@@ -5,7 +5,6 @@
 
 #include "base/version.hpp"
 #include "jobs/audit/report/contents.hpp"
-#include "jobs/audit/report/json.hpp"
 
 namespace amble::audit {
 namespace {

@@ -9,7 +9,6 @@
 #include "formats/diff/diff.hpp"
 #include "jobs/audit/checks/reading/sniff.hpp"
 #include "jobs/audit/report/contents.hpp"
-#include "jobs/audit/report/json.hpp"
 #include "jobs/audit/report/page_lines.hpp"
 
 namespace amble::audit {

@@ -1,72 +1,91 @@
 #include "jobs/audit/report/report.hpp"
 
 #include <fcntl.h>
-#include <fmt/format.h>
+#include <fmt/core.h>
 #include <unistd.h>
 
-#include <array>
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 
+#include "base/markup/escape.hpp"
 #include "base/markup/page.hpp"
+#include "base/text.hpp"
 #include "embedded/audit_body_html.hpp"
-#include "embedded/audit_changes_js.hpp"
-#include "embedded/audit_charts_js.hpp"
-#include "embedded/audit_checks_js.hpp"
-#include "embedded/audit_columns_js.hpp"
-#include "embedded/audit_data_js.hpp"
-#include "embedded/audit_facets_js.hpp"
-#include "embedded/audit_findings_css.hpp"
-#include "embedded/audit_findings_js.hpp"
-#include "embedded/audit_frame_css.hpp"
-#include "embedded/audit_main_js.hpp"
-#include "embedded/audit_overview_css.hpp"
-#include "embedded/audit_overview_js.hpp"
-#include "embedded/audit_page_filter_js.hpp"
-#include "embedded/audit_page_js.hpp"
-#include "embedded/audit_page_links_js.hpp"
-#include "embedded/audit_page_rendering_js.hpp"
-#include "embedded/audit_pages_css.hpp"
-#include "embedded/audit_pages_js.hpp"
-#include "embedded/audit_parts_js.hpp"
-#include "embedded/audit_print_css.hpp"
-#include "embedded/audit_structure_css.hpp"
-#include "embedded/audit_structure_js.hpp"
-#include "embedded/audit_tree_js.hpp"
-#include "embedded/shared_controls_css.hpp"
-#include "embedded/shared_diff_table_css.hpp"
-#include "embedded/shared_diff_table_js.hpp"
-#include "embedded/shared_elements_js.hpp"
-#include "embedded/shared_keys_js.hpp"
-#include "embedded/shared_theme_js.hpp"
+#include "embedded/report_css.hpp"
+#include "embedded/report_js.hpp"
 #include "jobs/audit/report/contents.hpp"
 
 namespace amble::audit {
 namespace {
 
-constexpr std::array styles{
-    embedded::shared_controls_css, embedded::shared_diff_table_css, embedded::audit_frame_css,
-    embedded::audit_overview_css,  embedded::audit_findings_css,    embedded::audit_pages_css,
-    embedded::audit_structure_css, embedded::audit_print_css,
-};
+constexpr std::size_t most_examples = 3;
 
-constexpr std::array scripts{
-    embedded::shared_elements_js, embedded::shared_diff_table_js, embedded::shared_keys_js,
-    embedded::shared_theme_js,    embedded::audit_data_js,        embedded::audit_parts_js,
-    embedded::audit_facets_js,    embedded::audit_charts_js,      embedded::audit_overview_js,
-    embedded::audit_findings_js,  embedded::audit_columns_js,     embedded::audit_page_filter_js,
-    embedded::audit_pages_js,     embedded::audit_page_links_js,  embedded::audit_page_rendering_js,
-    embedded::audit_page_js,      embedded::audit_tree_js,        embedded::audit_structure_js,
-    embedded::audit_changes_js,   embedded::audit_checks_js,      embedded::audit_main_js,
-};
+std::string_view tone_of(Severity severity) {
+    if (severity == Severity::error) {
+        return "tone-bad";
+    }
+    return severity == Severity::warning ? "tone-warn" : "tone-info";
+}
+
+std::string example_item(const ReportInput& input, Cause cause) {
+    const Finding& first = input.results.findings[cause.front()];
+    const std::string others =
+        cause.size() > 1 ? fmt::format(" and {} more", format_count(cause.size() - 1)) : "";
+    return fmt::format(R"(<li class="foreign">{}<br><span class="muted">{}{}</span></li>)",
+                       escape_markup(input.results.texts[first.detail]),
+                       escape_markup(input.model.href(first.url)), others);
+}
+
+std::string issue_section(const ReportInput& input, const Issue& issue) {
+    std::string examples;
+    for (std::size_t i = 0; i < std::min(issue.causes.size(), most_examples); ++i) {
+        examples += example_item(input, issue.causes[i]);
+    }
+    const Check& about = check(issue.check);
+    return fmt::format(R"(<section class="card padded">
+<h2>{} <span class="badge {}">{} on {}</span></h2>
+<p>{} {}</p><ul>{}</ul></section>
+)",
+                       escape_markup(about.title), tone_of(issue.severity), name_of(issue.severity),
+                       counted(issue.urls, "URL"), escape_markup(about.why),
+                       escape_markup(about.fix), examples);
+}
+
+std::string unmeasured_section(const Results& results) {
+    std::string items;
+    for (const NotMeasured& each : results.not_measured) {
+        items += fmt::format("<li>{}: not measured ({})</li>\n",
+                             escape_markup(check(each.check).title), escape_markup(each.reason));
+    }
+    return items.empty() ? "" : fmt::format("<h2>Not measured</h2><ul>{}</ul>", items);
+}
+
+/// HTML for a viewer that runs no scripts, such as the preview of a mail attachment.
+std::string plain_summary(const ReportInput& input, const Issues& issues) {
+    std::string markup = fmt::format(
+        "<h1>Site audit of {}</h1>\n<p>{}, {} and {}. Open this file in a browser with "
+        "JavaScript for the whole report.</p>\n",
+        escape_markup(input.model.circumstances().start.authority()),
+        format_time(input.started_at, "%Y-%m-%d"), counted(input.results.pages.size(), "page"),
+        counted(issues.ranked().size(), "issue"));
+    for (const Notice& notice : input.notices) {
+        markup += fmt::format("<p class=\"notice\">{}</p>\n", escape_markup(notice.text));
+    }
+    for (const Issue& issue : issues.ranked()) {
+        markup += issue_section(input, issue);
+    }
+    return fmt::format("<noscript><div class=\"container plain\">\n{}{}</div></noscript>", markup,
+                       unmeasured_section(input.results));
+}
 
 /// The whole document but for its tables.
 std::string frame_of(const ReportInput& input, const Issues& issues) {
     return render_page({
         .title = fmt::format("Site audit of {}", input.model.circumstances().start.authority()),
         .body = fmt::format("{}{}", embedded::audit_body_html, plain_summary(input, issues)),
-        .style = fmt::format("{}", fmt::join(styles, "\n")),
-        .script = fmt::format("{}", fmt::join(scripts, "\n")),
+        .style = embedded::report_css,
+        .script = embedded::report_js,
         .json = summary_json(input),
     });
 }

@@ -2,9 +2,8 @@
 
 #include <algorithm>
 
-#include "jobs/audit/checks/site/graph.hpp"
+#include "jobs/audit/checks/site/site.hpp"
 #include "jobs/audit/report/contents.hpp"
-#include "jobs/audit/report/json.hpp"
 
 namespace amble::audit {
 namespace {

@@ -1,4 +1,3 @@
-#include "jobs/watch/digest/as_html.hpp"
 
 #include <fmt/core.h>
 
@@ -40,10 +39,6 @@ std::string block(std::string_view style, std::string_view markup) {
     return markup.empty() ? "" : fmt::format("<div style=\"{}\">{}</div>\n", style, markup);
 }
 
-std::string write_link(const Listing::Link& link) {
-    return html_link(link.url, link.text);
-}
-
 std::string write_line(const diff::Line& line) {
     const LineLook& look = line.kind == diff::LineKind::removed ? removed_look : added_look;
     std::string markup = fmt::format("{} ", look.sign);
@@ -62,11 +57,12 @@ std::string write_item(const Listing::Item& item) {
     std::string markup = block("font-weight:600", escape_markup(item.label));
     markup += block("font-size:13px", escape_markup(item.detail));
     for (const Listing::Link& link : item.links) {
-        markup += block("font-size:13px", write_link(link));
+        markup += block("font-size:13px", html_link(link.url, link.text));
     }
     markup += block(quiet_style, item.more_links);
     if (!item.moved_to.text.empty()) {
-        markup += block("font-size:13px", "now at " + write_link(item.moved_to));
+        markup +=
+            block("font-size:13px", "now at " + html_link(item.moved_to.url, item.moved_to.text));
     }
     for (const diff::Hunk& hunk : item.diff) {
         std::string lines;

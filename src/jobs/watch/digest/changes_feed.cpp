@@ -5,8 +5,8 @@
 #include "base/hash.hpp"
 #include "base/markup/escape.hpp"
 #include "base/version.hpp"
-#include "jobs/watch/digest/as_html.hpp"
 #include "jobs/watch/digest/history.hpp"
+#include "jobs/watch/digest/render.hpp"
 #include "jobs/watch/digest/wording.hpp"
 
 namespace amble {

@@ -27,7 +27,7 @@
 #include "jobs/watch/digest/diff_json.hpp"
 #include "jobs/watch/digest/excerpt.hpp"
 #include "jobs/watch/digest/history.hpp"
-#include "jobs/watch/digest/sample.hpp"
+#include "jobs/watch/digest/outline.hpp"
 #include "jobs/watch/digest/wording.hpp"
 
 namespace amble {

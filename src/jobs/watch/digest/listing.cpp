@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/markup/escape.hpp"
 #include "base/text.hpp"
@@ -36,19 +37,9 @@ void show_diff(Listing::Item& item, const diff::Diff& whole, const ExcerptLimits
 }
 
 std::string_view heading_for(ChangeKind kind) {
-    switch (kind) {
-        case ChangeKind::added:
-            return "Added";
-        case ChangeKind::removed:
-            return "Removed from the sitemaps";
-        case ChangeKind::gone:
-            return "Gone";
-        case ChangeKind::moved:
-            return "Moved";
-        case ChangeKind::changed:
-            break;
-    }
-    return "Changed";
+    constexpr auto headings = std::to_array<std::string_view>(
+        {"Added", "Changed", "Removed from the sitemaps", "Gone", "Moved"});
+    return headings.at(std::to_underlying(kind));
 }
 
 class Lister {

@@ -4,6 +4,7 @@
 
 #include "formats/diff/shared_edits.hpp"
 #include "jobs/watch/digest/digest.hpp"
+#include "jobs/watch/digest/outline.hpp"
 
 namespace amble {
 
@@ -29,5 +30,9 @@ struct Outline {
 
 /// Parses at most 16 MB of distinct diffs. A diff past that limit, or malformed, gives no edits.
 Outline outline_of(const Digest& digest);
+
+/// Up to `most` indices into `outline.entries`, in display order. If not all fit, it picks
+/// round-robin from the shared edits and the kinds of change, so that no one kind hides the rest.
+std::vector<std::size_t> fair_sample(const Outline& outline, std::size_t most);
 
 }  // namespace amble

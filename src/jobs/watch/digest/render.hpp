@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "base/bytes.hpp"
 #include "jobs/watch/digest/digest.hpp"
 
 // A digest in each medium. All but the JSON show an edit that many pages share once, and cut long
@@ -23,5 +24,9 @@ std::string digest_for_slack(const Digest& digest);
 std::string digest_for_discord(const Digest& digest);
 /// Plain text, to go under `headline` as its title.
 std::string digest_for_ntfy(const Digest& digest);
+
+/// The digest without its headline, in about `most` bytes, for mail and feed readers. They drop
+/// style sheets, and some drop all styles, so it must read well unstyled.
+std::string digest_as_html_fragment(const Digest& digest, Bytes most);
 
 }  // namespace amble

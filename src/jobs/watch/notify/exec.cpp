@@ -1,5 +1,3 @@
-#include "jobs/watch/notify/exec.hpp"
-
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/mman.h>
@@ -13,6 +11,7 @@
 
 #include "base/process/spawn.hpp"
 #include "base/text.hpp"
+#include "jobs/watch/notify/channel_kinds.hpp"
 
 namespace amble::notify {
 namespace {
@@ -37,26 +36,28 @@ Result<Descriptor> input_holding(std::string_view data) {
     return file;
 }
 
-/// Our standard output is for our own data, so the shell's goes to standard error.
-Result<pid_t> spawn_shell(const std::string& command, const Descriptor& input) {
-    try {
-        return process::spawn(
-            {.arguments = {"-c", command}, .program = "/bin/sh", .leads_group = true},
-            {.in = input.get(), .out = STDERR_FILENO, .err = STDERR_FILENO});
-    } catch (const Failure& failure) {
-        return std::unexpected(failure.error());
+Result<> outcome_of(int wait_status) {
+    if (WIFSIGNALED(wait_status)) {
+        return cannot_do(fmt::format("it was ended by signal {}", WTERMSIG(wait_status)));
     }
+    const int status = WEXITSTATUS(wait_status);
+    if (status == 0) {
+        return {};
+    }
+    const bool not_run = status == 126 || status == 127;
+    return cannot_do(fmt::format("it exited with status {}", status),
+                     not_run ? "check that the program exists and is executable" : "");
 }
 
-/// The shell's wait status. If it has to be given up, it is killed with its whole group.
-Result<int> wait_for(pid_t shell, const DeliveryOptions& options) {
+/// If the shell has to be given up, it is killed with its whole group.
+Result<> wait_for(pid_t shell, const DeliveryOptions& options) {
     const Clock clock;
     const Time started = clock.now();
     int status = 0;
     for (Duration pause = 1ms;; pause = std::min(pause * 2, longest_pause)) {
         const pid_t ended = waitpid(shell, &status, WNOHANG);
         if (ended == shell) {
-            return status;
+            return outcome_of(status);
         }
         if (ended < 0) {
             return std::unexpected(system_error("learn how it ended", errno));
@@ -71,19 +72,6 @@ Result<int> wait_for(pid_t shell, const DeliveryOptions& options) {
         }
         std::this_thread::sleep_for(pause);
     }
-}
-
-Result<> outcome_of(int wait_status) {
-    if (WIFSIGNALED(wait_status)) {
-        return cannot_do(fmt::format("it was ended by signal {}", WTERMSIG(wait_status)));
-    }
-    const int status = WEXITSTATUS(wait_status);
-    if (status == 0) {
-        return {};
-    }
-    const bool not_run = status == 126 || status == 127;
-    return cannot_do(fmt::format("it exited with status {}", status),
-                     not_run ? "check that the program exists and is executable" : "");
 }
 
 }  // namespace
@@ -106,12 +94,15 @@ Result<> send(const ExecChannel& exec, const Message& message, const DeliveryOpt
     if (!input) {
         return std::unexpected(input.error());
     }
-    const Result<pid_t> shell = spawn_shell(exec.command, *input);
-    if (!shell) {
-        return std::unexpected(shell.error());
+    try {
+        // Our standard output is for our own data, so the shell's goes to standard error.
+        const pid_t shell = process::spawn(
+            {.arguments = {"-c", exec.command}, .program = "/bin/sh", .leads_group = true},
+            {.in = input->get(), .out = STDERR_FILENO, .err = STDERR_FILENO});
+        return wait_for(shell, options);
+    } catch (const Failure& failure) {
+        return std::unexpected(failure.error());
     }
-    const Result<int> status = wait_for(*shell, options);
-    return status ? outcome_of(*status) : std::unexpected(status.error());
 }
 
 }  // namespace amble::notify

@@ -1,5 +1,3 @@
-#include "jobs/watch/notify/mail.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,6 +6,7 @@
 #include "engine/net/ip_address.hpp"
 #include "formats/url/percent.hpp"
 #include "formats/url/url.hpp"
+#include "jobs/watch/notify/channel_kinds.hpp"
 #include "jobs/watch/notify/mail_headers.hpp"
 #include "jobs/watch/notify/transport.hpp"
 

@@ -1,11 +1,11 @@
-#include "jobs/watch/notify/webhook.hpp"
-
 #include <fmt/core.h>
 #include <openssl/hmac.h>
 #include <openssl/sha.h>
 
 #include "base/markup/base64.hpp"
 #include "base/text.hpp"
+#include "formats/url/url.hpp"
+#include "jobs/watch/notify/channel_kinds.hpp"
 #include "jobs/watch/notify/mail_headers.hpp"
 #include "jobs/watch/notify/transport.hpp"
 

@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "jobs/audit/checks/reading/response.hpp"
 #include "jobs/audit/checks/site/site.hpp"
 
@@ -10,7 +8,6 @@ using enum ReferenceKind;
 
 constexpr Rule canonical_missing{
     .id = "canonical-missing",
-    .severity = Severity::notice,
     .title = "No canonical address",
     .when = "An indexable page has no canonical link, in its HTML or in a Link header.",
     .why =
@@ -31,15 +28,13 @@ void note_targets(const Site& site, UrlId id, Notes& notes, FaultOf fault_of) {
     for (const PackedReference& reference : site.visit(id).of(canonical)) {
         const UrlId target = reference.target;
         if (const std::string fault = target == id ? "" : fault_of(target); !fault.empty()) {
-            notes.add(fmt::format("The canonical {} {}.", site.href(target), fault),
-                      site.href(target));
+            notes.add_for(site.href(target), "The canonical {} {}.", site.href(target), fault);
         }
     }
 }
 
 constexpr Rule canonical_elsewhere{
     .id = "canonical-elsewhere",
-    .severity = Severity::notice,
     .title = "Canonical names another URL",
     .when = "The canonical is not the page's own address.",
     .why = "Search engines will list the other address in place of this one.",
@@ -63,8 +58,8 @@ constexpr Rule canonical_conflict{
             const std::span<const PackedReference> all = site.visit(id).of(canonical);
             for (const PackedReference& other : all) {
                 if (other.target != all.front().target) {
-                    notes.add(fmt::format("Both {} and {} are named.",
-                                          site.href(all.front().target), site.href(other.target)));
+                    notes.add("Both {} and {} are named.", site.href(all.front().target),
+                              site.href(other.target));
                 }
             }
         },
@@ -72,7 +67,6 @@ constexpr Rule canonical_conflict{
 
 constexpr Rule canonical_relative{
     .id = "canonical-relative",
-    .severity = Severity::notice,
     .title = "Canonical is not a full address",
     .when = "The canonical does not start with http:// or https://.",
     .why =
@@ -82,8 +76,7 @@ constexpr Rule canonical_relative{
         [](const Response& response, Notes& notes) {
             for (const Reference* reference : response.all(canonical)) {
                 if (reference->url && !reference->written.empty() && !reference->is_absolute()) {
-                    notes.add(
-                        fmt::format("The canonical is written {}.", in_quotes(reference->written)));
+                    notes.add("The canonical is written {}.", in_quotes(reference->written));
                 }
             }
         },
@@ -118,9 +111,8 @@ constexpr Rule canonical_invalid{
         [](const Response& response, Notes& notes) {
             for (const Reference* reference : response.all(canonical)) {
                 if (const std::string flaw = flaw_in(*reference); !flaw.empty()) {
-                    notes.add(
-                        fmt::format("The canonical {} {}.", in_quotes(reference->written), flaw),
-                        flaw);
+                    notes.add_for(flaw, "The canonical {} {}.", in_quotes(reference->written),
+                                  flaw);
                 }
             }
         },
@@ -198,7 +190,6 @@ constexpr Rule canonical_chain{
 
 constexpr Rule canonical_target_unlinked{
     .id = "canonical-target-unlinked",
-    .severity = Severity::notice,
     .title = "Nothing links to the canonical",
     .when = "The canonical is another page of the site, and no page links to it.",
     .why = "The site's links favour the copy, so search engines may overrule the canonical.",

@@ -18,15 +18,14 @@ constexpr Rule h1_missing{
     .on_page =
         [](const Page& page, Notes& notes) {
             if (page.seen.h1().empty()) {
-                notes.add(page.outline.all("h1").empty() ? "There is no h1."
-                                                         : "The h1 has no text.");
+                notes.add("{}", page.outline.all("h1").empty() ? "There is no h1."
+                                                               : "The h1 has no text.");
             }
         },
 };
 
 constexpr Rule h1_multiple{
     .id = "h1-multiple",
-    .severity = Severity::notice,
     .title = "Page has several main headings",
     .when = "There are two or more h1 elements.",
     .why = "It is then unclear which one names the page.",
@@ -41,15 +40,14 @@ constexpr Rule h1_multiple{
                 }
             }
             if (texts.size() > 1) {
-                notes.add(fmt::format("There are {} h1 headings, first {} and then {}.",
-                                      texts.size(), in_quotes(texts[0]), in_quotes(texts[1])));
+                notes.add("There are {} h1 headings, first {} and then {}.", texts.size(),
+                          in_quotes(texts[0]), in_quotes(texts[1]));
             }
         },
 };
 
 constexpr Rule h1_duplicate{
     .id = "h1-duplicate",
-    .severity = Severity::notice,
     .title = "Pages share a main heading",
     .when =
         "Indexable pages have the same first h1. Later pages of a paginated series are left out.",
@@ -61,7 +59,6 @@ constexpr Rule h1_duplicate{
 
 constexpr Rule heading_long{
     .id = "heading-long",
-    .severity = Severity::notice,
     .title = "Heading is long",
     .when = "An h1 or h2 has too many characters.",
     .why = "People skim headings, and a long one is hard to take in.",
@@ -72,10 +69,9 @@ constexpr Rule heading_long{
             for (const Heading& heading : page.outline.headings()) {
                 const std::size_t length = count_characters(heading.text);
                 if (heading.level <= 2 && length > notes.limit(Limit::heading_max)) {
-                    notes.add(
-                        fmt::format("An h{} has {} characters, over {}: {}", heading.level, length,
-                                    notes.limit(Limit::heading_max), in_quotes(heading.text)),
-                        heading.text);
+                    notes.add_for(heading.text, "An h{} has {} characters, over {}: {}",
+                                  heading.level, length, notes.limit(Limit::heading_max),
+                                  in_quotes(heading.text));
                 }
             }
         },
@@ -83,7 +79,6 @@ constexpr Rule heading_long{
 
 constexpr Rule heading_order{
     .id = "heading-order",
-    .severity = Severity::notice,
     .title = "Heading levels are out of order",
     .when =
         "The first heading shown is not an h1, or one is two or more levels below the one before.",
@@ -102,7 +97,7 @@ constexpr Rule heading_order{
                         previous == 0
                             ? fmt::format("The first heading is an h{}", heading.level)
                             : fmt::format("An h{} is followed by an h{}", previous, heading.level);
-                    notes.add(fmt::format("{}: {}", fault, in_quotes(heading.text)), fault);
+                    notes.add_for(fault, "{}: {}", fault, in_quotes(heading.text));
                 }
                 previous = heading.level;
             }
@@ -131,7 +126,6 @@ constexpr Rule content_near_duplicate{
 
 constexpr Rule content_thin{
     .id = "content-thin",
-    .severity = Severity::notice,
     .title = "Page has little text",
     .when = "The page shows too few words.",
     .why = "Search engines have little to go on. For a form or a gallery that may be fine.",
@@ -141,8 +135,7 @@ constexpr Rule content_thin{
         [](const Page& page, Notes& notes) {
             if (const std::uint32_t words = page.facts.seen().words;
                 words < notes.limit(Limit::words_min)) {
-                notes.add(fmt::format("{}, under {}.", counted(words, "word"),
-                                      notes.limit(Limit::words_min)));
+                notes.add("{}, under {}.", counted(words, "word"), notes.limit(Limit::words_min));
             }
         },
 };
@@ -170,15 +163,13 @@ constexpr Rule content_placeholder{
             }
             prose = collapse_spaces(prose);
             if (const auto at = lowercase(prose).find("lorem ipsum"); at != std::string::npos) {
-                notes.add(
-                    fmt::format("The page says {}.", in_quotes(shortened(prose.substr(at), 60))));
+                notes.add("The page says {}.", in_quotes(shortened(prose.substr(at), 60)));
             }
         },
 };
 
 constexpr Rule content_hard_to_read{
     .id = "content-hard-to-read",
-    .severity = Severity::notice,
     .title = "Text is hard to read",
     .when = "A page in English has at least 100 words of prose, with a low Flesch reading ease.",
     .why = "Long sentences of long words lose most readers, unless they are specialists.",
@@ -192,8 +183,8 @@ constexpr Rule content_hard_to_read{
             const auto least = static_cast<double>(notes.limit(Limit::reading_ease_min));
             if (const auto ease = reading_ease(page.main_text);
                 ease && std::max(*ease, 0.0) < least) {
-                notes.add(fmt::format("The Flesch reading ease is {}, under {}.",
-                                      static_cast<int>(std::max(*ease, 0.0)), least));
+                notes.add("The Flesch reading ease is {}, under {}.",
+                          static_cast<int>(std::max(*ease, 0.0)), least);
             }
         },
 };

@@ -36,9 +36,8 @@ bool lists(const Site& site, UrlId holder, UrlId target) {
 
 void note_alternate(const Site& site, const PackedReference& alternate, std::string_view fault,
                     Notes& notes) {
-    notes.add(fmt::format("The {} alternate {} {}.", in_quotes(site.text(alternate.text)),
-                          site.href(alternate.target), fault),
-              site.href(alternate.target));
+    notes.add_for(site.href(alternate.target), "The {} alternate {} {}.",
+                  in_quotes(site.text(alternate.text)), site.href(alternate.target), fault);
 }
 
 constexpr Rule lang_missing{
@@ -67,7 +66,7 @@ constexpr Rule lang_invalid{
         [](const Page& page, Notes& notes) {
             if (const std::string& tag = page.facts.language;
                 !tag.empty() && !is_language_tag(tag)) {
-                notes.add(fmt::format("The lang is {}.", in_quotes(tag)), tag);
+                notes.add_for(tag, "The lang is {}.", in_quotes(tag));
             }
         },
 };
@@ -83,8 +82,7 @@ constexpr Rule hreflang_code_invalid{
         [](const Response& response, Notes& notes) {
             for (const Reference* each : response.all(hreflang)) {
                 if (const std::string flaw = hreflang_flaw(each->text); !flaw.empty()) {
-                    notes.add(fmt::format("The code {} {}.", in_quotes(each->text), flaw),
-                              each->text);
+                    notes.add_for(each->text, "The code {} {}.", in_quotes(each->text), flaw);
                 }
             }
         },
@@ -124,15 +122,14 @@ constexpr Rule hreflang_no_self{
     .on_visit =
         [](const Site& site, UrlId id, Notes& notes) {
             if (!own_set(site, id).empty() && !lists(site, id, id)) {
-                notes.add(fmt::format("The set has {}, and none for this page.",
-                                      counted(own_set(site, id).size(), "link")));
+                notes.add("The set has {}, and none for this page.",
+                          counted(own_set(site, id).size(), "link"));
             }
         },
 };
 
 constexpr Rule hreflang_no_default{
     .id = "hreflang-no-default",
-    .severity = Severity::notice,
     .title = "hreflang set has no default",
     .when = "A page has hreflang links, and none is x-default.",
     .why = "Search engines must guess what to show people whose language is not in the set.",
@@ -143,8 +140,7 @@ constexpr Rule hreflang_no_default{
             if (!set.empty() && std::ranges::none_of(set, [&](const PackedReference& each) {
                     return equals_ignoring_case(site.text(each.text), "x-default");
                 })) {
-                notes.add(
-                    fmt::format("The set has {}, and no x-default.", counted(set.size(), "link")));
+                notes.add("The set has {}, and no x-default.", counted(set.size(), "link"));
             }
         },
 };
@@ -193,10 +189,9 @@ void note_codes_used_twice(const Site& site, UrlId id, SiteNotes& notes) {
         const auto [first, is_new] =
             targets.try_emplace(lowercase(site.text(each.text)), each.target);
         if (first->second != each.target) {
-            notes.at(id).add(
-                fmt::format("The code {} names both {} and {}.", in_quotes(first->first),
-                            site.href(first->second), site.href(each.target)),
-                first->first);
+            notes.at(id).add_for(first->first, "The code {} names both {} and {}.",
+                                 in_quotes(first->first), site.href(first->second),
+                                 site.href(each.target));
         }
     }
 }
@@ -269,10 +264,8 @@ constexpr Rule hreflang_lang_mismatch{
             }
             const std::string& language = site.page(id)->language;
             if (std::ranges::count(codes, primary_language(language), primary_language) == 0) {
-                const std::string detail =
-                    fmt::format("The lang is {}, but the page's own hreflang is {}.",
-                                in_quotes(language), in_quotes(codes.front()));
-                notes.add(detail, detail);
+                notes.add_distinct("The lang is {}, but the page's own hreflang is {}.",
+                                   in_quotes(language), in_quotes(codes.front()));
             }
         },
 };
@@ -288,9 +281,8 @@ constexpr Rule hreflang_relative{
         [](const Response& response, Notes& notes) {
             for (const Reference* each : response.all(hreflang)) {
                 if (!each->is_absolute()) {
-                    notes.add(fmt::format("The {} alternate is written {}.", in_quotes(each->text),
-                                          in_quotes(each->written)),
-                              each->text);
+                    notes.add_for(each->text, "The {} alternate is written {}.",
+                                  in_quotes(each->text), in_quotes(each->written));
                 }
             }
         },

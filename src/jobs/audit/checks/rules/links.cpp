@@ -20,9 +20,9 @@ template <class IsFaulty>
 void note_links(const Site& site, UrlId id, Notes& notes, IsFaulty is_faulty) {
     for (const PackedReference& each : site.visit(id).of(link)) {
         if (is_faulty(each.target)) {
-            notes.add(fmt::format("{} goes to {}, which {}.", the_link(site.text(each.text)),
-                                  site.href(each.target), site.outcome(each.target)),
-                      site.href(each.target));
+            notes.add_for(site.href(each.target), "{} goes to {}, which {}.",
+                          the_link(site.text(each.text)), site.href(each.target),
+                          site.outcome(each.target));
         }
     }
 }
@@ -44,7 +44,6 @@ constexpr Rule link_internal_broken{
 
 constexpr Rule link_internal_redirect{
     .id = "link-internal-redirect",
-    .severity = Severity::notice,
     .title = "Link goes through a redirect",
     .when = "A link to a URL of the site works only through a redirect.",
     .why = "Each click takes an extra round trip, and the link breaks if the redirect is removed.",
@@ -79,7 +78,6 @@ constexpr Rule link_external_broken{
 
 constexpr Rule link_external_redirect{
     .id = "link-external-redirect",
-    .severity = Severity::notice,
     .title = "Linked page on another site has moved",
     .when = "A link to another site answers 301 or 308.",
     .why = "The link works only for as long as that site keeps its redirect.",
@@ -121,9 +119,8 @@ constexpr Rule link_fragment_missing{
                 }
                 const std::string address =
                     fmt::format("{}#{}", target == id ? "" : site.href(target), fragment);
-                notes.add(fmt::format("{} goes to {}, but nothing there has that id.",
-                                      the_link(site.text(each.text)), address),
-                          address);
+                notes.add_for(address, "{} goes to {}, but nothing there has that id.",
+                              the_link(site.text(each.text)), address);
             }
         },
 };
@@ -139,8 +136,7 @@ constexpr Rule link_malformed{
         [](const Page& page, Notes& notes) {
             for (const Reference* each : page.response.all(link)) {
                 if (const std::string_view flaw = malformation_of(*each); !flaw.empty()) {
-                    notes.add(fmt::format("The href {} {}.", in_quotes(each->written), flaw),
-                              each->written);
+                    notes.add_for(each->written, "The href {} {}.", in_quotes(each->written), flaw);
                 }
             }
         },
@@ -160,9 +156,8 @@ constexpr Rule link_to_localhost{
             for (const Reference& each : response.references) {
                 if (each.url && is_loopback_host(each.url->host()) &&
                     !is_loopback_host(response.url.host())) {
-                    notes.add(fmt::format("The {} {} is on the visitor's own computer.",
-                                          name_of(each.kind), each.address()),
-                              each.address());
+                    notes.add_for(each.address(), "The {} {} is on the visitor's own computer.",
+                                  name_of(each.kind), each.address());
                 }
             }
         },
@@ -181,7 +176,7 @@ constexpr Rule link_uncrawlable{
         [](const Page& page, Notes& notes) {
             for (const dom::Node element : page.outline.elements()) {
                 if (const std::string how = uncrawlable_navigation(element); !how.empty()) {
-                    notes.add(fmt::format("{} {}.", describe(element), how), how);
+                    notes.add_for(how, "{} {}.", describe(element), how);
                 }
             }
         },
@@ -224,9 +219,8 @@ constexpr Rule link_text_empty{
                     (i + 1 == links.size() || !is_left_by_nesting(each, *links[i + 1]))) {
                     const std::string_view target =
                         each.url == page.response.url ? each.written : each.address();
-                    notes.add(fmt::format("The link to {} has no text, label or alt.",
-                                          target.empty() ? "this page" : in_quotes(target)),
-                              target);
+                    notes.add_for(target, "The link to {} has no text, label or alt.",
+                                  target.empty() ? "this page" : in_quotes(target));
                 }
             }
         },
@@ -246,7 +240,6 @@ std::string bare_phrase(std::string_view text) {
 
 constexpr Rule link_text_generic{
     .id = "link-text-generic",
-    .severity = Severity::notice,
     .title = "Link text says nothing",
     .when =
         "A link's whole text is a phrase such as \"click here\" or \"read more\". The list can be "
@@ -263,8 +256,8 @@ constexpr Rule link_text_generic{
                 const bool is_code = page.outline.around(inner ? inner : each->element).in_code;
                 if (each->url && !is_code &&
                     page.response.settings.is_generic_link_text(bare_phrase(each->text))) {
-                    notes.add(fmt::format("{} goes to {}.", the_link(each->text), each->address()),
-                              bare_phrase(each->text));
+                    notes.add_for(bare_phrase(each->text), "{} goes to {}.", the_link(each->text),
+                                  each->address());
                 }
             }
         },
@@ -272,7 +265,6 @@ constexpr Rule link_text_generic{
 
 constexpr Rule link_internal_nofollow{
     .id = "link-internal-nofollow",
-    .severity = Severity::notice,
     .title = "Link within the site is nofollow",
     .when = "A link to another URL of the site has rel=nofollow.",
     .why = "It tells search engines not to trust one of your own pages.",
@@ -281,9 +273,8 @@ constexpr Rule link_internal_nofollow{
         [](const Page& page, Notes& notes) {
             for (const Reference& each : page.response.references) {
                 if (each.traits.nofollow && page.response.leads_within_site(each)) {
-                    notes.add(fmt::format("{} to {} has rel=nofollow.", the_link(each.text),
-                                          each.address()),
-                              each.address());
+                    notes.add_for(each.address(), "{} to {} has rel=nofollow.", the_link(each.text),
+                                  each.address());
                 }
             }
         },
@@ -291,7 +282,6 @@ constexpr Rule link_internal_nofollow{
 
 constexpr Rule links_too_many{
     .id = "links-too-many",
-    .severity = Severity::notice,
     .title = "Page has very many links",
     .when = "A page has too many links to other URLs of the site.",
     .why = "Each link then carries little weight, and visitors cannot find the one they want.",
@@ -300,8 +290,8 @@ constexpr Rule links_too_many{
         [](const Page& page, Notes& notes) {
             if (const std::uint32_t links = page.facts.seen().internal_links;
                 links > notes.limit(Limit::links_max)) {
-                notes.add(fmt::format("{}, over {}.", counted(links, "internal link"),
-                                      format_count(notes.limit(Limit::links_max))));
+                notes.add("{}, over {}.", counted(links, "internal link"),
+                          format_count(notes.limit(Limit::links_max)));
             }
         },
 };

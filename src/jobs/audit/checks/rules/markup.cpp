@@ -17,8 +17,8 @@ constexpr Rule head_closed_early{
     .on_page =
         [](const Page& page, Notes& notes) {
             if (const std::string& intruder = page.head_order.closed_by; !intruder.empty()) {
-                notes.add(fmt::format("{} ends the head.", intruder),
-                          intruder.substr(0, intruder.rfind(" on line ")));
+                notes.add_for(intruder.substr(0, intruder.rfind(" on line ")), "{} ends the head.",
+                              intruder);
             }
         },
 };
@@ -35,7 +35,7 @@ constexpr Rule metadata_outside_head{
     .on_page =
         [](const Page& page, Notes& notes) {
             for (const std::string_view stray : page.head_order.strays) {
-                notes.add(fmt::format("The body holds {}.", stray), stray);
+                notes.add_for(stray, "The body holds {}.", stray);
             }
         },
 };
@@ -50,14 +50,13 @@ constexpr Rule document_structure{
     .on_page =
         [](const Page& page, Notes& notes) {
             for (const std::string_view fault : page.head_order.faults) {
-                notes.add(fmt::format("{}.", fault), fault);
+                notes.add_for(fault, "{}.", fault);
             }
         },
 };
 
 constexpr Rule id_duplicate{
     .id = "id-duplicate",
-    .severity = Severity::notice,
     .title = "Elements share an id",
     .when = "Two or more elements of a page have one id.",
     .why = "Links, labels and scripts find only the first of them.",
@@ -68,7 +67,7 @@ constexpr Rule id_duplicate{
                 const std::string_view id = element.value_of("id");
                 if (const std::uint32_t count = id.empty() ? 0 : page.outline.count_id(id);
                     count > 1) {
-                    notes.add(fmt::format("{} elements have the id {}.", count, in_quotes(id)), id);
+                    notes.add_for(id, "{} elements have the id {}.", count, in_quotes(id));
                 }
             }
         },
@@ -130,8 +129,7 @@ constexpr Rule control_unlabelled{
                 for (const dom::Node control : page.outline.all(tag)) {
                     if (!page.outline.around(control).hidden &&
                         !has_name(page.outline, control, labelled)) {
-                        notes.add(fmt::format("{} has no label.", describe(control)),
-                                  describe(control));
+                        notes.add_for(describe(control), "{} has no label.", describe(control));
                     }
                 }
             }
@@ -140,7 +138,6 @@ constexpr Rule control_unlabelled{
 
 constexpr Rule main_landmark_missing{
     .id = "main-landmark-missing",
-    .severity = Severity::notice,
     .title = "Main content is not marked",
     .when = "There is no main element, and no element with role=main.",
     .why = "Screen readers and reading modes cannot skip straight to it.",

@@ -24,9 +24,8 @@ constexpr Rule pagination_target_broken{
             for (const ReferenceKind kind : {next, prev}) {
                 for (const UrlId target : site.neighbours(id, kind)) {
                     if (site.is_broken(target) || site.redirects(target).hops > 0) {
-                        notes.add(fmt::format("The rel={} page {} {}.", name_of(kind),
-                                              site.href(target), site.outcome(target)),
-                                  site.href(target));
+                        notes.add_for(site.href(target), "The rel={} page {} {}.", name_of(kind),
+                                      site.href(target), site.outcome(target));
                     }
                 }
             }
@@ -51,9 +50,8 @@ constexpr Rule pagination_not_linked{
                 if (std::ranges::none_of(site.visit(id).of(link), [&](const PackedReference& each) {
                         return identity(site, each.target) == wanted;
                     })) {
-                    notes.add(fmt::format("No anchor leads to the rel={} page {}.", name_of(kind),
-                                          site.href(*target)),
-                              name_of(kind));
+                    notes.add_for(name_of(kind), "No anchor leads to the rel={} page {}.",
+                                  name_of(kind), site.href(*target));
                 }
             }
         },
@@ -96,7 +94,7 @@ void note_loops(const Site& site, SiteNotes& notes) {
         }
         UrlId member = *at;
         do {
-            notes.at(member).add("Following rel=next leads back to this page.", "next");
+            notes.at(member).add_for("next", "Following rel=next leads back to this page.");
             member = site.visit(member).first(next).value_or(*at);
         } while (member != *at);
     }
@@ -116,8 +114,7 @@ constexpr Rule pagination_inconsistent{
             for (const UrlId id : site.judged()) {
                 for (const ReferenceKind kind : {next, prev}) {
                     if (const std::string flaw = flaw_towards(site, id, kind); !flaw.empty()) {
-                        notes.at(id).add(fmt::format("rel={} {}.", name_of(kind), flaw),
-                                         name_of(kind));
+                        notes.at(id).add_for(name_of(kind), "rel={} {}.", name_of(kind), flaw);
                     }
                 }
             }

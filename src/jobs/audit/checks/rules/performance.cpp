@@ -22,8 +22,8 @@ constexpr Rule response_slow{
             const Answer& answer = site.answer(id);
             const Duration most(notes.limit(Limit::first_byte_max));
             if (answer.status != 0 && answer.first_byte && *answer.first_byte > most) {
-                notes.add(fmt::format("The first byte came after {}, over {}.",
-                                      format_duration(*answer.first_byte), format_duration(most)));
+                notes.add("The first byte came after {}, over {}.",
+                          format_duration(*answer.first_byte), format_duration(most));
             }
         },
 };
@@ -40,9 +40,8 @@ constexpr Rule html_large{
             const Answer& answer = response.answer;
             if (const Bytes most{notes.limit(Limit::html_size_max)};
                 answer.page && answer.decoded_size > most) {
-                notes.add(fmt::format("The HTML is {}{}, over {}.",
-                                      answer.truncated ? "at least " : "",
-                                      format_bytes(answer.decoded_size), format_bytes(most)));
+                notes.add("The HTML is {}{}, over {}.", answer.truncated ? "at least " : "",
+                          format_bytes(answer.decoded_size), format_bytes(most));
             }
         },
 };
@@ -75,7 +74,6 @@ Weight weigh(const Site& site, UrlId page) {
 
 constexpr Rule page_heavy{
     .id = "page-heavy",
-    .severity = Severity::notice,
     .title = "Page is heavy with its files",
     .when = "A page and the files that it is sure to load take too many bytes or requests.",
     .why = "It is slow and costly on a mobile connection.",
@@ -86,10 +84,9 @@ constexpr Rule page_heavy{
             const Weight most{{notes.limit(Limit::page_size_max)},
                               notes.limit(Limit::page_requests_max)};
             if (weight.size > most.size || weight.requests > most.requests) {
-                notes.add(fmt::format("It takes at least {} in {}; the limits are {} and {}.",
-                                      format_bytes(weight.size),
-                                      counted(weight.requests, "request"), format_bytes(most.size),
-                                      most.requests));
+                notes.add("It takes at least {} in {}; the limits are {} and {}.",
+                          format_bytes(weight.size), counted(weight.requests, "request"),
+                          format_bytes(most.size), most.requests);
             }
         },
 };
@@ -115,9 +112,8 @@ constexpr Rule text_uncompressed{
                 (coding.empty() || equals_ignoring_case(coding, "identity")) &&
                 (answer.sniffed_type.empty() || is_text(answer.sniffed_type)) &&
                 answer.decoded_size.count > notes.limit(Limit::uncompressed_size_max)) {
-                notes.add(fmt::format("{} of {} came with no Content-Encoding.",
-                                      format_bytes(answer.decoded_size), answer.media_type),
-                          answer.media_type);
+                notes.add_for(answer.media_type, "{} of {} came with no Content-Encoding.",
+                              format_bytes(answer.decoded_size), answer.media_type);
             }
         },
 };
@@ -154,7 +150,6 @@ bool is_static(std::string_view type) {
 
 constexpr Rule asset_cache_short{
     .id = "asset-cache-short",
-    .severity = Severity::notice,
     .title = "File is not cached for long",
     .when =
         "An image, font, script, style sheet or media file has a short cache lifetime, or none.",
@@ -167,20 +162,20 @@ constexpr Rule asset_cache_short{
             }
             const std::optional<Duration> lifetime = cache_lifetime(response);
             if (!lifetime) {
-                notes.add("Neither Cache-Control nor Expires gives it a lifetime.", "no lifetime");
+                notes.add_for("no lifetime",
+                              "Neither Cache-Control nor Expires gives it a lifetime.");
             } else if (*lifetime < Duration(notes.limit(Limit::cache_lifetime_min))) {
-                notes.add(
+                notes.add_for(
+                    "short lifetime", "{}",
                     *lifetime == Duration::zero()
                         ? "Browsers may not reuse it without asking."
-                        : fmt::format("It may be kept for only {}.", format_duration(*lifetime)),
-                    "short lifetime");
+                        : fmt::format("It may be kept for only {}.", format_duration(*lifetime)));
             }
         },
 };
 
 constexpr Rule revalidation_unsupported{
     .id = "revalidation-unsupported",
-    .severity = Severity::notice,
     .title = "Unchanged content is sent again in full",
     .when =
         "A page or briefly cached file has no ETag or Last-Modified, or an unchanged page did not "
@@ -195,7 +190,7 @@ constexpr Rule revalidation_unsupported{
                                          cache_lifetime(response).value_or(Duration::zero()) < 24h);
             if (response.is_ok() && is_asked_again && response.header("etag").empty() &&
                 response.header("last-modified").empty()) {
-                notes.add("There is no ETag and no Last-Modified.", "no validator");
+                notes.add_for("no validator", "There is no ETag and no Last-Modified.");
             }
         },
     .on_visit =
@@ -204,16 +199,15 @@ constexpr Rule revalidation_unsupported{
             const Memo* memo = site.model().memo(id);
             if (answer.status == 200 && answer.validator_ignored && memo &&
                 memo->body_hash == answer.body_hash) {
-                notes.add(
-                    "It has not changed since the last audit, yet the answer was 200, not 304.",
-                    "no 304");
+                notes.add_for(
+                    "no 304",
+                    "It has not changed since the last audit, yet the answer was 200, not 304.");
             }
         },
 };
 
 constexpr Rule dom_large{
     .id = "dom-large",
-    .severity = Severity::notice,
     .title = "Page has very many or deeply nested elements",
     .when = "A page has too many elements, or too many levels of them.",
     .why = "Layout and scripts get slow, most of all on a phone.",
@@ -221,8 +215,7 @@ constexpr Rule dom_large{
     .on_response =
         [](const Response& response, Notes& notes) {
             if (response.seen && !response.seen->outline) {
-                notes.add(fmt::format("Only its links were audited, because {}.",
-                                      response.seen->refusal));
+                notes.add("Only its links were audited, because {}.", response.seen->refusal);
             }
         },
     .on_page =
@@ -232,10 +225,10 @@ constexpr Rule dom_large{
                 std::ranges::max(elements, {}, &dom::Node::depth).depth() + 1;
             if (elements.size() > notes.limit(Limit::dom_nodes_max) ||
                 levels > notes.limit(Limit::dom_depth_max)) {
-                notes.add(fmt::format("{} on {}; the limits are {} and {}.",
-                                      counted(elements.size(), "element"), counted(levels, "level"),
-                                      format_count(notes.limit(Limit::dom_nodes_max)),
-                                      notes.limit(Limit::dom_depth_max)));
+                notes.add("{} on {}; the limits are {} and {}.",
+                          counted(elements.size(), "element"), counted(levels, "level"),
+                          format_count(notes.limit(Limit::dom_nodes_max)),
+                          notes.limit(Limit::dom_depth_max));
             }
         },
 };

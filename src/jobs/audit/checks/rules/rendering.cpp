@@ -18,15 +18,12 @@ void note_change(std::string_view what, std::string_view raw, std::string_view r
         return;
     }
     if (raw.empty()) {
-        notes.add(
-            fmt::format("The {} {} exists only after scripts run.", what, in_quotes(rendered)),
-            what);
+        notes.add_for(what, "The {} {} exists only after scripts run.", what, in_quotes(rendered));
     } else if (rendered.empty()) {
-        notes.add(fmt::format("A script removes the {} {}.", what, in_quotes(raw)), what);
+        notes.add_for(what, "A script removes the {} {}.", what, in_quotes(raw));
     } else {
-        notes.add(fmt::format("A script changes the {} from {} to {}.", what, in_quotes(raw),
-                              in_quotes(rendered)),
-                  what);
+        notes.add_for(what, "A script changes the {} from {} to {}.", what, in_quotes(raw),
+                      in_quotes(rendered));
     }
 }
 
@@ -44,9 +41,7 @@ constexpr Rule render_changes_robots{
             for (const auto& [word, flag] : {std::pair{"noindex", &Snapshot::noindex},
                                              std::pair{"nofollow", &Snapshot::nofollow}}) {
                 if (after && after->*flag != page.facts.raw.*flag) {
-                    notes.add(
-                        fmt::format("A script {} {}.", after->*flag ? "adds" : "removes", word),
-                        word);
+                    notes.add_for(word, "A script {} {}.", after->*flag ? "adds" : "removes", word);
                 }
             }
         },
@@ -102,8 +97,7 @@ constexpr Rule render_only_content{
             const std::uint64_t all = page.facts.seen().words;
             const std::uint64_t added = count_added_words(page.seen.text, page.raw.text);
             if (added * 100 > all * notes.limit(Limit::rendered_words_percent)) {
-                notes.add(fmt::format("Scripts add {} of its {}.", format_count(added),
-                                      counted(all, "word")));
+                notes.add("Scripts add {} of its {}.", format_count(added), counted(all, "word"));
             }
         },
 };
@@ -120,8 +114,7 @@ constexpr Rule render_only_links{
         [](const Page& page, Notes& notes) {
             for (const Reference& each : page.response.references) {
                 if (each.traits.rendered_only && page.response.leads_within_site(each)) {
-                    notes.add(fmt::format("A script adds the link to {}.", each.address()),
-                              each.address());
+                    notes.add_for(each.address(), "A script adds the link to {}.", each.address());
                 }
             }
         },
@@ -141,9 +134,8 @@ constexpr Rule render_redirect{
                 // A refresh also makes the browser navigate, but it has its own check.
                 if (std::ranges::count(response.all(ReferenceKind::refresh), target->url,
                                        &Reference::url) == 0) {
-                    notes.add(fmt::format("While loading, it sends the browser to {}.",
-                                          target->address()),
-                              target->address());
+                    notes.add_for(target->address(), "While loading, it sends the browser to {}.",
+                                  target->address());
                 }
             }
         },
@@ -151,7 +143,6 @@ constexpr Rule render_redirect{
 
 constexpr Rule render_script_error{
     .id = "render-script-error",
-    .severity = Severity::notice,
     .title = "A script reports an error",
     .when = "A script throws an exception that nothing catches, or logs an error.",
     .why = "Part of the page may not show or work.",
@@ -164,7 +155,7 @@ constexpr Rule render_script_error{
             }
             for (std::string_view error : response.fetched.rendered->errors) {
                 const std::string_view first_line = take_line(error);
-                notes.add(first_line, first_line);
+                notes.add_distinct("{}", first_line);
             }
         },
 };
@@ -184,10 +175,9 @@ constexpr Rule render_overflows_mobile{
             if (rendered && rendered->phone_width > 0 &&
                 rendered->content_width > rendered->phone_width + 1) {
                 const std::string& widest = rendered->widest_element;
-                notes.add(fmt::format("It is {} pixels wide on a screen of {}{}.",
-                                      rendered->content_width, rendered->phone_width,
-                                      widest.empty() ? "" : ", because of " + widest),
-                          widest);
+                notes.add_for(widest, "It is {} pixels wide on a screen of {}{}.",
+                              rendered->content_width, rendered->phone_width,
+                              widest.empty() ? "" : ", because of " + widest);
             }
         },
 };

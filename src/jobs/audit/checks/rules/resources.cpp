@@ -50,11 +50,10 @@ constexpr Rule resource_broken{
             for (const PackedReference& used : site.visit(id).resources()) {
                 const bool is_page = gets_a_page_instead(site, used);
                 if (is_page || (used.kind != ReferenceKind::data && site.is_broken(used.target))) {
-                    notes.add(
-                        fmt::format(
-                            "The {} {} {}.", name_of(used.kind), site.href(used.target),
-                            is_page ? "answers with an HTML page" : site.outcome(used.target)),
-                        site.href(used.target));
+                    notes.add_for(
+                        site.href(used.target), "The {} {} {}.", name_of(used.kind),
+                        site.href(used.target),
+                        is_page ? "answers with an HTML page" : site.outcome(used.target));
                 }
             }
         },
@@ -76,7 +75,7 @@ constexpr Rule image_alt_missing{
                     !is_one_of(image.value_of("role"), "presentation none") &&
                     page.outline.aria_name_of(image).empty()) {
                     const std::string name = name_of_image(page, image);
-                    notes.add(fmt::format("The image {} has no alt attribute.", name), name);
+                    notes.add_for(name, "The image {} has no alt attribute.", name);
                 }
             }
         },
@@ -84,7 +83,6 @@ constexpr Rule image_alt_missing{
 
 constexpr Rule image_alt_long{
     .id = "image-alt-long",
-    .severity = Severity::notice,
     .title = "Alt text is long",
     .when = "An alt has too many characters.",
     .why = "Screen readers read all of it, with no way to skim.",
@@ -95,9 +93,8 @@ constexpr Rule image_alt_long{
                 const std::size_t length = count_characters(collapse_spaces(image.value_of("alt")));
                 if (length > notes.limit(Limit::alt_max)) {
                     const std::string name = name_of_image(page, image);
-                    notes.add(fmt::format("The alt of {} has {} characters, over {}.", name, length,
-                                          notes.limit(Limit::alt_max)),
-                              name);
+                    notes.add_for(name, "The alt of {} has {} characters, over {}.", name, length,
+                                  notes.limit(Limit::alt_max));
                 }
             }
         },
@@ -105,7 +102,6 @@ constexpr Rule image_alt_long{
 
 constexpr Rule image_heavy{
     .id = "image-heavy",
-    .severity = Severity::notice,
     .title = "Image is heavy",
     .when = "A page or style sheet uses an image of too many bytes.",
     .why = "It slows the page, most of all on a phone.",
@@ -120,9 +116,9 @@ constexpr Rule image_heavy{
                         file.image ? fmt::format(" ({} × {} pixels)", file.image->width,
                                                  file.image->height)
                                    : "";
-                    notes.add(fmt::format("The image {} is {}{}, over {}.", site.href(used.target),
-                                          format_bytes(file.size), pixels, format_bytes(most)),
-                              site.href(used.target));
+                    notes.add_for(site.href(used.target), "The image {} is {}{}, over {}.",
+                                  site.href(used.target), format_bytes(file.size), pixels,
+                                  format_bytes(most));
                 }
             }
         },
@@ -143,7 +139,6 @@ bool has_size(dom::Node image) {
 
 constexpr Rule image_size_undeclared{
     .id = "image-size-undeclared",
-    .severity = Severity::notice,
     .title = "Image does not state its size",
     .when = "An image that is shown lacks a width or a height, as an attribute or an inline style.",
     .why = "The browser cannot keep room for it, so the page jumps as it loads.",
@@ -153,7 +148,7 @@ constexpr Rule image_size_undeclared{
             for (const dom::Node image : shown_images(page)) {
                 if (!has_size(image)) {
                     const std::string name = name_of_image(page, image);
-                    notes.add(fmt::format("The image {} lacks a width or a height.", name), name);
+                    notes.add_for(name, "The image {} lacks a width or a height.", name);
                 }
             }
         },
@@ -171,8 +166,8 @@ constexpr Rule picture_without_img{
             for (const dom::Node picture : page.outline.all("picture")) {
                 if (std::ranges::none_of(picture.children(),
                                          [](dom::Node node) { return node.is("img"); })) {
-                    notes.add(fmt::format("{} has no img as a child.", describe(picture)),
-                              describe(picture));
+                    notes.add_for(describe(picture), "{} has no img as a child.",
+                                  describe(picture));
                 }
             }
         },

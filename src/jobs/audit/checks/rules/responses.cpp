@@ -20,14 +20,14 @@ constexpr Rule fetch_failed{
     .on_visit =
         [](const Site& site, UrlId id, Notes& notes) {
             if (site.answer(id).status == 0 && site.has_failed(id)) {
-                notes.add(fmt::format("The URL {}.", site.outcome(id)));
+                notes.add("The URL {}.", site.outcome(id));
             }
         },
 };
 
 void note_status(const Site& site, UrlId id, Notes& notes, int hundreds) {
     if (const int status = site.answer(id).status; status / 100 == hundreds) {
-        notes.add(fmt::format("The URL answers {}.", status), std::to_string(status));
+        notes.add_for(std::to_string(status), "The URL answers {}.", status);
     }
 }
 
@@ -66,8 +66,7 @@ constexpr Rule soft_404{
             for (const std::string_view text :
                  {std::string_view(seen.title), std::string_view(seen.h1)}) {
                 if (reads_as_not_found(text) && count_words(page.main_text) <= most_words) {
-                    notes.add(
-                        fmt::format("The status is 200, but the page says {}.", in_quotes(text)));
+                    notes.add("The status is 200, but the page says {}.", in_quotes(text));
                 }
             }
         },
@@ -85,7 +84,7 @@ constexpr Rule bot_challenge{
             for (const UrlId id : site.model().ids()) {
                 const std::string& sign = site.answer(id).bot_check;
                 if (!sign.empty() && site.is_internal(id) && site.usage(id).wanted) {
-                    notes.at(id).add(fmt::format("The site refused a robot ({}).", sign), sign);
+                    notes.at(id).add_for(sign, "The site refused a robot ({}).", sign);
                 }
             }
         },
@@ -115,7 +114,7 @@ constexpr Rule redirect_loop{
     .on_visit =
         [](const Site& site, UrlId id, Notes& notes) {
             if (site.redirects(id).loops) {
-                notes.add(hops_from(site, id), site.href(site.redirects(id).end));
+                notes.add_for(site.href(site.redirects(id).end), "{}", hops_from(site, id));
             }
         },
 };
@@ -131,7 +130,7 @@ constexpr Rule redirect_broken{
         [](const Site& site, UrlId id, Notes& notes) {
             const RedirectChain& chain = site.redirects(id);
             if (site.answer(id).is_redirect() && !chain.loops && site.has_failed(chain.end)) {
-                notes.add(fmt::format("The URL {}.", site.outcome(id)), site.href(chain.end));
+                notes.add_for(site.href(chain.end), "The URL {}.", site.outcome(id));
             }
         },
 };
@@ -147,15 +146,14 @@ constexpr Rule redirect_chain{
         [](const Site& site, UrlId id, Notes& notes) {
             const RedirectChain& chain = site.redirects(id);
             if (!chain.loops && chain.hops > 0 && chain.hops >= notes.limit(Limit::redirect_hops)) {
-                notes.add(fmt::format("{}: {}", counted(chain.hops, "hop"), hops_from(site, id)),
-                          site.href(chain.end));
+                notes.add_for(site.href(chain.end), "{}: {}", counted(chain.hops, "hop"),
+                              hops_from(site, id));
             }
         },
 };
 
 constexpr Rule redirect_temporary{
     .id = "redirect-temporary",
-    .severity = Severity::notice,
     .title = "Temporary redirect",
     .when = "A URL of the site answers 302, 303 or 307.",
     .why = "Search engines may keep listing the old address, expecting it to return.",
@@ -165,8 +163,8 @@ constexpr Rule redirect_temporary{
             const int status = response.answer.status;
             for (const Reference* target : response.all(ReferenceKind::redirect)) {
                 if (status != 301 && status != 308) {
-                    notes.add(fmt::format("A {} leads to {}.", status, target->address()),
-                              target->address());
+                    notes.add_for(target->address(), "A {} leads to {}.", status,
+                                  target->address());
                 }
             }
         },
@@ -183,8 +181,7 @@ constexpr Rule redirect_refresh{
         [](const Response& response, Notes& notes) {
             for (const Reference* target : response.all(ReferenceKind::refresh)) {
                 if (target->url != response.url) {
-                    notes.add(fmt::format("A refresh leads to {}.", target->address()),
-                              target->address());
+                    notes.add_for(target->address(), "A refresh leads to {}.", target->address());
                 }
             }
         },
@@ -201,8 +198,8 @@ constexpr Rule redirect_to_http{
         [](const Response& response, Notes& notes) {
             for (const Reference* target : response.all(ReferenceKind::redirect)) {
                 if (response.url.is_https() && target->url && !target->url->is_https()) {
-                    notes.add(fmt::format("The URL redirects to {}.", target->address()),
-                              target->url->origin());
+                    notes.add_for(target->url->origin(), "The URL redirects to {}.",
+                                  target->address());
                 }
             }
         },
@@ -251,8 +248,7 @@ constexpr Rule host_variants_split{
             if (origins.size() > 1) {
                 std::ranges::sort(origins);
                 notes.at(site.start())
-                    .add(fmt::format("The home page answers 200 at {}.",
-                                     fmt::join(origins, " and at ")));
+                    .add("The home page answers 200 at {}.", fmt::join(origins, " and at "));
             }
         },
 };
@@ -273,9 +269,7 @@ constexpr Rule content_type_mismatch{
             if (const std::string but =
                     type_mismatch(answer, site.model().url(id).path(), site.usage(id).loaded);
                 !but.empty()) {
-                const std::string detail =
-                    fmt::format("It is sent as {}, but {}.", answer.media_type, but);
-                notes.add(detail, detail);
+                notes.add_distinct("It is sent as {}, but {}.", answer.media_type, but);
             }
         },
 };

@@ -2,7 +2,6 @@
 
 #include "formats/robots/problems.hpp"
 #include "jobs/audit/checks/reading/response.hpp"
-#include "jobs/audit/checks/site/ai_signals.hpp"
 #include "jobs/audit/checks/site/site.hpp"
 
 namespace amble::audit {
@@ -38,8 +37,7 @@ constexpr Rule robots_unreachable{
                     const std::string outcome =
                         file->status == 0 ? fmt::format("gives no answer ({})", file->failure)
                                           : fmt::format("answers {}", file->status);
-                    notes.at(site.start())
-                        .add(fmt::format("{} {}.", site.href(id), outcome), site.href(id));
+                    notes.at(site.start()).add_for(site.href(id), "{} {}.", site.href(id), outcome);
                 }
             }
         },
@@ -67,8 +65,8 @@ constexpr Rule robots_malformed{
                 for (const robots::Problem& problem : robots::find_problems(file->body)) {
                     const std::string place =
                         problem.line > 0 ? fmt::format("Line {}", problem.line) : "robots.txt";
-                    notes.at(id).add(fmt::format("{}: {}.", place, problem.description),
-                                     problem.description);
+                    notes.at(id).add_for(problem.description, "{}: {}.", place,
+                                         problem.description);
                 }
             }
         },
@@ -77,9 +75,8 @@ constexpr Rule robots_malformed{
 void note_disallowed(const Site& site, UrlId id, std::string_view use, SiteNotes& notes) {
     if (site.is_internal(id) && site.indexability(id) == Indexability::disallowed) {
         const std::string_view rule = site.text(site.model()[id].reason);
-        notes.at(id).add(fmt::format("{}, but robots.txt disallows it{}.", use,
-                                     rule.empty() ? "" : " with " + in_quotes(rule)),
-                         rule);
+        notes.at(id).add_for(rule, "{}, but robots.txt disallows it{}.", use,
+                             rule.empty() ? "" : " with " + in_quotes(rule));
     }
 }
 
@@ -135,13 +132,12 @@ void note_directive(const Response& response, Notes& notes, std::string_view wor
         response.answer.purpose == Purpose::page || response.answer.media_type == "application/pdf";
     if (directive && response.is_ok() && is_document) {
         const std::string cause = fmt::format("{} in {}", word, directive->source());
-        notes.add(fmt::format("There is {}.", cause), cause);
+        notes.add_for(cause, "There is {}.", cause);
     }
 }
 
 constexpr Rule noindex{
     .id = "noindex",
-    .severity = Severity::notice,
     .title = "Page is marked noindex",
     .when = "A meta tag or X-Robots-Tag says noindex or none.",
     .why = "Search engines will not list it.",
@@ -168,18 +164,16 @@ constexpr Rule noindex_sitewide{
             const std::string share =
                 fmt::format("{} of {}", format_count(marked), counted(pages, "page"));
             if (site.indexability(site.home()) == Indexability::noindex) {
-                notes.at(site.start())
-                    .add(fmt::format("The home page is marked noindex ({}).", share));
+                notes.at(site.start()).add("The home page is marked noindex ({}).", share);
             } else if (marked > 0 &&
                        marked * 100 >= pages * notes.limit(site.start(), Limit::noindex_percent)) {
-                notes.at(site.start()).add(fmt::format("{} are marked noindex.", share));
+                notes.at(site.start()).add("{} are marked noindex.", share);
             }
         },
 };
 
 constexpr Rule nofollow_page{
     .id = "nofollow-page",
-    .severity = Severity::notice,
     .title = "Page is marked nofollow",
     .when = "A meta tag or X-Robots-Tag says nofollow or none.",
     .why = "Search engines follow none of its links, so the pages behind them gain nothing.",
@@ -211,10 +205,8 @@ constexpr Rule directives_conflict{
                     return each.word == "no" + yes.word && address_the_same(each, yes);
                 });
                 if (no != all.end()) {
-                    const std::string detail =
-                        fmt::format("There is {} in {}, but {} in {}.", yes.word, yes.source(),
-                                    no->word, no->source());
-                    notes.add(detail, detail);
+                    notes.add_distinct("There is {} in {}, but {} in {}.", yes.word, yes.source(),
+                                       no->word, no->source());
                 }
             }
         },
@@ -222,7 +214,6 @@ constexpr Rule directives_conflict{
 
 constexpr Rule directives_restrictive{
     .id = "directives-restrictive",
-    .severity = Severity::notice,
     .title = "Directive limits how the page is listed",
     .when = "A meta tag or X-Robots-Tag says nosnippet, noimageindex or unavailable_after.",
     .why = "The page loses its snippet or images in search, or leaves search on a set date.",
@@ -235,25 +226,13 @@ constexpr Rule directives_restrictive{
         },
 };
 
-constexpr Rule ai_signals_conflict{
-    .id = "ai-signals-conflict",
-    .severity = Severity::notice,
-    .title = "Signals on AI use disagree",
-    .when =
-        "Content-Usage, Content-Signal and TDMRep give a page different answers on training or "
-        "search.",
-    .why = "Each crawler reads only some of them, so some will act against your wish.",
-    .fix = "Say the same in Content-Usage, Content-Signal and the TDM reservation.",
-    .on_site = note_conflicting_signals,
-};
-
 }  // namespace
 
 Family robots_rules() {
     return {"Robots and indexing directives",
             {&robots_unreachable, &robots_malformed, &robots_blocks_page, &robots_blocks_resource,
              &noindex, &noindex_sitewide, &nofollow_page, &directives_conflict,
-             &directives_restrictive, &ai_signals_conflict}};
+             &directives_restrictive}};
 }
 
 }  // namespace amble::audit

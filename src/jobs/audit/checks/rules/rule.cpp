@@ -32,7 +32,7 @@ bool leaves_pages_unread(const Site& site) {
 
 }  // namespace
 
-void Notes::add(std::string_view detail, std::string_view cause) {
+void Notes::keep(std::string_view cause, std::string_view detail) {
     const bool is_error = tuned_->checks[check_.value].severity == Severity::error;
     if (causes_.insert(hash64(cause)).second &&
         faults_.size() < (is_error ? most_errors : most_lesser_findings)) {

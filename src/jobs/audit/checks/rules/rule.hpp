@@ -28,11 +28,27 @@ public:
 
     /// `cause` identifies the fault, and must be the same on every page and in every audit that has
     /// it. Only the first note with each cause is kept.
-    void add(std::string_view detail, std::string_view cause = {});
+    template <class... Args>
+    void add_for(std::string_view cause, fmt::format_string<Args...> detail, Args&&... args) {
+        keep(cause, fmt::vformat(detail, fmt::make_format_args(args...)));
+    }
+    /// For a check that has no cause to group its findings by.
+    template <class... Args>
+    void add(fmt::format_string<Args...> detail, Args&&... args) {
+        keep({}, fmt::vformat(detail, fmt::make_format_args(args...)));
+    }
+    /// The detail is its own cause.
+    template <class... Args>
+    void add_distinct(fmt::format_string<Args...> detail, Args&&... args) {
+        const std::string text = fmt::vformat(detail, fmt::make_format_args(args...));
+        keep(text, text);
+    }
 
     std::vector<FoundFault> take() &&;
 
 private:
+    void keep(std::string_view cause, std::string_view detail);
+
     const Tuned* tuned_;
     CheckId check_;
     std::vector<FoundFault> faults_;
@@ -44,6 +60,7 @@ private:
 /// over. None of them is called for a bot check or a probe.
 struct Rule {
     std::string_view id;
+    /// Only warnings and errors state theirs.
     Severity severity = Severity::notice;
     std::string_view title;
     std::string_view when;
@@ -76,6 +93,7 @@ struct Family {
 
 Family response_rules();
 Family robots_rules();
+Family ai_signal_rules();
 Family canonical_rules();
 Family title_rules();
 Family content_rules();
@@ -87,7 +105,6 @@ Family pagination_rules();
 Family sitemap_rules();
 Family resource_rules();
 Family security_rules();
-Family tls_rules();
 Family security_header_rules();
 Family performance_rules();
 Family markup_rules();

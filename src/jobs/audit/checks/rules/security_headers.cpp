@@ -9,7 +9,6 @@ namespace {
 
 constexpr Rule csp_missing{
     .id = "csp-missing",
-    .severity = Severity::notice,
     .title = "No Content-Security-Policy",
     .when = "A page has no Content-Security-Policy, as a header or a meta tag.",
     .why = "A policy limits the harm when someone manages to put a script into the page.",
@@ -24,7 +23,6 @@ constexpr Rule csp_missing{
 
 constexpr Rule nosniff_missing{
     .id = "nosniff-missing",
-    .severity = Severity::notice,
     .title = "No X-Content-Type-Options",
     .when = "A page comes without X-Content-Type-Options: nosniff.",
     .why = "Browsers may guess at a file's type, and run an upload as a script.",
@@ -40,7 +38,6 @@ constexpr Rule nosniff_missing{
 
 constexpr Rule framing_unrestricted{
     .id = "framing-unrestricted",
-    .severity = Severity::notice,
     .title = "Any site may frame the page",
     .when =
         "A page's headers have neither X-Frame-Options DENY or SAMEORIGIN, nor frame-ancestors.",
@@ -58,7 +55,6 @@ constexpr Rule framing_unrestricted{
 
 constexpr Rule referrer_policy_weak{
     .id = "referrer-policy-weak",
-    .severity = Severity::notice,
     .title = "Referrer-Policy is missing or lax",
     .when = "A page sets no referrer policy, or sets unsafe-url or no-referrer-when-downgrade.",
     .why = "Other sites may be told the full address that a visitor came from.",
@@ -81,15 +77,13 @@ constexpr Rule referrer_policy_weak{
             if (policy.empty()) {
                 notes.add("No referrer policy is set.");
             } else if (is_one_of(policy, "unsafe-url no-referrer-when-downgrade")) {
-                notes.add(fmt::format("The policy {} sends full addresses to other sites.", policy),
-                          policy);
+                notes.add_for(policy, "The policy {} sends full addresses to other sites.", policy);
             }
         },
 };
 
 constexpr Rule cookie_flags_missing{
     .id = "cookie-flags-missing",
-    .severity = Severity::notice,
     .title = "Cookie lacks protective flags",
     .when = "A response sets a cookie without all of Secure, HttpOnly and SameSite.",
     .why = "It can travel over HTTP, be read by scripts, or be sent along from other sites.",
@@ -109,9 +103,8 @@ constexpr Rule cookie_flags_missing{
                 // deleted.
                 const auto [name, value] = split_once(pair, '=');
                 if (!lacking.empty() && !trim(value).empty() && trim(value) != "deleted") {
-                    notes.add(fmt::format("The cookie {} lacks {}.", in_quotes(trim(name)),
-                                          fmt::join(lacking, ", ")),
-                              trim(name));
+                    notes.add_for(trim(name), "The cookie {} lacks {}.", in_quotes(trim(name)),
+                                  fmt::join(lacking, ", "));
                 }
             }
         },

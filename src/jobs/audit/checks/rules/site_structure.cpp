@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "jobs/audit/checks/site/graph.hpp"
+#include "jobs/audit/checks/site/site.hpp"
 
 namespace amble::audit {
 namespace {
@@ -40,15 +40,14 @@ constexpr Rule page_orphan{
             const bool in_sitemap = site.standing(id).in_sitemap;
             if (site.model().page(id) && id != site.home() && !site.usage(id).linked &&
                 (in_sitemap || site.model()[id].listed)) {
-                notes.add(fmt::format("It is in {}, but no page links to it.",
-                                      in_sitemap ? "a sitemap" : "the list of URLs"));
+                notes.add("It is in {}, but no page links to it.",
+                          in_sitemap ? "a sitemap" : "the list of URLs");
             }
         },
 };
 
 constexpr Rule page_deep{
     .id = "page-deep",
-    .severity = Severity::notice,
     .title = "Page is many clicks from the start",
     .when = "The shortest way from the start page takes too many clicks. A redirect is no click.",
     .why = "Few visitors get this far, and search engines come less often.",
@@ -59,8 +58,8 @@ constexpr Rule page_deep{
             const std::uint32_t depth = site.standing(id).depth;
             if (site.model().page(id) && depth != Standing::unreached &&
                 depth > notes.limit(Limit::depth_max)) {
-                notes.add(fmt::format("{} from the start page, over {}.", counted(depth, "click"),
-                                      notes.limit(Limit::depth_max)));
+                notes.add("{} from the start page, over {}.", counted(depth, "click"),
+                          notes.limit(Limit::depth_max));
             }
         },
 };

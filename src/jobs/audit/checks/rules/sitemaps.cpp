@@ -20,8 +20,7 @@ void note_listings(const Site& site, SiteNotes& notes, FaultOf fault_of) {
     for (const Listing& listing : site.model().listings()) {
         if (const std::string fault = fault_of(listing); !fault.empty()) {
             const std::string& sitemap = file_of(site, listing).url.href();
-            notes.at(listing.url)
-                .add(fmt::format("It is listed in {}, but {}.", sitemap, fault), sitemap);
+            notes.at(listing.url).add_for(sitemap, "It is listed in {}, but {}.", sitemap, fault);
         }
     }
 }
@@ -34,7 +33,6 @@ bool has_sitemap(const Site& site) {
 
 constexpr Rule sitemap_missing{
     .id = "sitemap-missing",
-    .severity = Severity::notice,
     .title = "The site has no sitemap",
     .when = "robots.txt names no sitemap, and none is found at the usual addresses.",
     .why = "Search engines then find new and changed pages only by following links.",
@@ -66,8 +64,7 @@ constexpr Rule sitemap_unreadable{
             for (const SitemapFile& file : site.model().sitemaps()) {
                 // A guessed URL counts only if it turned out to be a sitemap.
                 if (!file.fault.empty() && !file.capped && (file.named || file.entries > 0)) {
-                    notes.at(id_of(site, file))
-                        .add(fmt::format("Reading it failed: {}.", file.fault));
+                    notes.at(id_of(site, file)).add("Reading it failed: {}.", file.fault);
                 }
             }
         },
@@ -87,12 +84,11 @@ constexpr Rule sitemap_too_large{
                 const std::uint64_t most = notes.limit(id, Limit::sitemap_urls_max);
                 const Bytes largest{notes.limit(id, Limit::sitemap_size_max)};
                 if (file.entries > most) {
-                    notes.at(id).add(fmt::format("It lists {}, over {}.",
-                                                 counted(file.entries, "URL"), format_count(most)));
+                    notes.at(id).add("It lists {}, over {}.", counted(file.entries, "URL"),
+                                     format_count(most));
                 } else if (file.decoded_size > largest || file.capped) {
-                    notes.at(id).add(fmt::format("Unzipped, it is {} {}.",
-                                                 file.capped ? "over" : "as much as",
-                                                 format_bytes(file.decoded_size)));
+                    notes.at(id).add("Unzipped, it is {} {}.", file.capped ? "over" : "as much as",
+                                     format_bytes(file.decoded_size));
                 }
             }
         },
@@ -152,7 +148,6 @@ constexpr Rule sitemap_url_foreign{
 
 constexpr Rule sitemap_url_repeated{
     .id = "sitemap-url-repeated",
-    .severity = Severity::notice,
     .title = "URL is in several sitemaps",
     .when = "Two or more sitemaps list a URL. Feeds do not count.",
     .why = "It blurs the figures that search engines report for each sitemap.",
@@ -175,7 +170,6 @@ constexpr Rule sitemap_url_repeated{
 
 constexpr Rule sitemap_omits_page{
     .id = "sitemap-omits-page",
-    .severity = Severity::notice,
     .title = "Page is in no sitemap",
     .when = "The site has sitemaps, and none lists this indexable page.",
     .why = "Search engines may find it, and its changes, later than they could.",
@@ -255,7 +249,6 @@ std::string untrue_lastmod(const Site& site, const Listing& listing) {
 
 constexpr Rule sitemap_lastmod_untrue{
     .id = "sitemap-lastmod-untrue",
-    .severity = Severity::notice,
     .title = "Sitemap date does not follow the page",
     .when = "Only one of a page's main text and its lastmod has changed since the last audit.",
     .why = "Search engines stop heeding dates that prove unreliable.",

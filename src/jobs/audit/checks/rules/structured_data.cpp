@@ -6,7 +6,7 @@ namespace {
 
 void note_all(const std::vector<std::string>& faults, Notes& notes) {
     for (const std::string& fault : faults) {
-        notes.add(fault, fault);
+        notes.add_distinct("{}", fault);
     }
 }
 
@@ -49,7 +49,6 @@ constexpr Rule structured_data_incomplete{
 
 constexpr Rule social_tags_missing{
     .id = "social-tags-missing",
-    .severity = Severity::notice,
     .title = "Tags for sharing are missing",
     .when = "An indexable page, as served, lacks og:title, og:image or twitter:card.",
     .why = "A shared link shows without a picture or a proper headline.",
@@ -65,7 +64,7 @@ constexpr Rule social_tags_missing{
             });
             if (!missing.empty()) {
                 const std::string names = fmt::format("{}", fmt::join(missing, ", "));
-                notes.add(fmt::format("Missing: {}.", names), names);
+                notes.add_for(names, "Missing: {}.", names);
             }
         },
 };

@@ -7,16 +7,15 @@ namespace {
 
 void note_if_long(std::string_view text, Limit limit, Notes& notes) {
     if (const std::size_t length = count_characters(text); length > notes.limit(limit)) {
-        notes.add(
-            fmt::format("{} characters, over {}: {}", length, notes.limit(limit), in_quotes(text)));
+        notes.add("{} characters, over {}: {}", length, notes.limit(limit), in_quotes(text));
     }
 }
 
 void note_if_short(std::string_view text, Limit limit, Notes& notes) {
     if (const std::size_t length = count_characters(text);
         length > 0 && length < notes.limit(limit)) {
-        notes.add(fmt::format("{}, under {}: {}", counted(length, "character"), notes.limit(limit),
-                              in_quotes(text)));
+        notes.add("{}, under {}: {}", counted(length, "character"), notes.limit(limit),
+                  in_quotes(text));
     }
 }
 
@@ -31,8 +30,8 @@ constexpr Rule title_missing{
     .on_page =
         [](const Page& page, Notes& notes) {
             if (page.seen.title.empty()) {
-                notes.add(page.outline.all("title").empty() ? "There is no title element."
-                                                            : "The title element is empty.");
+                notes.add("{}", page.outline.all("title").empty() ? "There is no title element."
+                                                                  : "The title element is empty.");
             }
         },
 };
@@ -49,9 +48,8 @@ constexpr Rule title_multiple{
         [](const Page& page, Notes& notes) {
             if (const std::vector<dom::Node>& titles = page.outline.all("title");
                 titles.size() > 1) {
-                notes.add(fmt::format("There are {} titles, first {} and then {}.", titles.size(),
-                                      in_quotes(page.seen.title),
-                                      in_quotes(collapse_spaces(titles[1].text()))));
+                notes.add("There are {} titles, first {} and then {}.", titles.size(),
+                          in_quotes(page.seen.title), in_quotes(collapse_spaces(titles[1].text())));
             }
         },
 };
@@ -70,7 +68,6 @@ constexpr Rule title_duplicate{
 
 constexpr Rule title_long{
     .id = "title-long",
-    .severity = Severity::notice,
     .title = "Title is long",
     .when = "The title has too many characters.",
     .why = "Search results cut it short.",
@@ -82,7 +79,6 @@ constexpr Rule title_long{
 
 constexpr Rule title_short{
     .id = "title-short",
-    .severity = Severity::notice,
     .title = "Title is short",
     .when = "The title has too few characters.",
     .why = "It gives people little reason to choose this result.",
@@ -103,9 +99,9 @@ constexpr Rule description_missing{
     .on_page =
         [](const Page& page, Notes& notes) {
             if (page.seen.meta("description").empty()) {
-                notes.add(page.seen.metas_named("description").empty()
-                              ? "There is no meta description."
-                              : "The meta description is empty.");
+                notes.add("{}", page.seen.metas_named("description").empty()
+                                    ? "There is no meta description."
+                                    : "The meta description is empty.");
             }
         },
 };
@@ -121,15 +117,14 @@ constexpr Rule description_multiple{
     .on_page =
         [](const Page& page, Notes& notes) {
             if (const auto all = page.seen.metas_named("description"); all.size() > 1) {
-                notes.add(fmt::format("There are {} descriptions, first {} and then {}.",
-                                      all.size(), in_quotes(all[0]), in_quotes(all[1])));
+                notes.add("There are {} descriptions, first {} and then {}.", all.size(),
+                          in_quotes(all[0]), in_quotes(all[1]));
             }
         },
 };
 
 constexpr Rule description_duplicate{
     .id = "description-duplicate",
-    .severity = Severity::notice,
     .title = "Pages share a description",
     .when =
         "Indexable pages have the same description. Later pages of a paginated series are left "
@@ -144,7 +139,6 @@ constexpr Rule description_duplicate{
 
 constexpr Rule description_long{
     .id = "description-long",
-    .severity = Severity::notice,
     .title = "Description is long",
     .when = "The description has too many characters.",
     .why = "Search results cut it short.",
@@ -158,7 +152,6 @@ constexpr Rule description_long{
 
 constexpr Rule description_short{
     .id = "description-short",
-    .severity = Severity::notice,
     .title = "Description is short",
     .when = "The description has too few characters.",
     .why = "It leaves room unused in the search result, and is often replaced.",

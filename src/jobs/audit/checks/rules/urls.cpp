@@ -16,7 +16,7 @@ void note_segment(const Page& page, Notes& notes, std::string_view what, IsOdd i
     for (const std::string_view written : split(page.response.url.path(), "/")) {
         if (const std::string segment = percent_decode(written);
             std::ranges::any_of(segment, is_odd)) {
-            notes.add(fmt::format("The path has {} in {}.", what, in_quotes(segment)), segment);
+            notes.add_for(segment, "The path has {} in {}.", what, in_quotes(segment));
             return;
         }
     }
@@ -24,7 +24,6 @@ void note_segment(const Page& page, Notes& notes, std::string_view what, IsOdd i
 
 constexpr Rule url_long{
     .id = "url-long",
-    .severity = Severity::notice,
     .title = "Address is long",
     .when = "A page's whole URL has too many characters, once percent-escapes are decoded.",
     .why = "Long addresses are hard to read and share, and get cut short in messages.",
@@ -33,15 +32,13 @@ constexpr Rule url_long{
         [](const Page& page, Notes& notes) {
             const std::size_t length = count_characters(percent_decode(page.response.url.href()));
             if (length > notes.limit(Limit::url_max)) {
-                notes.add(
-                    fmt::format("{} characters, over {}.", length, notes.limit(Limit::url_max)));
+                notes.add("{} characters, over {}.", length, notes.limit(Limit::url_max));
             }
         },
 };
 
 constexpr Rule url_uppercase{
     .id = "url-uppercase",
-    .severity = Severity::notice,
     .title = "Address has capital letters",
     .when = "A page's path has a letter from A to Z. The digits of percent-escapes do not count.",
     .why = "Paths are case-sensitive, so a retyped address misses the page or makes a copy of it.",
@@ -54,7 +51,6 @@ constexpr Rule url_uppercase{
 
 constexpr Rule url_underscore{
     .id = "url-underscore",
-    .severity = Severity::notice,
     .title = "Address has underscores",
     .when = "A page's path has an underscore.",
     .why = "Search engines part words at a hyphen, but may not at an underscore.",
@@ -80,7 +76,6 @@ constexpr Rule url_space{
 
 constexpr Rule url_non_ascii{
     .id = "url-non-ascii",
-    .severity = Severity::notice,
     .title = "Address has characters outside ASCII",
     .when = "A page's path has a character outside ASCII, escaped or not.",
     .why =
@@ -103,7 +98,7 @@ constexpr Rule url_double_slash{
     .on_page =
         [](const Page& page, Notes& notes) {
             if (const std::string_view path = page.response.url.path(); path.contains("//")) {
-                notes.add(fmt::format("The path {} has an empty segment.", in_quotes(path)));
+                notes.add("The path {} has an empty segment.", in_quotes(path));
             }
         },
 };
@@ -125,9 +120,8 @@ constexpr Rule url_repeated_segment{
             for (const std::string_view segment : segments) {
                 if (counts[segment] >=
                     std::max<std::uint64_t>(2, notes.limit(Limit::segment_repeats))) {
-                    notes.add(fmt::format("{} occurs {} times in the path.", in_quotes(segment),
-                                          counts[segment]),
-                              segment);
+                    notes.add_for(segment, "{} occurs {} times in the path.", in_quotes(segment),
+                                  counts[segment]);
                 }
             }
         },
@@ -171,8 +165,9 @@ constexpr Rule url_tracking_parameter{
                 }
                 // The value is left out of the cause, since a session id changes with every audit.
                 if (const std::string name = tracking_parameter(*each.url); !name.empty()) {
-                    notes.add(fmt::format("The link to {} carries {}.", each.address(), name),
-                              fmt::format("{} {}", split_once(each.url->path(), ';').first, name));
+                    notes.add_for(
+                        fmt::format("{} {}", split_once(each.url->path(), ';').first, name),
+                        "The link to {} carries {}.", each.address(), name);
                 }
             }
         },
@@ -188,7 +183,6 @@ bool holds_a_search(std::string_view path, std::string_view parameter) {
 
 constexpr Rule url_search_indexable{
     .id = "url-search-indexable",
-    .severity = Severity::notice,
     .title = "Search results can be indexed",
     .when = "An indexable page has a search in its URL, such as ?q=tea.",
     .why = "They are endless and thin, and let anyone put words of their choice on your site.",
@@ -200,15 +194,13 @@ constexpr Rule url_search_indexable{
             for (const std::string_view parameter : split(url.query().value_or(""), "&")) {
                 const auto [name, value] = split_once(parameter, '=');
                 if (!value.empty() && holds_a_search(url.path(), lowercase(name))) {
-                    notes.add(fmt::format("The parameter {} holds a search.", in_quotes(name)),
-                              url.path());
+                    notes.add_for(url.path(), "The parameter {} holds a search.", in_quotes(name));
                 }
             }
             if (url.path().starts_with("/search/") &&
                 lowercase(page.seen.title).contains("results")) {
-                notes.add(fmt::format("It is under /search/, with the title {}.",
-                                      in_quotes(page.seen.title)),
-                          "/search/");
+                notes.add_for("/search/", "It is under /search/, with the title {}.",
+                              in_quotes(page.seen.title));
             }
         },
 };

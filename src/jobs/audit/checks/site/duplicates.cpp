@@ -176,9 +176,8 @@ void note_repeats(const Site& site, SiteNotes& notes, std::string Snapshot::* fi
     }
     for (const auto& [value, group] : groups) {
         for (const UrlId id : group.size() > 1 ? std::span(group) : std::span<const UrlId>()) {
-            notes.at(id).add(fmt::format("The {} {} is also on {}.", field_name, in_quotes(value),
-                                         others_in(site, group, id)),
-                             value);
+            notes.at(id).add_for(value, "The {} {} is also on {}.", field_name, in_quotes(value),
+                                 others_in(site, group, id));
         }
     }
 }
@@ -186,8 +185,8 @@ void note_repeats(const Site& site, SiteNotes& notes, std::string Snapshot::* fi
 void note_copies(const Site& site, SiteNotes& notes) {
     for (const Group& group : group_copies(site)) {
         for (const UrlId id : group.size() > 1 ? std::span(group) : std::span<const UrlId>()) {
-            notes.at(id).add(fmt::format("The same content is on {}.", others_in(site, group, id)),
-                             site.href(group.front()));
+            notes.at(id).add_for(site.href(group.front()), "The same content is on {}.",
+                                 others_in(site, group, id));
         }
     }
 }
@@ -208,9 +207,9 @@ void note_near_copies(const Site& site, SiteNotes& notes) {
     for (std::size_t i = 0; i < found.texts().size(); ++i) {
         const NearCopies::Text& text = found.texts()[i];
         for (const UrlId id : text.match ? std::span(text.pages) : std::span<const UrlId>()) {
-            notes.at(id).add(fmt::format("The main text is about {}% like that of {}.",
-                                         text.percent, first_page(*text.match)),
-                             first_page(found.root(i)));
+            notes.at(id).add_for(first_page(found.root(i)),
+                                 "The main text is about {}% like that of {}.", text.percent,
+                                 first_page(*text.match));
         }
     }
 }

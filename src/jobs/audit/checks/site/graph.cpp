@@ -1,9 +1,9 @@
-#include "jobs/audit/checks/site/graph.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <deque>
 #include <numeric>
+
+#include "jobs/audit/checks/site/site.hpp"
 
 namespace amble::audit {
 namespace {

@@ -4,7 +4,6 @@
 
 #include "formats/url/suffix.hpp"
 #include "jobs/audit/checks/reading/words.hpp"
-#include "jobs/audit/checks/site/graph.hpp"
 
 namespace amble::audit {
 namespace {
@@ -30,7 +29,10 @@ Site::Site(const Model& model)
       redirects_(model.size()),
       standings_(model.size()),
       usages_(model.size()) {
-    follow_redirects();
+    std::vector<std::uint8_t> progress(model.size(), not_begun);
+    for (const UrlId id : model.ids()) {
+        follow_redirects_from(id, progress);
+    }
     place_urls();
     mark_usage();
     for (const UrlId id : model.ids()) {
@@ -72,13 +74,6 @@ std::vector<UrlId> Site::neighbours(UrlId id, ReferenceKind direction) const {
         }
     }
     return found;
-}
-
-void Site::follow_redirects() {
-    std::vector<std::uint8_t> progress(model_->size(), not_begun);
-    for (const UrlId id : model_->ids()) {
-        follow_redirects_from(id, progress);
-    }
 }
 
 void Site::follow_redirects_from(UrlId first, std::vector<std::uint8_t>& progress) {

@@ -9,6 +9,7 @@
 
 #include "jobs/audit/checks/results.hpp"
 #include "jobs/audit/checks/rules/rule.hpp"
+#include "jobs/audit/checks/site/site.hpp"
 
 namespace amble::audit {
 
@@ -78,7 +79,6 @@ public:
     std::vector<Standing> take_standings() && { return std::move(standings_); }
 
 private:
-    void follow_redirects();
     void follow_redirects_from(UrlId first, std::vector<std::uint8_t>& progress);
     void place_urls();
     Indexability find_indexability(UrlId id) const;
@@ -110,7 +110,7 @@ private:
 /// Collects one check's findings across the whole site.
 class SiteNotes {
 public:
-    /// `tunings` must outlive this object.
+    /// `settings` must outlive this object.
     SiteNotes(const SettingsByUrl& settings, CheckId check) : settings_(&settings), check_(check) {}
 
     std::uint64_t limit(UrlId id, Limit which) const { return (*settings_)[id][which]; }
@@ -123,5 +123,15 @@ private:
     CheckId check_;
     std::map<UrlId, Notes> notes_;
 };
+
+/// Whether a visitor gets to another page this way.
+constexpr bool is_navigation(ReferenceKind kind) {
+    return kind <= ReferenceKind::script_redirect || kind == ReferenceKind::frame;
+}
+
+/// Fills in `Standing::depth`.
+void measure_depths(const Site& site, std::vector<Standing>& standings);
+/// Fills in `Standing::outlinks` and `Standing::link_score`.
+void score_links(const Site& site, std::vector<Standing>& standings);
 
 }  // namespace amble::audit

@@ -1,11 +1,10 @@
-#include "jobs/audit/checks/site/ai_signals.hpp"
-
 #include <algorithm>
 
 #include "formats/robots/lines.hpp"
 #include "formats/robots/pattern.hpp"
 #include "jobs/audit/checks/reading/directives.hpp"
 #include "jobs/audit/checks/reading/json_ld.hpp"
+#include "jobs/audit/checks/site/site.hpp"
 
 namespace amble::audit {
 namespace {
@@ -115,7 +114,7 @@ void add_from_tdmrep(std::span<const Reservation> rules, const Url& url,
     }
 }
 
-std::string describe(const FoundSignal& found) {
+std::string source_of(const FoundSignal& found) {
     std::string_view name = "TDMRep";
     if (found.signal.source != Source::tdm_reservation) {
         name = found.signal.source == Source::content_usage ? "Content-Usage" : "Content-Signal";
@@ -130,16 +129,14 @@ void note_conflicts(const std::vector<FoundSignal>& found, UrlId id, SiteNotes& 
         });
         if (yes.signal.allowed && no != found.end()) {
             const bool is_search = yes.signal.use == UsageSignal::Use::search;
-            const std::string detail =
-                fmt::format("{} allows {}, while {} forbids it.", describe(yes),
-                            is_search ? "use in search" : "AI training", describe(*no));
-            notes.at(id).add(detail, detail);
+            notes.at(id).add_distinct("{} allows {}, while {} forbids it.", source_of(yes),
+                                      is_search ? "use in search" : "AI training", source_of(*no));
         }
     }
 }
 
-}  // namespace
-
+/// Notes each page for which its headers, its meta tags, robots.txt and tdmrep.json do not all
+/// give one answer on AI training, or on search.
 void note_conflicting_signals(const Site& site, SiteNotes& notes) {
     const std::vector<Statement> statements = statements_in_robots(site.model());
     std::vector<Reservation> reservations = read_tdmrep(site.circumstances().tdmrep);
@@ -160,6 +157,23 @@ void note_conflicting_signals(const Site& site, SiteNotes& notes) {
         add_from_tdmrep(reservations, url, found);
         note_conflicts(found, id, notes);
     }
+}
+
+constexpr Rule ai_signals_conflict{
+    .id = "ai-signals-conflict",
+    .title = "Signals on AI use disagree",
+    .when =
+        "Content-Usage, Content-Signal and TDMRep give a page different answers on training or "
+        "search.",
+    .why = "Each crawler reads only some of them, so some will act against your wish.",
+    .fix = "Say the same in Content-Usage, Content-Signal and the TDM reservation.",
+    .on_site = note_conflicting_signals,
+};
+
+}  // namespace
+
+Family ai_signal_rules() {
+    return {"Robots and indexing directives", {&ai_signals_conflict}};
 }
 
 }  // namespace amble::audit
