@@ -149,9 +149,7 @@ std::optional<Admission> Worker::enter(pg::Connection& connection, const JoinHoo
         Batch staged;
         hooks.stage(staged);
         connection.run_script("BEGIN");
-        for (const auto& [table, rows] : staged.rows) {
-            connection.copy(table, rows);
-        }
+        stage_batch(connection, staged, "true");
     }
     Admission admission{.membership = membership_,
                         .job = agree_on_job(connection, proposal_),

@@ -1,12 +1,12 @@
 #include "jobs/watch/prune.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
 
 #include "base/version.hpp"
+#include "engine/store/record_moves.hpp"
 
 namespace amble::watch {
 namespace {
@@ -47,12 +47,11 @@ void delete_old_rows(sql::Database& database, Time cutoff, Pruned& pruned) {
     database.run("DELETE FROM robots WHERE read_at < ?", cutoff);
 }
 
-/// Fills the temporary table `kept`. `new_archive` and `new_offset` are set for those that move.
+/// Fills the temporary table `kept`.
 void mark_kept_records(sql::Database& database) {
     database.run_script(R"(
-        CREATE TEMP TABLE kept (
-            archive INTEGER, offset INTEGER, new_archive INTEGER, new_offset INTEGER,
-            PRIMARY KEY (archive, offset)) WITHOUT ROWID;
+        CREATE TEMP TABLE kept (archive INTEGER, offset INTEGER, PRIMARY KEY (archive, offset))
+            WITHOUT ROWID;
         INSERT OR IGNORE INTO kept (archive, offset)
             SELECT archive, offset FROM watched UNION ALL
             SELECT archive, offset FROM versions UNION ALL
@@ -84,39 +83,6 @@ std::map<ArchiveId, std::vector<Span>> spans_of_old_archives(sql::Database& data
     return archives;
 }
 
-void copy_kept(Workspace& workspace, ArchiveId archive, const std::vector<Span>& spans) {
-    const Path path = workspace.archives().path_of(archive);
-    const File file = or_throw(File::open(path, O_RDONLY));
-    for (const Span& span : spans) {
-        if (!span.is_kept) {
-            continue;
-        }
-        const std::string members = file.read_at(span.offset, span.size);
-        if (size_of(members) != span.size) {
-            throw Failure(cannot_do(fmt::format("{} has lost its end", path.string()),
-                                    "restore it from a backup"));
-        }
-        if (workspace.archives().needs_new_file()) {
-            workspace.begin_new_archive(wall_time());
-        }
-        const ArchivePlace place = workspace.archives().append(members);
-        workspace.database().run(
-            "UPDATE kept SET new_archive = ?, new_offset = ? WHERE archive = ? AND offset = ?",
-            place.archive, place.offset, archive, span.offset);
-    }
-}
-
-void point_rows_at_copies(sql::Database& database) {
-    for (const char* table :
-         {"watched", "versions", "sitemaps", "pages", "good_copies", "revisited", "requests"}) {
-        database.run_script(
-            fmt::format("UPDATE {0} SET archive = new_archive, offset = new_offset FROM kept "
-                        "WHERE (kept.archive, kept.offset) = ({0}.archive, {0}.offset) "
-                        "AND new_archive IS NOT NULL",
-                        table));
-    }
-}
-
 /// Returns the archives that are no longer needed.
 std::vector<ArchiveId> compact_archives(Workspace& workspace, Time cutoff) {
     workspace.archives().describe({{"software", fmt::format("amble/{}", version())},
@@ -128,7 +94,11 @@ std::vector<ArchiveId> compact_archives(Workspace& workspace, Time cutoff) {
         // A file that is gone was moved to other storage, and is not ours to change.
         if (!std::ranges::all_of(spans, &Span::is_kept) &&
             exists(workspace.archives().path_of(archive))) {
-            copy_kept(workspace, archive, spans);
+            for (const Span& span : spans) {
+                if (span.is_kept) {
+                    copy_records(workspace, {archive, span.offset, span.size});
+                }
+            }
             emptied.push_back(archive);
         }
     }
@@ -156,10 +126,7 @@ Pruned prune(Workspace& workspace, Time cutoff) {
     database.run("DELETE FROM requests WHERE started_at < ? AND archive IS NULL", cutoff);
     database.run_script("DROP TABLE kept");
     workspace.set_fact("pruned_before", std::max(cutoff, workspace.fact<Time>("pruned_before")));
-    workspace.commit();
-    workspace.archives().close();
-    // This deletes the files whose length is now 0, as the next run would after a crash.
-    workspace.archives().repair();
+    delete_emptied_archives(workspace);
     pruned.archives_after = workspace.archives().total_size();
     return pruned;
 }

@@ -1,8 +1,5 @@
 #include "tools/purge/exchanges.hpp"
 
-#include <fcntl.h>
-#include <fmt/core.h>
-
 #include "base/text.hpp"
 
 namespace amble::purge {
@@ -24,15 +21,6 @@ std::vector<Exchange> exchanges_in(sql::Database& database, ArchiveId archive) {
     return exchanges;
 }
 
-std::string read_whole(const Path& archive, Bytes offset, Bytes size) {
-    std::string bytes = or_throw(File::open(archive, O_RDONLY)).read_at(offset, size);
-    if (size_of(bytes) != size) {
-        throw Failure(cannot_do(fmt::format("{} has lost its end", archive.string()),
-                                "restore it from a backup"));
-    }
-    return bytes;
-}
-
 void describe_like(Workspace& workspace, ArchiveId archive) {
     const Path path = workspace.archives().path_of(archive);
     const auto warcinfo = warc::RecordReader(path, {{}, Bytes{file_size(path)}}).read();
@@ -48,13 +36,6 @@ void describe_like(Workspace& workspace, ArchiveId archive) {
         }
     }
     workspace.archives().describe(std::move(fields), Bytes::unlimited());
-}
-
-ArchivePlace append_records(Workspace& workspace, std::string_view members) {
-    if (workspace.archives().needs_new_file()) {
-        workspace.begin_new_archive(wall_time());
-    }
-    return workspace.archives().append(members);
 }
 
 }  // namespace amble::purge

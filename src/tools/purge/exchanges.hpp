@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "engine/store/workspace.hpp"
+#include "engine/store/record_moves.hpp"
 
 namespace amble::purge {
 
@@ -17,13 +17,7 @@ struct Exchange {
 /// In the order of the file.
 std::vector<Exchange> exchanges_in(sql::Database& database, ArchiveId archive);
 
-/// Throws `Failure` if the archive ends too soon.
-std::string read_whole(const Path& archive, Bytes offset, Bytes size);
-
 /// Makes the workspace's next archive say what `archive` says about who made it.
 void describe_like(Workspace& workspace, ArchiveId archive);
-
-/// Appends whole records to the workspace's newest archive, which it begins if need be.
-ArchivePlace append_records(Workspace& workspace, std::string_view members);
 
 }  // namespace amble::purge

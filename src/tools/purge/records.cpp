@@ -10,49 +10,22 @@ namespace amble::purge {
 namespace {
 
 std::vector<ArchiveId> affected_archives(sql::Database& database) {
-    std::vector<ArchiveId> archives;
-    auto rows = database.query(
+    return database.list<ArchiveId>(
         "SELECT archive FROM requests WHERE archive NOT NULL AND url IN (SELECT url FROM purged) "
         "UNION SELECT archive FROM superseded ORDER BY archive");
-    while (rows.next()) {
-        archives.push_back(rows.get<ArchiveId>(0));
-    }
-    return archives;
 }
 
-/// Notes in the table `moved` where each record that is kept now lies.
 void copy_the_rest(Workspace& workspace, ArchiveId archive) {
-    const Path path = workspace.archives().path_of(archive);
     describe_like(workspace, archive);
     for (const Exchange& exchange : exchanges_in(workspace.database(), archive)) {
         if (!exchange.is_dropped) {
-            const ArchivePlace place =
-                append_records(workspace, read_whole(path, exchange.offset, exchange.size));
-            workspace.database().run("INSERT INTO moved VALUES (?, ?, ?)", exchange.offset,
-                                     place.archive, place.offset);
+            copy_records(workspace, {archive, exchange.offset, exchange.size});
         }
     }
 }
 
-/// Asked of the schema, so that a table which is added later cannot be forgotten.
-std::vector<std::string> tables_with_places(sql::Database& database) {
-    std::vector<std::string> tables;
-    auto rows = database.query(
-        "SELECT tables.name FROM sqlite_schema AS tables, pragma_table_info(tables.name) AS "
-        "columns "
-        "WHERE tables.type = 'table' AND columns.name = 'offset'");
-    while (rows.next()) {
-        tables.push_back(rows.get<std::string>(0));
-    }
-    return tables;
-}
-
 void point_rows_away_from(sql::Database& database, ArchiveId archive) {
-    for (const std::string& table : tables_with_places(database)) {
-        database.run_script(
-            fmt::format("UPDATE {0} SET archive = new_archive, offset = new_offset FROM moved "
-                        "WHERE archive = {1} AND offset = old_offset",
-                        table, archive.value));
+    for (const std::string& table : point_rows_at_copies(database)) {
         // What is left points at a purged record. Only these two rows mean something without one.
         const bool stays = table == "requests" || table == "pages";
         database.run_script(
@@ -61,7 +34,6 @@ void point_rows_away_from(sql::Database& database, ArchiveId archive) {
                                 table, archive.value)
                   : fmt::format("DELETE FROM {} WHERE archive = {}", table, archive.value));
     }
-    database.run("DELETE FROM moved");
 }
 
 std::uint64_t archived_pages(sql::Database& database) {
@@ -77,8 +49,6 @@ std::uint64_t archived_responses(sql::Database& database) {
 
 void delete_records(Workspace& workspace, Purged& purged) {
     sql::Database& database = workspace.database();
-    database.run_script(
-        "CREATE TEMP TABLE moved (old_offset INTEGER PRIMARY KEY, new_archive, new_offset)");
     const std::uint64_t pages_before = archived_pages(database);
     const std::uint64_t responses_before = archived_responses(database);
     rescue_shared_bodies(workspace);
@@ -93,10 +63,7 @@ void delete_records(Workspace& workspace, Purged& purged) {
         copy_the_rest(workspace, archive);
         point_rows_away_from(database, archive);
         set_archive_size(database, archive, {});
-        workspace.commit();
-        workspace.archives().close();
-        // This deletes the file whose length is now 0, as the next run would after a crash.
-        workspace.archives().repair();
+        delete_emptied_archives(workspace);
     }
     purged.responses = responses_before - archived_responses(database);
     if (const std::uint64_t lost = pages_before - archived_pages(database); lost > 0) {

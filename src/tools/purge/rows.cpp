@@ -5,6 +5,8 @@
 #include "base/text.hpp"
 #include "engine/control/saved_status.hpp"
 #include "engine/store/page_rows.hpp"
+#include "engine/store/queued_urls.hpp"
+#include "engine/store/site_rows.hpp"
 
 namespace amble::purge {
 namespace {
@@ -52,39 +54,28 @@ void delete_screenshots(Workspace& workspace) {
 }
 
 void delete_queued(sql::Database& database, const ExclusionList& exclusions) {
-    std::vector<std::int64_t> batches;
-    for (auto rows = database.query("SELECT id, urls FROM frontier"); rows.next();) {
-        auto urls = rows.get<std::string_view>(1);
-        bool is_all_forbidden = true;
-        while (is_all_forbidden && !urls.empty()) {
-            is_all_forbidden = is_forbidden(take_line(urls), exclusions);
-        }
-        if (is_all_forbidden) {
-            batches.push_back(rows.get<std::int64_t>(0));
-        }
-    }
-    for (const std::int64_t batch : batches) {
+    std::vector<BatchId> batches;
+    each_queued_batch(
+        database, [&](BatchId batch, SiteId, const Provenance&, std::string_view urls) {
+            if (std::ranges::all_of(split(urls, "\n"),
+                                    [&](auto url) { return is_forbidden(url, exclusions); })) {
+                batches.push_back(batch);
+            }
+        });
+    for (const BatchId batch : batches) {
         database.run("DELETE FROM frontier WHERE id = ?", batch);
     }
     database.run("UPDATE sites SET queued = 0 WHERE id NOT IN (SELECT site FROM frontier)");
 }
 
-std::vector<std::string> first_column(sql::Query rows) {
-    std::vector<std::string> texts;
-    while (rows.next()) {
-        texts.push_back(rows.get<std::string>(0));
-    }
-    return texts;
-}
-
 /// Should the exclusion be lifted, the job then begins there as it did the first time.
 void forget_beginnings(sql::Database& database, const ExclusionList& exclusions) {
-    for (const std::string& start : first_column(database.query("SELECT url FROM starts"))) {
+    for (const std::string& start : database.list<std::string>("SELECT url FROM starts")) {
         if (is_forbidden(start.contains("://") ? start : "http://" + start, exclusions)) {
             database.run("DELETE FROM starts WHERE url = ?", start);
         }
     }
-    for (const std::string& name : first_column(database.query("SELECT name FROM sources"))) {
+    for (const std::string& name : database.list<std::string>("SELECT name FROM sources")) {
         if (exclusions.covering(name) || exclusions.covering("www." + name)) {
             database.run("UPDATE sources SET baseline_visit = NULL WHERE name = ?", name);
             database.run("DELETE FROM problems WHERE site = ?", name);
@@ -95,7 +86,7 @@ void forget_beginnings(sql::Database& database, const ExclusionList& exclusions)
 void correct_saved_status(Workspace& workspace, std::uint64_t pages_deleted) {
     control::Status status = control::load_status(workspace);
     status.pages -= std::min(status.pages, pages_deleted);
-    const auto queued = workspace.database().value<std::uint64_t>("SELECT sum(queued) FROM sites");
+    const auto queued = site_totals(workspace.database()).queued;
     if (queued < status.queued) {
         status.disk_needed = Bytes{status.disk_needed.count / status.queued} * queued;
         status.queued = queued;

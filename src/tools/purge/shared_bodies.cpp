@@ -61,11 +61,10 @@ std::vector<Borrowing> find_borrowings(sql::Database& database) {
 }
 
 /// Empty if the archive was moved away, or is damaged there.
-Record record_at(Archives& archives, const ArchivePlace& place) {
-    const Path path = archives.path_of(place.archive);
-    const Decompressed whole =
-        decompress(Codec::gzip, exists(path) ? read_whole(path, place.offset, place.size) : "",
-                   Bytes::unlimited());
+Record record_at(Workspace& workspace, const ArchivePlace& place) {
+    const Path path = workspace.archives().path_of(place.archive);
+    const Decompressed whole = decompress(
+        Codec::gzip, exists(path) ? read_records(workspace, place) : "", Bytes::unlimited());
     const std::size_t head_size = whole.data.find(blank_line);
     if (whole.end != DecodeEnd::complete || head_size == std::string::npos) {
         return {};
@@ -101,8 +100,8 @@ std::string as_response(const Record& revisit, const Record& original) {
 void rescue(Workspace& workspace, const Borrowing& borrowing, const Exchange& exchange) {
     Archives& archives = workspace.archives();
     const ArchivePlace& own = borrowing.own;
-    const Record revisit = record_at(archives, own);
-    const Record original = record_at(archives, borrowing.body);
+    const Record revisit = record_at(workspace, own);
+    const Record original = record_at(workspace, borrowing.body);
     if (revisit.field("WARC-Type") != "revisit" ||
         revisit.field("WARC-Payload-Digest") != original.field("WARC-Payload-Digest")) {
         return;
@@ -113,7 +112,7 @@ void rescue(Workspace& workspace, const Borrowing& borrowing, const Exchange& ex
     const ArchivePlace place = append_records(workspace, as_response(revisit, original));
     // Its request record follows it.
     archives.append(
-        read_whole(archives.path_of(own.archive), own.offset + own.size, exchange.size - own.size));
+        read_records(workspace, {own.archive, own.offset + own.size, exchange.size - own.size}));
 
     sql::Database& database = workspace.database();
     database.run("UPDATE requests SET archive = ?, offset = ?, size = ? WHERE id = ?",
