@@ -1,5 +1,9 @@
 #include "cluster/pg/values.hpp"
 
+#include <endian.h>
+
+#include <array>
+#include <bit>
 #include <limits>
 
 #include "base/utf8.hpp"
@@ -26,9 +30,8 @@ std::string safe_text(std::string_view text) {
 }
 
 void Fields::put_bits(std::uint64_t bits, int bytes) {
-    for (int shift = (bytes - 1) * 8; shift >= 0; shift -= 8) {
-        bytes_ += static_cast<char>(bits >> shift);
-    }
+    const auto big_endian = std::bit_cast<std::array<char, 8>>(htobe64(bits));
+    bytes_.append(big_endian.end() - bytes, static_cast<std::size_t>(bytes));
 }
 
 void Fields::begin_field(std::size_t length) {

@@ -53,14 +53,22 @@ bool may_yet_succeed(const PageRow& page) {
 
 PageId save_page(sql::Database& database, const PageRow& page) {
     const UrlKey key = key_of(page.url);
-    const auto id = find_page_id(database, key);
-    if (id) {
+    const auto insert = [&](std::optional<PageId> id) {
+        const std::int64_t before = database.rows_written();
+        pages_table.write(database,
+                          "INSERT INTO pages (id, key, {columns}) VALUES ($1, $2, {values}) "
+                          "ON CONFLICT (key) DO NOTHING",
+                          page, id, key);
+        return database.rows_written() != before;
+    };
+    // Most pages are new, and so need no look-up.
+    if (!insert(std::nullopt)) {
+        const auto id = find_page_id(database, key);
         database.run("DELETE FROM pages WHERE id = ?", id);
         database.run("DELETE FROM links WHERE page = ?", id);
         database.run("DELETE FROM good_copies WHERE page = ?", id);
+        insert(id);
     }
-    pages_table.write(database, "INSERT INTO pages (id, key, {columns}) VALUES ($1, $2, {values})",
-                      page, id, key);
     return {database.last_row_id()};
 }
 
