@@ -12,7 +12,7 @@ namespace amble {
 
 enum class Exit { done = 0, answer_is_no = 1, bad_usage = 2, not_done = 3, interrupted = 130 };
 
-/// What a job's `--urls` or `--sitemap` names. Read it only once, since it may be stdin.
+/// What a job's `--urls` or `--sitemap` names.
 struct GivenPages {
     std::vector<Start> pages;
     /// The start URLs that they imply. One counts unless its host is a start's already.
@@ -37,9 +37,8 @@ class JobHost {
 public:
     virtual ~JobHost() = default;
 
-    virtual const Config& config() const = 0;
-    /// Creates nothing yet. With no start URLs at all, the job gets those of its workspace.
-    virtual JobSetup& set_up(const GivenPages& given) = 0;
+    /// With what the workspace remembers. Nothing has been created yet.
+    virtual JobSetup& setup() = 0;
     /// Begins to take signals and the operator's orders, unless it has. It refuses a job whose
     /// every start is excluded.
     virtual void take_control() = 0;

@@ -18,6 +18,14 @@ const JobType& job_type_of(Workspace& workspace) {
     return *type;
 }
 
+OptionGroups options_of_all_jobs() {
+    OptionGroups all;
+    for (const JobType* type : job_types()) {
+        all.insert(all.end(), type->options.begin(), type->options.end());
+    }
+    return all;
+}
+
 std::string job_names_in_words() {
     std::string words;
     for (const JobType* type : job_types()) {

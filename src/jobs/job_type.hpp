@@ -43,9 +43,9 @@ struct JobType {
     Exit (*run)(JobHost&);
 
     /// What it would do to `host`, or to any site without a table of its own if that is empty.
-    JobDescription (*describe)(const Config&, const Settings&, const std::string& host);
+    JobDescription (*describe)(const Settings&, const std::string& host);
     /// Null if it fetches only pages, up to `--max-pages`.
-    Workload (*workload)(const Config&, const Settings&) = nullptr;
+    Workload (*workload)(const Settings&) = nullptr;
 
     /// Its part in `amble fsck --repair`. Without one, only its requests come back.
     std::unique_ptr<JobReplay> (*replay)(const ReplayContext&) = nullptr;
@@ -68,6 +68,9 @@ const JobType* find_job_type(std::string_view name);
 
 /// Throws `Failure` if the workspace belongs to no job that this program has.
 const JobType& job_type_of(Workspace& workspace);
+
+/// Of every job, one after another.
+OptionGroups options_of_all_jobs();
 
 /// "crawl, watch or audit".
 std::string job_names_in_words();

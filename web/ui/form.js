@@ -49,26 +49,27 @@ function folderField(form) {
 }
 
 /**
- * @param {Form} form
+ * @param {OpenForm} form
  * @param {boolean} isAgain
  */
 function formFields(form, isAgain) {
-    const offered = fieldsOf(form.kind);
+    const offered = form.fields[form.kind];
     const build = (/** @type {boolean} */ rare) => offered
-        .filter(field => Boolean(field.isRare) === rare).map(field => fieldFor(field, form));
+        .filter(field => field.is_rare === rare).map(field => fieldFor(field, form));
     const more = element("details", "more-options", element("summary", "", "More options"),
         element("div", "fields", folderField(form), ...build(true)));
-    more.open = offered.some(field => field.isRare && (form.flags[field.flag] || []).length > 0);
+    more.open = offered.some(field => field.is_rare && (form.flags[field.flag] || []).length > 0);
     return [sitesField(form, isAgain), element("div", "fields usual", ...build(false)), more];
 }
 
 /**
  * Without what was entered for another kind of job.
- * @param {Form} form
+ * @param {OpenForm} form
  * @returns {Form}
  */
-function submitted({ kind, name, sites, flags }) {
-    const entries = fieldsOf(kind).map(({ flag }) => [flag, flags[flag] || []]);
+function submitted({ kind, name, sites, flags, fields }) {
+    const entries = Object.entries(flags)
+        .filter(([given]) => fields[kind].some(({ flag }) => flag === given));
     return { kind, name, sites, flags: Object.fromEntries(entries) };
 }
 
@@ -91,7 +92,7 @@ function blameField(holder, error) {
 
 /**
  * @param {URLSearchParams} parameters
- * @returns {Promise<Form>}
+ * @returns {Promise<OpenForm>}
  */
 async function firstForm(parameters) {
     if (parameters.has("again")) {
@@ -102,12 +103,13 @@ async function firstForm(parameters) {
         return last;
     }
     const asked = parameters.get("kind");
-    /** @type {Form} */
+    /** @type {OpenForm} */
     const form = {
         kind: asked === "crawl" || asked === "watch" ? asked : "audit",
         name: "",
         sites: [],
         flags: {},
+        fields: (await ask("form")).fields,
     };
     return parameters.has("practice") ? Object.assign(form, await practiceFields()) : form;
 }
@@ -120,8 +122,8 @@ async function practiceFields() {
 /** @param {string[]} flags */
 function leftOutNotice(flags) {
     return flags.length > 0 && element("p", "notice tone-warn",
-        "The last run also had settings that this form does not offer. To keep them, run it "
-        + "from a terminal: ", element("code", "foreign", flags.join(" ")));
+        "The last run also had settings that are not remembered, and that this form does not "
+        + "offer. To keep them, run it from a terminal: ", element("code", "foreign", flags.join(" ")));
 }
 
 /** @type {View} */

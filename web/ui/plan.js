@@ -52,6 +52,8 @@ function planContents(plan, form) {
         element("p", "remark foreign", plan.exists
             ? `It builds on what is already in ${plan.workspace}.`
             : `Its work will be kept in ${plan.workspace}.`),
+        plan.remembered.length > 0 && element("p", "remark", "Remembered from earlier runs: ",
+            element("code", "foreign", plan.remembered.join(" "))),
         element("details", "more-options", element("summary", "", "The same in a terminal"),
             element("pre", "foreign", plan.command)),
     ];

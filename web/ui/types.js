@@ -90,13 +90,25 @@
 /** @typedef {JobSummary & JobDetails} Job */
 
 /**
+ * @typedef {object} Field
+ * @property {string} flag
+ * @property {string} label
+ * @property {"text" | "email" | "lines" | "tick" | "menu"} type
+ * @property {string} hint
+ * @property {string} example
+ * @property {[string, string][]} choices Values and their labels.
+ * @property {boolean} is_rare It stands under "More options".
+ */
+
+/**
  * @typedef {object} Form
  * @property {Kind} kind
  * @property {string} name
  * @property {string[]} sites
  * @property {Record<string, string[] | undefined>} flags
- * @property {string[]} [left_out]
  */
+
+/** @typedef {Form & {fields: Record<Kind, Field[]>, left_out?: string[]}} OpenForm */
 
 /** @typedef {{id: string, text: string}} Note */
 
@@ -114,6 +126,7 @@
  * @property {{gap_seconds: number, at_once: number}} per_site
  * @property {{seconds: number} | null} later_visit
  * @property {{trial: string | null, site_pages: string}} basis
+ * @property {string[]} remembered
  * @property {Note[]} warnings
  * @property {Note[]} advice
  * @property {boolean} exists

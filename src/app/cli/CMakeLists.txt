@@ -1,6 +1,6 @@
 amble_module(
-    USES base base/schedule base/serve formats/diff formats/dom formats/html formats/robots
-        engine/control engine/gate engine/loop engine/settings engine/store results/crawl_report
+    USES base base/serve formats/diff formats/dom formats/html formats/robots engine/control
+        engine/gate engine/loop engine/remembered engine/settings engine/store results/crawl_report
         results/dead_links results/export results/search results/verify jobs jobs/audit/checks
         jobs/crawl/program jobs/watch tools/about tools/fsck tools/plan tools/purge tools/setup
         tools/why cluster/control cluster/migrate cluster/read cluster/schema cluster/shared_crawl

@@ -14,10 +14,6 @@
 namespace amble::cli {
 namespace {
 
-constexpr Option about_format{"format", "markdown|html|key-directory",
-                              "The page as Markdown [default] or HTML, or its keys"};
-constexpr Option about_out{"out", "DIR", "Write the page, and any key directory, into a web root"};
-
 enum class AboutFormat { markdown, html, key_directory };
 
 Result<AboutFormat> parse_about_format(std::string_view text) {
@@ -27,6 +23,11 @@ Result<AboutFormat> parse_about_format(std::string_view text) {
                                             {"html", html},
                                             {"key-directory", key_directory}});
 }
+
+constexpr TypedOption about_format{"format", "markdown|html|key-directory", parse_about_format,
+                                   "The page as Markdown [default] or HTML, or its keys"};
+constexpr TypedOption about_out{"out", "DIR", parse_path,
+                                "Write the page, and any key directory, into a web root"};
 
 /// A job that starts at one host is described as that host sees it.
 std::string only_host_of(const std::vector<Start>& starts, const Values& values) {
@@ -78,47 +79,40 @@ const JobType& job_to_describe(const Invocation& invocation) {
                              ? find_job_type(Workspace::open_to_read(dir->text)->job())
                              : nullptr;
     const JobType& job = own ? *own : *job_types().front();
-    tell(fmt::format(
-        "No job was named, so this is the page of `amble {}` with the settings given now.\n",
-        job.name));
+    tell(fmt::format("No job was named, so this is the page of `amble {}`.\n", job.name));
     return job;
 }
 
 Exit run_about(const Invocation& invocation) {
     const JobType& job = job_to_describe(invocation);
-    const Config config = load_config(invocation, with_wording(options_of(job)));
-    const Values flags = invocation.values();
-    AboutFormat format = AboutFormat::markdown;
-    flags.read(about_format, format, parse_about_format);
-    const Value* out = flags.find(about_out);
-    if (out && out->text.empty()) {
-        out->refuse("it is empty", "name a folder");
-    }
-    const Settings settings = read_settings(config, job.profiles(config),
-                                            config.general().list(option::start, Start::parse));
+    const Config config = config_to_describe(invocation, job);
+    const AboutFormat format = invocation.values().get(about_format, AboutFormat::markdown);
+    const Path out = invocation.values().get(about_out);
+    const Settings settings =
+        read_settings(config, job.profiles(config), config.general().list(option::start));
     const about::Conduct conduct =
-        about::conduct_of(job, config, settings, only_host_of(settings.starts, config.general()));
+        about::conduct_of(job, settings, only_host_of(settings.starts, config.general()));
     const std::vector<SigningKey> keys = keys_in(settings.sites);
     if (format == AboutFormat::key_directory && keys.empty()) {
         throw Failure(bad_input("there is no key to publish",
                                 "give --sign-key, or make one with `amble init --new-key`"));
     }
-    if (conduct.identity.contact.empty() && format != AboutFormat::key_directory) {
+    if (conduct.site.identity.contact.empty() && format != AboutFormat::key_directory) {
         tell_warning("the page names nobody to write to; give --contact, or run `amble init`");
     }
 
     const about::Document page = about::public_page(conduct);
     const bool is_html = format == AboutFormat::html;
     const std::string text = is_html ? page.to_html() : page.to_markdown();
-    if (!out) {
+    if (out.empty()) {
         print(format == AboutFormat::key_directory ? key_directory(keys) : text);
         return Exit::done;
     }
     if (format != AboutFormat::key_directory) {
-        write_public_file(Path(out->text) / (is_html ? "bot.html" : "bot.md"), text);
+        write_public_file(out / (is_html ? "bot.html" : "bot.md"), text);
     }
     if (!keys.empty()) {
-        write_public_file(Path(out->text) / key_directory_path.substr(1), key_directory(keys),
+        write_public_file(out / key_directory_path.substr(1), key_directory(keys),
                           fmt::format("; serve it as {}", key_directory_type));
     }
     return Exit::done;

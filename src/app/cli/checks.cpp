@@ -7,7 +7,7 @@
 namespace amble::cli {
 namespace {
 
-constexpr Option markdown{"markdown", "", "Print every check in full, as a Markdown page"};
+constexpr Switch markdown{"markdown", "Print every check in full, as a Markdown page"};
 
 std::string explanations(const std::vector<std::string>& names) {
     std::string text;
@@ -21,7 +21,7 @@ std::string explanations(const std::vector<std::string>& names) {
 
 Exit run_checks(const Invocation& invocation) {
     const std::vector<std::string>& names = invocation.arguments;
-    if (!invocation.values().is_on(markdown)) {
+    if (!invocation.values().get(markdown)) {
         print(names.empty() ? audit::checks_as_list() : explanations(names));
     } else if (names.empty()) {
         print(audit::checks_as_markdown());

@@ -34,7 +34,7 @@ Offer offer_for(std::string_view placeholder) {
 Offer profiles_offered_by(const Command& command) {
     Offer offer;
     const JobType& job = command.job ? *command.job : *job_types().front();
-    for (const Profile& profile : job.profiles(Config({}))) {
+    for (const Profile& profile : job.profiles(Config())) {
         offer.words.push_back(profile.name);
     }
     return offer;

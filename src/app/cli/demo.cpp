@@ -15,14 +15,24 @@
 namespace amble::cli {
 namespace {
 
+Result<int> parse_copies(std::string_view text) {
+    constexpr int most = 50;
+    Result<int> count = parse_positive_count(text);
+    if (count && *count > most) {
+        return bad_input("that is too many", fmt::format("give up to {}", most));
+    }
+    return count;
+}
+
 namespace demo_option {
-constexpr Option dir{"dir", "DIR", "The folder for its three workspaces [./amble-demo]",
-                     Option::path};
-constexpr Option serve{"serve", "", "Then leave the site up for practice, until Ctrl-C"};
-constexpr Option port{"port", "N", "The site's port on 127.0.0.1 [8418, or any that is free]"};
-constexpr Option no_render{"no-render", "", "Audit without Chromium, even if it is installed"};
-constexpr Option copies{"copies", "N",
-                        "Run no job; serve N copies of the site, and print their URLs"};
+constexpr TypedOption dir{"dir", "DIR", parse_path,
+                          "The folder for its three workspaces [./amble-demo]", Option::path};
+constexpr Switch serve{"serve", "Then leave the site up for practice, until Ctrl-C"};
+constexpr TypedOption port{"port", "N", parse_port,
+                           "The site's port on 127.0.0.1 [8418, or any that is free]"};
+constexpr Switch no_render{"no-render", "Audit without Chromium, even if it is installed"};
+constexpr TypedOption copies{"copies", "N", parse_copies,
+                             "Run no job; serve N copies of the site, and print their URLs"};
 }  // namespace demo_option
 
 /// As it must be typed, since a first demo is often run before amble is installed.
@@ -56,12 +66,7 @@ Or try:
 }
 
 /// Each has an address of its own, so that a crawl paces them apart and a cluster can share them.
-Exit serve_copies(const Value& given, std::optional<int> port) {
-    constexpr int most_copies = 50;
-    const int count = given.parse(parse_positive_count);
-    if (count > most_copies) {
-        given.refuse("that is too many", fmt::format("give up to {}", most_copies));
-    }
+Exit serve_copies(int count, std::optional<int> port) {
     const std::atomic<bool>& interrupt = catch_interrupts();
     std::list<demo::Site> sites;
     for (int host = 1; host <= count; ++host) {
@@ -76,22 +81,23 @@ Exit serve_copies(const Value& given, std::optional<int> port) {
 Exit run_demo(const Invocation& invocation) {
     expect_no_arguments(invocation);
     const Values values = invocation.values();
-    if (const Value* copies = values.find(demo_option::copies)) {
-        return serve_copies(*copies, port_given(values, demo_option::port));
+    std::optional<int> port;
+    values.read(demo_option::port, port);
+    if (const int copies = values.get(demo_option::copies); copies > 0) {
+        return serve_copies(copies, port);
     }
-    const Value* dir = values.find(demo_option::dir);
-    const demo::TourOptions options{.folder = dir ? dir->text : "amble-demo",
-                                    .renders = !values.is_on(demo_option::no_render),
+    const demo::TourOptions options{.folder = values.get(demo_option::dir, "amble-demo"),
+                                    .renders = !values.get(demo_option::no_render),
                                     .say = tell};
     const std::atomic<bool>& interrupt = catch_interrupts();
-    demo::Site site(port_given(values, demo_option::port));
+    demo::Site site(port);
     demo::prepare_folder(options.folder);
     tell(
         fmt::format("A small site is up at {} with planted faults, a rate limit\n"
                     "and pages that change. Nothing leaves this machine.\n",
                     site.url()));
     print(what_to_open(options.folder, demo::run_tour(site, options, interrupt)));
-    if (values.is_on(demo_option::serve)) {
+    if (values.get(demo_option::serve)) {
         site.keep_changing(1min);
         print(
             fmt::format("   {1} crawl {0}\n\n"

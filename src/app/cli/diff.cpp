@@ -3,7 +3,6 @@
 
 #include "app/cli/command.hpp"
 #include "app/cli/job_setup.hpp"
-#include "base/schedule/when.hpp"
 #include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "formats/diff/terminal.hpp"
@@ -15,15 +14,10 @@
 namespace amble::cli {
 namespace {
 
-constexpr Option from{"from", "WHEN", "The page as it was known then [the version before --to]"};
-constexpr Option to{"to", "WHEN", "The page as it was known then [now]"};
-constexpr Option unified{"unified", "", "Print a unified diff, without marked words"};
-
-std::optional<Time> time_given(const Values& values, const Option& option) {
-    std::optional<Time> time;
-    values.read(option, time, [](std::string_view text) { return parse_when(text, wall_time()); });
-    return time;
-}
+constexpr TypedOption from{"from", "WHEN", parse_past_time,
+                           "The page as it was known then [the version before --to]"};
+constexpr TypedOption to{"to", "WHEN", parse_past_time, "The page as it was known then [now]"};
+constexpr Switch unified{"unified", "Print a unified diff, without marked words"};
 
 void print_difference(const watch::Comparison& comparison, bool as_unified) {
     if (comparison.diff.empty()) {
@@ -41,8 +35,9 @@ void print_difference(const watch::Comparison& comparison, bool as_unified) {
 Exit run_diff(const Invocation& invocation) {
     const Values values = invocation.values();
     const std::string& address = only_argument(invocation, "a page's URL");
-    const std::optional<Time> from_time = time_given(values, from);
-    const Time to_time = time_given(values, to).value_or(Time::max());
+    std::optional<Time> from_time;
+    values.read(from, from_time);
+    const Time to_time = values.get(to, Time::max());
     const auto workspace =
         Workspace::open_to_read(workspace_folder(values, watch::job_type().name));
     const watch::PageHistory history(*workspace, address);
@@ -64,7 +59,7 @@ Exit run_diff(const Invocation& invocation) {
     tell(fmt::format(
         "{}, from {} to {}{}\n", history.page().url, format_time(versions[first].fetched_at),
         format_time(versions[last].fetched_at), comparison.differs ? ":" : ", reads the same."));
-    print_difference(comparison, values.is_on(unified));
+    print_difference(comparison, values.get(unified));
     return Exit::done;
 }
 

@@ -20,7 +20,8 @@ namespace {
 
 using setup::Diagnosis;
 
-constexpr Option doctor_browser{"browser", "PROGRAM", "The Chromium to try [the one on PATH]"};
+constexpr TypedOption doctor_browser{"browser", "PROGRAM", parse_text,
+                                     "The Chromium to try [the one on PATH]"};
 constexpr auto diagnosis_states = std::to_array<std::string_view>({"ok", "warning", "failure"});
 
 OptionGroups doctor_options() {
@@ -38,7 +39,7 @@ std::string text_given(const Values& values, const Option& option) {
 Diagnosis check_settings(const Invocation& invocation) {
     std::vector<Profile> profiles;
     for (const JobType* job : job_types()) {
-        std::ranges::move(job->profiles(Config({})), std::back_inserter(profiles));
+        std::ranges::move(job->profiles(Config()), std::back_inserter(profiles));
     }
     read_settings(load_config(invocation, option::common()), profiles, {});
     std::string files = user_config_file().value_or("");
@@ -68,7 +69,7 @@ std::vector<Diagnosis> diagnose(const Invocation& invocation) {
     const Values values = config.general();
     const Value* folder = values.find(option::dir);
     all.insert(all.end(),
-               {setup::check_exclusions(), setup::check_browser(text_given(values, doctor_browser)),
+               {setup::check_exclusions(), setup::check_browser(values.get(doctor_browser)),
                 setup::check_certificates(text_given(values, option::ca_file)),
                 setup::check_time_zones(), setup::check_open_files(), setup::check_memory(),
                 setup::check_disk(folder ? folder->text : ".")});
@@ -106,8 +107,8 @@ Exit run_doctor(const Invocation& invocation) {
     const std::vector<Diagnosis> diagnoses = diagnose(invocation);
     const bool is_ready =
         std::ranges::count(diagnoses, Diagnosis::State::failure, &Diagnosis::state) == 0;
-    print(invocation.values().is_on(option::json) ? diagnoses_json(diagnoses, is_ready)
-                                                  : diagnoses_text(diagnoses));
+    print(invocation.values().get(option::json) ? diagnoses_json(diagnoses, is_ready)
+                                                : diagnoses_text(diagnoses));
     return is_ready ? Exit::done : Exit::answer_is_no;
 }
 

@@ -21,12 +21,12 @@ namespace amble::cli {
 namespace {
 
 namespace exclude_option {
-constexpr Option home_only{"home-only", "", "Still allow the home page and robots.txt"};
-constexpr Option note{"note", "TEXT", "Why, for your own records"};
-constexpr Option purge{"purge", "", "Also delete what the workspace has stored from it"};
-constexpr Option remove{"remove", "", "Lift the exclusion"};
-constexpr Option list{"list", "", "Print host, extent, date and note, with tabs between"};
-constexpr Option json{"json", "", "With --list: JSON Lines"};
+constexpr Switch home_only{"home-only", "Still allow the home page and robots.txt"};
+constexpr TypedOption note{"note", "TEXT", parse_line, "Why, for your own records"};
+constexpr Switch purge{"purge", "Also delete what the workspace has stored from it"};
+constexpr Switch remove{"remove", "Lift the exclusion"};
+constexpr Switch list{"list", "Print host, extent, date and note, with tabs between"};
+constexpr Switch json{"json", "With --list: JSON Lines"};
 }  // namespace exclude_option
 
 /// Throws if one of `others` was given.
@@ -124,8 +124,8 @@ Exit lift_in_cluster(pg::Connection connection, const std::vector<std::string>& 
 Exclusion renewed(const ExclusionList& list, const std::string& host, const Values& values) {
     const Exclusion* known = list.entry_for(host);
     Exclusion entry = known ? *known : Exclusion{.host = host, .since = wall_time()};
-    entry.home_only = values.is_on(exclude_option::home_only);
-    values.read(exclude_option::note, entry.note, parse_line);
+    entry.home_only = values.get(exclude_option::home_only);
+    values.read(exclude_option::note, entry.note);
     return entry;
 }
 
@@ -171,7 +171,7 @@ void check_can_purge(const Path& folder) {
 }
 
 Exit add_exclusions(const std::vector<std::string>& hosts, const Values& values) {
-    const bool purges = values.is_on(exclude_option::purge);
+    const bool purges = values.get(exclude_option::purge);
     const Path folder = purges ? workspace_folder(values) : Path();
     if (purges) {
         check_can_purge(folder);  // A wrong --dir must change nothing.
@@ -233,20 +233,20 @@ Exit run_exclude(const Invocation& invocation) {
         }
     }
     const auto address = cluster::read_address(values);
-    if (values.is_on(list)) {
+    if (values.get(list)) {
         refuse_beside(values, list,
                       {&home_only, &note, &exclude_option::purge, &exclude_option::remove});
         auto connection =
             address ? std::optional(open_for_exclusions(*address, false)) : std::nullopt;
         return list_exclusions(
             connection ? cluster::load_exclusions(*connection) : or_throw(load_exclusions()), hosts,
-            values.is_on(json));
+            values.get(json));
     }
     if (hosts.empty()) {
         throw Failure(bad_input("there is no host",
                                 "name one, as in `amble exclude example.com`, or give --list"));
     }
-    if (values.is_on(exclude_option::remove)) {
+    if (values.get(exclude_option::remove)) {
         refuse_beside(values, exclude_option::remove, {&home_only, &note, &exclude_option::purge});
         return address ? lift_in_cluster(open_for_exclusions(*address, false), hosts)
                        : lift_exclusions(hosts);

@@ -8,7 +8,7 @@
 namespace amble::cli {
 namespace {
 
-constexpr Option fsck_repair{"repair", "", "Mend it from the archives, keeping what is replaced"};
+constexpr Switch fsck_repair{"repair", "Mend it from the archives, keeping what is replaced"};
 
 OptionGroups fsck_options() {
     return {{"Flags", {&option::dir, &fsck_repair, &option::json}}};
@@ -18,8 +18,8 @@ Exit run_fsck(const Invocation& invocation) {
     expect_no_arguments(invocation);
     const Values flags = invocation.values();
     const fsck::Report report = fsck::run(
-        workspace_folder(flags), flags.is_on(fsck_repair) ? fsck::Mode::repair : fsck::Mode::check);
-    print(flags.is_on(option::json) ? to_json(report) : to_text(report));
+        workspace_folder(flags), flags.get(fsck_repair) ? fsck::Mode::repair : fsck::Mode::check);
+    print(flags.get(option::json) ? to_json(report) : to_text(report));
     return report.ends_sound() ? Exit::done : Exit::answer_is_no;
 }
 

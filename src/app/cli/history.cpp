@@ -12,7 +12,7 @@
 namespace amble::cli {
 namespace {
 
-constexpr Option as_json{"json", "", "Print an object a line"};
+constexpr Switch as_json{"json", "Print an object a line"};
 
 std::string remark_on(const watch::PageEvent& event) {
     std::string remark = printable(event.title);
@@ -55,7 +55,7 @@ Exit run_history(const Invocation& invocation) {
     const auto workspace =
         Workspace::open_to_read(workspace_folder(invocation.values(), watch::job_type().name));
     const watch::PageHistory history(*workspace, address);
-    invocation.values().is_on(as_json) ? print_as_json(history) : print_as_text(history);
+    invocation.values().get(as_json) ? print_as_json(history) : print_as_text(history);
     return Exit::done;
 }
 

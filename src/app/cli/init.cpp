@@ -17,7 +17,7 @@
 namespace amble::cli {
 namespace {
 
-constexpr Option new_key{"new-key", "", "Make an Ed25519 key, and sign requests with it"};
+constexpr Switch new_key{"new-key", "Make an Ed25519 key, and sign requests with it"};
 
 struct InitQuestion {
     const Option* option;
@@ -37,7 +37,7 @@ OptionGroups init_options() {
 
 /// What is to be saved for an answer: nothing for "none". Throws `Failure` for a bad one.
 std::string checked_answer(const Option& option, const Value& answer) {
-    const std::string text(trim(answer.text));
+    const std::string text = option.redact(trim(answer.text));
     if (text.empty() || equals_ignoring_case(text, "none")) {
         return {};
     }
@@ -124,7 +124,7 @@ Exit run_init(const Invocation& invocation) {
     setup::KeyValues answers =
         invocation.flags.empty() ? ask_all(config.general()) : answers_in(invocation.flags);
     const Identity identity = identity_with(answers, config.general());
-    if (flags.is_on(new_key)) {
+    if (flags.get(new_key)) {
         const Value* named = flags.find(option::sign_key);
         if (named) {
             named->refuse("--new-key is given too", "choose one of the two");

@@ -1,6 +1,7 @@
 #include "app/cli/job_command.hpp"
 
 #include "app/cli/shared_jobs.hpp"
+#include "base/terminal.hpp"
 #include "cluster/worker/worker.hpp"
 
 namespace amble::cli {
@@ -8,33 +9,38 @@ namespace {
 
 Exit run_job(const Invocation& invocation) {
     const JobType& type = *invocation.job;
-    CommandHost host(type, load_config(invocation, options_of(type)));
+    CommandHost host(type, prepare_job(invocation, type, options_of(type)));
     return host.membership() ? worker_for(type)(host) : type.run(host);
 }
 
 }  // namespace
 
-CommandHost::CommandHost(const JobType& type, Config config)
+CommandHost::CommandHost(const JobType& type, PreparedJob job)
     : type_(type),
-      config_(std::move(config)),
-      membership_(cluster::read_membership(config_.general())) {}
-
-JobSetup& CommandHost::set_up(const GivenPages& given) {
-    return setup_.emplace(set_up_job(config_, type_, given));
+      job_(std::move(job)),
+      membership_(cluster::read_membership(job_.setup.settings.config.general())) {
+    for (const auto& [error, is_essential] : job_.lacks) {
+        if (is_essential) {
+            throw Failure(error);
+        }
+        tell_warning(error.message());
+    }
 }
 
 void CommandHost::take_control() {
     if (!control_) {
-        control_.emplace(std::string(type_.name), setup_.value());
+        control_.emplace(std::string(type_.name), job_.setup);
     }
 }
 
 Workspace& CommandHost::open_workspace() {
     take_control();
-    workspace_ = Workspace::open_for_job(setup_->folder, type_.name);
+    job_.remembered.protect_folder(job_.setup.settings);
+    workspace_ = Workspace::open_for_job(job_.setup.folder, type_.name);
     if (!membership_) {
         cluster::refuse_worker_workspace(*workspace_);
     }
+    job_.remembered.save(*workspace_, job_.setup.settings, job_.listed);
     return *workspace_;
 }
 

@@ -5,6 +5,7 @@
 
 #include "app/cli/command.hpp"
 #include "app/cli/job_control.hpp"
+#include "app/cli/job_setup.hpp"
 #include "jobs/job_type.hpp"
 
 namespace amble::cli {
@@ -12,14 +13,14 @@ namespace amble::cli {
 /// Runs one job for the command line.
 class CommandHost final : public JobHost {
 public:
-    CommandHost(const JobType& type, Config config);
+    /// Throws `Failure` if the job lacks a secret that it must not run without.
+    CommandHost(const JobType& type, PreparedJob job);
 
     /// Nothing unless this process is one of a cluster's workers.
     const std::optional<cluster::Membership>& membership() const { return membership_; }
     JobControl& control() { return control_.value(); }
 
-    const Config& config() const override { return config_; }
-    JobSetup& set_up(const GivenPages& given) override;
+    JobSetup& setup() override { return job_.setup; }
     void take_control() override;
     Workspace& open_workspace() override;
     control::ControlChannel& channel() override { return control().channel(); }
@@ -27,9 +28,8 @@ public:
 
 private:
     const JobType& type_;
-    Config config_;
+    PreparedJob job_;
     std::optional<cluster::Membership> membership_;
-    std::optional<JobSetup> setup_;
     std::optional<JobControl> control_;
     /// After `control_`, so that `amble stop` returns only once the workspace is free.
     std::unique_ptr<Workspace> workspace_;

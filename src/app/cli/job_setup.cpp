@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "app/cli/job_command.hpp"
 #include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "cluster/schema/job.hpp"
@@ -12,7 +13,6 @@
 #include "cluster/schema/schema.hpp"
 #include "engine/settings/common_options.hpp"
 #include "engine/settings/config_file.hpp"
-#include "engine/store/request_log.hpp"
 #include "engine/store/start_rows.hpp"
 #include "engine/store/workspace.hpp"
 #include "tools/about/conduct.hpp"
@@ -21,12 +21,8 @@ namespace amble::cli {
 namespace {
 
 OptionGroups every_option() {
-    OptionGroups all;
-    for (const Command& command : commands()) {
-        if (command.job) {
-            all.insert(all.end(), command.options.begin(), command.options.end());
-        }
-    }
+    OptionGroups all = options_of_all_jobs();
+    all.push_back(cluster::worker_options());
     return with_wording(std::move(all));
 }
 
@@ -43,40 +39,43 @@ std::vector<std::string> workspaces_here(std::string_view suffix) {
     return names;
 }
 
-Path given_folder(const Value& dir) {
-    if (dir.text.empty()) {
-        dir.refuse("it is empty", "name a folder");
-    }
-    return dir.text;
-}
-
-void add_implied(std::vector<Start>& starts, const std::vector<Start>& implied) {
-    StringSet hosts;
-    for (const Start& start : starts) {
-        hosts.emplace(start.url.host());
+/// Adds those whose host is no start's yet, and returns them. The others lend their password.
+std::vector<Start> add_implied(std::vector<Start>& starts, const std::vector<Start>& implied) {
+    std::vector<Start> added;
+    StringMap<std::size_t> places;
+    for (std::size_t at = 0; at < starts.size() && !implied.empty(); ++at) {
+        places.emplace(starts[at].url.host(), at);
     }
     for (const Start& start : implied) {
-        if (hosts.emplace(start.url.host()).second) {
-            starts.push_back(start);
+        if (const auto [place, is_new] = places.emplace(start.url.host(), starts.size()); is_new) {
+            starts.push_back(added.emplace_back(start));
+        } else if (starts[place->second].credentials.empty()) {
+            starts[place->second].credentials = start.credentials;
         }
     }
+    return added;
 }
 
-Path default_folder(const Values& values, std::string_view job, const std::vector<Start>& starts,
-                    const Path& list_file) {
-    if (const Value* dir = values.find(option::dir)) {
-        return given_folder(*dir);
+/// Empty if nothing names it, and there is not just one of the job's here.
+Path default_folder(const Values& values, std::string_view job, const GivenPages& pages) {
+    if (values.find(option::dir)) {
+        return values.get(option::dir);
     }
     const std::string suffix = fmt::format(".{}.amble", job);
-    if (starts.empty()) {
+    const auto name_of_file = [](const Path& file) {
+        return file == "-" ? "stdin" : file.filename().string();
+    };
+    std::string name;
+    if (const auto& named = values.all(option::start); !named.empty()) {
+        name = named.front().parse(Start::parse).url.host();
+    } else if (const auto& seeds = values.all(option::seeds); !seeds.empty()) {
+        name = name_of_file(seeds.front().text);
+    } else if (!pages.starts.empty()) {
+        const Start& first = pages.starts.front();
+        name = first.is_named ? std::string(first.url.host()) : name_of_file(pages.file);
+    } else {
         const std::vector<std::string> here = workspaces_here(suffix);
         return here.size() == 1 ? here.front() : "";
-    }
-    std::string name(starts.front().url.host());
-    if (!starts.front().is_named) {
-        const std::vector<Value>& seeds = values.all(option::seeds);
-        const Path file = seeds.empty() ? list_file : Path(seeds.front().text);
-        name = file == "-" ? "stdin" : file.filename();
     }
     // An IPv6 address's brackets and colons trouble shells and other systems' disks.
     std::erase_if(name, [](char c) { return c == '[' || c == ']'; });
@@ -94,36 +93,56 @@ void refuse_files_as_starts(const Values& values) {
     }
 }
 
-/// A job that is resumed by its workspace alone may have been meant to keep its flags too.
-void note_dropped_flags(std::string_view last_settings, const Values& values,
-                        std::vector<std::string>& warnings) {
-    const OptionGroups options = every_option();
-    std::vector<std::string> dropped;
-    for (const std::string_view line : split(last_settings, "\n")) {
-        const auto [name, text] = split_once(line, '=');
-        const Option* known = find_option(options, name);
-        if (known && !values.find(*known) && !known->is(Option::path) && known != &option::json &&
-            known != &option::quiet) {
-            dropped.push_back(fmt::format("--{}={}", name, for_shell(text)));
-        }
+GivenPages read_given_pages(const JobType& job, const Config& config) {
+    return job.read_given_pages ? job.read_given_pages(config) : GivenPages();
+}
+
+/// Those of the cluster, which may then name `folder`, or else those of the workspace.
+std::vector<Start> earlier_starts(const Values& values, std::string_view job, Path& folder) {
+    std::vector<Start> starts;
+    if (const auto address = cluster::read_address(values)) {
+        pg::Connection connection = cluster::open_existing(*address);
+        starts = cluster::load_starts(connection);
+        folder = folder.empty() ? Path(fmt::format("worker.{}.amble", job)) : folder;
     }
-    if (!dropped.empty()) {
-        warnings.push_back(fmt::format("flags are not remembered; the last run also had {}",
-                                       fmt::join(dropped, " ")));
+    if (starts.empty() && !folder.empty() && Workspace::exists_at(folder)) {
+        starts = load_starts(Workspace::open_to_read(folder)->database());
+    }
+    return starts;
+}
+
+/// As if `site` had been typed again, so that a remembered `--sitemap` or `--urls` belongs to it.
+Config with_site(const Config& config, const Start& site) {
+    std::vector<Layer> layers = config.layers();
+    layers.push_back({{{&option::start, {{site.to_string(), "start URL"}}}}});
+    return Config(std::move(layers));
+}
+
+void tell_flags(std::string_view opening, const std::vector<std::string>& flags,
+                std::string_view closing) {
+    constexpr std::size_t most = 30;
+    if (!flags.empty()) {
+        const std::string more =
+            flags.size() > most ? fmt::format(" and {} more", flags.size() - most) : "";
+        tell(printable(fmt::format("{}: {}{}{}", opening,
+                                   fmt::join(flags | std::views::take(most), " "), more, closing)) +
+             "\n");
     }
 }
 
-void note_idle_per_host(const Values& values, const Policy& policy,
-                        std::vector<std::string>& warnings) {
-    if (values.find(option::per_host) && policy.at_once > 1 && policy.gap > 0s) {
-        warnings.emplace_back("--per-host applies only while the gap is 0; see --delay");
+void warn_of_idle_flags(const Settings& settings) {
+    const SiteSettings& site = settings.sites.general;
+    if (settings.get(option::per_host) > 1 && site.named_policy.gap > 0s) {
+        tell_warning("--per-host applies only while the gap is 0; see --delay");
+    }
+    if (site.identity.signer && site.identity.signer->agent.empty()) {
+        tell_warning("sites cannot find the key of --sign-key without an https --info-url");
     }
 }
 
 }  // namespace
 
-Config load_config(const Invocation& invocation, const OptionGroups& options, UserFile user_file,
-                   const Layer& remembered) {
+Config load_config(const Invocation& invocation, const OptionGroups& options, UserFile user_file) {
     std::vector<Layer> layers{{invocation.flags}};
     if (find_option(options, option::start.name)) {
         for (const std::string& argument : invocation.arguments) {
@@ -133,9 +152,9 @@ Config load_config(const Invocation& invocation, const OptionGroups& options, Us
     for (const Value& file : std::views::reverse(invocation.values().all(option::config))) {
         layers.push_back(read_config_file(file.text, options, every_option()));
     }
-    layers.push_back(remembered);
     if (const auto file = user_config_file(); file && user_file == UserFile::read) {
         layers.push_back(read_config_file(*file, options, every_option()));
+        layers.back().origin = Layer::Origin::user_file;
     }
     return Config(std::move(layers));
 }
@@ -145,26 +164,30 @@ OptionGroups with_wording(OptionGroups options) {
     return options;
 }
 
-GivenPages read_given_pages(const JobType& job, const Config& config) {
-    return job.read_given_pages ? job.read_given_pages(config) : GivenPages();
-}
-
-JobSetup set_up_job(const Config& config, const JobType& job, const GivenPages& given) {
-    const Values values = config.general();
+PreparedJob prepare_job(const Invocation& invocation, const JobType& job,
+                        const OptionGroups& options) {
+    const Config given = load_config(invocation, options);
     std::vector<std::string> warnings;
-    refuse_files_as_starts(values);
-    std::vector<Start> starts = read_starts(values, warnings);
-    add_implied(starts, given.starts);
-    Path folder = default_folder(values, job.name, starts, given.file);
-    if (const auto address = starts.empty() ? cluster::read_address(values) : std::nullopt) {
-        pg::Connection connection = cluster::open_existing(*address);
-        starts = cluster::load_starts(connection);
-        folder = folder.empty() ? Path(fmt::format("worker.{}.amble", job.name)) : folder;
+    refuse_files_as_starts(given.general());
+    std::vector<Start> starts = read_starts(given.general(), warnings);
+    GivenPages pages = read_given_pages(job, given);
+    Path folder = default_folder(given.general(), job.name, pages);
+    const bool names_no_site = starts.empty() && pages.starts.empty();
+    const std::vector<Start> earlier =
+        names_no_site ? earlier_starts(given.general(), job.name, folder) : std::vector<Start>();
+
+    RememberedJob remembered(folder, job.name, options, job.profiles, given);
+    Config config = remembered.config();
+    // A list is read afresh, and a site that has been taken off it must not come back.
+    std::ranges::copy_if(earlier, std::back_inserter(starts),
+                         [&](const Start& start) { return !remembered.was_listed(start); });
+    if (names_no_site && !starts.empty()) {
+        config = with_site(config, starts.front());
     }
-    if (starts.empty() && !folder.empty() && Workspace::exists_at(folder)) {
-        const auto workspace = Workspace::open_to_read(folder);
-        starts = load_starts(workspace->database());
-        note_dropped_flags(latest_settings(workspace->database()), values, warnings);
+    pages = read_given_pages(job, config);
+    std::vector<Start> listed = add_implied(starts, pages.starts);
+    if (starts.empty()) {
+        starts = earlier;
     }
     if (starts.empty()) {
         throw Failure(
@@ -172,15 +195,31 @@ JobSetup set_up_job(const Config& config, const JobType& job, const GivenPages& 
                       fmt::format("name a site, as in `amble {} example.com`", job.name)));
     }
     JobSetup setup{read_settings(config, job.profiles(config), std::move(starts)), folder,
-                   values.is_on(option::json), values.is_on(option::quiet)};
-    note_idle_per_host(values, setup.settings.sites.general.named_policy, warnings);
-    if (const auto& signer = setup.settings.sites.general.identity.signer;
-        signer && signer->agent.empty()) {
-        warnings.emplace_back(
-            "sites cannot find the key of --sign-key without an https --info-url");
+                   config.general().get(option::json), config.general().get(option::quiet)};
+    tell_remembered(remembered);
+    if (names_no_site) {
+        tell_flags("Not remembered from the last run", remembered.not_taken_over(), "");
     }
     std::ranges::for_each(warnings, tell_warning);
-    return setup;
+    std::ranges::for_each(pages.warnings, tell_warning);
+    warn_of_idle_flags(setup.settings);
+    auto lacks = remembered.lacking_secrets(setup.settings, job.keeps_frontier);
+    return {std::move(setup), std::move(remembered), std::move(pages), std::move(listed),
+            std::move(lacks)};
+}
+
+Config config_to_describe(const Invocation& invocation, const JobType& job) {
+    const OptionGroups options = with_wording(options_of(job));
+    const Config given = load_config(invocation, options);
+    const RememberedJob remembered(default_folder(given.general(), job.name, {}), job.name, options,
+                                   job.profiles, given);
+    tell_remembered(remembered);
+    return remembered.config();
+}
+
+void tell_remembered(const RememberedJob& remembered) {
+    tell_flags("Remembered from earlier runs", remembered.taken_over(), " (--forget drops them)");
+    std::ranges::for_each(remembered.warnings(), tell_warning);
 }
 
 std::optional<Path> existing_workspace(const Values& values) {
@@ -192,8 +231,8 @@ std::optional<Path> existing_workspace(const Values& values) {
 }
 
 Path workspace_folder(const Values& values, std::string_view job) {
-    if (const Value* dir = values.find(option::dir)) {
-        return given_folder(*dir);
+    if (values.find(option::dir)) {
+        return values.get(option::dir);
     }
     if (const auto own = workspaces_here(fmt::format(".{}.amble", job)); own.size() == 1) {
         return own.front();

@@ -11,7 +11,8 @@
 namespace amble::cli {
 namespace {
 
-constexpr Option migrate_to{"to", "URL", "An empty PostgreSQL database", Option::secret};
+constexpr TypedOption migrate_to{"to", "URL", pg::Address::parse, "An empty PostgreSQL database",
+                                 Option::secret};
 constexpr Duration between_progress_lines = 10s;
 
 void stop_job_in(const Path& folder) {
@@ -40,7 +41,7 @@ Exit run_migrate(const Invocation& invocation) {
         throw Failure(bad_input("migrate takes the database as a flag",
                                 "as in --to postgresql://db.example/crawl"));
     }
-    const pg::Address address = given->parse(pg::Address::parse);
+    const pg::Address address = given->parse(migrate_to.parse);
     const Path folder = workspace_folder(values);
     auto workspace = Workspace::open_to_read(folder);
     const std::string job = workspace->job();

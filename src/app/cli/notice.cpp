@@ -13,12 +13,12 @@
 namespace amble::cli {
 namespace {
 
-constexpr Option notice_to{"to", "admin|provider",
-                           "The site's administrator (the default), or your network provider"};
-
 Result<bool> parse_is_provider(std::string_view text) {
     return parse_choice<bool>(text, {{"admin", false}, {"provider", true}});
 }
+
+constexpr TypedOption notice_to{"to", "admin|provider", parse_is_provider,
+                                "The site's administrator (the default), or your network provider"};
 
 /// `host` is empty for the provider.
 std::optional<std::string> notice_of_the_past(const Values& values, const std::string& host) {
@@ -31,21 +31,20 @@ std::optional<std::string> notice_of_the_past(const Values& values, const std::s
                         : notice::report_for_site(*workspace, host);
 }
 
-std::string notice_of_a_plan(const JobType& job, const Config& config, const std::string& host) {
+std::string notice_of_a_plan(const Invocation& invocation, const JobType& job,
+                             const std::string& host) {
     if (host.empty()) {
-        const GivenPages list = read_given_pages(job, config);
-        const JobSetup setup = set_up_job(config, job, list);
-        return notice::plan_for_provider(
-            about::conduct_of(job, config, setup.settings),
-            plan::make_plan(job, config, setup.settings, setup.folder, list));
+        const PreparedJob prepared = prepare_job(invocation, job, with_wording(options_of(job)));
+        return notice::plan_for_provider(about::conduct_of(job, prepared.setup.settings),
+                                         plan::make_plan(job, prepared.setup, prepared.pages));
     }
+    const Config config = config_to_describe(invocation, job);
     const Settings settings = read_settings(config, job.profiles(config), {});
-    return notice::plan_for_site(about::conduct_of(job, config, settings, host), host);
+    return notice::plan_for_site(about::conduct_of(job, settings, host), host);
 }
 
 Exit run_notice(const Invocation& invocation) {
-    bool is_for_provider = false;
-    invocation.values().read(notice_to, is_for_provider, parse_is_provider);
+    const bool is_for_provider = invocation.values().get(notice_to);
     const std::string host =
         is_for_provider
             ? ""
@@ -54,7 +53,7 @@ Exit run_notice(const Invocation& invocation) {
     const Config config = load_config(invocation, with_wording(options_of(job)));
 
     const auto past = invocation.job ? std::nullopt : notice_of_the_past(config.general(), host);
-    print(past ? *past : notice_of_a_plan(job, config, host));
+    print(past ? *past : notice_of_a_plan(invocation, job, host));
     finish_printing();
     tell(fmt::format("\nThis is a draft of {}. Nothing was sent.\n",
                      past ? "what was done" : fmt::format("the plan for `amble {}`", job.name)));

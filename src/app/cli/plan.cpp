@@ -1,6 +1,6 @@
 #include "tools/plan/plan.hpp"
 
-#include <algorithm>
+#include <fmt/core.h>
 
 #include "app/cli/command.hpp"
 #include "app/cli/job_command.hpp"
@@ -12,12 +12,14 @@ namespace {
 
 Exit run_plan(const Invocation& invocation) {
     const JobType& job = *invocation.job;
-    const Config config = load_config(invocation, options_of(job));
-    const GivenPages given = read_given_pages(job, config);
-    std::ranges::for_each(given.warnings, tell_warning);
-    const JobSetup setup = set_up_job(config, job, given);
-    const plan::Plan plan = plan::make_plan(job, config, setup.settings, setup.folder, given);
-    print(setup.json ? to_json(plan) + "\n" : to_text(plan));
+    const PreparedJob prepared = prepare_job(invocation, job, options_of(job));
+    plan::Plan plan = plan::make_plan(job, prepared.setup, prepared.pages);
+    plan.remembered = prepared.remembered.taken_over();
+    for (const RememberedJob::Lack& lack : prepared.lacks) {
+        plan.warnings.push_back({"secret_lacking", fmt::format("A secret is missing: {}.",
+                                                               printable(lack.error.message()))});
+    }
+    print(prepared.setup.json ? to_json(plan) + "\n" : to_text(plan));
     return Exit::done;
 }
 

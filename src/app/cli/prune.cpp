@@ -16,11 +16,11 @@ namespace {
 
 Exit run_prune(const Invocation& invocation) {
     const Values values = invocation.values();
-    const Value* keep = values.find(watch::option::keep);
+    const std::optional<Duration> keep = values.get(watch::option::keep);
     if (!keep || !invocation.arguments.empty()) {
         throw Failure(bad_input("prune takes the time to keep as a flag", "as in --keep 90d"));
     }
-    const Time cutoff = wall_time() - keep->parse(parse_duration);
+    const Time cutoff = wall_time() - *keep;
     const Path folder = workspace_folder(values, watch::job_type().name);
     watch::require_watch(*Workspace::open_to_read(folder));
 

@@ -15,8 +15,9 @@
 namespace amble::cli {
 namespace {
 
-constexpr Option site_title{"title", "TEXT", "The heading [the site, or how many there are]"};
-constexpr Option no_content{"no-content", "", "Leave out the pages themselves and their text"};
+constexpr TypedOption site_title{"title", "TEXT", parse_line,
+                                 "The heading [the site, or how many there are]"};
+constexpr Switch no_content{"no-content", "Leave out the pages themselves and their text"};
 
 void tell_of_publication(const publish::Published& published, const Path& folder) {
     std::ranges::for_each(published.warnings, tell_warning);
@@ -36,11 +37,11 @@ void tell_of_publication(const publish::Published& published, const Path& folder
 Exit run_publish(const Invocation& invocation) {
     const Values values = invocation.values();
     publish::Options options{.folder = only_argument(invocation, "the folder to write"),
-                             .with_content = !values.is_on(no_content)};
+                             .with_content = !values.get(no_content)};
     if (options.folder.empty()) {
         throw Failure(bad_input("the folder's name is empty", "as in `amble publish public`"));
     }
-    values.read(site_title, options.title, parse_line);
+    values.read(site_title, options.title);
     const ExclusionList exclusions = or_throw(load_exclusions());
     const auto workspace = Workspace::open_to_read(workspace_folder(values));
     tell_of_publication(publish::publish(*workspace, exclusions, options), options.folder);

@@ -8,7 +8,6 @@
 #include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "engine/settings/common_options.hpp"
-#include "engine/settings/described_flags.hpp"
 #include "engine/store/start_rows.hpp"
 #include "jobs/display.hpp"
 
@@ -20,38 +19,36 @@ OptionGroups recheck_options() {
     using namespace option;
     OptionGroups groups = common();
     for (OptionGroup& group : groups) {
-        for (const Option* choice : {&start, &seeds, &scope, &max_pages, &max_depth}) {
+        for (const Option* choice :
+             std::to_array<const Option*>({&start, &seeds, &scope, &max_pages, &max_depth})) {
             std::erase(group.options, choice);
         }
     }
     return groups;
 }
 
-/// What the last run was given, except what was for that run alone.
-Layer remembered_flags(std::string_view description, OptionGroups options) {
-    using namespace option;
-    for (OptionGroup& group : options) {
-        for (const Option* for_one_run : {&config, &dir, &seeds, &json, &quiet, &max_time}) {
-            std::erase(group.options, for_one_run);
-        }
-    }
-    return described_flags(description, options);
-}
-
 Exit run_recheck(const Invocation& invocation) {
     expect_no_arguments(invocation);
-    const Path folder = workspace_folder(load_config(invocation, recheck_options()).general());
+    const Config given = load_config(invocation, recheck_options());
+    const Path folder = workspace_folder(given.general());
     auto workspace = Workspace::open_to_read(folder);
     const JobType& job = job_type_of(*workspace);
-    const Config config =
-        load_config(invocation, recheck_options(), UserFile::read,
-                    remembered_flags(latest_settings(workspace->database()), job.options));
+    const RememberedJob remembered(folder, job.name, job.options, job.profiles, given);
+    const Config config = remembered.config_of_last_run(&option::max_time);
     const JobSetup setup{
         read_settings(config, job.profiles(config), load_starts(workspace->database())), folder,
-        config.general().is_on(option::json), config.general().is_on(option::quiet)};
+        config.general().get(option::json), config.general().get(option::quiet)};
     workspace.reset();
+    tell_remembered(remembered);
+    // Asked as if for no site, since a recheck leaves out the hosts whose login it lacks.
+    for (const RememberedJob::Lack& lack : remembered.lacking_secrets({}, false)) {
+        if (lack.is_essential) {
+            throw Failure(lack.error);
+        }
+    }
 
     JobControl control("recheck", setup);
+    remembered.protect_folder(setup.settings);
     workspace = Workspace::open_for_job(folder, job.name);
     Display display(setup.quiet);
     Engine engine(setup.settings, *workspace, display, &control.channel());
@@ -71,8 +68,8 @@ Command recheck_command() {
             R"(  amble recheck
   amble recheck --delay 10s --max-time 1h && amble export dead-links --format csv
 
-It keeps the flags of the job's last run, so its name and pace too. Secrets are never
-stored: give --header, --basic-auth and --proxy again.
+It keeps the flags of the job's last run, so its name and pace too. Its own flags are not
+remembered. Secrets are never stored: give --header, --basic-auth and --proxy again.
 )",
             recheck_options(),
             run_recheck};

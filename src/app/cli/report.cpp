@@ -13,8 +13,9 @@
 namespace amble::cli {
 namespace {
 
-constexpr Option report_file{"output", "FILE", "Write it here; - is stdout [in the workspace]"};
-constexpr Option figures_as_json{"json", "", "Print its figures as JSON instead"};
+constexpr TypedOption report_file{"output", "FILE", parse_path,
+                                  "Write it here; - is stdout [in the workspace]"};
+constexpr Switch figures_as_json{"json", "Print its figures as JSON instead"};
 
 /// Throws `Failure` if the job has yet to write it.
 Path written_report_of(const JobType& job, const Workspace& workspace) {
@@ -34,7 +35,7 @@ Exit run_report(const Invocation& invocation) {
     expect_no_arguments(invocation);
     const Values values = invocation.values();
     const auto workspace = Workspace::open_to_read(workspace_folder(values));
-    if (values.is_on(figures_as_json)) {
+    if (values.get(figures_as_json)) {
         const std::size_t dead_links = find_dead_links(*workspace).size();
         print(to_json(crawl_report::gather_statistics(*workspace), dead_links) + "\n");
         return Exit::done;

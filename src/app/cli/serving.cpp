@@ -10,17 +10,13 @@
 
 namespace amble::cli {
 
-std::optional<int> port_given(const Values& values, const Option& option) {
-    std::optional<int> port;
-    values.read(option, port, [](std::string_view text) -> Result<int> {
-        const auto number = parse_unsigned(trim(text));
-        if (!number || *number > UINT16_MAX) {
-            return bad_input(fmt::format("{} is not a port", in_quotes(text)),
-                             "give a number up to 65535, or 0 for any that is free");
-        }
-        return static_cast<int>(*number);
-    });
-    return port;
+Result<int> parse_port(std::string_view text) {
+    const auto number = parse_unsigned(trim(text));
+    if (!number || *number > UINT16_MAX) {
+        return bad_input(fmt::format("{} is not a port", in_quotes(text)),
+                         "give a number up to 65535, or 0 for any that is free");
+    }
+    return static_cast<int>(*number);
 }
 
 void wait_for_interrupt(const std::atomic<bool>& interrupt) {

@@ -1,15 +1,14 @@
 #pragma once
 
 #include <atomic>
-#include <optional>
+#include <string_view>
 
-#include "engine/settings/config.hpp"
+#include "base/error.hpp"
 
 // What the commands that run a server have in common.
 namespace amble::cli {
 
-/// Nothing if `option` was not given.
-std::optional<int> port_given(const Values& values, const Option& option);
+Result<int> parse_port(std::string_view text);
 
 void wait_for_interrupt(const std::atomic<bool>& interrupt);
 

@@ -19,7 +19,7 @@ namespace {
 
 using Verb = control::Order::Verb;
 
-constexpr Option status_as_json{"json", "", "Print the job's status on stdout as JSON"};
+constexpr Switch status_as_json{"json", "Print the job's status on stdout as JSON"};
 
 OptionGroups steering_options() {
     return {{"Flags", {&option::dir, &cluster::option::cluster, &status_as_json}}};
@@ -40,7 +40,7 @@ void warn_of_unknown(std::string_view host) {
 }
 
 control::Answer give_order(const Invocation& invocation, const control::Order& order) {
-    const bool wants_json = invocation.values().is_on(status_as_json);
+    const bool wants_json = invocation.values().get(status_as_json);
     control::Answer answer = or_throw(control::steer(steered_folder(invocation), order));
     if (wants_json) {
         print(to_json(answer.status) + "\n");
@@ -54,7 +54,7 @@ control::Answer give_order(const Invocation& invocation, const control::Order& o
 /// Nothing without `--cluster`. Throws `Failure` if a worker does not confirm the order.
 std::optional<cluster::Receipt> order_cluster(const Invocation& invocation,
                                               const control::Order& order) {
-    const bool wants_json = invocation.values().is_on(status_as_json);
+    const bool wants_json = invocation.values().get(status_as_json);
     const auto address = cluster::read_address(invocation.values());
     if (!address) {
         return std::nullopt;
@@ -78,7 +78,7 @@ std::string workers_in(const cluster::Receipt& receipt) {
 
 Exit run_status(const Invocation& invocation) {
     expect_no_arguments(invocation);
-    const bool wants_json = invocation.values().is_on(status_as_json);
+    const bool wants_json = invocation.values().get(status_as_json);
     if (const auto address = cluster::read_address(invocation.values())) {
         pg::Connection connection = cluster::open_existing(*address);
         const cluster::ClusterStatus status = cluster::read_status(connection);

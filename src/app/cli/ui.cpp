@@ -15,15 +15,15 @@ namespace amble::cli {
 namespace {
 
 namespace ui_option {
-constexpr Option dir{"dir", "DIR", "The folder that holds the workspaces, or one of them [.]",
-                     Option::path};
-constexpr Option port{"port", "N", "The port on 127.0.0.1 [8417, or any that is free]"};
-constexpr Option no_open{"no-open", "", "Only print the link, and open no browser"};
+constexpr TypedOption dir{"dir", "DIR", parse_path,
+                          "The folder that holds the workspaces, or one of them [.]", Option::path};
+constexpr TypedOption port{"port", "N", parse_port,
+                           "The port on 127.0.0.1 [8417, or any that is free]"};
+constexpr Switch no_open{"no-open", "Only print the link, and open no browser"};
 }  // namespace ui_option
 
 Path directory_folder(const Values& values) {
-    const Value* dir = values.find(ui_option::dir);
-    const Path given = dir ? dir->text : ".";
+    const Path given = values.get(ui_option::dir, ".");
     std::error_code error;
     create_directories(given, error);
     const Path folder = error ? given : canonical(given, error);
@@ -38,9 +38,10 @@ Path directory_folder(const Values& values) {
 Exit run_ui(const Invocation& invocation) {
     expect_no_arguments(invocation);
     const Values values = invocation.values();
-    const std::optional<int> port = port_given(values, ui_option::port);
+    std::optional<int> port;
+    values.read(ui_option::port, port);
     const bool opens =
-        !values.is_on(ui_option::no_open) && is_terminal(STDOUT_FILENO) && ui::has_desktop();
+        !values.get(ui_option::no_open) && is_terminal(STDOUT_FILENO) && ui::has_desktop();
     const auto cluster = cluster::read_address(values);
     const Path folder = cluster ? Path() : directory_folder(values);
     const std::atomic<bool>& interrupt = catch_interrupts();

@@ -7,7 +7,6 @@
 
 #include "app/cli/command.hpp"
 #include "app/cli/job_setup.hpp"
-#include "base/schedule/when.hpp"
 #include "base/terminal.hpp"
 #include "cluster/read/cluster_log_reader.hpp"
 #include "cluster/read/site_choice.hpp"
@@ -20,8 +19,9 @@
 namespace amble::cli {
 namespace {
 
-constexpr Option verify_since{"since", "WHEN", "Only requests from then on, like 3d or 2026-01-31"};
-constexpr Option verify_all{"all", "", "List every breach, not the first 10 of each kind"};
+constexpr TypedOption verify_since{"since", "WHEN", parse_past_time,
+                                   "Only requests from then on, like 3d or 2026-01-31"};
+constexpr Switch verify_all{"all", "List every breach, not the first 10 of each kind"};
 
 OptionGroups verify_options() {
     using namespace option;
@@ -60,23 +60,22 @@ Exit run_verify(const Invocation& invocation) {
     // The user's own file is left out: it says what is promised today, not what was then.
     const Config other = load_config(invocation, verify_options(), UserFile::left_out);
     verify::Terms terms;
-    flags.read(verify_since, terms.since,
-               [](std::string_view text) { return parse_when(text, wall_time()); });
+    flags.read(verify_since, terms.since);
     if (!invocation.arguments.empty()) {
         terms.host = Value{only_argument(invocation, "a host"), "host"}.parse(parse_named_host);
     }
-    if (flags.is_on(verify_all)) {
+    if (flags.get(verify_all)) {
         terms.most_listed = std::numeric_limits<std::size_t>::max();
     }
     if (const auto address = cluster::read_address(other.general())) {
-        return verify_cluster(*address, other, std::move(terms), flags.is_on(option::json));
+        return verify_cluster(*address, other, std::move(terms), flags.get(option::json));
     }
     terms.restrictions = verify::users_exclusions();
     const auto workspace = Workspace::open_to_read(workspace_folder(other.general()));
     verify::take_other_snapshot(other, job_type_of(*workspace).profiles(other), terms);
 
     verify::WorkspaceLogReader log_reader(*workspace);
-    return print_findings(verify::replay(log_reader, terms), log_reader, flags.is_on(option::json));
+    return print_findings(verify::replay(log_reader, terms), log_reader, flags.get(option::json));
 }
 
 }  // namespace

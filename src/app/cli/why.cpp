@@ -11,8 +11,9 @@
 namespace amble::cli {
 namespace {
 
-constexpr Option why_at{"at", "TIME", "Show the requests nearest to this time, not the latest"};
-constexpr Option why_all{"all", "", "Show every request, not just 10"};
+constexpr TypedOption why_at{"at", "TIME", why::parse_moment,
+                             "Show the requests nearest to this time, not the latest"};
+constexpr Switch why_all{"all", "Show every request, not just 10"};
 
 why::Answer answer_from_job(const Values& flags, const why::Question& question) {
     if (const auto address = cluster::read_address(flags)) {
@@ -26,12 +27,12 @@ Exit run_why(const Invocation& invocation) {
     const Values flags = invocation.values();
     why::Question question{
         or_throw(why::Subject::parse(only_argument(invocation, "a URL or a host")))};
-    flags.read(why_at, question.at, why::parse_moment);
-    if (flags.is_on(why_all)) {
+    flags.read(why_at, question.at);
+    if (flags.get(why_all)) {
         question.most_listed = std::numeric_limits<std::size_t>::max();
     }
     const why::Answer answer = answer_from_job(flags, question);
-    print(flags.is_on(option::json) ? to_json(answer) : to_text(answer));
+    print(flags.get(option::json) ? to_json(answer) : to_text(answer));
     return Exit::done;
 }
 

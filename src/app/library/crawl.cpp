@@ -8,7 +8,7 @@
 #include "base/temp_folder.hpp"
 #include "base/text.hpp"
 #include "engine/control/control_channel.hpp"
-#include "engine/settings/common_options.hpp"
+#include "engine/remembered/remembered_job.hpp"
 
 namespace amble::library {
 namespace {
@@ -98,17 +98,26 @@ void refuse_cluster_part(Workspace& workspace) {
     }
 }
 
-crawl::Summary run_crawl(const Config& config, Caller& caller) {
-    const crawl::CrawlSettings crawl_settings = crawl::read_crawl_settings(config);
-    const Settings settings = settings_in(config, caller);
-    crawl::require_contact(crawl_settings, settings);
-
-    const Value* dir = config.general().find(option::dir);
+crawl::Summary run_crawl(const Config& given, Caller& caller) {
     std::optional<TempFolder> scratch;
+    const Path dir = given.general().get(option::dir);
+    const Path folder = dir.empty() ? scratch.emplace().path() : dir;
+    const RememberedJob remembered(folder, "crawl", crawl::options(), [](const Config&) { return crawl::profiles(); }, given);
+    const crawl::CrawlSettings crawl_settings = crawl::read_crawl_settings(remembered.config());
+    const Settings settings = settings_in(remembered.config(), caller);
+    crawl::require_contact(crawl_settings, settings);
+    for (const std::string& warning : remembered.warnings()) {
+        caller.warn(printable(warning));
+    }
+    for (const auto& [error, is_essential] : remembered.lacking_secrets(settings, true)) {
+        is_essential ? throw Failure(error) : caller.warn(printable(error.message()));
+    }
+
     control::ControlChannel channel("crawl", settings, [&caller] { caller.interrupt = true; });
-    const auto workspace =
-        Workspace::open_for_job(dir ? Path(dir->text) : scratch.emplace().path(), "crawl");
+    remembered.protect_folder(settings);
+    const auto workspace = Workspace::open_for_job(folder, "crawl");
     refuse_cluster_part(*workspace);
+    remembered.save(*workspace, settings);
     Engine engine(settings, *workspace, caller, &channel);
     crawl::Crawl job(engine, crawl_settings);
     job.listen(std::bind_front(&Caller::take, &caller));

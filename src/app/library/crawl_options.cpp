@@ -5,9 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/settings/common_options.hpp"
-#include "engine/settings/parsers.hpp"
-#include "jobs/crawl/crawl_settings.hpp"
+#include "jobs/crawl/options.hpp"
 
 namespace amble::library {
 namespace {
@@ -50,7 +48,8 @@ Config config_for(const CrawlOptions& options) {
     for (const std::string& start : options.start) {
         add(option::start, start);
     }
-    for (const auto& [flag, text] : {std::pair{&option::name, options.name},
+    using Field = std::pair<const Option*, std::string>;
+    for (const auto& [flag, text] : {Field{&option::name, options.name},
                                      {&option::contact, options.contact},
                                      {&option::info_url, options.info_url},
                                      {&option::delay, as_flag(options.delay)},

@@ -1,7 +1,7 @@
 amble_module(
     USES base base/markup base/process base/serve formats/dom formats/html engine/control
-        engine/gate engine/settings engine/store results/search jobs jobs/watch jobs/watch/digest
-        cluster/control cluster/pg cluster/schema app/demo
+        engine/gate engine/remembered engine/settings engine/store results/search jobs jobs/watch
+        jobs/watch/digest cluster/control cluster/pg cluster/schema app/demo
     PACKAGES icu-uc libcrypto nlohmann_json)
 amble_embed(${module}
     ui/index.html

@@ -3,32 +3,35 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 
 #include "base/text.hpp"
-#include "engine/store/request_log.hpp"
+#include "engine/remembered/remembered_job.hpp"
 #include "engine/store/start_rows.hpp"
 
 namespace amble::ui {
 namespace {
 
-/// web/ui/fields.js has a field for each.
-constexpr auto offered_flags = std::to_array<std::string_view>(
-    {"at", "contact", "delay", "exclude-url", "ignore", "info-url", "max-depth", "max-pages",
-     "max-time", "name", "profile", "scope", "window"});
-constexpr auto offered_switches = std::to_array<std::string_view>(
-    {"assets", "daemon", "external", "main", "mobile", "no-render", "refresh"});
-
-/// They make no difference to a run that the app starts.
-constexpr auto idle_flags =
-    std::to_array<std::string_view>({"dir", "json", "quiet", "seeds", "config"});
-
-bool is_among(std::span<const std::string_view> names, std::string_view name) {
-    return std::ranges::find(names, name) != names.end();
+const JobType& job_of_kind(std::string_view kind) {
+    if (!is_kind_of_job(kind)) {
+        throw Failure(bad_input(fmt::format("{} is not a job", in_quotes(kind))));
+    }
+    return *find_job_type(kind);
 }
 
-bool is_offered(std::string_view flag) {
-    return is_among(offered_flags, flag) || is_among(offered_switches, flag);
+/// Null if the job's form has no such field.
+const Option* offered_option(const JobType& job, std::string_view flag) {
+    for (const OfferedOption& offered : offered_by(job)) {
+        if (offered.option->name == flag) {
+            return offered.option;
+        }
+    }
+    return nullptr;
+}
+
+std::vector<std::string> texts_of(const std::vector<Value>& values) {
+    std::vector<std::string> texts;
+    std::ranges::transform(values, std::back_inserter(texts), &Value::text);
+    return texts;
 }
 
 /// A NUL would cut a command's argument short unseen.
@@ -42,10 +45,41 @@ std::string checked(const std::string& value, std::string_view place) {
 
 }  // namespace
 
-std::vector<std::string> Form::words() const {
-    if (!is_kind_of_job(kind)) {
-        throw Failure(bad_input(fmt::format("{} is not a job", in_quotes(kind))));
+std::vector<OfferedOption> offered_by(const JobType& job) {
+    std::map<const Option*, FormField> own_fields;
+    for (const OptionGroup& group : job.options) {
+        own_fields.insert(group.own_fields.begin(), group.own_fields.end());
     }
+    std::vector<OfferedOption> offered;
+    for (const Option* option : options_in(job.options)) {
+        const FormField& field = own_fields.try_emplace(option, option->field).first->second;
+        if (field.place > 0) {
+            offered.push_back({option, field});
+        }
+    }
+    std::ranges::stable_sort(offered, {}, [](const OfferedOption& one) { return one.field.place; });
+    return offered;
+}
+
+void Form::compare_with_remembered(const Path& folder) {
+    const JobType& job = job_of_kind(kind);
+    const Config kept = RememberedJob(folder, kind, job.options, job.profiles, {}).config();
+    for (const Config::Entry& entry : kept.in_force()) {
+        const auto field = flags.find(std::string(entry.option.name));
+        if (field == flags.end()) {
+            continue;
+        }
+        const std::vector<std::string> general = texts_of(kept.general().all(entry.option));
+        if (!entry.host.empty() && field->second == general) {
+            flags.erase(field);  // As a flag, it would override the site's own table.
+        } else if (entry.host.empty() && field->second.empty()) {
+            forgotten.push_back(field->first);
+        }
+    }
+}
+
+std::vector<std::string> Form::words() const {
+    const JobType& job = job_of_kind(kind);
     std::vector<std::string> words{kind};
     for (const std::string& site : sites) {
         if (site.starts_with('-')) {
@@ -56,16 +90,20 @@ std::vector<std::string> Form::words() const {
         words.push_back(checked(site, "start URL"));
     }
     for (const auto& [flag, values] : flags) {
-        if (!is_offered(flag)) {
+        const Option* option = offered_option(job, flag);
+        if (!option) {
             throw Failure(bad_input(fmt::format("the app does not offer {}", in_quotes(flag)),
                                     "give that flag in a terminal"));
         }
         for (const std::string& value : values) {
-            const bool is_switched_on = value == "true" && is_among(offered_switches, flag);
+            const bool is_switched_on = value == "true" && option->is_switch();
             words.push_back(is_switched_on
                                 ? "--" + flag
                                 : fmt::format("--{}={}", flag, checked(value, "--" + flag)));
         }
+    }
+    for (const std::string& flag : forgotten) {
+        words.push_back("--forget=" + flag);
     }
     if (!name.empty()) {
         words.push_back("--dir=" + name);
@@ -84,15 +122,18 @@ LastRun last_run_in(Workspace& workspace) {
         }
         last.form.sites.push_back(start.to_string());
     }
-    const std::string settings = latest_settings(workspace.database());
-    for (const std::string_view line : split(settings, "\n")) {
-        const auto [flag, value] = split_once(line, '=');
-        if (is_offered(flag)) {
-            last.form.flags[std::string(flag)].emplace_back(value);
-        } else if (!is_among(idle_flags, flag)) {
-            last.left_out.push_back(fmt::format("{}{}", line.starts_with('[') ? "" : "--", line));
+    const JobType& job = job_type_of(workspace);
+    const RememberedJob remembered(workspace.folder(), job.name, job.options, job.profiles, {});
+    const Config config = remembered.config_of_last_run();
+    for (const OfferedOption& offered : offered_by(job)) {
+        if (const auto& values = config.general().all(*offered.option); !values.empty()) {
+            last.form.flags[std::string(offered.option->name)] = texts_of(values);
         }
     }
+    last.left_out = remembered.not_taken_over();
+    std::erase_if(last.left_out, [&job](std::string_view flag) {
+        return flag.starts_with("--") && offered_option(job, split_once(flag.substr(2), '=').first);
+    });
     return last;
 }
 

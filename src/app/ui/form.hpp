@@ -4,32 +4,44 @@
 #include <string>
 #include <vector>
 
-#include "engine/store/workspace.hpp"
+#include "jobs/job_type.hpp"
 
 namespace amble::ui {
 
-constexpr bool is_kind_of_job(std::string_view kind) {
-    return kind == "crawl" || kind == "watch" || kind == "audit";
+inline bool is_kind_of_job(std::string_view kind) {
+    return find_job_type(kind) != nullptr;
 }
+
+struct OfferedOption {
+    const Option* option;
+    FormField field;
+};
+
+/// The options that have a field in the job's form, in its order.
+std::vector<OfferedOption> offered_by(const JobType& job);
 
 /// A job as the app's form describes it.
 struct Form {
-    /// "crawl", "watch" or "audit".
+    /// The job's name.
     std::string kind;
     /// The workspace's name. Empty for the job's own choice.
     std::string name;
     std::vector<std::string> sites;
-    /// By flag. A switch's value is "true".
+    /// By flag. A switch's value is "true". A field that was emptied has no value.
     std::map<std::string, std::vector<std::string>> flags;
+    /// The flags that the workspace is to forget.
+    std::vector<std::string> forgotten{};
 
-    /// What follows `amble`. Throws `Failure` for a flag that the form does not offer: none of
-    /// those that it does runs a program, names a file or opens up the network.
+    /// Makes the form of a job that goes on in `folder` change just what was edited.
+    void compare_with_remembered(const Path& folder);
+
+    /// What follows `amble`. Throws `Failure` for a flag that the form does not offer.
     std::vector<std::string> words() const;
 };
 
 struct LastRun {
     Form form;
-    /// The flags that it had and the form does not offer, as they would be typed.
+    /// Its flags that are neither remembered nor offered by the form, as they would be typed.
     std::vector<std::string> left_out;
 };
 

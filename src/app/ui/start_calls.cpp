@@ -7,6 +7,7 @@
 #include "app/ui/form.hpp"
 #include "base/text.hpp"
 #include "engine/control/client.hpp"
+#include "engine/settings/common_options.hpp"
 
 namespace amble::ui {
 namespace {
@@ -18,9 +19,45 @@ Form form_in(const Call& call) {
     call.input.at("sites").get_to(form.sites);
     call.input.at("flags").get_to(form.flags);
     if (!form.name.empty()) {
-        call.context.directory.place_for(form.name);
+        form.compare_with_remembered(call.context.directory.place_for(form.name));
     }
     return form;
+}
+
+Json field_json(const JobType& job, const Option& option, const FormField& field) {
+    Json choices = Json::array();
+    for (const auto& [value, label] : field.choices) {
+        choices.push_back(Json::array({value, label}));
+    }
+    if (&option == &option::profile) {
+        for (const Profile& profile : job.profiles({})) {
+            const std::string_view label = profile.label.empty() ? profile.name : profile.label;
+            choices.push_back(Json::array({choices.empty() ? "" : profile.name, label}));
+        }
+    }
+    std::string_view type = option.value_name == "EMAIL" ? "email" : "text";
+    if (option.is_switch() || option.is(Option::repeatable)) {
+        type = option.is_switch() ? "tick" : "lines";
+    }
+    return {{"flag", option.name},
+            {"label", field.label},
+            {"type", choices.empty() ? type : "menu"},
+            {"hint", field.hint},
+            {"example", field.example},
+            {"choices", choices},
+            {"is_rare", field.place > FormField::more}};
+}
+
+/// By job.
+Json fields_json() {
+    Json fields;
+    for (const JobType* job : job_types()) {
+        Json& list = fields[std::string(job->name)] = Json::array();
+        for (const auto& [option, field] : offered_by(*job)) {
+            list.push_back(field_json(*job, *option, field));
+        }
+    }
+    return fields;
 }
 
 /// It also checks the form as the job will, and names the workspace.
@@ -86,8 +123,12 @@ void launch_job(const Form& form, const WorkspaceDirectory& directory) {
 }  // namespace
 
 Json last_form(const Call& call) {
+    if (call.text("job").empty()) {
+        return {{"fields", fields_json()}};
+    }
     const auto [form, left_out] = last_run_in(*call.open());
-    return {{"kind", form.kind},
+    return {{"fields", fields_json()},
+            {"kind", form.kind},
             {"name", form.name},
             {"sites", form.sites},
             {"flags", form.flags},

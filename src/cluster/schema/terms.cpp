@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
 #include <map>
 #include <set>
 
@@ -12,86 +11,53 @@
 #include "base/file.hpp"
 #include "base/hash.hpp"
 #include "base/text.hpp"
-#include "base/time.hpp"
+#include "cluster/schema/options.hpp"
+#include "jobs/job_type.hpp"
 
 namespace amble::cluster {
 namespace {
-
-constexpr auto own_to_a_worker = std::to_array<std::string_view>({"attended",
-                                                                  "at",
-                                                                  "ca-file",
-                                                                  "config",
-                                                                  "daemon",
-                                                                  "dir",
-                                                                  "dns-server",
-                                                                  "every",
-                                                                  "exec",
-                                                                  "fail-on",
-                                                                  "heartbeat",
-                                                                  "json",
-                                                                  "keep",
-                                                                  "lease",
-                                                                  "mail-from",
-                                                                  "mail-to",
-                                                                  "max-bandwidth",
-                                                                  "max-disk",
-                                                                  "max-time",
-                                                                  "metrics",
-                                                                  "new-settings",
-                                                                  "quiet",
-                                                                  "refresh",
-                                                                  "resolve",
-                                                                  "retry-failed",
-                                                                  "seeds",
-                                                                  "sign-key",
-                                                                  "smtp",
-                                                                  "smtp-allow-plain",
-                                                                  "smtp-user",
-                                                                  "warc-size",
-                                                                  "webhook-format"});
-constexpr auto limit_names = std::to_array<std::string_view>(
-    {"blocklist", "max-depth", "max-pages", "max-pages-per-site", "start", "urls"});
-constexpr auto duration_names =
-    std::to_array<std::string_view>({"delay", "max-wait", "mean-delay", "recheck", "timeout"});
-constexpr auto size_names = std::to_array<std::string_view>({"max-body", "site-bytes"});
-constexpr auto list_names = std::to_array<std::string_view>({"blocklist", "urls"});
-
-bool is_among(std::span<const std::string_view> names, std::string_view name) {
-    return std::ranges::find(names, name) != names.end();
-}
 
 /// Without the "[HOST] " of a site's own table.
 std::string_view flag_in(std::string_view key) {
     return key.substr(key.rfind(' ') + 1);
 }
 
-std::string normal_form(std::string_view flag, std::string_view text) {
-    if (const auto duration = parse_duration(text); duration && is_among(duration_names, flag)) {
-        return fmt::format("{}s", to_seconds(*duration));
-    }
-    if (const auto size = parse_bytes(text); size && is_among(size_names, flag)) {
-        return fmt::format("{}B", size->count);
-    }
+const Option* option_of(std::string_view key) {
+    static const OptionGroups known = [] {
+        OptionGroups groups = options_of_all_jobs();
+        groups.push_back(worker_options());
+        return groups;
+    }();
+    return find_option(known, flag_in(key));
+}
+
+std::string term_for(const Option& option, std::string_view text) {
     if (std::error_code none;
-        is_among(list_names, flag) && std::filesystem::is_regular_file(text, none)) {
+        option.is(Option::list_file) && std::filesystem::is_regular_file(text, none)) {
         const std::string list = or_throw(read_file(text, Bytes::unlimited()));
         return fmt::format("a list with the checksum {:016x}", hash64(list));
     }
-    return std::string(text);
+    const std::string redacted = option.redact(text);
+    return option.normalize(option, redacted).value_or(redacted);
 }
 
-using TermValues = std::map<std::string_view, std::vector<std::string_view>>;
+using TermValues = std::map<std::string_view, std::vector<std::string>>;
 
 TermValues values_in(std::string_view terms) {
     TermValues values;
     for (const std::string_view line : split(terms, "\n")) {
         const auto [key, value] = split_once(line, '=');
-        values[key].push_back(value);
+        // Version 0.1 stored a URL's password.
+        const Option* option = option_of(key);
+        values[key].push_back(option ? option->redact(value) : std::string(value));
+    }
+    for (auto& [key, list] : values) {
+        std::ranges::sort(list);
     }
     return values;
 }
 
-std::string words_for(const std::vector<std::string_view>& values) {
+std::string words_for(const std::vector<std::string>& values) {
     return values.empty() ? "not given" : fmt::format("{}", fmt::join(values, " and "));
 }
 
@@ -101,8 +67,8 @@ std::string terms_in(std::string_view settings) {
     std::set<std::string> lines;
     for (const std::string_view line : split(settings, "\n")) {
         const auto [key, value] = split_once(line, '=');
-        if (!is_among(own_to_a_worker, flag_in(key))) {
-            lines.insert(fmt::format("{}={}\n", key, normal_form(flag_in(key), value)));
+        if (const Option* option = option_of(key); option && !option->is(Option::per_worker)) {
+            lines.insert(fmt::format("{}={}\n", key, term_for(*option, value)));
         }
     }
     return fmt::format("{}", fmt::join(lines, ""));
@@ -120,10 +86,14 @@ std::vector<Disagreement> disagreements(std::string_view stored, std::string_vie
             continue;
         }
         const std::string_view flag = flag_in(key);
+        // A new worker that is merely not told of a block list must not lift it.
+        const Option* option = option_of(key);
+        const bool is_limit = option && option->is(Option::limit) &&
+                              !(option->is_remembered() && here[key].empty());
         found.push_back(
             {fmt::format("{}--{} is {} there, and {} here", key.substr(0, key.size() - flag.size()),
                          flag, printable(words_for(values)), words_for(here[key])),
-             is_among(limit_names, flag)});
+             is_limit});
     }
     return found;
 }

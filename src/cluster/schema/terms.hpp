@@ -4,8 +4,7 @@
 #include <string_view>
 #include <vector>
 
-// The settings that all workers of a job must agree on: all but those that are about one machine or
-// one run, such as --dir, --resolve and --max-time.
+// The settings that all workers of a job must agree on: all whose options are not `per_worker`.
 namespace amble::cluster {
 
 /// From `Config::describe`, in its form. "1s" and "1000ms" come out alike, and so do two copies of
@@ -15,7 +14,7 @@ std::string terms_in(std::string_view settings);
 struct Disagreement {
     /// "--delay is 1 s there, and 5 s here"
     std::string words;
-    /// It is about how far the job goes, and so may change from one shift to the next.
+    /// It is about how far the job goes, and so may change while no worker runs.
     bool is_limit = false;
 };
 

@@ -1,8 +1,5 @@
 #include "engine/loop/run_fields.hpp"
 
-#include <algorithm>
-#include <array>
-
 #include "base/text.hpp"
 #include "engine/warc/notes.hpp"
 
@@ -12,17 +9,6 @@ namespace {
 /// Each archive repeats them, so a long seed list is cut short.
 constexpr Bytes most_for_starts = kibibytes(256);
 
-/// Archives get passed on, so they are told nothing of the user's files or network.
-constexpr auto archived_flags =
-    std::to_array<std::string_view>({"profile", "scope", "include-url", "exclude-url", "assets",
-                                     "queries", "mirrors", "name", "delay", "mean-delay"});
-
-/// `line` is "name=value", or "[host] name=value".
-bool is_archived_flag(std::string_view line) {
-    const std::string_view name = split_once(line, '=').first;
-    return std::ranges::count(archived_flags, name.substr(name.rfind(' ') + 1)) > 0;
-}
-
 }  // namespace
 
 void describe_run(std::vector<Header>& fields, RunId run, const Settings& settings) {
@@ -30,10 +16,9 @@ void describe_run(std::vector<Header>& fields, RunId run, const Settings& settin
         fields.push_back({std::string(name), std::string(value)});
     };
     add(warc::info::run, std::to_string(run.value));
-    for (const std::string_view line : split(settings.description, "\n")) {
-        if (is_archived_flag(line)) {
-            add(warc::info::flag, line);
-        }
+    const std::string flags = settings.config.describe(Option::archived);
+    for (const std::string_view line : split(flags, "\n")) {
+        add(warc::info::flag, line);
     }
     Bytes used;
     std::size_t left = settings.starts.size();

@@ -7,6 +7,7 @@
 #include "base/saved_text.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"
+#include "engine/settings/option.hpp"
 #include "engine/settings/seed_file.hpp"
 #include "engine/settings/start.hpp"
 
@@ -73,7 +74,7 @@ Result<> Blocklist::add_file(std::string_view bytes, std::string_view name) {
             continue;
         }
         first_complaint = fmt::format("{}:{}: {} is no host, URL or range of addresses", name,
-                                      number, in_quotes(line));
+                                      number, in_quotes(without_logins(line)));
         const bool may_be_a_heading = !has_entry && !line.contains(":/");
         if (!may_be_a_heading) {
             break;

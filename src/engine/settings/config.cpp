@@ -7,25 +7,18 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "base/file.hpp"
 #include "engine/settings/common_options.hpp"
-#include "engine/settings/parsers.hpp"
 
 namespace amble {
-namespace {
 
-void describe_table(const Table& table, const Values& in_force, std::string_view prefix,
-                    std::set<std::string>& lines) {
-    for (const auto& [option, given] : table) {
-        if (option->is(Option::secret) || option == &option::start) {
-            continue;
-        }
-        for (const Value& value : in_force.all(*option)) {
-            lines.insert(fmt::format("{}{}={}\n", prefix, option->name, printable(value.text)));
-        }
+std::string Value::read_file() const {
+    const auto read = [this] { return parse([](auto path) { return amble::read_file(path); }); };
+    if (file_contents && !*file_contents) {
+        *file_contents = read();
     }
+    return file_contents ? file_contents->value() : read();
 }
-
-}  // namespace
 
 void Value::refuse(std::string cause, std::string remedy) const {
     throw Failure(bad_input(std::move(cause), std::move(remedy)).error().at(place));
@@ -53,9 +46,39 @@ bool Values::is_on(const Option& option) const {
     return value && value->parse(parse_switch);
 }
 
-bool Values::says_none(const Option& option) const {
-    const Value* value = find(option);
-    return value && equals_ignoring_case(trim(value->text), "none");
+Config::Config(std::vector<Layer> layers) : layers_(std::move(layers)) {
+    std::ranges::stable_sort(layers_, {}, &Layer::origin);
+}
+
+std::vector<Config::Entry> Config::in_force() const {
+    std::vector<Entry> entries;
+    const auto add = [&](const Layer& layer, const std::string& host, const Table& table) {
+        const Values strongest = for_site(host);
+        for (const auto& [option, values] : table) {
+            if (&strongest.all(*option) == &values) {
+                entries.push_back({layer, host, *option, values});
+            }
+        }
+    };
+    for (const Layer& layer : layers_) {
+        add(layer, "", layer.general);
+        for (const auto& [host, table] : layer.sites) {
+            add(layer, host, table);
+        }
+    }
+    return entries;
+}
+
+void Config::check() const {
+    for (const Entry& entry : in_force()) {
+        const Option& option = entry.option;
+        for (const Value& value : entry.values) {
+            const bool counts = option.is(Option::repeatable) || &value == &entry.values.back();
+            if (counts && option.normalize) {
+                value.parse([&](std::string_view text) { return option.normalize(option, text); });
+            }
+        }
+    }
 }
 
 Values Config::general() const {
@@ -93,12 +116,25 @@ std::vector<std::string> Config::hosts() const {
     return {hosts.begin(), hosts.end()};
 }
 
-std::string Config::describe() const {
+std::string Config::describe(Option::Trait only) const {
     std::set<std::string> lines;
+    const auto add = [&](const std::string& host, const Table& table) {
+        const std::string prefix = host.empty() ? "" : fmt::format("[{}] ", host);
+        const Values strongest = for_site(host);
+        for (const auto& [option, overridden] : table) {
+            if (!option->is(only) || option->is(Option::secret) || option == &option::start) {
+                continue;
+            }
+            for (const Value& value : strongest.all(*option)) {
+                lines.insert(fmt::format("{}{}={}\n", prefix, option->name,
+                                         printable(option->redact(value.text))));
+            }
+        }
+    };
     for (const Layer& layer : layers_) {
-        describe_table(layer.general, general(), "", lines);
+        add("", layer.general);
         for (const auto& [host, table] : layer.sites) {
-            describe_table(table, for_site(host), fmt::format("[{}] ", host), lines);
+            add(host, table);
         }
     }
     std::string text;
@@ -110,11 +146,18 @@ std::string Config::describe() const {
 
 Value make_value(const Option& option, std::string text, std::string place) {
     Value value{std::move(text), std::move(place)};
+    if (option.is(Option::list_file)) {
+        value.file_contents = std::make_shared<std::optional<std::string>>();
+    }
+    if (!option.is(Option::secret)) {
+        value.text = option.is(Option::login_url) ? value.text : option.redact(value.text);
+        return value;
+    }
     // "Authorization: env:TOKEN" keeps a header's name in the file and its value out of it.
     const std::string_view secret = &option == &option::header && !value.text.starts_with("env:")
                                         ? trim(split_once(value.text, ':').second)
                                         : value.text;
-    if (!option.is(Option::secret) || !secret.starts_with("env:")) {
+    if (!secret.starts_with("env:")) {
         return value;
     }
     const std::string variable(secret.substr(4));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,6 +17,9 @@ struct Value {
     std::string text;
     /// Such as "--delay" or "amble.toml:3: delay".
     std::string place;
+    bool is_remembered = false;
+    /// For a `list_file`. Copies of the value share it, since stdin can be read only once.
+    std::shared_ptr<std::optional<std::string>> file_contents{};
 
     template <class Parser>
     auto parse(Parser parser) const {
@@ -25,16 +29,28 @@ struct Value {
         }
         return std::move(*parsed);
     }
+    /// Reads the file that it names.
+    std::string read_file() const;
+    /// That file, for a message.
+    std::string file_name() const { return text == "-" ? "stdin" : text; }
+
     [[noreturn]] void refuse(std::string cause, std::string remedy) const;
 };
 
 using Table = std::map<const Option*, std::vector<Value>>;
 
-/// The flags, or one file.
+/// The flags, one config file, or what a workspace remembers of either.
 struct Layer {
+    /// Strongest first.
+    enum class Origin { given, workspace, user_file };
+
     Table general;
     /// By host.
     std::map<std::string, Table> sites;
+    Origin origin = Origin::given;
+
+    /// `host` is empty for the whole job.
+    Table& table_of(const std::string& host) { return host.empty() ? general : sites[host]; }
 };
 
 /// The tables that apply to one site, or to the job, strongest first. The strongest that sets an
@@ -50,36 +66,51 @@ public:
     /// Whether `a` is set in a stronger table than `b`.
     bool outranks(const Option& a, const Option& b) const { return rank(a) < rank(b); }
 
+    /// Whether it is set at all, if only to an empty list.
+    bool has(const Option& option) const { return rank(option) < tables_.size(); }
+
     /// Sets `target` if the option is set.
+    template <class T, class Target>
+    void read(const TypedOption<T>& option, Target& target) const {
+        if (const Value* value = find(option)) {
+            target = value->parse(option.parse);
+        }
+    }
+
+    template <class T>
+    T get(const TypedOption<T>& option, std::type_identity_t<T> fallback = {}) const {
+        read(option, fallback);
+        return fallback;
+    }
+
+    template <class T>
+    std::vector<T> list(const TypedOption<T>& option) const {
+        std::vector<T> parsed;
+        for (const Value& value : all(option)) {
+            parsed.push_back(value.parse(option.parse));
+        }
+        return parsed;
+    }
+
+    // For options that are declared without a type.
     template <class T, class Parser>
     void read(const Option& option, T& target, Parser parser) const {
         if (const Value* value = find(option)) {
             target = value->parse(parser);
         }
     }
-
-    /// The same for a limit, which "none" lifts.
     template <class T, class Parser>
     void read_limit(const Option& option, std::optional<T>& target, Parser parser) const {
-        if (says_none(option)) {
+        const Value* value = find(option);
+        if (value && equals_ignoring_case(trim(value->text), "none")) {
             target = std::nullopt;
         } else {
             read(option, target, parser);
         }
     }
 
-    template <class Parser>
-    auto list(const Option& option, Parser parser) const {
-        std::vector<decltype(Value().parse(parser))> parsed;
-        for (const Value& value : all(option)) {
-            parsed.push_back(value.parse(parser));
-        }
-        return parsed;
-    }
-
 private:
     std::size_t rank(const Option& option) const;
-    bool says_none(const Option& option) const;
 
     std::vector<const Table*> tables_;
 };
@@ -106,8 +137,24 @@ struct PerSite {
 
 class Config {
 public:
-    /// Strongest first: the flags, `--config`, the user's own file.
-    explicit Config(std::vector<Layer> layers) : layers_(std::move(layers)) {}
+    /// An option as one table sets it.
+    struct Entry {
+        const Layer& layer;
+        /// Empty for the whole job.
+        std::string host;
+        const Option& option;
+        const std::vector<Value>& values;
+    };
+
+    Config() = default;
+    /// Layers of one origin are given strongest first.
+    explicit Config(std::vector<Layer> layers);
+
+    const std::vector<Layer>& layers() const { return layers_; }
+    /// Those that no stronger table overrides, strongest first.
+    std::vector<Entry> in_force() const;
+    /// Throws `Failure` if a value in force is not of its option's type.
+    void check() const;
 
     Values general() const;
     Values for_site(const std::string& host) const;
@@ -126,14 +173,16 @@ public:
         return settings;
     }
 
-    /// What is in force, a line each, without secrets or start URLs, which may hold some.
-    std::string describe() const;
+    /// The record of a run: what is in force, a line each, without secrets or start URLs.
+    /// `described_flags` reads it back.
+    std::string describe(Option::Trait only = {}) const;
 
 private:
     std::vector<Layer> layers_;
 };
 
-/// `text` for this option, with a secret's `env:NAME` looked up.
+/// `text` for this option, with a secret's `env:NAME` looked up, and without a password that the
+/// option has no use for.
 Value make_value(const Option& option, std::string text, std::string place);
 
 }  // namespace amble

@@ -8,7 +8,6 @@
 #include "base/saved_text.hpp"
 #include "engine/gate/user_folders.hpp"
 #include "engine/settings/common_options.hpp"
-#include "engine/settings/parsers.hpp"
 #include "formats/url/domain.hpp"
 #include "formats/url/url.hpp"
 

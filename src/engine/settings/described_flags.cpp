@@ -14,8 +14,9 @@ Layer described_flags(std::string_view description, const OptionGroups& options)
             line = rest;
         }
         const auto [key, text] = split_once(line, '=');
-        if (const Option* known = find_option(options, key)) {
-            (*table)[known].push_back({std::string(text), "the last run's --" + std::string(key)});
+        if (const Option* known = find_option(options, key); known && !known->is(Option::secret)) {
+            (*table)[known].push_back(
+                make_value(*known, known->redact(text), "the last run's --" + std::string(key)));
         }
     }
     return layer;

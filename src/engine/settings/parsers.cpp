@@ -92,6 +92,17 @@ Result<std::string> parse_line(std::string_view text) {
     return std::string(trim(text));
 }
 
+Result<std::string> parse_text(std::string_view text) {
+    return std::string(text);
+}
+
+Result<std::string> parse_path(std::string_view text) {
+    if (text.empty()) {
+        return bad_input("it is empty", "name a file or a folder");
+    }
+    return std::string(text);
+}
+
 std::unexpected<Error> not_a_choice(std::string_view text,
                                     const std::vector<std::string_view>& names) {
     return bad_input(fmt::format("{} is not known here", in_quotes(text)),

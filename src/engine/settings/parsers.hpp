@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -11,7 +12,7 @@
 #include "base/text.hpp"
 #include "base/time.hpp"
 
-// Readers for the kinds of value that options have.
+// The types of options: each is a function that reads a value.
 namespace amble {
 
 Result<bool> parse_switch(std::string_view text);
@@ -25,6 +26,24 @@ Result<Duration> parse_positive_duration(std::string_view text);
 Result<Bytes> parse_positive_bytes(std::string_view text);
 /// Any text without control characters, trimmed.
 Result<std::string> parse_line(std::string_view text);
+
+/// Any text at all.
+Result<std::string> parse_text(std::string_view text);
+/// The name of a file or a folder, which is not opened.
+Result<std::string> parse_path(std::string_view text);
+
+/// What `Parse` reads, or nothing for "none".
+template <auto Parse, class T = typename decltype(Parse({}))::value_type>
+Result<std::optional<T>> or_none(std::string_view text) {
+    if (equals_ignoring_case(trim(text), "none")) {
+        return std::nullopt;
+    }
+    Result<T> value = Parse(text);
+    if (!value) {
+        return std::unexpected(value.error());
+    }
+    return std::optional<T>(std::move(*value));
+}
 
 std::unexpected<Error> not_a_choice(std::string_view text,
                                     const std::vector<std::string_view>& names);

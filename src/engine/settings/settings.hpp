@@ -17,10 +17,9 @@
 #include "engine/settings/listen_address.hpp"
 #include "engine/settings/pattern.hpp"
 #include "engine/settings/start.hpp"
+#include "engine/settings/value_types.hpp"
 
 namespace amble {
-
-enum class Scope { host, domain, any };
 
 /// A choice of `--profile`.
 struct Profile {
@@ -32,7 +31,12 @@ struct Profile {
     Scope scope = Scope::host;
     std::optional<Duration> max_time;
     std::optional<int> max_depth;
+    /// For the web app's menu.
+    std::string_view label{};
 };
+
+/// `--profile own`, for a job whose default profile has these policies.
+Profile own_profile(const Policy& named, const Policy& others);
 
 struct SiteSettings {
     Policy named_policy;
@@ -55,8 +59,10 @@ struct Secrets {
     std::vector<std::uint16_t> ports{};
 };
 
-/// What all jobs have in common, checked and typed.
+/// What a job runs with, all checked. Read an option with `get`: only one that depends on the
+/// profile or on others, or is needed for each request, has a field.
 struct Settings {
+    Config config;
     std::vector<Start> starts;
     PerSite<SiteSettings> sites;
     StringMap<Secrets> secrets;
@@ -79,6 +85,12 @@ struct Settings {
     /// For the run's record.
     std::string description;
 
+    /// Parses at each call.
+    template <class T>
+    T get(const TypedOption<T>& option, std::type_identity_t<T> fallback = {}) const {
+        return config.general().get(option, std::move(fallback));
+    }
+
     /// Null if a request for this URL must carry none.
     const Secrets* secrets_for(const Url& url) const;
 };
@@ -88,6 +100,10 @@ std::vector<Start> read_starts(const Values& values, std::vector<std::string>& w
 
 /// `policy`, with what `values` say of pace and caps.
 Policy read_policy(const Values& values, Policy policy);
+
+/// Whether `values` set `pace` so that the job is slower than its profile alone would make it.
+bool slows_the_profile(const Option& pace, const Values& values,
+                       const std::vector<Profile>& profiles);
 
 /// The first of `profiles` is the default. Throws `Failure` for a bad value.
 Settings read_settings(const Config& config, const std::vector<Profile>& profiles,

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "engine/settings/settings.hpp"
-#include "jobs/audit/checks/config.hpp"
+#include "jobs/audit/options.hpp"
 
 namespace amble::audit {
 
@@ -55,14 +55,11 @@ struct UrlList {
     std::vector<std::string> warnings;
 };
 
-OptionGroups options();
-
 // These throw `Failure` for a bad value.
 
 std::vector<Profile> profiles(const amble::Config& config);
 Reach read_reach(const Values& values);
 UrlList read_url_list(const amble::Config& config);
-AuditSettings read_audit_settings(const amble::Config& config, const amble::Settings& common,
-                                  const UrlList& list);
+AuditSettings read_audit_settings(const amble::Settings& common, const UrlList& list);
 
 }  // namespace amble::audit

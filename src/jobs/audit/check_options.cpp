@@ -3,36 +3,28 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "engine/settings/parsers.hpp"
+#include "jobs/audit/options.hpp"
 
 namespace amble::audit {
 namespace {
 
-constexpr unsigned pairs = Option::repeatable | Option::pairs;
-
-constexpr Option check_option{"check", "ID=STATE[@RE]",
-                              "Make a check off, on, notice, warning or error; repeatable", pairs};
-constexpr Option threshold{"threshold", "NAME=N[@RE]",
-                           "Change a limit, such as title-max=70; repeatable", pairs};
-constexpr Option extract{"extract", "NAME=CSS",
-                         "Keep what matches CSS, CSS@attribute or re:RE; repeatable", pairs};
-constexpr Option generic_link_text{"generic-link-text", "TEXT",
-                                   "Your own phrases for link-text-generic; repeatable",
-                                   Option::repeatable};
-
-/// Compiling a value by itself lets the error name its place.
-void check_alone(const Value& value, const Config& config) {
-    value.parse([&](std::string_view /*text*/) { return Settings::compile(config); });
+/// Compiling a value by itself lets an error name its flag or line.
+template <class T>
+Result<T> if_it_compiles(const Config& alone, T value) {
+    if (const auto compiled = Settings::compile(alone); !compiled) {
+        return std::unexpected(compiled.error());
+    }
+    return value;
 }
 
 /// Reads NAME=VALUE[@RE] into one list of a tuning.
-Tuning tuning_in(const Value& value, std::vector<Setting> Tuning::* list) {
-    const auto [pair, pattern] = split_once(value.text, '@');
+Result<Tuning> parse_tuning(std::string_view text, std::vector<Setting> Tuning::* list) {
+    const auto [pair, pattern] = split_once(text, '@');
     const auto [name, state] = split_once(pair, '=');
     if (!pair.contains('=')) {
-        value.refuse(fmt::format("{} has no \"=\"", in_quotes(value.text)),
-                     list == &Tuning::checks ? "write it like title-long=off"
-                                             : "write it like title-max=70");
+        return bad_input(fmt::format("{} has no \"=\"", in_quotes(text)),
+                         list == &Tuning::checks ? "write it like title-long=off"
+                                                 : "write it like title-max=70");
     }
     Setting setting{lowercase(trim(name)), std::string(trim(state))};
     if (list == &Tuning::checks) {
@@ -42,38 +34,41 @@ Tuning tuning_in(const Value& value, std::vector<Setting> Tuning::* list) {
     }
     Tuning tuning{.url_pattern = std::string(pattern)};
     (tuning.*list).push_back(std::move(setting));
-    check_alone(value, {.tunings = {tuning}});
-    return tuning;
+    return if_it_compiles({.tunings = {tuning}}, tuning);
 }
 
-void add_tunings(const std::vector<Value>& values, std::vector<Setting> Tuning::* list,
+void add_tunings(const std::vector<Tuning>& given, std::vector<Setting> Tuning::* list,
                  std::vector<Tuning>& tunings) {
-    for (const Value& value : values) {
-        Tuning tuning = tuning_in(value, list);
+    for (const Tuning& tuning : given) {
         if (!tunings.empty() && tunings.back().url_pattern == tuning.url_pattern) {
             (tunings.back().*list).push_back((tuning.*list).front());
         } else {
-            tunings.push_back(std::move(tuning));
+            tunings.push_back(tuning);
         }
     }
 }
 
 }  // namespace
 
-std::vector<const Option*> check_options() {
-    return {&check_option, &threshold, &extract, &generic_link_text};
+Result<Tuning> parse_check(std::string_view text) {
+    return parse_tuning(text, &Tuning::checks);
+}
+
+Result<Tuning> parse_threshold(std::string_view text) {
+    return parse_tuning(text, &Tuning::thresholds);
+}
+
+Result<std::string> parse_extraction(std::string_view text) {
+    return if_it_compiles({.extractions = {std::string(text)}}, std::string(text));
 }
 
 Settings read_check_settings(const Values& values, const std::string& token) {
     Config config{.token = token};
-    add_tunings(values.all(check_option), &Tuning::checks, config.tunings);
-    add_tunings(values.all(threshold), &Tuning::thresholds, config.tunings);
-    for (const Value& value : values.all(extract)) {
-        check_alone(value, {.extractions = {value.text}});
-        config.extractions.push_back(value.text);
-    }
-    if (values.find(generic_link_text)) {
-        config.generic_link_texts = values.list(generic_link_text, parse_line);
+    add_tunings(values.list(option::check), &Tuning::checks, config.tunings);
+    add_tunings(values.list(option::threshold), &Tuning::thresholds, config.tunings);
+    config.extractions = values.list(option::extract);
+    if (values.find(option::generic_link_text)) {
+        config.generic_link_texts = values.list(option::generic_link_text);
     }
     return or_throw(Settings::compile(config));
 }

@@ -31,9 +31,8 @@ Points fetches_of(const Reach& reach) {
 
 }  // namespace
 
-JobDescription describe_job(const amble::Config& config, const amble::Settings& settings,
-                            const std::string& host) {
-    const Reach reach = read_reach(config.for_site(host));
+JobDescription describe_job(const amble::Settings& settings, const std::string& host) {
+    const Reach reach = read_reach(settings.config.for_site(host));
     return {
         .occupation = "checks a site for faults, such as broken links, and writes a report on them",
         .fetches = fetches_of(reach),
@@ -44,8 +43,8 @@ JobDescription describe_job(const amble::Config& config, const amble::Settings& 
         .replaces_robots = reach.replaces_robots};
 }
 
-Workload workload_of(const amble::Config& config, const amble::Settings& settings) {
-    const AuditSettings audit = read_audit_settings(config, settings, {});
+Workload workload_of(const amble::Settings& settings) {
+    const AuditSettings audit = read_audit_settings(settings, {});
     return {.max_pages = audit.max_pages,
             .max_files = audit.max_assets,
             .reads_sitemaps = true,

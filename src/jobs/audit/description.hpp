@@ -8,8 +8,7 @@
 // What an audit would do, for `amble about`, `amble notice` and `amble plan`.
 namespace amble::audit {
 
-JobDescription describe_job(const amble::Config& config, const amble::Settings& settings,
-                            const std::string& host);
-Workload workload_of(const amble::Config& config, const amble::Settings& settings);
+JobDescription describe_job(const amble::Settings& settings, const std::string& host);
+Workload workload_of(const amble::Settings& settings);
 
 }  // namespace amble::audit

@@ -2,8 +2,6 @@
 
 #include <unistd.h>
 
-#include <algorithm>
-
 #include "base/terminal.hpp"
 #include "engine/loop/engine.hpp"
 #include "jobs/audit/conclusion.hpp"
@@ -16,16 +14,14 @@ namespace amble::audit {
 namespace {
 
 /// Without a start URL, the first page of the list names the site.
-GivenPages pages_in(const UrlList& list, const Values& values) {
+GivenPages read_given_pages(const amble::Config& config) {
+    const Values values = config.general();
+    const UrlList list = read_url_list(config);
     GivenPages given{.pages = list.pages, .file = list.file, .warnings = list.warnings};
     if (!list.pages.empty() && !values.find(option::start) && !values.find(option::seeds)) {
         given.starts = {list.pages.front()};
     }
     return given;
-}
-
-GivenPages read_given_pages(const amble::Config& config) {
-    return pages_in(read_url_list(config), config.general());
 }
 
 AuditSummary audit_site(JobHost& host, const JobSetup& setup, const AuditSettings& settings) {
@@ -44,13 +40,11 @@ AuditSummary audit_site(JobHost& host, const JobSetup& setup, const AuditSetting
 }
 
 Exit run(JobHost& host) {
-    const amble::Config& config = host.config();
-    const UrlList list = read_url_list(config);
-    JobSetup& setup = host.set_up(pages_in(list, config.general()));
-    const AuditSettings settings = read_audit_settings(config, setup.settings, list);
+    JobSetup& setup = host.setup();
+    const AuditSettings settings =
+        read_audit_settings(setup.settings, read_url_list(setup.settings.config));
     setup.settings.guard.named_hosts.insert(settings.asset_hosts.begin(),
                                             settings.asset_hosts.end());
-    std::ranges::for_each(list.warnings, tell_warning);
 
     const AuditSummary summary = audit_site(host, setup, settings);
     setup.json ? print(to_json(summary) + "\n") : tell(to_text(summary, has_colour(STDERR_FILENO)));

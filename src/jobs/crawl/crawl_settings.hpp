@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "engine/settings/settings.hpp"
-#include "formats/robots/usage_preferences.hpp"
+#include "jobs/crawl/options.hpp"
 
 namespace amble::crawl {
 
@@ -16,16 +16,15 @@ struct CrawlSettings {
     bool is_broad = false;
     bool follows_queries = true;
     bool crawls_mirrors = false;
-    /// The fruitless requests that close a trap.
+    /// How many requests that find nothing new close a trap.
     std::optional<int> trap_limit = 50;
     std::optional<robots::Purpose> purpose;
-    /// `--purpose none` lifts the one that the workspace remembers.
+    /// If it is not, the purpose of the last run stands.
     bool is_purpose_given = false;
     /// Changes whenever the choice of URLs does.
     std::string selection;
 };
 
-OptionGroups options();
 std::vector<Profile> profiles();
 CrawlSettings read_crawl_settings(const Config& config);
 /// Throws `Failure` for a broad crawl that no owner could write to.

@@ -35,14 +35,13 @@ Points fetches_of(std::optional<Duration> recheck, bool has_page_list) {
 
 }  // namespace
 
-JobDescription describe_job(const Config& config, const Settings& settings,
-                            const std::string& host) {
-    const WatchSettings watch = read_watch_settings(config);
+JobDescription describe_job(const Settings& settings, const std::string& host) {
+    const WatchSettings watch = read_watch_settings(settings.config);
     return {
         .occupation =
             "reads a site's sitemaps, and reports which pages have changed since its last visit",
         .fetches = fetches_of(watch.sites.of(host).recheck,
-                              config.general().find(option::urls) != nullptr),
+                              settings.config.general().find(option::urls) != nullptr),
         .never = {Prose(
             "It never follows a link in a page, and fetches no images, scripts or style sheets.")},
         .schedule = watch.is_daemon ? schedule_in_words(watch.schedule) : "",
@@ -50,8 +49,8 @@ JobDescription describe_job(const Config& config, const Settings& settings,
         .max_pages_a_site = settings.site_max_pages.of(host)};
 }
 
-Workload workload_of(const Config& config, const Settings& settings) {
-    const WatchSettings watch = read_watch_settings(config);
+Workload workload_of(const Settings& settings) {
+    const WatchSettings watch = read_watch_settings(settings.config);
     Workload::Revisits revisits{.recheck = watch.sites.general.recheck};
     if (const auto* regular =
             watch.schedule ? std::get_if<IntervalSchedule>(&*watch.schedule) : nullptr) {
@@ -59,7 +58,7 @@ Workload workload_of(const Config& config, const Settings& settings) {
     }
     return {.max_pages = settings.max_pages,
             .revisits = revisits,
-            .reads_sitemaps = config.general().find(option::urls) == nullptr};
+            .reads_sitemaps = settings.config.general().find(option::urls) == nullptr};
 }
 
 }  // namespace amble::watch

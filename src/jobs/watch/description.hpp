@@ -8,8 +8,7 @@
 // What a watch would do, for `amble about`, `amble notice` and `amble plan`.
 namespace amble::watch {
 
-JobDescription describe_job(const Config& config, const Settings& settings,
-                            const std::string& host);
-Workload workload_of(const Config& config, const Settings& settings);
+JobDescription describe_job(const Settings& settings, const std::string& host);
+Workload workload_of(const Settings& settings);
 
 }  // namespace amble::watch

@@ -75,15 +75,9 @@ void keep_visiting(Watcher& watcher, const JobSetup& setup) {
     }
 }
 
-GivenPages pages_in(const GivenLists& lists, const Values& values) {
-    return {.pages = lists.pages, .starts = lists.implied_starts(values), .file = lists.pages_file};
-}
-
 GivenPages read_given_pages(const Config& config) {
-    std::vector<std::string> warnings;
-    GivenPages given = pages_in(GivenLists::read(config.general(), warnings), config.general());
-    given.warnings = std::move(warnings);
-    return given;
+    const GivenLists lists = GivenLists::read(config.general());
+    return {lists.pages, lists.implied_starts(config.general()), lists.pages_file, lists.warnings};
 }
 
 Exit run(JobHost& host) {
@@ -97,11 +91,11 @@ Exit run(JobHost& host) {
 }  // namespace
 
 PreparedWatch prepare(JobHost& host) {
-    const Config& config = host.config();
+    JobSetup& setup = host.setup();
+    const Config& config = setup.settings.config;
     WatchSettings settings = read_watch_settings(config);
+    const GivenLists lists = GivenLists::read(config.general());
     std::vector<std::string> warnings;
-    const GivenLists lists = GivenLists::read(config.general(), warnings);
-    JobSetup& setup = host.set_up(pages_in(lists, config.general()));
     std::vector<Source> sources = plan_sources(config, setup.settings.starts, lists, warnings);
     for (const Start& sitemap : lists.sitemaps) {
         setup.settings.guard.named_hosts.emplace(sitemap.url.host());

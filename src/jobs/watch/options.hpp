@@ -1,56 +1,66 @@
 #pragma once
 
+#include "base/schedule/schedule.hpp"
 #include "engine/settings/common_options.hpp"
+#include "formats/dom/selector.hpp"
+#include "jobs/watch/notify/channel.hpp"
 
 // The options of `amble watch`, beyond those of all jobs.
-namespace amble::watch::option {
+namespace amble::watch {
+
+struct FailOn {
+    bool change = false;
+    bool unreachable = false;
+};
+
+Result<FailOn> parse_fail_on(std::string_view names);
+Result<Schedule> parse_daily(std::string_view text);
+
+namespace option {
 
 using namespace amble::option;
 
-inline constexpr Option sitemap{"sitemap", "URL",
-                                "Read this sitemap or feed, not those of robots.txt; repeatable",
-                                Option::repeatable | Option::per_site};
-inline constexpr Option urls{"urls", "FILE", "Watch the pages that this file lists, one a line",
-                             Option::path};
-inline constexpr Option recheck{
-    "recheck", "D", "Read a page again within this time, whatever its date [7d]", Option::per_site};
+inline constexpr TypedOption sitemap{"sitemap", "URL", Start::parse, "Read this sitemap or feed, not those of robots.txt; repeatable", repeatable | login_url | per_site};
+inline constexpr TypedOption urls{"urls", "FILE", parse_path, "Watch the pages that this file lists, one a line", list_file | limit};
+inline constexpr TypedOption recheck{"recheck", "D", or_none<parse_duration>, "Read a page again within this time, whatever its date [7d]", per_site};
 
-inline constexpr Option ignore{"ignore", "CSS", "Leave out these elements; repeatable",
-                               Option::repeatable | Option::per_site};
-inline constexpr Option only{"only", "CSS", "Compare just these elements; repeatable",
-                             Option::repeatable | Option::per_site};
-inline constexpr Option ignore_text{"ignore-text", "RE",
-                                    "Leave out text that matches, in each line; repeatable",
-                                    Option::repeatable | Option::per_site};
-inline constexpr Option main_text{"main", "", "Compare just the main text, without menus",
-                                  Option::per_site};
+inline constexpr TypedOption ignore{"ignore", "CSS", dom::Selector::parse, "Leave out these elements; repeatable", repeatable | per_site, {200, "Parts of pages to pass over", "e.g. .advert", "A CSS selector on each line."}};
+inline constexpr TypedOption only{"only", "CSS", dom::Selector::parse, "Compare just these elements; repeatable", repeatable | per_site};
+inline constexpr TypedOption ignore_text{"ignore-text", "RE", Pattern::parse, "Leave out text that matches, in each line; repeatable", repeatable | per_site};
+inline constexpr Switch main_text{"main", "Compare just the main text, without menus", per_site, {50, "Compare only the main text", "", "Changes to menus and footers are passed over."}};
 
-inline constexpr Option webhook{"webhook", "URL", "POST each digest here; repeatable",
-                                Option::repeatable | Option::secret};
-inline constexpr Option webhook_format{"webhook-format", "NAME",
-                                       "json, slack, discord or ntfy [guessed from the URL]"};
-inline constexpr Option webhook_secret{"webhook-secret", "KEY",
-                                       "Sign webhooks, as Standard Webhooks does", Option::secret};
-inline constexpr Option mail_to{"mail-to", "EMAIL", "Mail each digest here; repeatable",
-                                Option::repeatable};
-inline constexpr Option mail_from{"mail-from", "EMAIL", "The sender [the first recipient]"};
-inline constexpr Option smtp{"smtp", "URL", "The mail server: smtps://HOST or smtp://HOST:587",
-                             Option::secret};
-inline constexpr Option smtp_user{"smtp-user", "NAME", "The login for the mail server",
-                                  Option::secret};
-inline constexpr Option smtp_password{"smtp-password", "TEXT", "Its password; try env:NAME",
-                                      Option::secret};
-inline constexpr Option smtp_allow_plain{"smtp-allow-plain", "",
-                                         "Go on without TLS if the mail server offers none"};
-inline constexpr Option exec{"exec", "COMMAND", "Run this with each digest's JSON on its stdin",
-                             Option::repeatable | Option::secret};
-inline constexpr Option heartbeat{"heartbeat", "D", "Send a digest this often, even with no news"};
-inline constexpr Option fail_on{"fail-on", "change,unreachable", "Exit 1 if the visit finds this",
-                                Option::repeatable};
+inline constexpr TypedOption webhook{"webhook", "URL", parse_text, "POST each digest here; repeatable", repeatable | secret};
+inline constexpr TypedOption webhook_format{"webhook-format", "NAME", parse_webhook_format, "json, slack, discord or ntfy [guessed from the URL]", per_process};
+inline constexpr TypedOption webhook_secret{"webhook-secret", "KEY", parse_text, "Sign webhooks, as Standard Webhooks does", secret};
+inline constexpr TypedOption mail_to{"mail-to", "EMAIL", parse_line, "Mail each digest here; repeatable", repeatable | per_process};
+inline constexpr TypedOption mail_from{"mail-from", "EMAIL", parse_text, "The sender [the first recipient]", per_process};
+inline constexpr TypedOption smtp{"smtp", "URL", parse_text, "The mail server: smtps://HOST or smtp://HOST:587", secret};
+inline constexpr TypedOption smtp_user{"smtp-user", "NAME", parse_text, "The login for the mail server", secret};
+inline constexpr TypedOption smtp_password{"smtp-password", "TEXT", parse_text, "Its password; try env:NAME", secret};
+inline constexpr Switch smtp_allow_plain{"smtp-allow-plain", "Go on without TLS if the mail server offers none", per_process};
+inline constexpr TypedOption exec{"exec", "COMMAND", parse_text, "Run this with each digest's JSON on its stdin", repeatable | secret};
+inline constexpr TypedOption heartbeat{"heartbeat", "D", or_none<parse_duration>, "Send a digest this often, even with no news", per_worker};
+inline constexpr TypedOption fail_on{"fail-on", "change,unreachable", parse_fail_on, "Exit 1 if the visit finds this", repeatable | per_command};
 
-inline constexpr Option daemon{"daemon", "", "Keep visiting: daily, between 01:00 and 05:00"};
-inline constexpr Option at{"at", "\"HH:MM [ZONE]\"", "Visit daily at this time"};
-inline constexpr Option every{"every", "D", "Visit at this interval"};
-inline constexpr Option keep{"keep", "D", "Prune history older than this"};
+inline constexpr Switch daemon{"daemon", "Keep visiting: daily, between 01:00 and 05:00", per_process, {40, "Keep watching", "", "Visit again each night, for as long as this computer stays on."}};
+inline constexpr TypedOption at{"at", "\"HH:MM [ZONE]\"", parse_daily, "Visit daily at this time", per_worker, {160, "Time of the nightly visit", "e.g. 02:30"}};
+inline constexpr TypedOption every{"every", "D", parse_every, "Visit at this interval", per_worker};
+inline constexpr TypedOption keep{"keep", "D", or_none<parse_duration>, "Prune history older than this", per_process};
 
-}  // namespace amble::watch::option
+}  // namespace option
+
+inline OptionGroups options() {
+    using namespace option;
+    OptionGroups groups{
+        {"What to watch", {&sitemap, &urls, &recheck}, {{&max_depth, {}}}},
+        {"What counts as a change", {&ignore, &only, &ignore_text, &main_text}},
+        {"Telling people",
+         {&webhook, &webhook_format, &webhook_secret, &mail_to, &mail_from, &smtp, &smtp_user,
+          &smtp_password, &smtp_allow_plain, &exec, &heartbeat, &fail_on}},
+        {"Every day", {&option::daemon, &at, &every, &keep}},
+    };
+    std::ranges::move(common(), std::back_inserter(groups));
+    return groups;
+}
+
+}  // namespace amble::watch

@@ -7,19 +7,19 @@
 namespace amble::watch {
 namespace {
 
-constexpr std::array filter_options{&option::include_url, &option::exclude_url, &option::ignore,
-                                    &option::only,        &option::ignore_text, &option::main_text};
+constexpr auto filter_options = std::to_array<const Option*>({&option::include_url, &option::exclude_url, &option::ignore,
+                                    &option::only,        &option::ignore_text, &option::main_text});
 
 }  // namespace
 
 PageFilter PageFilter::read(const Values& values) {
     PageFilter filter{
-        .urls = {values.list(option::include_url, Pattern::parse),
-                 values.list(option::exclude_url, Pattern::parse)},
-        .elements = {values.list(option::ignore, dom::Selector::parse),
-                     values.list(option::only, dom::Selector::parse),
-                     values.is_on(option::main_text)},
-        .ignore_text = values.list(option::ignore_text, Pattern::parse),
+        .urls = {values.list(option::include_url),
+                 values.list(option::exclude_url)},
+        .elements = {values.list(option::ignore),
+                     values.list(option::only),
+                     values.get(option::main_text)},
+        .ignore_text = values.list(option::ignore_text),
     };
     for (const Option* option : filter_options) {
         for (const Value& value : values.all(*option)) {

@@ -83,18 +83,16 @@ std::string source_name(const Url& url) {
     return std::string(authority.substr(authority.starts_with("www.") ? 4 : 0));
 }
 
-GivenLists GivenLists::read(const Values& values, std::vector<std::string>& warnings) {
-    GivenLists lists{.sitemaps = values.list(option::sitemap, Start::parse)};
+GivenLists GivenLists::read(const Values& values) {
+    GivenLists lists{.sitemaps = values.list(option::sitemap)};
     for (Start& sitemap : lists.sitemaps) {
         sitemap.is_named = true;
     }
     if (const Value* file = values.find(option::urls)) {
-        const std::string bytes =
-            file->parse([](std::string_view path) { return read_file(path); });
-        Seeds seeds = or_throw(parse_seeds(bytes, file->text == "-" ? "stdin" : file->text));
+        Seeds seeds = or_throw(parse_seeds(file->read_file(), file->file_name()));
         lists.pages = std::move(seeds.starts);
         lists.pages_file = file->text;
-        std::ranges::move(seeds.warnings, std::back_inserter(warnings));
+        lists.warnings = std::move(seeds.warnings);
     }
     return lists;
 }
@@ -127,7 +125,7 @@ std::vector<Source> plan_sources(const Config& config, const std::vector<Start>&
     }
     PerSite<std::vector<Start>> own_sitemaps;
     for (const std::string& host : config.hosts()) {
-        own_sitemaps.by_host[host] = config.only_site(host).list(option::sitemap, Start::parse);
+        own_sitemaps.by_host[host] = config.only_site(host).list(option::sitemap);
     }
     for (Source& source : plan.sources) {
         for (const Start& sitemap : own_sitemaps.of(source.start.url.host())) {

@@ -27,9 +27,11 @@ struct GivenLists {
     std::vector<Start> sitemaps;
     std::vector<Start> pages;
     Path pages_file;
+    /// For lines that were skipped.
+    std::vector<std::string> warnings;
 
-    /// Lines that were skipped go to `warnings`. Throws `Failure` for bad input.
-    static GivenLists read(const Values& values, std::vector<std::string>& warnings);
+    /// Throws `Failure` for bad input.
+    static GivenLists read(const Values& values);
     /// The sites of the pages, and those of the sitemaps if the user named no site.
     std::vector<Start> implied_starts(const Values& values) const;
 };

@@ -3,9 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "base/schedule/schedule.hpp"
 #include "engine/settings/settings.hpp"
-#include "jobs/watch/notify/channel.hpp"
+#include "jobs/watch/options.hpp"
 #include "jobs/watch/page_filter.hpp"
 
 namespace amble::watch {
@@ -14,11 +13,6 @@ struct SiteRules {
     PageFilter filter;
     /// Nothing if a page is read again only when its date changes.
     std::optional<Duration> recheck = std::chrono::days(7);
-};
-
-struct FailOn {
-    bool change = false;
-    bool unreachable = false;
 };
 
 struct WatchSettings {
@@ -32,7 +26,6 @@ struct WatchSettings {
     std::optional<Duration> keep;
 };
 
-OptionGroups options();
 std::vector<Profile> profiles();
 /// Throws `Failure` for a bad value.
 WatchSettings read_watch_settings(const Config& config);

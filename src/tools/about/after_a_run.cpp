@@ -14,7 +14,7 @@
 namespace amble::notice {
 namespace {
 
-/// More would not be read.
+/// Nobody would read a longer list.
 constexpr std::size_t most_links_listed = 50;
 constexpr std::size_t most_pages_a_link = 3;
 

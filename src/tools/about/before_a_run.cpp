@@ -17,15 +17,15 @@ Document opening_of(const Conduct& conduct, std::string_view where) {
     Document note;
     note.paragraph("Hello,");
     Prose opening("I plan to run a web crawler, {}, {}. It {}.",
-                  {conduct.identity.name, where, conduct.job.occupation});
+                  {conduct.site.identity.name, where, conduct.job.occupation});
     note.paragraph(conduct.description.empty() ? opening
                                                : opening += {"{}", {conduct.description}});
     return note;
 }
 
 Points plan_points(const Conduct& conduct) {
-    Prose pace = about::pace_of(conduct.policy);
-    if (const Duration gap = conduct.policy.gap; gap > 0s && gap < 1h) {
+    Prose pace = about::pace_of(conduct.site.named_policy);
+    if (const Duration gap = conduct.site.named_policy.gap; gap > 0s && gap < 1h) {
         pace += {"That is at most {} an hour to a site.",
                  {counted(static_cast<std::uint64_t>((1h + gap - 1us) / gap), "request")}};
     }
@@ -67,14 +67,14 @@ std::string plan_for_site(const Conduct& conduct, const std::string& host) {
     note.list(about::what_it_fetches(conduct));
     note.paragraph("How it will go about it:");
     note.list(plan_points(conduct));
-    add_identity(conduct.identity, note);
+    add_identity(conduct.site.identity, note);
     note.paragraph(
         "If you would like it slower, at other hours or not at all, just reply. You can "
         "also turn it away yourself, in robots.txt:");
-    note.verbatim(about::blocking_lines(conduct.identity.name));
+    note.verbatim(about::blocking_lines(conduct.site.identity.name));
     sign_off(conduct, note);
-    return as_mail({conduct.identity.contact, webmaster_of(host),
-                    fmt::format("{} plans to visit {}", conduct.identity.name, host)},
+    return as_mail({conduct.site.identity.contact, webmaster_of(host),
+                    fmt::format("{} plans to visit {}", conduct.site.identity.name, host)},
                    note);
 }
 
@@ -84,18 +84,18 @@ std::string plan_for_provider(const Conduct& conduct, const plan::Plan& plan) {
     Prose traffic(
         "You will see outgoing HTTP and HTTPS requests, with their DNS look-ups, to {}{}.",
         {outline.site_count() == 1 ? outline.first_site : counted(outline.site_count(), "site"),
-         outline.finds_more_sites ? " at first, and to more as it follows links" : ""});
+         outline.workload.finds_more_sites ? " at first, and to more as it follows links" : ""});
     note.paragraph(traffic += traffic_of(plan));
     note.list(plan_points(conduct));
-    add_identity(conduct.identity, note);
+    add_identity(conduct.site.identity, note);
     note.paragraph(
         "If anyone complains, please pass it on to me. Every request is logged, so I can "
         "say why it was made, and I can stop visiting a site within a second. If this "
         "does not suit your network or your terms, please tell me before I start.");
     sign_off(conduct, note);
     return as_mail(
-        {conduct.identity.contact, "",
-         fmt::format("Notice of a web crawler, {}, on my connection", conduct.identity.name)},
+        {conduct.site.identity.contact, "",
+         fmt::format("Notice of a web crawler, {}, on my connection", conduct.site.identity.name)},
         note);
 }
 

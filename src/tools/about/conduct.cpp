@@ -1,52 +1,36 @@
 #include "tools/about/conduct.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-
-#include "engine/settings/common_options.hpp"
-#include "engine/settings/parsers.hpp"
 
 namespace amble::about {
 namespace {
 
-constexpr Option operator_option{"operator", "TEXT",
-                                 "Who runs the bot, as in \"the city's library\""};
-constexpr Option description_option{"description", "TEXT", "A sentence or two on what it is for"};
-
-bool has_credentials(const Config& config, const Settings& settings) {
-    const auto sets_any = [](const Values& values) {
-        return values.find(option::header) != nullptr || values.find(option::basic_auth) != nullptr;
-    };
-    return !settings.secrets.empty() || sets_any(config.general()) ||
-           std::ranges::any_of(config.hosts(),
-                               [&](const auto& host) { return sets_any(config.only_site(host)); });
-}
+constexpr TypedOption operator_option{"operator", "TEXT", parse_line,
+                                      "Who runs the bot, as in \"the city's library\""};
+constexpr TypedOption description_option{"description", "TEXT", parse_line,
+                                         "A sentence or two on what it is for"};
 
 }  // namespace
+
+bool Conduct::has_credentials() const {
+    return !settings.secrets.empty() ||
+           std::ranges::any_of(settings.config.in_force(), [](const Config::Entry& entry) {
+               return entry.option.is(Option::credential) && !entry.values.empty();
+           });
+}
+
+std::size_t Conduct::special_sites() const {
+    return settings.sites.by_host.size() - (&site == &settings.sites.general ? 0 : 1);
+}
 
 OptionGroup wording_options() {
     return {"In your own words", {&operator_option, &description_option}};
 }
 
-Conduct conduct_of(const JobType& job, const Config& config, const Settings& settings,
-                   const std::string& host) {
-    const SiteSettings& site = settings.sites.of(host);
-    Conduct conduct{
-        .job = job.describe(config, settings, host),
-        .identity = site.identity,
-        .policy = site.named_policy,
-        .others_policy = settings.sites.general.others_policy,
-        .max_bandwidth = settings.max_bandwidth,
-        .has_credentials = has_credentials(config, settings),
-        .special_sites = settings.sites.by_host.size() - (&site == &settings.sites.general ? 0 : 1),
-        .max_time = settings.max_time,
-        .attended = settings.attended,
-        .window = site.window ? std::optional(*site.window) : std::nullopt};
-    const Values values = config.for_site(host);
-    values.read(operator_option, conduct.run_by, parse_line);
-    values.read(description_option, conduct.description, parse_line);
-    return conduct;
+Conduct conduct_of(const JobType& job, const Settings& settings, const std::string& host) {
+    const Values values = settings.config.for_site(host);
+    return {job.describe(settings, host), settings, settings.sites.of(host),
+            values.get(operator_option), values.get(description_option)};
 }
 
 }  // namespace amble::about

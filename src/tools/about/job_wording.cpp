@@ -48,10 +48,11 @@ Points what_it_fetches(const Conduct& conduct) {
 Points what_it_never_does(const Conduct& conduct) {
     Points points{
         Prose("It never requests a path that your robots.txt disallows{}.",
-              {conduct.policy.go_on_without_robots ? ", as long as it can read that file" : ""})};
+              {conduct.site.named_policy.go_on_without_robots ? ", as long as it can read that file"
+                                                              : ""})};
     points.insert(points.end(), conduct.job.never.begin(), conduct.job.never.end());
     add_scripts_point(conduct.job, points);
-    points.emplace_back(conduct.has_credentials
+    points.emplace_back(conduct.has_credentials()
                             ? "It never logs in, except where its operator gave it credentials."
                             : "It never logs in.");
     points.emplace_back(
@@ -63,16 +64,16 @@ Points what_it_never_does(const Conduct& conduct) {
 Points when_it_comes(const Conduct& conduct) {
     Points points{conduct.job.schedule.empty() ? Prose("It runs when its operator starts it.")
                                                : Prose("It visits {}.", {conduct.job.schedule})};
-    if (conduct.window) {
-        points.push_back(
-            {"It sends requests only {}. At other times it waits.", {conduct.window->describe()}});
+    if (conduct.site.window) {
+        points.push_back({"It sends requests only {}. At other times it waits.",
+                          {conduct.site.window->describe()}});
     }
-    if (conduct.max_time) {
-        points.push_back({"A run lasts at most {}.", {in_words(*conduct.max_time)}});
+    if (conduct.settings.max_time) {
+        points.push_back({"A run lasts at most {}.", {in_words(*conduct.settings.max_time)}});
     }
-    if (conduct.attended) {
+    if (conduct.settings.attended) {
         points.push_back({"Someone watches it. If they give no sign for {}, it pauses.",
-                          {in_words(*conduct.attended)}});
+                          {in_words(*conduct.settings.attended)}});
     }
     return points;
 }

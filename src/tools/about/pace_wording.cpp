@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "engine/settings/common_options.hpp"
 #include "tools/about/wording.hpp"
 
 namespace amble::about {
@@ -103,8 +104,8 @@ Prose pace_of(const Policy& policy) {
 }
 
 Points how_fast_it_goes(const Conduct& conduct) {
-    const Policy& policy = conduct.policy;
-    const Policy& others = conduct.others_policy;
+    const Policy& policy = conduct.site.named_policy;
+    const Policy& others = conduct.others_policy();
     Points points{pace_of(policy)};
     if (others.gap > policy.gap) {
         points.push_back(
@@ -121,9 +122,9 @@ Points how_fast_it_goes(const Conduct& conduct) {
     points.push_back(crawl_delay_point(policy));
     points.push_back(address_point(policy));
     points.push_back(caps_point(policy));
-    if (conduct.max_bandwidth) {
+    if (const auto rate = conduct.settings.get(option::max_bandwidth)) {
         points.push_back({"From all sites together it takes at most {} a second, on average.",
-                          {format_bytes(*conduct.max_bandwidth)}});
+                          {format_bytes(*rate)}});
     }
     return points;
 }
@@ -153,7 +154,7 @@ Points how_it_backs_off(const Policy& policy) {
 }
 
 Points how_it_reads_robots(const Conduct& conduct) {
-    const Policy& policy = conduct.policy;
+    const Policy& policy = conduct.site.named_policy;
     const std::string lifetime = in_words(policy.robots_lifetime);
     Points points{
         {"In every run its first request to your site is for robots.txt, which it reads as RFC "
@@ -164,7 +165,7 @@ Points how_it_reads_robots(const Conduct& conduct) {
         unreadable_robots_point(policy),
         {"A 404, or any other 4xx, means that there are no rules."},
     };
-    if (policy.go_on_without_robots && !conduct.others_policy.go_on_without_robots) {
+    if (policy.go_on_without_robots && !conduct.others_policy().go_on_without_robots) {
         points[2] += "At a site that it was not pointed at, it stops instead.";
     }
     if (conduct.job.replaces_robots) {

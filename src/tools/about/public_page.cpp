@@ -11,16 +11,17 @@ namespace amble::about {
 namespace {
 
 void introduce(const Conduct& conduct, Document& page) {
-    Prose opening("{} is a web crawler{}. It {}.",
-                  {conduct.identity.name, conduct.run_by.empty() ? "" : " run by " + conduct.run_by,
-                   conduct.job.occupation});
+    Prose opening(
+        "{} is a web crawler{}. It {}.",
+        {conduct.site.identity.name, conduct.run_by.empty() ? "" : " run by " + conduct.run_by,
+         conduct.job.occupation});
     if (!conduct.description.empty()) {
         opening += {"{}", {conduct.description}};
     }
     page.paragraph(opening);
     Prose way_out("You can block it or slow it down with two lines of robots.txt, shown below.");
-    if (!conduct.identity.contact.empty()) {
-        way_out += {"Or write to <{}>.", {conduct.identity.contact}};
+    if (!conduct.site.identity.contact.empty()) {
+        way_out += {"Or write to <{}>.", {conduct.site.identity.contact}};
     }
     page.paragraph(way_out);
 }
@@ -42,7 +43,7 @@ void show_headers(const Identity& identity, Document& page) {
     }
 }
 
-/// A delay that would make a difference, if any can.
+/// A Crawl-delay to suggest, which would slow the bot down, if any can.
 std::optional<std::int64_t> seconds_to_suggest(const Policy& policy) {
     const Duration usual = std::max(policy.gap, policy.mean_gap.value_or(0s));
     const Duration delay = std::min(std::max<Duration>(2 * usual, 10s),
@@ -64,13 +65,13 @@ Prose spellings_of(const std::string& name, robots::NameMatch match) {
 }
 
 void show_snippets(const Conduct& conduct, Document& page) {
-    const std::string& name = conduct.identity.name;
+    const std::string& name = conduct.site.identity.name;
     page.heading("How to block it or slow it down");
     page.paragraph("To keep it off your site, add this to `/robots.txt`:");
     page.verbatim(blocking_lines(name));
     page.paragraph("To keep it out of one part:");
     page.verbatim(fmt::format("User-agent: {}\nDisallow: /private/", name));
-    if (const auto seconds = seconds_to_suggest(conduct.policy)) {
+    if (const auto seconds = seconds_to_suggest(conduct.site.named_policy)) {
         page.paragraph(
             {"To make it wait {} between requests:", {in_words(std::chrono::seconds(*seconds))}});
         page.verbatim(fmt::format("User-agent: {}\nCrawl-delay: {}", name, *seconds));
@@ -79,12 +80,12 @@ void show_snippets(const Conduct& conduct, Document& page) {
                 "to it. Copy into it any rules that should still apply.",
                 {name}},
                {"If no group names it, it obeys the `*` group."},
-               spellings_of(name, conduct.policy.name_match)});
+               spellings_of(name, conduct.site.named_policy.name_match)});
 }
 
 void show_contact(const Conduct& conduct, Document& page) {
     page.heading("Whom to write to");
-    if (conduct.identity.contact.empty()) {
+    if (conduct.site.identity.contact.empty()) {
         page.paragraph("Its operator has given no address.");
         return;
     }
@@ -93,7 +94,7 @@ void show_contact(const Conduct& conduct, Document& page) {
          "of your log. Its operator can tell you why each request was made, and can "
          "exclude your site and its subdomains. An exclusion takes effect within a "
          "second, and holds for all later runs.",
-         {conduct.identity.contact}});
+         {conduct.site.identity.contact}});
 }
 
 }  // namespace
@@ -103,17 +104,17 @@ std::string blocking_lines(std::string_view name) {
 }
 
 Document public_page(const Conduct& conduct) {
-    Document page(conduct.identity.name);
+    Document page(conduct.site.identity.name);
     const auto section = [&page](std::string_view heading, Points points) {
         page.heading(heading);
         page.list(std::move(points));
     };
     introduce(conduct, page);
-    show_headers(conduct.identity, page);
+    show_headers(conduct.site.identity, page);
     section("What it fetches", what_it_fetches(conduct));
     section("What it never does", what_it_never_does(conduct));
     section("How fast it goes", how_fast_it_goes(conduct));
-    section("When your site is busy", how_it_backs_off(conduct.policy));
+    section("When your site is busy", how_it_backs_off(conduct.site.named_policy));
     section("When it comes", when_it_comes(conduct));
     section("How it reads robots.txt", how_it_reads_robots(conduct));
     show_snippets(conduct, page);
@@ -121,10 +122,10 @@ Document public_page(const Conduct& conduct) {
 
     page.heading("About this page");
     Prose closing("{} runs on amble, which wrote this page from the settings that it runs with.",
-                  {conduct.identity.name});
-    if (conduct.special_sites > 0) {
+                  {conduct.site.identity.name});
+    if (conduct.special_sites() > 0) {
         closing += {"Other settings apply to {}; its operator can say whether yours is among them.",
-                    {counted(conduct.special_sites, "particular site")}};
+                    {counted(conduct.special_sites(), "particular site")}};
     }
     page.paragraph(closing +=
                    "It logs every request, and `amble verify` checks that log against "

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "engine/settings/common_options.hpp"
+
 namespace amble::plan {
 namespace {
 
@@ -87,9 +89,11 @@ public:
     }
 
 private:
-    double files_a_page() const { return outline_.fetches_files ? outline_.costs.files_a_page : 0; }
+    double files_a_page() const {
+        return outline_.workload.fetches_files ? outline_.costs.files_a_page : 0;
+    }
     double most_files() const {
-        return outline_.limits.files ? real(*outline_.limits.files) : endless;
+        return outline_.workload.max_files ? real(*outline_.workload.max_files) : endless;
     }
 
     Load load_of(double pages, double opening) const {
@@ -100,7 +104,7 @@ private:
     }
 
     Load whole(const SiteGroup& site) const {
-        return load_of(real(site.pages), site.pages == 0 ? 0 : outline_.opening_requests);
+        return load_of(real(site.pages), site.pages == 0 ? 0 : outline_.opening_requests());
     }
 
     double interval(const SiteGroup& site) const {
@@ -120,13 +124,14 @@ private:
         const Load page = load_of(1, 0);
         const double an_hour =
             std::ceil(real(site.policy.bytes_an_hour->count) * page.requests / page.bytes);
-        return outline_.opening_requests + (an_hour * std::ceil(seconds * site.share_open / 3600));
+        return outline_.opening_requests() +
+               (an_hour * std::ceil(seconds * site.share_open / 3600));
     }
 
     Load site_by(const SiteGroup& site, double seconds) const {
         const double requests =
             std::min({by_gaps(site, seconds), by_bytes(site, seconds), whole(site).requests});
-        const double opening = std::min<double>(requests, outline_.opening_requests);
+        const double opening = std::min<double>(requests, outline_.opening_requests());
         const double rest = requests - opening;
         return load_of(std::max(rest / (1 + files_a_page()), rest - most_files()), opening);
     }
@@ -144,13 +149,13 @@ private:
 
     // How much of `load` the connection and the processor can carry in that time.
     double line_share(const Load& load, double seconds) const {
-        const std::optional<Bytes> rate = outline_.limits.bytes_a_second;
+        const std::optional<Bytes> rate = outline_.config.general().get(option::max_bandwidth);
         return rate && load.bytes > 0 ? real(rate->count) * seconds / load.bytes : endless;
     }
     double machine_share(const Load& load, double seconds) const {
         const bool reconnects = outline_.sites.front().policy.gap >= 60s;
         const double cost = (load.requests * (request_cost + (reconnects ? handshake_cost : 0))) +
-                            (outline_.renders ? load.pages * rendering_cost : 0);
+                            (outline_.workload.renders ? load.pages * rendering_cost : 0);
         return cost > 0 ? seconds / cost : endless;
     }
 

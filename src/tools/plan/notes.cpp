@@ -9,7 +9,7 @@ namespace amble::plan {
 namespace {
 
 constexpr Duration very_long = std::chrono::days(30);
-/// From so many sites, or so long a crawl, a ready corpus is worth a look.
+/// At this many sites, or this long a crawl, the plan suggests Common Crawl.
 constexpr std::uint64_t many_sites = 100;
 constexpr Duration long_crawl = std::chrono::days(7);
 
@@ -25,11 +25,11 @@ void warn_of_the_end(Plan& plan) {
         case EndsAt::max_time:
             plan.warnings.push_back(
                 {"max_time",
-                 fmt::format("It cannot finish in the {} that --max-time allows: that is enough "
-                             "for {}, and all would take {}.{}",
-                             time_text(plan.run.time), pages_reached(plan),
-                             time_text(plan.whole.time),
-                             outline.goes_on_next_run ? " Each run goes on from the last." : "")});
+                 fmt::format(
+                     "It cannot finish in the {} that --max-time allows: that is enough "
+                     "for {}, and all would take {}.{}",
+                     time_text(plan.run.time), pages_reached(plan), time_text(plan.whole.time),
+                     outline.workload.goes_on_next_run ? " Each run goes on from the last." : "")});
             break;
         case EndsAt::max_disk:
             plan.warnings.push_back(
@@ -64,7 +64,7 @@ void warn_of_time(Plan& plan) {
                          "--recheck or --every, or narrow it with --include-url.",
                          time_text(plan.later_visit->time), time_text(outline.routine->every))});
     }
-    if (outline.finds_more_sites && !outline.limits.pages && !outline.limits.time &&
+    if (outline.workload.finds_more_sites && !outline.limits.pages && !outline.limits.time &&
         !outline.limits.disk) {
         plan.warnings.push_back({"endless",
                                  "It cannot finish: links lead to ever more sites, and no limit "
@@ -94,7 +94,7 @@ void advise(Plan& plan) {
             {"excluded", fmt::format("Left out, as excluded or on the --blocklist: {}.",
                                      counted(outline.barred_starts, "start URL"))});
     }
-    if (outline.finds_more_sites) {
+    if (outline.workload.finds_more_sites) {
         plan.advice.push_back(
             {"more_sites", fmt::format("Links may lead to more sites than the {} counted "
                                        "here, and the load grows with them. Try --sites N.",
@@ -106,7 +106,7 @@ void advise(Plan& plan) {
              fmt::format("For measured figures, run the {} with --max-pages 50 and plan again.",
                          outline.job)});
     }
-    const bool is_large = outline.site_count() >= many_sites || outline.finds_more_sites ||
+    const bool is_large = outline.site_count() >= many_sites || outline.workload.finds_more_sites ||
                           plan.whole.time > long_crawl;
     if (outline.is_public && is_large) {
         plan.advice.push_back(
@@ -146,7 +146,7 @@ Plan make_plan(Outline outline) {
     warn_of_the_end(plan);
     warn_of_time(plan);
     warn_of_crawl_delays(plan);
-    if (plan.outline.lacks_contact) {
+    if (plan.outline.workload.lacks_contact) {
         plan.warnings.push_back({"contact", "A broad crawl will not start without --contact."});
     }
     advise(plan);

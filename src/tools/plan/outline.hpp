@@ -7,11 +7,13 @@
 
 #include "base/file.hpp"
 #include "engine/gate/policy.hpp"
+#include "engine/settings/config.hpp"
+#include "jobs/job_description.hpp"
 
 // All that an estimate rests on, as plain data.
 namespace amble::plan {
 
-/// What requests cost. The defaults are assumptions, for want of a trial.
+/// What requests cost. The defaults are assumptions, used without a trial.
 struct Costs {
     /// On the wire, so mostly compressed.
     Bytes page = kilobytes(25);
@@ -29,9 +31,9 @@ struct SiteGroup {
     Policy policy;
     /// As a trial found it.
     Duration crawl_delay{};
-    /// That each still has to give.
+    /// How many each has left to fetch.
     std::uint64_t pages = 0;
-    /// Of the week, by `--window`.
+    /// The share of the week in which `--window` allows requests.
     double share_open = 1;
 };
 
@@ -45,18 +47,17 @@ enum class Basis {
     counted,
 };
 
+/// What is left of a run's limits. A plan also works out the job without them.
 struct Limits {
     std::optional<std::uint64_t> pages;
-    std::optional<std::uint64_t> files;
     std::optional<Duration> time;
-    std::optional<Bytes> bytes_a_second;
     std::optional<Bytes> disk;
 };
 
 /// What a watch does after its first visit.
 struct Routine {
     Duration every = 24h;
-    /// Of the pages, how many are read in a visit.
+    /// The share of the pages that a visit reads.
     double share_read = 0;
 };
 
@@ -68,18 +69,11 @@ struct Outline {
     Basis basis = Basis::assumed;
     Costs costs;
     Limits limits;
-    /// To each site, before its pages: robots.txt, sitemaps.
-    int opening_requests = 1;
-    bool fetches_files = false;
-    bool renders = false;
-    /// Links may lead it to sites that nobody has counted.
-    bool finds_more_sites = false;
-    bool goes_on_next_run = true;
+    Workload workload;
+    Config config;
     /// A public corpus could hold all that it is after.
     bool is_public = true;
-    /// A broad crawl would refuse to start.
-    bool lacks_contact = false;
-    /// By the user's exclusions or `--blocklist`. They are not in `sites`.
+    /// Start sites that an exclusion or `--blocklist` rules out. They are not in `sites`.
     std::uint64_t barred_starts = 0;
     std::optional<Routine> routine;
 
@@ -88,8 +82,11 @@ struct Outline {
     /// The workspace that `costs` were measured in, and its number of pages.
     Path trial;
     std::uint64_t trial_pages = 0;
-    /// By earlier runs in `folder`.
+    /// Pages that earlier runs in `folder` fetched.
     std::uint64_t pages_done = 0;
+
+    /// The requests to each site before its pages: robots.txt, sitemaps.
+    int opening_requests() const { return workload.reads_sitemaps ? 2 : 1; }
 
     std::uint64_t site_count() const {
         std::uint64_t count = 0;

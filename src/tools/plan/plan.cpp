@@ -13,14 +13,6 @@
 namespace amble::plan {
 namespace {
 
-constexpr Option trial_option{"trial", "DIR",
-                              "Measure a small run's workspace [the job's own, if there is one]"};
-constexpr Option site_pages_option{"site-pages", "N", "Take each site to have this many pages"};
-constexpr Option sites_option{"sites", "N", "Take there to be this many sites [those given]"};
-
-/// Of a watched site's pages, beyond those that `--recheck` makes due.
-constexpr double changed_a_day = 0.01;
-
 Result<std::uint64_t> parse_amount(std::string_view text) {
     const auto count = parse_count(text);
     if (count && (*count == 0 || *count > 1'000'000'000)) {
@@ -30,7 +22,17 @@ Result<std::uint64_t> parse_amount(std::string_view text) {
     return count;
 }
 
-/// Of the disk that `folder` is on, or would be made on.
+constexpr TypedOption trial_option{
+    "trial", "DIR", parse_path, "Measure a small run's workspace [the job's own, if there is one]"};
+constexpr TypedOption site_pages_option{"site-pages", "N", parse_amount,
+                                        "Take each site to have this many pages"};
+constexpr TypedOption sites_option{"sites", "N", parse_amount,
+                                   "Take there to be this many sites [those given]"};
+
+/// The share of a watched site's pages that is assumed to change each day.
+constexpr double changed_a_day = 0.01;
+
+/// The free space on the disk that `folder` is on, or would be made on.
 std::optional<Bytes> free_disk_at(const Path& folder) {
     std::error_code error;
     for (Path at = std::filesystem::absolute(folder, error);; at = at.parent_path()) {
@@ -93,32 +95,25 @@ OptionGroup options() {
     return {"Plan", {&trial_option, &site_pages_option, &sites_option}};
 }
 
-Plan make_plan(const JobType& job, const Config& config, const Settings& settings,
-               const Path& folder, const GivenPages& given) {
-    const Values values = config.general();
+Plan make_plan(const JobType& job, const JobSetup& setup, const GivenPages& given) {
+    const Settings& settings = setup.settings;
+    const Values values = settings.config.general();
     const Workload workload =
-        job.workload ? job.workload(config, settings) : Workload{.max_pages = settings.max_pages};
-    Outline outline{.job = std::string(job.name),
-                    .limits = {.pages = workload.max_pages,
-                               .files = workload.max_files,
-                               .time = settings.max_time,
-                               .bytes_a_second = settings.max_bandwidth,
-                               .disk = settings.max_disk},
-                    .opening_requests = workload.reads_sitemaps ? 2 : 1,
-                    .fetches_files = workload.fetches_files,
-                    .renders = workload.renders,
-                    .finds_more_sites = workload.finds_more_sites,
-                    .goes_on_next_run = workload.goes_on_next_run,
-                    .is_public = workload.collects_pages && settings.secrets.empty(),
-                    .lacks_contact = workload.lacks_contact,
-                    .folder = folder,
-                    .free_disk = free_disk_at(folder)};
+        job.workload ? job.workload(settings) : Workload{.max_pages = settings.max_pages};
+    Outline outline{
+        .job = std::string(job.name),
+        .limits = {workload.max_pages, settings.max_time, settings.get(option::max_disk)},
+        .workload = workload,
+        .config = settings.config,
+        .is_public = workload.collects_pages && settings.secrets.empty(),
+        .folder = setup.folder,
+        .free_disk = free_disk_at(setup.folder)};
     Knowledge knowledge{.exclusions = or_throw(load_exclusions())};
     for (const Start& page : given.pages) {
         ++knowledge.listed[std::string(without_www(page.url.host()))];
     }
-    values.read(sites_option, knowledge.sites, parse_amount);
-    values.read(site_pages_option, knowledge.site_pages, parse_amount);
+    values.read(sites_option, knowledge.sites);
+    values.read(site_pages_option, knowledge.site_pages);
     learn_from_trial(values, workload, outline, knowledge);
     if (workload.revisits) {
         outline.routine = routine_of(*workload.revisits, knowledge);

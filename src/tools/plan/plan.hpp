@@ -29,6 +29,8 @@ struct Plan {
     /// Why it cannot finish or fit.
     std::vector<Note> warnings;
     std::vector<Note> advice;
+    /// What the job would take over from its workspace, as flags.
+    std::vector<std::string> remembered;
 
     bool finishes() const { return run.ends_at <= EndsAt::max_pages; }
     bool fits() const { return run.ends_at != EndsAt::disk_full; }
@@ -37,10 +39,8 @@ struct Plan {
 /// What a plan takes beyond the options of its job.
 OptionGroup options();
 
-/// `config` and `settings` are those that the job would run with in `folder`. Throws `Failure` for
-/// a bad value.
-Plan make_plan(const JobType& job, const Config& config, const Settings& settings,
-               const Path& folder, const GivenPages& given = {});
+/// Throws `Failure` for a bad value.
+Plan make_plan(const JobType& job, const JobSetup& setup, const GivenPages& given);
 Plan make_plan(Outline outline);
 
 std::string to_text(const Plan& plan);

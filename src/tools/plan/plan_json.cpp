@@ -75,6 +75,7 @@ std::string to_json(const Plan& plan) {
         {"whole", json_of(plan.whole)},
         {"later_visit", plan.later_visit ? json_of(*plan.later_visit) : Json()},
         {"basis", basis_json(outline)},
+        {"remembered", plan.remembered},
         {"warnings", json_of(plan.warnings)},
         {"advice", json_of(plan.advice)},
     });

@@ -126,7 +126,7 @@ void size_up_sites(const Settings& settings, const Knowledge& knowledge, Outline
         }
     }
     if (knowledge.sites > met.size()) {
-        sizer.add("", !outline.finds_more_sites, *knowledge.sites - met.size());
+        sizer.add("", !outline.workload.finds_more_sites, *knowledge.sites - met.size());
     }
 }
 

@@ -13,7 +13,7 @@ struct Knowledge {
     std::optional<Trial> trial;
     /// The trial is the job's own workspace, and what it fetched will not be fetched again.
     bool resumes = false;
-    /// From the user.
+    /// From `--sites` and `--site-pages`.
     std::optional<std::uint64_t> sites;
     std::optional<std::uint64_t> site_pages;
     /// The pages of `--urls`, by `without_www` of their host.

@@ -3,31 +3,25 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <limits>
 
 #include "base/file.hpp"
 #include "base/text.hpp"
 #include "engine/settings/blocklist.hpp"
-#include "engine/settings/parsers.hpp"
-#include "engine/settings/pattern.hpp"
+#include "engine/settings/described_flags.hpp"
 #include "jobs/crawl/crawl_settings.hpp"
+#include "jobs/job_type.hpp"
 
 namespace amble::why {
 
+RunFlags::RunFlags(std::string_view settings, std::string host)
+    : config_({described_flags(settings, options_of_all_jobs())}), host_(std::move(host)) {}
+
 std::vector<std::string_view> RunFlags::given(std::string_view flag) const {
-    for (const std::string& start :
-         {fmt::format("[{}] {}=", host_, flag), fmt::format("{}=", flag)}) {
-        std::vector<std::string_view> values;
-        for (const std::string_view line : split(settings_, "\n")) {
-            if (line.starts_with(start)) {
-                values.push_back(line.substr(start.size()));
-            }
-        }
-        if (!values.empty()) {
-            return values;
-        }
+    std::vector<std::string_view> texts;
+    if (const Option* option = find_option(options_of_all_jobs(), flag)) {
+        std::ranges::transform(all(*option), std::back_inserter(texts), &Value::text);
     }
-    return {};
+    return texts;
 }
 
 bool RunFlags::says(std::string_view flag, std::string_view value) const {
@@ -36,48 +30,44 @@ bool RunFlags::says(std::string_view flag, std::string_view value) const {
 }
 
 std::optional<int> RunFlags::trap_limit() const {
-    const std::vector<std::string_view> values = given("trap-limit");
-    if (values.empty()) {
-        return crawl::CrawlSettings().trap_limit;
-    }
-    const auto limit = parse_positive_count(values.back());
-    return limit ? std::optional(*limit) : std::nullopt;
+    return config_.general().get(crawl::option::trap_limit, crawl::CrawlSettings().trap_limit);
 }
 
 std::string RunFlags::limits() const {
     std::string flags;
-    for (const char* flag :
-         {"max-pages", "max-pages-per-site", "max-depth", "max-time", "max-assets"}) {
-        for (const std::string_view value : given(flag)) {
-            flags += fmt::format(" --{} {}", flag, value);
+    for (const Config::Entry& entry : config_.in_force()) {
+        if (entry.option.is(Option::limit) && !entry.option.is(Option::path) &&
+            &entry.values == &all(entry.option)) {
+            flags += fmt::format(" --{} {}", entry.option.name, entry.values.back().text);
         }
     }
     return flags.empty() ? "" : fmt::format(" The run had{}.", flags);
 }
 
 std::string RunFlags::filter_against(const Url& url, bool is_page) const {
-    const auto matches = [&url](std::string_view text) {
-        const auto pattern = Pattern::parse(text);
+    const auto matches = [&url](const Value& value) {
+        const auto pattern = Pattern::parse(value.text);
         return pattern && pattern->is_found_in(url.href());
     };
-    const std::vector<std::string_view> excluded = given("exclude-url");
+    const std::vector<Value>& excluded = all(option::exclude_url);
     if (const auto found = std::ranges::find_if(excluded, matches); found != excluded.end()) {
-        return fmt::format("it matches --exclude-url {}", for_shell(*found));
+        return fmt::format("it matches --exclude-url {}", for_shell(found->text));
     }
-    const std::vector<std::string_view> included = given("include-url");
+    const std::vector<Value>& included = all(option::include_url);
     return is_page && !included.empty() && std::ranges::none_of(included, matches)
                ? "it matches no --include-url"
                : "";
 }
 
 std::string RunFlags::blocklist_against(const Url& url) const {
-    for (const std::string_view file : given("blocklist")) {
+    for (const Value& value : all(option::blocklist)) {
+        const std::string& file = value.text;
         // Not stdin or a pipe, which held the list only then.
         std::error_code gone;
         const std::string entries =
             std::filesystem::is_regular_file(file, gone) ? read_file(file).value_or("") : "";
         if (Blocklist list; list.add_file(entries, file) && list.covers(url)) {
-            return std::string(file);
+            return file;
         }
     }
     return {};

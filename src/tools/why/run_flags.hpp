@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/settings/config.hpp"
 #include "formats/url/url.hpp"
 
 namespace amble::why {
@@ -12,13 +13,12 @@ namespace amble::why {
 class RunFlags {
 public:
     /// `settings` is as `Config::describe` put it.
-    RunFlags(std::string settings, std::string host)
-        : settings_(std::move(settings)), host_(std::move(host)) {}
+    RunFlags(std::string_view settings, std::string host);
 
     std::vector<std::string_view> given(std::string_view flag) const;
     bool says(std::string_view flag, std::string_view value) const;
 
-    /// The strikes that closed a trap.
+    /// How many requests that found nothing new closed a trap.
     std::optional<int> trap_limit() const;
     /// " The run had --max-pages 10.", or empty.
     std::string limits() const;
@@ -28,7 +28,11 @@ public:
     std::string blocklist_against(const Url& url) const;
 
 private:
-    std::string settings_;
+    const std::vector<Value>& all(const Option& option) const {
+        return config_.for_site(host_).all(option);
+    }
+
+    Config config_;
     std::string host_;
 };
 

@@ -195,5 +195,19 @@ TEST_F(LibraryCrawl, WarnsOfAMissingStartAndThrowsIfNoneCanBeRead) {
     EXPECT_THAT([&] { run(); }, ThrowsMessage<CrawlError>(HasSubstr("robots.txt")));
 }
 
+TEST_F(LibraryCrawl, AWorkspaceRemembersItsPatternsAndThatItLoggedIn) {
+    options.dir = amble.workspace();
+    options.max_pages = 1;
+    options.settings = {{"exclude-url", "/b"}, {"basic-auth", "me:pw"}};
+    run();
+    EXPECT_EQ(status(options.dir).permissions(), std::filesystem::perms::owner_all);
+    options.max_pages = std::nullopt;
+    options.settings = {};
+    EXPECT_THAT([&] { run(); }, ThrowsMessage<std::invalid_argument>(HasSubstr("logged in")));
+    options.settings = {{"basic-auth", "me:pw"}};
+    run();
+    EXPECT_THAT(site.pages(), ElementsAre("/", "/a"));
+}
+
 }  // namespace
 }  // namespace amble::test

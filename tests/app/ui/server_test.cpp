@@ -164,6 +164,31 @@ TEST_F(Server, ABadRequestIsExplainedAndChangesNothing) {
     EXPECT_THAT(site.hits(), IsEmpty());
 }
 
+TEST_F(Server, EachJobsFieldsComeFromItsOptions) {
+    const Json fields = ask("form", Json::object()).at("fields");
+    EXPECT_THAT(column(fields.at("watch"), "flag"),
+                testing::ElementsAre("profile", "max-pages", "contact", "daemon", "main", "delay",
+                                     "max-time", "name", "info-url", "at", "scope", "window",
+                                     "exclude-url", "ignore"));
+    EXPECT_EQ(row_where(fields.at("audit"), "flag", "max-pages")["example"], "500");
+    EXPECT_EQ(row_where(fields.at("crawl"), "flag", "profile")["choices"][1][0], "own");
+    EXPECT_EQ(row_where(fields.at("crawl"), "flag", "window")["type"], "lines");
+}
+
+TEST_F(Server, GoingOnKeepsWhatIsRememberedAndForgetsWhatWasEmptied) {
+    ASSERT_EQ(app.typed({"crawl", site.url(), "--delay=0", "--max-pages=1", "--assets",
+                         "--include-url=/", "--timeout=9"},
+                        "job")
+                  .status,
+              0);
+    const Json last = ask("form", {{"job", "job"}});
+    EXPECT_EQ(last["flags"]["assets"], Json::array({"true"}));
+    EXPECT_EQ(last["left_out"], Json::array({"--timeout=9"}));
+    const Json plan = ask("plan", crawl_form({{"assets", Json::array()}}));
+    EXPECT_EQ(plan["remembered"], Json::array({"--include-url=/"}));
+    EXPECT_THAT(plan.value("command", ""), HasSubstr("--forget=assets"));
+}
+
 TEST_F(Server, AJobThatCannotBeginSaysWhy) {
     ask("exclude", {{"host", site.address()}});
     const Json started = ask("start", crawl_form());

@@ -32,6 +32,26 @@ TEST(Terms, EachDifferenceIsNamed) {
     EXPECT_TRUE(found[1].is_limit);
 }
 
+TEST(Terms, AreSpelledAsTheReleaseStoredThem) {
+    EXPECT_EQ(terms_in("[a.test] mean-delay=none\nallow-net=10.0.0.0/8\nassets=true\nat=02:30\n"
+                       "delay=1500ms\nforget=true\nmax-bandwidth=1MB\nmax-pages=1,000\n"
+                       "recheck=1d\nsign-key=a.pem\nsite-bytes=2KB\ntimeout=1m\n"),
+              "[a.test] mean-delay=none\nallow-net=10.0.0.0/8\nassets=true\ndelay=1.5s\n"
+              "max-pages=1,000\nrecheck=86400s\nsite-bytes=2000B\ntimeout=60s\n");
+}
+
+TEST(Terms, HoldNoPasswordAndAgreeWithStoredOnesThatDo) {
+    const std::string with_password = "sitemap=http://me:pw@a.test/s.xml\n";
+    EXPECT_EQ(terms_in(with_password), "sitemap=http://a.test/s.xml\n");
+    EXPECT_TRUE(disagreements(with_password, terms_in(with_password)).empty());
+}
+
+TEST(Terms, ABlockListMayChangeBetweenRunsButNotBeLeftOut) {
+    EXPECT_TRUE(disagreements("blocklist=a\n", "blocklist=b\n").at(0).is_limit);
+    EXPECT_FALSE(disagreements("blocklist=a\n", "").at(0).is_limit);
+    EXPECT_TRUE(disagreements("max-pages=9\n", "").at(0).is_limit);
+}
+
 TEST_F(Database, TermsChangeOnlyWhileNoWorkerRuns) {
     const auto answer = [&](const Proposal& proposal) {
         return failure_of([&] { check_proposal(one.connection, proposal); });

@@ -32,8 +32,8 @@ protected:
 
 TEST_F(SharedCrawling, NewSettingsThatTakeInMoreQueueWhatWasPassedOver) {
     amble.expect(0, command({"--exclude-url", "/b"}));
-    EXPECT_THAT(amble.expect(2, command()).err, HasSubstr("--exclude-url is /b there"));
-    amble.expect(0, command({"--new-settings"}));
+    EXPECT_THAT(amble.expect(2, command({"--forget"})).err, HasSubstr("--exclude-url is /b there"));
+    amble.expect(0, command({"--forget", "--new-settings"}));
     EXPECT_THAT(site.pages(), ElementsAre("/", "/a", "/b"));
 }
 

@@ -99,7 +99,7 @@ TEST_F(Steered, TheWorkspaceRecordsWhatHeldTheJobBack) {
     amble.expect(0, {"slow", "b.test", "5s"});
     amble.expect(0, {"stop"});
     amble.expect(0, {"exclude", "a.test", "--remove"});
-    amble.expect(0, command("crawl", {"--max-pages", "1"}));
+    amble.expect(0, command("crawl", {"--max-pages", "1", "--forget=window"}));
 
     std::map<Kind, Restriction> recorded;
     for (const Restriction& row :

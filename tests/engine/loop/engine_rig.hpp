@@ -38,7 +38,7 @@ private:
         Start start = Start::parse(site.url("/")).value();
         start.is_named = true;
         const Policy quick = profiles::own(profiles::site);
-        return read_settings(Config({}), {{"own", quick, quick}}, {start});
+        return read_settings(Config(), {{"own", quick, quick}}, {start});
     }
 
     void progress(const Progress& /*progress*/) override {}

@@ -233,6 +233,34 @@ TEST_F(Configuring, OnlyHostsThatTheUserWroteDownPassTheGuard) {
     EXPECT_THAT(settings.guard.named_hosts, testing::UnorderedElementsAre("a.test", "b.test"));
 }
 
+TEST_F(Configuring, AnOptionThatNothingHasReadYetIsCheckedToo) {
+    EXPECT_THAT(error_of({{"signature-form", "list"}}), StartsWith("--signature-form: "));
+}
+
+TEST_F(Configuring, ArchivesNoteOnlyTheOptionsMarkedForThem) {
+    const Settings settings = read({{"delay", "2"}, {"resolve", "a.test=127.0.0.1"}},
+                                   "[site.'b.test']\nexclude-url = 'x'\ncontact = 'me@a.test'");
+    EXPECT_EQ(settings.config.describe(Option::archived), "[b.test] exclude-url=x\ndelay=2\n");
+}
+
+TEST(WithoutLogins, TakesTheLoginOutOfEachUrl) {
+    for (const std::string login :
+         {"me:pw", "token", "me@x.org:p@ss", "me:a b,c", "me:1234", ":pw"}) {
+        EXPECT_EQ(without_logins("1,http://" + login + "@a.test,you@b.test\nftp://u:p@c.test/@d"),
+                  "1,http://a.test,you@b.test\nftp://c.test/@d")
+            << login;
+    }
+}
+
+TEST(WithoutLogins, LeavesOtherAtSignsAlone) {
+    for (const char* text :
+         {"https://a.test/@me", "http://a.test,me@b.test", "http://a.test:80 me@b.test",
+          "http://a.test?to=me@b.test", "^https?://[^/]+@", "https://.*:.*@",
+          R"(https://a\.test:80.*@2x)", "http://a.test\nme@b.test"}) {
+        EXPECT_EQ(without_logins(text), text);
+    }
+}
+
 TEST(HostScope, WidensFromHostToDomainToAny) {
     for (const Scope kind : {Scope::host, Scope::domain, Scope::any}) {
         HostScope scope(kind);

@@ -215,7 +215,7 @@ TEST_F(Limits, DepthIsTheShortestWayEvenIfThatIsSlow) {
     EXPECT_EQ(summary({"--profile", "own", "--max-depth", "3"})["ending"], "max_depth");
     EXPECT_THAT(site.pages(), UnorderedElementsAre("/", "/slow", "/a", "/b", "/c", "/d"));
     EXPECT_EQ(page_row("/c")["depth"], 2);
-    crawl();
+    crawl({"--max-depth", "none"});
     EXPECT_EQ(site.pages().back(), "/e");
 }
 

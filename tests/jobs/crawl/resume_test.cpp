@@ -135,7 +135,7 @@ TEST_F(Resuming, AWiderChoiceOfUrlsNeedsNoPageAgain) {
     fan_out(2);
     crawl({"--exclude-url", "/1$"});
     site.forget_hits();
-    crawl();
+    crawl({"--forget"});
     EXPECT_THAT(site.pages(), ElementsAre("/1"));
 }
 
@@ -155,14 +155,16 @@ TEST_F(Resuming, FailedPagesAreAskedForAgainEvenAtALimit) {
     site.route("/broken", page());
     crawl({"--max-depth", "1", "--max-pages", "4", "--retry-failed"});
     EXPECT_THAT(site.pages(), ElementsAre("/broken"));
-    EXPECT_THAT(crawl().err, AllOf(HasSubstr("status 404"), Not(HasSubstr("--retry-failed"))));
+    EXPECT_THAT(crawl({"--forget"}).err,
+                AllOf(HasSubstr("status 404"), Not(HasSubstr("--retry-failed"))));
 }
 
 TEST_F(Resuming, TheWorkspaceAloneWillDoAndSaysWhichFlagsAreGone) {
     fan_out(1);
     crawl({"--max-pages", "1", "--exclude-url", "a b", "--quiet"});
     EXPECT_THAT(amble.expect(0, {"crawl", "--delay", "1ms"}).err,
-                HasSubstr("the last run also had --exclude-url='a b' --max-pages=1\n"));
+                AllOf(HasSubstr("earlier runs: --exclude-url='a b' ("),
+                      HasSubstr("Not remembered from the last run: --max-pages=1\n")));
     EXPECT_THAT(site.pages(), ElementsAre("/", "/0"));
 }
 

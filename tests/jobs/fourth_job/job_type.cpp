@@ -13,7 +13,8 @@
 namespace amble::fourth_job {
 namespace {
 
-constexpr Option label{"label", "TEXT", "What the summary calls the pages [pages]"};
+constexpr TypedOption label{"label", "TEXT", parse_line,
+                            "What the summary calls the pages [pages]"};
 
 class Ping final : public Task {
 public:
@@ -43,7 +44,7 @@ void write_statuses(Workspace& workspace, const ExportOptions& /*options*/, RowW
 }
 
 Exit run(JobHost& host) {
-    const JobSetup& setup = host.set_up({});
+    const JobSetup& setup = host.setup();
     Workspace& workspace = host.open_workspace();
     Display display(setup.quiet);
     Engine engine(setup.settings, workspace, display, &host.channel());
@@ -52,8 +53,7 @@ Exit run(JobHost& host) {
     }
     PingJob job;
     engine.run(job, host.interrupt());
-    const Value* noun = host.config().general().find(label);
-    print(fmt::format("{} {}\n", setup.settings.starts.size(), noun ? noun->text : "pages"));
+    print(fmt::format("{} {}\n", setup.settings.starts.size(), setup.settings.get(label, "pages")));
     return Exit::done;
 }
 
@@ -76,7 +76,7 @@ const JobType& job_type() {
             return {{"site", profiles::site, profiles::site}};
         },
         .run = run,
-        .describe = [](const Config&, const Settings&, const std::string&) -> JobDescription {
+        .describe = [](const Settings&, const std::string&) -> JobDescription {
             return {.occupation = "checks that pages answer",
                     .fetches = {Prose("The pages that it was pointed at.")}};
         },

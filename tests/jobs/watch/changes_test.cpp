@@ -60,7 +60,7 @@ TEST_F(Changes, ANewFilterIsNoneAndHidesNone) {
     site.route("/a", {"<p id=1>Old<p class=ad>Tea"});
     EXPECT_THAT(news({"--ignore", ".ad"}), IsEmpty());
     site.route("/a", {"<p>New<p class=ad>Tea"});
-    EXPECT_THAT(news(), ElementsAre("changed /a"));
+    EXPECT_THAT(news({"--forget"}), ElementsAre("changed /a"));
     EXPECT_THAT(diff(), HasSubstr("-Old\n+New\n Tea\n"));
 }
 

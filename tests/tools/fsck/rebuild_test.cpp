@@ -104,7 +104,8 @@ TEST_F(RebuildCrawl, OwnersWishesAndPasswordsAreStillRespected) {
     lose_database();
     repair();
     EXPECT_EQ(tables({{"pages", "--with-text"}}), before);
-    job("crawl", {"--refresh"});
+    EXPECT_THAT(amble.expect(2, {"crawl"}).err, testing::HasSubstr("logged in"));
+    job("crawl", {"--refresh", "--forget=basic-auth"});
     EXPECT_EQ(row_where(amble.rows("pages", {"--with-text"}), "url", site.url("/same"))["text"],
               nullptr);
     const auto workspace = Workspace::open_to_read(amble.workspace());

@@ -1,1 +1,1 @@
-amble_tests(RUNS_AMBLE USES engine/gate tools/plan)
+amble_tests(RUNS_AMBLE USES engine/gate engine/settings tools/plan)

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "engine/gate/profiles.hpp"
+#include "engine/settings/common_options.hpp"
 #include "tools/plan/plan.hpp"
 
 namespace amble::plan {
@@ -57,15 +58,15 @@ TEST(Estimate, ABroadCrawlIsHeldByItsMeanGapOrItsHourlyBytes) {
 
 TEST(Estimate, BandwidthHoldsAllSitesTogether) {
     Outline outline = sites_of(100, 1000);
-    outline.limits.bytes_a_second = kilobytes(100);
+    outline.config = Config({{{{&option::max_bandwidth, {{"100KB"}}}}}});
     EXPECT_NEAR(to_seconds(estimate(outline).time), 10'020, 1e-2);
     EXPECT_EQ(estimate(outline).brake, Brake::bandwidth);
 }
 
 TEST(Estimate, FilesCountUpToTheirCap) {
     Outline outline = sites_of(500);
-    outline.fetches_files = true;
-    outline.limits.files = 300;
+    outline.workload.fetches_files = true;
+    outline.workload.max_files = 300;
     EXPECT_NEAR(estimate(outline).load.requests, 801, 1e-3);
 }
 

@@ -46,9 +46,8 @@ Points links_left_alone(const CrawlSettings& crawl) {
 
 }  // namespace
 
-JobDescription describe_job(const Config& config, const Settings& settings,
-                            const std::string& host) {
-    const CrawlSettings crawl = read_crawl_settings(config);
+JobDescription describe_job(const Settings& settings, const std::string& host) {
+    const CrawlSettings crawl = read_crawl_settings(settings.config);
     return {.occupation = "follows links and keeps a copy of the pages that it reads",
             .fetches = fetches_of(crawl, settings.scope),
             .never = links_left_alone(crawl),
@@ -57,8 +56,8 @@ JobDescription describe_job(const Config& config, const Settings& settings,
             .max_depth = settings.sites.of(host).max_depth};
 }
 
-Workload workload_of(const Config& config, const Settings& settings) {
-    const CrawlSettings crawl = read_crawl_settings(config);
+Workload workload_of(const Settings& settings) {
+    const CrawlSettings crawl = read_crawl_settings(settings.config);
     return {.max_pages = settings.max_pages,
             .fetches_files = crawl.with_assets,
             .finds_more_sites = settings.scope == Scope::any,

@@ -26,7 +26,7 @@ Exit run(JobHost& host) {
 }  // namespace
 
 PreparedCrawl prepare(JobHost& host) {
-    PreparedCrawl job{read_crawl_settings(host.config()), host.set_up({})};
+    PreparedCrawl job{read_crawl_settings(host.setup().settings.config), host.setup()};
     require_contact(job.settings, job.setup.settings);
     return job;
 }

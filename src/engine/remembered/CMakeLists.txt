@@ -1,0 +1,1 @@
+amble_module(USES base formats/url engine/settings engine/store)
