@@ -172,7 +172,7 @@ void record_standings(sql::Database& database, const Model& model, const Results
                      facts ? std::optional(seen.words) : std::nullopt,
                      sql::or_null(lastmods[id.value]));
         if (standing.depth != Standing::unreached) {
-            set_depth(database, *page, standing.depth);
+            set_depth(database, *page, static_cast<int>(standing.depth));
         }
     }
 }

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <utility>
 
 #include "base/markup/escape.hpp"
 #include "base/text.hpp"
@@ -39,7 +38,7 @@ void show_diff(Listing::Item& item, const diff::Diff& whole, const ExcerptLimits
 std::string_view heading_for(ChangeKind kind) {
     constexpr auto headings = std::to_array<std::string_view>(
         {"Added", "Changed", "Removed from the sitemaps", "Gone", "Moved"});
-    return headings.at(std::to_underlying(kind));
+    return headings.at(static_cast<std::size_t>(kind));
 }
 
 class Lister {

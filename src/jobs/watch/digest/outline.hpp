@@ -4,7 +4,6 @@
 
 #include "formats/diff/shared_edits.hpp"
 #include "jobs/watch/digest/digest.hpp"
-#include "jobs/watch/digest/outline.hpp"
 
 namespace amble {
 

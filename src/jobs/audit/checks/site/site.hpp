@@ -9,7 +9,6 @@
 
 #include "jobs/audit/checks/results.hpp"
 #include "jobs/audit/checks/rules/rule.hpp"
-#include "jobs/audit/checks/site/site.hpp"
 
 namespace amble::audit {
 
