@@ -1,11 +1,23 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <mutex>
+#include <string>
 
-#include "app/demo/contents.hpp"
+#include "base/serve/local_server.hpp"
+#include "base/time.hpp"
 
+// The demo's site. Its pages are written in web/demo, whose pages.txt describes the format.
 namespace amble::demo {
+
+/// One version of the site.
+struct Edition {
+    /// From 1.
+    int number = 1;
+    Time first_published_at;
+    Time published_at;
+};
 
 /// What the site itself counted of its visitors' requests.
 struct Observations {

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include "engine/control/order_server.hpp"
 #include "engine/control/saved_status.hpp"
+#include "engine/control/socket.hpp"
 #include "engine/store/restrictions.hpp"
 
 namespace amble::control {

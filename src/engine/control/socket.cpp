@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <poll.h>
+#include <sys/eventfd.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/un.h>
@@ -49,49 +50,23 @@ bool wait_for(const Descriptor& socket, short event, const Clock& clock, Time de
     return false;
 }
 
-}  // namespace
-
-Listener::Listener(const Path& workspace) : folder_(open_folder(workspace)), socket_(new_socket()) {
-    if (folder_) {
-        unlinkat(folder_.get(), socket_name, 0);
-    }
-    // Nobody can connect before `listen`, and by then the file has mode 0600.
-    if (!folder_ || !socket_ || !call_with_address(bind, socket_, folder_) ||
-        fchmodat(folder_.get(), socket_name, S_IRUSR | S_IWUSR, 0) != 0 ||
-        listen(socket_.get(), SOMAXCONN) != 0) {
-        throw Failure(
-            system_error(fmt::format("make {}", (workspace / socket_name).string()), errno));
-    }
-    file_ = socket_file_in(folder_);
-}
-
-Listener::~Listener() {
-    // The workspace is unlocked by now, so the socket may already be the next job's.
-    if (socket_file_in(folder_) == file_) {
-        unlinkat(folder_.get(), socket_name, 0);
-    }
-}
-
-Descriptor Listener::accept() const {
-    Descriptor peer(accept4(socket_.get(), nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK));
+/// The user at the other end of a connection.
+std::optional<uid_t> peer_of(const Descriptor& socket) {
     ucred who{};
     socklen_t size = sizeof(who);
-    // Some file systems ignore a file's mode, and `chmod -R` changes it.
-    const bool is_owner = peer &&
-                          getsockopt(peer.get(), SOL_SOCKET, SO_PEERCRED, &who, &size) == 0 &&
-                          (who.uid == geteuid() || who.uid == 0);
-    return is_owner ? std::move(peer) : Descriptor();
+    const bool is_known = getsockopt(socket.get(), SOL_SOCKET, SO_PEERCRED, &who, &size) == 0;
+    return is_known ? std::optional(who.uid) : std::nullopt;
 }
+
+}  // namespace
 
 Result<Descriptor> connect_to_job(const Path& workspace) {
     const Descriptor folder = open_folder(workspace);
     Descriptor socket = folder ? new_socket() : Descriptor();
     const bool is_connected = socket && call_with_address(connect, socket, folder);
     const int failure = is_connected ? 0 : errno;
-    ucred who{};
-    socklen_t size = sizeof(who);
-    if (is_connected && getsockopt(socket.get(), SOL_SOCKET, SO_PEERCRED, &who, &size) == 0 &&
-        (who.uid == geteuid() || geteuid() == 0)) {
+    if (const auto owner = is_connected ? peer_of(socket) : std::nullopt;
+        owner && (owner == geteuid() || geteuid() == 0)) {
         return socket;
     }
     if (is_connected || failure == EACCES || failure == EPERM) {
@@ -137,6 +112,62 @@ std::optional<std::string> receive_line(const Descriptor& socket, Duration timeo
     }
     line.pop_back();
     return line;
+}
+
+OrderServer::OrderServer(const Path& workspace, Handler handler)
+    : folder_(open_folder(workspace)), socket_(new_socket()), handler_(std::move(handler)) {
+    if (folder_) {
+        unlinkat(folder_.get(), socket_name, 0);
+    }
+    // Nobody can connect before `listen`, and by then the file has mode 0600.
+    if (!folder_ || !socket_ || !call_with_address(bind, socket_, folder_) ||
+        fchmodat(folder_.get(), socket_name, S_IRUSR | S_IWUSR, 0) != 0 ||
+        listen(socket_.get(), SOMAXCONN) != 0) {
+        throw Failure(
+            system_error(fmt::format("make {}", (workspace / socket_name).string()), errno));
+    }
+    file_ = socket_file_in(folder_);
+    closing_ = Descriptor(eventfd(0, EFD_CLOEXEC));
+    if (!closing_) {
+        const Error error = system_error("listen for steering", errno);
+        unlinkat(folder_.get(), socket_name, 0);
+        throw Failure(error);
+    }
+    thread_ = std::thread([this] { serve(); });
+}
+
+OrderServer::~OrderServer() {
+    eventfd_write(closing_.get(), 1);
+    thread_.join();
+    // The workspace is unlocked by now, so the socket may already be the next job's.
+    if (socket_file_in(folder_) == file_) {
+        unlinkat(folder_.get(), socket_name, 0);
+    }
+}
+
+void OrderServer::serve() {
+    std::array<pollfd, 2> wanted{{{closing_.get(), POLLIN}, {socket_.get(), POLLIN}}};
+    while (wanted.front().revents == 0) {
+        if (poll(wanted.data(), wanted.size(), -1) <= 0 || wanted.back().revents == 0) {
+            continue;
+        }
+        Descriptor peer(accept4(socket_.get(), nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK));
+        // Some file systems ignore a file's mode, and `chmod -R` changes it.
+        if (const auto user = peer_of(peer); user == geteuid() || user == uid_t{0}) {
+            serve_client(std::move(peer));
+        } else {
+            peer = Descriptor();
+            std::this_thread::sleep_for(20ms);  // The process may be out of descriptors.
+        }
+    }
+}
+
+void OrderServer::serve_client(Descriptor peer) {
+    const std::optional<Order> order = order_from_line(receive_line(peer, 2s).value_or(""));
+    send_line(peer, order ? to_line(handler_(*order)) : "refused\n");
+    if (order && order->verb == Order::Verb::stop) {
+        stop_clients_.push_back(std::move(peer));
+    }
 }
 
 }  // namespace amble::control

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "engine/gate/policy.hpp"
 #include "formats/url/domain.hpp"
 #include "formats/url/url.hpp"
 
@@ -50,6 +51,14 @@ bool is_within(std::string_view host, std::string_view domain) {
     host = host.substr(0, host.find_last_not_of('.') + 1);
     return host.ends_with(domain) &&
            (host.size() == domain.size() || host[host.size() - domain.size() - 1] == '.');
+}
+
+std::string site_name(SiteUnit unit, std::string_view host) {
+    if (unit == SiteUnit::registrable_domain) {
+        return registrable_domain(host);
+    }
+    // "example.com." is the same server as "example.com".
+    return std::string(host.substr(0, host.find_last_not_of('.') + 1));
 }
 
 }  // namespace amble

@@ -1,15 +1,35 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <utility>
 #include <vector>
 
-#include "engine/gate/hourly_bytes.hpp"
+#include "base/bytes.hpp"
+#include "base/time.hpp"
 #include "engine/gate/outcome.hpp"
 #include "engine/gate/policy.hpp"
 
 namespace amble {
+
+/// What a site has sent in the last hour, in constant memory. Bytes count from the end of their
+/// five-minute slot, so they may count for a little longer than an hour, and never for less.
+class HourlyBytes {
+public:
+    void add(Time at, Bytes bytes);
+    /// The time from which the last hour's total is below `cap`.
+    Time below_at(Bytes cap) const;
+
+private:
+    static constexpr Duration slot_length = 5min;
+
+    std::int64_t newest_ = 0;
+    Bytes in_newest_;
+    /// The latest first. Floats, since there may be a million sites: they are exact up to 16 MiB,
+    /// and rounded up beyond.
+    std::array<float, 1h / slot_length> earlier_{};
+};
 
 /// The state that is saved between runs, so that a site's gaps hold across a restart.
 struct PaceMemory {
@@ -59,7 +79,7 @@ public:
     const Policy& policy() const { return *policy_; }
     void set_policy(const Policy& policy) { policy_ = &policy; }
     void set_crawl_delay(Duration delay);
-    PaceMemory memory() const;
+    PaceMemory memory() const { return state_; }
     /// Without `received`.
     HandedPace hand_over() const { return {state_, failures_, bot_checks_}; }
     void take_over(const HandedPace& handed, Time now);

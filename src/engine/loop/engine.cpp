@@ -9,7 +9,6 @@
 #include "engine/loop/explain.hpp"
 #include "engine/loop/flight.hpp"
 #include "engine/loop/local_coordinator.hpp"
-#include "engine/loop/outgoing.hpp"
 #include "engine/loop/run_fields.hpp"
 #include "engine/store/host_notes.hpp"
 #include "engine/store/policy_snapshots.hpp"
@@ -139,10 +138,10 @@ Ending Engine::early_ending(bool is_interrupted) const {
     if (is_interrupted) {
         return Ending::interrupted;
     }
-    if (coordinator_.lease_left() == 0s && disk_.state() == DiskWatch::State::fine) {
-        return Ending::cut_off;
+    if (disk_.state() != DiskWatch::State::fine) {
+        return Ending::at_max_disk;
     }
-    return disk_.state() == DiskWatch::State::fine ? Ending::out_of_time : Ending::at_max_disk;
+    return coordinator_.lease_left() == 0s ? Ending::cut_off : Ending::out_of_time;
 }
 
 /// When the machine can take another request, whichever site it is for.

@@ -9,7 +9,6 @@
 #include "engine/loop/bandwidth.hpp"
 #include "engine/loop/coordinator.hpp"
 #include "engine/loop/disk_watch.hpp"
-#include "engine/loop/job.hpp"
 #include "engine/loop/job_environment.hpp"
 #include "engine/loop/log.hpp"
 #include "engine/loop/robots_reader.hpp"

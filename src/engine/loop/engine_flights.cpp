@@ -8,7 +8,6 @@
 #include "engine/loop/engine.hpp"
 #include "engine/loop/explain.hpp"
 #include "engine/loop/flight.hpp"
-#include "engine/loop/outgoing.hpp"
 #include "engine/store/host_notes.hpp"
 
 namespace amble {

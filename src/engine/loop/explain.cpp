@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <array>
+
 #include "base/text.hpp"
 #include "formats/dom/text.hpp"
 #include "formats/html/charset.hpp"
@@ -11,24 +13,11 @@ namespace amble {
 namespace {
 
 std::string_view name_of(WaitReason reason) {
-    switch (reason) {
-        case WaitReason::crawl_delay:
-            return "Crawl-delay";
-        case WaitReason::back_off:
-            return "back-off";
-        case WaitReason::retry_after:
-            return "Retry-After";
-        case WaitReason::byte_cap:
-            return "hourly cap on bytes";
-        case WaitReason::slowed:
-            return "slowed gap";
-        case WaitReason::window:
-            return "window";
-        case WaitReason::other_job:
-            return "turn with another job of yours";
-        default:
-            return "gap";
-    }
+    // In the order of `WaitReason`.
+    constexpr auto names = std::to_array<std::string_view>(
+        {"gap", "Crawl-delay", "back-off", "Retry-After", "hourly cap on bytes", "slowed gap",
+         "window", "turn with another job of yours"});
+    return names.at(static_cast<std::size_t>(reason));
 }
 
 }  // namespace

@@ -4,9 +4,11 @@
 #include <memory>
 
 #include "engine/gate/gate.hpp"
+#include "engine/gate/pace.hpp"
 #include "engine/loop/coordinator.hpp"
 #include "engine/loop/task.hpp"
 #include "engine/net/fetcher.hpp"
+#include "engine/settings/settings.hpp"
 
 namespace amble {
 
@@ -14,6 +16,12 @@ namespace amble {
 /// too, and sites send it with their other refusals. Some caches put one on all that they make up,
 /// so on a 404, say, it means nothing.
 std::optional<Duration> wait_asked(const ResponseHead& head, Time now);
+
+/// A job's request as it goes on the wire: with who we are, the host's secrets and the caps.
+HttpRequest outgoing(const Request& request, const Settings& settings, const Pace& pace);
+
+/// What each archive file says about who made it.
+std::vector<Header> warcinfo_fields(const Identity& identity);
 
 /// A task on its way through DNS, the gate, the fetcher and a worker thread.
 struct Flight final : FetchListener {

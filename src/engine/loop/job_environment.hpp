@@ -2,8 +2,9 @@
 
 #include <cstdint>
 
+#include "base/id.hpp"
 #include "engine/loop/coordinator.hpp"
-#include "engine/loop/job.hpp"
+#include "engine/loop/observer.hpp"
 #include "engine/loop/run_context.hpp"
 #include "engine/loop/run_totals.hpp"
 #include "engine/loop/scheduler.hpp"
@@ -11,6 +12,19 @@
 #include "engine/net/event_loop.hpp"
 
 namespace amble {
+
+/// Decides what to fetch, and what a reply means. The engine calls it on its own thread.
+class Job {
+public:
+    virtual ~Job() = default;
+
+    /// The site has room, and `Scheduler::want` was called for it: submit its next task, if any.
+    virtual void refill(SiteId site) = 0;
+    /// Fills in `done`, `queued` and `failed`.
+    virtual void count(Progress& progress) const = 0;
+    /// Whether it waits for something other than its tasks, such as a timer.
+    virtual bool is_busy() const { return false; }
+};
 
 /// All that the engine offers a running job. The job's main class takes this, and hands each of its
 /// parts only the narrower interfaces that the part needs.

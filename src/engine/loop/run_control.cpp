@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "base/text.hpp"
 #include "engine/control/saved_status.hpp"
 #include "engine/gate/host_map.hpp"
 #include "engine/store/restrictions.hpp"

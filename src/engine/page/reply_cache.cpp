@@ -132,7 +132,7 @@ private:
     std::optional<Download> last_try_;
 };
 
-ReplyCache::Key ReplyCache::key_for(const CacheRequest& wanted) {
+CacheKey ReplyCache::key_for(const CacheRequest& wanted) {
     return {hash64(wanted.request.url.href() + wanted.variant)};
 }
 
@@ -152,7 +152,7 @@ bool ReplyCache::has(const CacheRequest& wanted) const {
 }
 
 void ReplyCache::take_over_earlier_answer(const CacheRequest& wanted) {
-    const Key key = key_for(wanted);
+    const CacheKey key = key_for(wanted);
     if (earlier_runs_ && !wanted.needs_this_run && !entries_.contains(key) &&
         !under_way_.contains(key)) {
         if (std::optional<CacheEntry> earlier = earlier_runs_->find(key)) {
@@ -195,7 +195,7 @@ std::optional<Download> ReplyCache::recall(const Url& url, const CacheEntry& ent
 }
 
 void ReplyCache::send(Request request, std::vector<CacheRequest> waiting, int earlier_tries) {
-    const Key key = key_for(waiting.front());
+    const CacheKey key = key_for(waiting.front());
     const bool is_shared = waiting.front().reuse != Reuse::never;
     request.wants_tls_details = request.url.is_https() && !handshakes_.contains(request.url.host());
     auto fetch =
@@ -207,7 +207,7 @@ void ReplyCache::send(Request request, std::vector<CacheRequest> waiting, int ea
 }
 
 void ReplyCache::deliver(std::vector<CacheRequest> waiting, const DownloadResult& result) {
-    const Key key = key_for(waiting.front());
+    const CacheKey key = key_for(waiting.front());
     const BodyNeed fetched_for = waiting.front().need;
     const bool is_shared = waiting.front().reuse != Reuse::never;
     if (is_shared) {

@@ -28,9 +28,7 @@ public:
 private:
     class Fetch;
 
-    using Key = CacheKey;
-
-    static Key key_for(const CacheRequest& wanted);
+    static CacheKey key_for(const CacheRequest& wanted);
     const CacheEntry* entry_for(const CacheRequest& wanted) const;
     void take_over_earlier_answer(const CacheRequest& wanted);
     std::optional<Download> recall(const Url& url, const CacheEntry& entry);
@@ -40,9 +38,9 @@ private:
     Scheduler& scheduler_;
     Archives& archives_;
     CacheStore* earlier_runs_;
-    std::unordered_map<Key, CacheEntry> entries_;
+    std::unordered_map<CacheKey, CacheEntry> entries_;
     /// The engine owns them.
-    std::unordered_map<Key, Fetch*> under_way_;
+    std::unordered_map<CacheKey, Fetch*> under_way_;
     StringMap<TlsDetails> handshakes_;
 };
 

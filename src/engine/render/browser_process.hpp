@@ -6,9 +6,28 @@
 #include <vector>
 
 #include "base/file.hpp"
-#include "engine/render/profile.hpp"
 
 namespace amble::render {
+
+/// A private temporary folder for all that a browser writes. It is locked while in use, so that a
+/// later run can recognise and remove the folders that a killed run left behind.
+class Profile {
+public:
+    /// Throws `Failure`.
+    explicit Profile(const Path& parent);
+    Profile(const Profile&) = delete;
+    Profile& operator=(const Profile&) = delete;
+    ~Profile();
+
+    const Path& path() const { return path_; }
+
+private:
+    Path path_;
+    Descriptor lock_;
+};
+
+/// TMPDIR, or /tmp if that is no folder.
+Path temporary_folder();
 
 /// A headless Chromium with its own profile. It runs in its own session, so the terminal's Ctrl-C
 /// does not reach it. It is killed when this object is destroyed, or when the thread that started

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
+
 #include <functional>
 #include <map>
 #include <string>
@@ -7,9 +9,21 @@
 
 #include "base/bytes.hpp"
 #include "engine/net/event_loop.hpp"
-#include "engine/render/json.hpp"
 
 namespace amble::render {
+
+using Json = nlohmann::json;
+
+// Reading the browser's messages. A missing member or one of another type reads as empty, because
+// the protocol changes between versions and a page has a say in much of it.
+
+/// Null if `text` is no JSON. Half a surrogate pair, which JavaScript allows, becomes U+FFFD.
+Json parse_message(std::string_view text);
+
+const Json& member(const Json& object, const char* name);
+std::string_view text_at(const Json& object, const char* name);
+int number_at(const Json& object, const char* name);
+bool flag_at(const Json& object, const char* name);
 
 /// A client of the Chrome DevTools Protocol: JSON messages, each ended by a NUL, over a socket.
 /// Callbacks come from the event loop, and must not destroy the client.

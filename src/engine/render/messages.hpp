@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "base/bytes.hpp"
-#include "engine/render/json.hpp"
+#include "engine/render/devtools.hpp"
 #include "engine/render/rendering.hpp"
 #include "engine/render/request.hpp"
 

@@ -1,6 +1,5 @@
 #include "engine/render/script_errors.hpp"
 
-#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>

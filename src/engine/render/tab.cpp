@@ -4,7 +4,7 @@
 
 #include "embedded/page_setup_js.hpp"
 #include "engine/render/messages.hpp"
-#include "engine/render/screen.hpp"
+#include "engine/render/session.hpp"
 
 namespace amble::render {
 namespace {
@@ -165,6 +165,18 @@ void Tab::mark_broken() {
         const bool was_open = state_ != State::opening && state_ != State::failed_to_open;
         enter(was_open ? State::retired : State::failed_to_open);
     }
+}
+
+void emulate(const Session& session, Screen screen, Viewport viewport) {
+    constexpr int tall_height = 10'000;
+    session.call("Emulation.setDeviceMetricsOverride",
+                 {{"width", screen.width},
+                  {"height", viewport == Viewport::tall ? tall_height : screen.height},
+                  {"screenWidth", screen.width},
+                  {"screenHeight", screen.height},
+                  {"deviceScaleFactor", 1},
+                  {"mobile", screen.is_phone},
+                  {"dontSetVisibleSize", true}});
 }
 
 }  // namespace amble::render

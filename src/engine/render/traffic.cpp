@@ -150,7 +150,7 @@ void Traffic::end_loading(const Json& params) {
     }
 }
 
-/// These are not intercepted. They fail at the dead-end proxy: see flags.cpp.
+/// These are not intercepted. They fail at the dead-end proxy: see `rendering_flags`.
 void Traffic::record_stream(std::string_view url) {
     auto parsed = Url::parse(url.starts_with("ws") ? "http" + std::string(url.substr(2)) : url);
     if (parsed && records_.size() < most_requests) {

@@ -1,10 +1,17 @@
 #include "engine/render/visit.hpp"
 
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
 
+#include "base/markup/base64.hpp"
+#include "base/text.hpp"
+#include "base/utf8.hpp"
+#include "embedded/overflow_js.hpp"
+#include "embedded/serialize_js.hpp"
 #include "engine/render/messages.hpp"
+#include "engine/render/session.hpp"
 
 namespace amble::render {
 namespace {
@@ -13,6 +20,17 @@ constexpr Duration tick_interval = 40ms;
 /// page_setup.js has the same period for the DOM and timers.
 constexpr Duration quiet_period = 100ms;
 constexpr Duration longest_wait_for_quiet = 3s;
+
+std::string_view cut_at_character(std::string_view text, Bytes most) {
+    if (size_of(text) <= most) {
+        return text;
+    }
+    std::size_t end = most.count;
+    while (end > 0 && is_utf8_continuation(text[end])) {
+        --end;
+    }
+    return text.substr(0, end);
+}
 
 }  // namespace
 
@@ -146,15 +164,12 @@ void Visit::read(Ending ending) {
     stage_ = Stage::reading;
     rendering_.ending = ending;
     timer_.set(std::max(deadline(), context_.loop.now()) + grace());
-    const auto on_html = [this] {
-        stop_listening();
-        stage_ = Stage::measuring;
-    };
-    const auto on_end = [this] {
-        ended_well_ = stage_ == Stage::measuring;
-        give_up(Ending::crashed);
-    };
-    capture_.emplace(session_, context_.options, rendering_, on_html, on_end);
+    // In a JavaScript world of its own, where the page cannot have replaced the DOM's functions.
+    session_.call("Page.createIsolatedWorld", {{"frameId", session_.main_frame}},
+                  [this](const DevTools::Answer& answer) {
+                      world_ = number_at(answer.result, "executionContextId");
+                      read_html();
+                  });
 }
 
 void Visit::give_up(Ending ending) {
@@ -185,6 +200,70 @@ Time Visit::deadline() const {
 /// How long a busy page may take to answer after its deadline, before it counts as hung.
 Duration Visit::grace() const {
     return std::clamp<Duration>(context_.options.timeout / 4, 3s, 30s);
+}
+
+void Visit::read_html() {
+    // A character can take six bytes in the message.
+    const Bytes most =
+        std::min(context_.options.max_html, Bytes{DevTools::longest_message.count / 7});
+    run(embedded::serialize_js, most.count + 1, [this, most](const Json& page) {
+        if (!page.contains("html")) {
+            give_up(Ending::crashed);
+            return;
+        }
+        const std::string_view html = text_at(page, "html");
+        rendering_.html = cut_at_character(html, most);
+        rendering_.truncated = size_of(html) > most;
+        if (auto location = Url::parse(text_at(page, "location"))) {
+            rendering_.location = std::move(*location);
+        }
+        // Before the page is disturbed by a change of size.
+        stop_listening();
+        stage_ = Stage::measuring;
+        if (context_.options.screenshots) {
+            take_screenshot();
+        } else {
+            measure_overflow();
+        }
+    });
+}
+
+void Visit::take_screenshot() {
+    emulate(session_, screen_for(context_.options), Viewport::screenful);
+    session_.call("Page.captureScreenshot", {{"format", "png"}, {"optimizeForSpeed", true}},
+                  [this](const DevTools::Answer& answer) {
+                      rendering_.screenshot =
+                          decode_base64(text_at(answer.result, "data")).value_or("");
+                      measure_overflow();
+                  });
+}
+
+void Visit::measure_overflow() {
+    emulate(session_, phone_screen, Viewport::screenful);
+    run(embedded::overflow_js, phone_screen.width, [this](const Json& overflow) {
+        if (overflow.is_object()) {
+            rendering_.overflow = {number_at(overflow, "content"), number_at(overflow, "viewport"),
+                                   shortened(text_at(overflow, "element"), 100)};
+        }
+        ended_well_ = true;
+        give_up(rendering_.ending);
+    });
+}
+
+/// Calls the function that `script` is, and passes on its value, or null.
+void Visit::run(std::string_view script, std::uint64_t argument,
+                std::function<void(const Json&)> on_value) const {
+    session_.call("Runtime.evaluate",
+                  {{"expression", fmt::format("({})({})", script, argument)},
+                   {"contextId", world_},
+                   {"returnByValue", true},
+                   {"awaitPromise", true},
+                   {"silent", true}},
+                  [on_value = std::move(on_value)](const DevTools::Answer& answer) {
+                      static const Json nothing;
+                      const bool threw = answer.result.contains("exceptionDetails");
+                      on_value(threw ? nothing : member(member(answer.result, "result"), "value"));
+                  });
 }
 
 }  // namespace amble::render

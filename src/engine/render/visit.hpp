@@ -3,7 +3,6 @@
 #include <memory>
 #include <optional>
 
-#include "engine/render/capture.hpp"
 #include "engine/render/rendering.hpp"
 #include "engine/render/script_errors.hpp"
 #include "engine/render/session.hpp"
@@ -11,7 +10,8 @@
 
 namespace amble::render {
 
-/// Renders one document in a tab: it loads the page, waits for it to settle, and reads it.
+/// Renders one document in a tab: it loads the page, waits for it to settle, and reads its
+/// HTML, then a screenshot, then its width on a phone.
 ///
 /// A page has settled once it has loaded, the fetcher has none of its requests, and it has been
 /// quiet for a moment: no request ended, the DOM did not change, no short timer is set. Some pages
@@ -51,6 +51,11 @@ private:
     void probe();
     void consider(std::string_view page_state);
     void read(Ending ending);
+    void read_html();
+    void take_screenshot();
+    void measure_overflow();
+    void run(std::string_view script, std::uint64_t argument,
+             std::function<void(const Json&)> on_value) const;
     void stop_listening();
     Time deadline() const;
     Duration grace() const;
@@ -66,7 +71,8 @@ private:
     /// Null once the HTML is in hand.
     std::shared_ptr<Traffic> traffic_;
     ErrorLog errors_;
-    std::optional<Capture> capture_;
+    /// The JavaScript world in which the page is read.
+    int world_ = 0;
 
     EventLoop::Timer timer_;
     Time started_;

@@ -1,14 +1,120 @@
 #include "formats/diff/align.hpp"
 
-#include <algorithm>
-#include <numeric>
-#include <utility>
+#include <dtl/dtl.hpp>
 
-#include "formats/diff/shortest_edit.hpp"
-#include "formats/diff/symbols.hpp"
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <numeric>
+#include <optional>
+#include <random>
+#include <span>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "base/hash.hpp"
 
 namespace amble::diff {
 namespace {
+
+/// Equal strings have equal symbols.
+using Symbol = std::uint32_t;
+
+/// Numbers distinct strings from 0, in the order met. It is one flat table, because a node for each
+/// of a million lines costs more than the rest of their diff.
+class SymbolTable {
+public:
+    /// It can hold `most` strings, which must outlive it.
+    explicit SymbolTable(std::size_t most);
+
+    Symbol symbol_of(std::string_view text);
+    std::size_t size() const { return texts_.size(); }
+
+private:
+    std::vector<std::string_view> texts_;
+    /// A symbol plus 1, or 0 if free.
+    std::vector<Symbol> slots_;
+};
+
+/// A random multiplier, so that a hostile page cannot choose lines that collide in the table.
+std::uint64_t hash_multiplier() {
+    static const std::uint64_t factor = [] {
+        std::random_device device;
+        return std::uniform_int_distribution<std::uint64_t>()(device) | 1;
+    }();
+    return factor;
+}
+
+SymbolTable::SymbolTable(std::size_t most) : slots_(std::bit_ceil((2 * most) + 2)) {}
+
+Symbol SymbolTable::symbol_of(std::string_view text) {
+    const std::size_t mask = slots_.size() - 1;
+    std::size_t slot = (hash64(text) * hash_multiplier()) >> std::countl_zero(std::uint64_t{mask});
+    while (slots_[slot] != 0 && texts_[slots_[slot] - 1] != text) {
+        slot = (slot + 1) & mask;
+    }
+    if (slots_[slot] == 0) {
+        texts_.push_back(text);
+        slots_[slot] = static_cast<Symbol>(texts_.size());
+    }
+    return slots_[slot] - 1;
+}
+
+// dtl keeps 24 bytes (a "point") for each failed comparison, and up to two more points per item
+// while it finishes. At 2,000,000 points it restarts on the remainder, so these limits stay below.
+constexpr std::size_t most_items = 400'000;
+constexpr std::size_t most_steps = 1'000'000;
+/// A comparison that succeeds stores nothing, and is this many times cheaper.
+constexpr std::size_t successes_in_a_step = 8;
+
+/// dtl cannot be cancelled, and leaks if an exception passes through it. So when the credit runs
+/// out, everything compares equal: dtl then ends at once, and its result is discarded.
+class MeteredEquality {
+public:
+    MeteredEquality() = default;
+    explicit MeteredEquality(std::size_t& credit) : credit_(&credit) {}
+
+    bool impl(Symbol a, Symbol b) const {
+        *credit_ -= std::min(*credit_, a == b ? 1 : successes_in_a_step);
+        return a == b || *credit_ == 0;
+    }
+
+private:
+    std::size_t* credit_ = nullptr;
+};
+
+/// A longest common subsequence, or nothing if it would exceed `budget` or take too much memory.
+std::optional<std::vector<Match>> longest_common(std::span<const Symbol> before,
+                                                 std::span<const Symbol> after,
+                                                 StepBudget& budget) {
+    const std::size_t items = before.size() + after.size();
+    if (items > most_items || items >= budget.left()) {
+        return std::nullopt;
+    }
+    budget.spend(items);
+    const std::size_t granted = std::min(budget.left(), most_steps) * successes_in_a_step;
+    std::size_t credit = granted;
+    dtl::Diff<Symbol, std::vector<Symbol>, MeteredEquality> search(
+        {before.begin(), before.end()}, {after.begin(), after.end()}, MeteredEquality(credit));
+    search.compose();
+    budget.spend((granted - credit) / successes_in_a_step);
+    if (credit == 0) {
+        return std::nullopt;
+    }
+
+    std::vector<Match> matches;
+    Match at;
+    for (const auto& [symbol, edit] : search.getSes().getSequence()) {
+        if (edit.type == dtl::SES_COMMON) {
+            matches.push_back(at);
+        }
+        at.before += edit.type == dtl::SES_ADD ? 0 : 1;
+        at.after += edit.type == dtl::SES_DELETE ? 0 : 1;
+    }
+    return matches;
+}
 
 /// The items from `start` up to `end`, on each side.
 struct Region {

@@ -30,12 +30,11 @@ constexpr Style colour_style{
 class Printer {
 public:
     explicit Printer(const TerminalOptions& options)
-        : options_(options), style_(options.colour ? colour_style : plain_style) {}
+        : style_(options.colour ? colour_style : plain_style) {}
 
     void print(const Hunk& hunk) {
-        if (has_room()) {
-            note(fmt::format("@@ line {} @@", hunk.new_start));
-        }
+        out_ +=
+            fmt::format("{}@@ line {} @@{}\n", style_.note.open, hunk.new_start, style_.note.close);
         for (const Row& row : paired_rows(hunk)) {
             if (row.is_edit()) {
                 print_edit(*row.left, *row.right);
@@ -50,34 +49,13 @@ public:
         }
     }
 
-    std::string finish() && {
-        if (changes_left_out_ > 0) {
-            note(fmt::format("… and {}", counted(changes_left_out_, "more changed line")));
-        }
-        return std::move(out_);
-    }
+    std::string finish() && { return std::move(out_); }
 
 private:
-    bool has_room() const { return lines_ < options_.most_lines; }
-
-    bool start_line(char sign) {
-        if (!has_room()) {
-            changes_left_out_ += sign == ' ' ? 0 : 1;
-            return false;
-        }
-        ++lines_;
-        out_ += {sign, ' '};
-        return true;
-    }
-
-    void note(std::string_view text) {
-        out_ += fmt::format("{}{}{}\n", style_.note.open, text, style_.note.close);
-    }
-
     void write(std::string_view text, Marks marks = {}) {
         if (!text.empty()) {
             out_ += marks.open;
-            out_ += printable(without_middle(text, options_.longest_span));
+            out_ += printable(text);
             out_ += marks.close;
         }
     }
@@ -93,16 +71,13 @@ private:
     }
 
     void print_line(char sign, std::string_view text, Marks marks) {
-        if (start_line(sign)) {
-            write(text, marks);
-            out_ += '\n';
-        }
+        out_ += {sign, ' '};
+        write(text, marks);
+        out_ += '\n';
     }
 
     void print_edit(const Line& removed, const Line& added) {
-        if (!start_line('~')) {
-            return;
-        }
+        out_ += "~ ";
         std::uint32_t at = 0;
         for (std::size_t i = 0; i < added.edits.size(); ++i) {
             write(added.slice({at, added.edits[i].start}));
@@ -114,11 +89,8 @@ private:
         out_ += '\n';
     }
 
-    TerminalOptions options_;
     Style style_;
     std::string out_;
-    std::size_t lines_ = 0;
-    std::size_t changes_left_out_ = 0;
 };
 
 }  // namespace

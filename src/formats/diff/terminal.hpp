@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstddef>
-#include <limits>
 #include <string>
 
 #include "base/bytes.hpp"
@@ -12,10 +10,6 @@ namespace amble::diff {
 struct TerminalOptions {
     /// Without colour, changes are marked as `[-old-]{+new+}`.
     bool colour = false;
-    /// Past this, one last line says how many more changed lines there are.
-    std::size_t most_lines = std::numeric_limits<std::size_t>::max();
-    /// A longer span of a line, changed or not, is shortened in the middle.
-    Bytes longest_span = Bytes::unlimited();
 };
 
 /// Shortens `text` to about `longest`. It keeps both ends, since they are next to the edits.

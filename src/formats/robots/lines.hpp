@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/text.hpp"
 #include "base/time.hpp"
 
 // The syntax of a robots.txt, a line at a time.
@@ -20,6 +21,11 @@ struct Line {
     std::string_view value;
     /// The field's name is misspelt or lacks its colon, so other crawlers may ignore the line.
     bool is_misspelt = false;
+
+    /// For the fields that are `Field::other`.
+    bool is_named(std::string_view name) const {
+        return equals_ignoring_case(trim(split_once(text, ':').first), name);
+    }
 };
 
 /// Iterates over the complete lines in the first `most_read` bytes, skipping blanks and comments.

@@ -17,19 +17,14 @@ constexpr auto extensions =
     std::to_array<std::string_view>({"host", "clean-param", "request-rate", "visit-time", "noindex",
                                      "content-signal", "content-usage", "license"});
 
-bool is_extension(std::string_view text) {
-    const std::string_view name = trim(split_once(text, ':').first);
-    return std::ranges::any_of(
-        extensions, [name](std::string_view known) { return equals_ignoring_case(name, known); });
-}
-
 /// Empty if the line is fine.
 std::string_view fault_of(const Line& line, bool in_group) {
     if (line.text.starts_with(utf8_bom)) {  // As when two files were joined.
         return "begins with a byte order mark, which makes crawlers pass over it";
     }
     if (line.field == Field::other) {
-        return is_extension(line.text) ? "" : "is not understood";
+        const auto is_its_name = [&](std::string_view name) { return line.is_named(name); };
+        return std::ranges::any_of(extensions, is_its_name) ? "" : "is not understood";
     }
     if (line.is_misspelt) {
         return "has a misspelt name or no colon";

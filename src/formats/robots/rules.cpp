@@ -1,15 +1,69 @@
 #include "formats/robots/rules.hpp"
 
 #include <algorithm>
+#include <array>
+#include <string>
 #include <utility>
+#include <vector>
 
 #include "base/text.hpp"
 #include "formats/robots/lines.hpp"
+#include "formats/robots/pattern.hpp"
 #include "formats/robots/rule_index.hpp"
-#include "formats/robots/usage_rules.hpp"
+#include "formats/robots/usage_preferences.hpp"
 
 namespace amble::robots {
 namespace {
+
+/// The Content-Signal and Content-Usage lines of a robots.txt, each for an optional path pattern.
+class UsageRules {
+public:
+    void add(const Line& line);
+    bool empty() const { return rules_.empty(); }
+
+    /// For each of the two fields, the lines with the longest matching pattern apply.
+    UsagePreferences preferences_for(const Target& target) const;
+
+private:
+    struct Rule {
+        std::string pattern;
+        UsagePreferences preferences;
+        bool is_signal = false;
+    };
+
+    std::vector<Rule> rules_;
+};
+
+void UsageRules::add(const Line& line) {
+    std::string_view value = trim(split_once(line.text, ':').second);
+    std::string_view path = "/";
+    if (is_path_pattern(value)) {
+        path = value.substr(0, value.find_first_of(" \t"));
+        value.remove_prefix(path.size());
+    }
+    rules_.push_back(
+        {canonical_pattern(path), parse_usage(value), line.is_named("content-signal")});
+}
+
+UsagePreferences UsageRules::preferences_for(const Target& target) const {
+    struct Best {
+        std::size_t length = 0;
+        UsagePreferences preferences;
+    };
+    std::array<Best, 2> by_field;
+    for (const Rule& rule : rules_) {
+        Best& best = by_field.at(rule.is_signal ? 1 : 0);
+        if (rule.pattern.size() < best.length || !target.matches(rule.pattern)) {
+            continue;
+        }
+        if (rule.pattern.size() > best.length) {
+            best = {rule.pattern.size()};
+        }
+        best.preferences.add(rule.preferences);
+    }
+    by_field[0].preferences.add(by_field[1].preferences);
+    return by_field[0].preferences;
+}
 
 /// Merges the groups that are addressed to one name (RFC 9309 section 2.2.1).
 ///
@@ -111,7 +165,7 @@ Rules Rules::parse(std::string_view file, std::string_view token, NameMatch matc
             wildcard.read_delay(*line);
         } else if (line->field == Field::sitemap && !line->value.empty()) {
             sitemaps.emplace_back(line->value);
-        } else if (UsageRules::is_usage(*line)) {
+        } else if (line->is_named("content-signal") || line->is_named("content-usage")) {
             ours.read_usage(*line);
             wildcard.read_usage(*line);
         }

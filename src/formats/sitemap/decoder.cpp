@@ -9,7 +9,6 @@
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "formats/sitemap/names.hpp"
-#include "formats/sitemap/references.hpp"
 
 namespace amble::sitemap {
 namespace {

@@ -8,8 +8,12 @@
 
 #include "formats/sitemap/reader.hpp"
 #include "formats/sitemap/xml_parser.hpp"
+#include "formats/url/url.hpp"
 
 namespace amble::sitemap {
+
+/// Also drops the no-break spaces, zero-width spaces and byte order marks that templates leave.
+std::string_view trim_invisible(std::string_view text);
 
 /// Makes an Entry of the elements inside one <url>, <sitemap>, <item> or <entry>.
 class EntryBuilder {

@@ -13,6 +13,12 @@ constexpr std::size_t longest_name = 64;
 inline constexpr ByteSet name_characters =
     ByteSet().with_range('a', 'z').with_range('A', 'Z').with_range('0', '9').with(":_-.");
 
+/// The Char production of XML 1.0.
+constexpr bool is_xml_character(char32_t c) {
+    return c == '\t' || c == '\n' || c == '\r' || (c >= 0x20 && c <= 0xd7ff) ||
+           (c >= 0xe000 && c <= 0xfffd) || (c >= 0x10000 && c <= 0x10ffff);
+}
+
 /// The ASCII name that `text` starts with, or its first `longest_name` bytes.
 constexpr std::string_view leading_name(std::string_view text) {
     text = text.substr(0, longest_name);

@@ -5,11 +5,9 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <exception>
 #include <new>
 
 #include "base/bytes.hpp"
-#include "base/handle.hpp"
 #include "base/text.hpp"
 
 namespace amble::sitemap {
@@ -63,73 +61,52 @@ std::string_view Attributes::operator[](std::string_view name) const {
     return {};
 }
 
-struct XmlParser::State {
-    Handler& handler;
-    Handle<XML_ParserStruct, XML_ParserFree> expat;
-    std::optional<Halt> halt;
-    std::exception_ptr exception;
-
-    void stop(std::string_view reason) {
-        halt = {static_cast<std::uint64_t>(XML_GetCurrentByteIndex(expat.get())), reason};
-        XML_StopParser(expat.get(), XML_FALSE);
+/// expat may call once more after it is stopped, and no exception may pass through it.
+template <class Call>
+void XmlParser::dispatch(void* user_data, Call call) {
+    XmlParser& parser = *static_cast<XmlParser*>(user_data);
+    if (parser.halt_) {
+        return;
     }
-
-    /// expat may call once more after it is stopped, and no exception may pass through it.
-    template <class Call>
-    static void dispatch(void* user_data, Call call) {
-        State& state = *static_cast<State*>(user_data);
-        if (state.halt) {
-            return;
-        }
-        try {
-            call(state.handler);
-        } catch (...) {
-            state.exception = std::current_exception();
-            state.stop({});
-        }
+    try {
+        call(parser.handler_);
+    } catch (...) {
+        parser.exception_ = std::current_exception();
+        parser.halt({});
     }
-
-    static void on_start(void* state, const char* name, const char** attributes) {
-        dispatch(state, [&](Handler& to) { to.on_start(name, Attributes(attributes)); });
-    }
-
-    static void on_text(void* state, const char* text, int size) {
-        dispatch(state, [&](Handler& to) { to.on_text({text, static_cast<std::size_t>(size)}); });
-    }
-
-    static void on_end(void* state, const char* /*name*/) {
-        dispatch(state, [](Handler& to) { to.on_end(); });
-    }
-};
-
-XmlParser::XmlParser(Handler& handler) : state_(std::make_unique<State>(State{handler})) {}
-
-XmlParser::~XmlParser() = default;
+}
 
 void XmlParser::restart() {
-    state_->halt.reset();
-    state_->expat.reset();
-    state_->expat.reset(XML_ParserCreate_MM("UTF-8", &capped_memory, nullptr));
-    XML_Parser expat = state_->expat.get();
+    halt_.reset();
+    expat_.reset();
+    expat_ = {XML_ParserCreate_MM("UTF-8", &capped_memory, nullptr), XML_ParserFree};
+    XML_Parser expat = expat_.get();
     if (expat == nullptr) {
         throw std::bad_alloc();
     }
     report_faults_at_once(expat);
-    XML_SetUserData(expat, state_.get());
-    XML_SetElementHandler(expat, State::on_start, State::on_end);
-    XML_SetCharacterDataHandler(expat, State::on_text);
+    XML_SetUserData(expat, this);
+    XML_SetStartElementHandler(expat, [](void* self, const char* name, const char** attributes) {
+        dispatch(self, [&](Handler& to) { to.on_start(name, Attributes(attributes)); });
+    });
+    XML_SetCharacterDataHandler(expat, [](void* self, const char* text, int size) {
+        dispatch(self, [&](Handler& to) { to.on_text({text, static_cast<std::size_t>(size)}); });
+    });
+    XML_SetEndElementHandler(expat, [](void* self, const char* /*name*/) {
+        dispatch(self, [](Handler& to) { to.on_end(); });
+    });
 }
 
 std::optional<XmlParser::Halt> XmlParser::parse(std::string_view text) {
-    XML_Parser expat = state_->expat.get();
+    XML_Parser expat = expat_.get();
     if (XML_Parse(expat, text.data(), static_cast<int>(text.size()), XML_FALSE) == XML_STATUS_OK) {
         return std::nullopt;
     }
-    if (state_->exception) {
-        std::rethrow_exception(state_->exception);
+    if (exception_) {
+        std::rethrow_exception(exception_);
     }
-    if (state_->halt) {
-        return state_->halt;
+    if (halt_) {
+        return halt_;
     }
     const XML_Error error = XML_GetErrorCode(expat);
     return Halt{static_cast<std::uint64_t>(XML_GetCurrentByteIndex(expat)), XML_ErrorString(error),
@@ -137,11 +114,12 @@ std::optional<XmlParser::Halt> XmlParser::parse(std::string_view text) {
 }
 
 void XmlParser::halt(std::string_view reason) {
-    state_->stop(reason);
+    halt_ = {static_cast<std::uint64_t>(XML_GetCurrentByteIndex(expat_.get())), reason};
+    XML_StopParser(expat_.get(), XML_FALSE);
 }
 
 std::uint64_t XmlParser::line() const {
-    return XML_GetCurrentLineNumber(state_->expat.get()) - 1;
+    return XML_GetCurrentLineNumber(expat_.get()) - 1;
 }
 
 }  // namespace amble::sitemap

@@ -1,9 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
 #include <memory>
 #include <optional>
 #include <string_view>
+
+struct XML_ParserStruct;  // NOLINT(readability-identifier-naming): expat's name.
 
 namespace amble::sitemap {
 
@@ -39,8 +42,7 @@ public:
         bool is_out_of_memory = false;
     };
 
-    explicit XmlParser(Handler& handler);
-    ~XmlParser();
+    explicit XmlParser(Handler& handler) : handler_(handler) {}
 
     /// Begins a new document. Needed before the first, and after a halt.
     void restart();
@@ -53,9 +55,13 @@ public:
     std::uint64_t line() const;
 
 private:
-    struct State;
+    template <class Call>
+    static void dispatch(void* user_data, Call call);
 
-    std::unique_ptr<State> state_;
+    Handler& handler_;
+    std::unique_ptr<XML_ParserStruct, void (*)(XML_ParserStruct*)> expat_{nullptr, nullptr};
+    std::optional<Halt> halt_;
+    std::exception_ptr exception_;
 };
 
 }  // namespace amble::sitemap

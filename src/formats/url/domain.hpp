@@ -4,8 +4,12 @@
 #include <string>
 #include <string_view>
 
-// Questions about hosts. Except for `parse_host`, a host is in the form of `Url::host()`.
+// Questions about hosts. Except for the two parsers, a host is in the form of `Url::host()`.
 namespace amble {
+
+/// The host parser of the URL Standard, section 3.5: appends the serialised form of `input`.
+/// Returns false for an invalid host, and may then leave partial output in `out`.
+bool append_host(std::string& out, std::string_view input);
 
 /// The public suffix (by libpsl's built-in list) plus one label, without a final dot:
 /// "a.shop.co.uk" gives "shop.co.uk". An IP address or a bare suffix is returned unchanged.

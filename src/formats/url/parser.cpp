@@ -6,8 +6,9 @@
 
 #include "base/quantity.hpp"
 #include "base/text.hpp"
-#include "formats/url/host.hpp"
+#include "formats/url/domain.hpp"
 #include "formats/url/percent.hpp"
+#include "formats/url/scheme.hpp"
 #include "formats/url/url.hpp"
 
 namespace amble {
@@ -252,6 +253,10 @@ std::optional<Url> Url::parse(std::string_view input) {
 
 std::optional<Url> Url::resolve(std::string_view reference) const {
     return Parser::run(reference, *this);
+}
+
+std::string scheme_of(std::string_view reference) {
+    return lowercase(take_scheme(reference));
 }
 
 }  // namespace amble

@@ -8,9 +8,7 @@
 #include "formats/url/domain.hpp"
 #include "results/verify/orders.hpp"
 #include "results/verify/robots_checker.hpp"
-#include "results/verify/shared_pace.hpp"
 #include "results/verify/site_record.hpp"
-#include "results/verify/workspace_log_reader.hpp"
 
 namespace amble::verify {
 namespace {
@@ -279,11 +277,6 @@ private:
 
 Findings replay(RequestLogReader& log_reader, const Terms& terms) {
     return Replay(log_reader, terms).run();
-}
-
-Findings replay(Workspace& workspace, const Terms& terms) {
-    WorkspaceLogReader log_reader(workspace);
-    return replay(log_reader, terms);
 }
 
 }  // namespace amble::verify

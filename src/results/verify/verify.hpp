@@ -30,7 +30,6 @@ struct Terms {
 
 /// Takes time linear in the log, and memory in proportion to its sites.
 Findings replay(RequestLogReader& log_reader, const Terms& terms);
-Findings replay(Workspace& workspace, const Terms& terms);
 
 std::string to_text(const Findings& findings, RequestLogReader& log_reader);
 std::string to_json(const Findings& findings, RequestLogReader& log_reader);

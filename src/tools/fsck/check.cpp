@@ -1,5 +1,3 @@
-#include "tools/fsck/check.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -13,6 +11,7 @@
 #include "jobs/job_type.hpp"
 #include "results/search/search.hpp"
 #include "tools/fsck/listed_archives.hpp"
+#include "tools/fsck/steps.hpp"
 
 namespace amble::fsck {
 namespace {

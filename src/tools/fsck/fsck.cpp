@@ -5,10 +5,7 @@
 #include <algorithm>
 
 #include "results/search/search.hpp"
-#include "tools/fsck/backup_folder.hpp"
-#include "tools/fsck/check.hpp"
-#include "tools/fsck/mend.hpp"
-#include "tools/fsck/rebuild.hpp"
+#include "tools/fsck/steps.hpp"
 
 namespace amble::fsck {
 namespace {

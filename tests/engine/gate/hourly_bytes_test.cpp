@@ -1,6 +1,6 @@
-#include "engine/gate/hourly_bytes.hpp"
-
 #include <gtest/gtest.h>
+
+#include "engine/gate/pace.hpp"
 
 namespace amble {
 namespace {

@@ -6,9 +6,9 @@
 
 #include <array>
 
+#include "engine/render/browser_process.hpp"
 #include "engine/render/devtools.hpp"
 #include "engine/render/find_browser.hpp"
-#include "engine/render/profile.hpp"
 #include "engine/render/request_policy.hpp"
 #include "engine/render/rig.hpp"
 #include "engine/render/script_errors.hpp"

@@ -6,9 +6,9 @@
 #include <cstdlib>
 #include <random>
 
+#include "formats/diff/marks.hpp"
 #include "formats/diff/terminal.hpp"
 #include "formats/diff/unified.hpp"
-#include "formats/diff/words.hpp"
 #include "support/files.hpp"
 
 namespace amble::diff {
@@ -216,11 +216,8 @@ TEST(Terminal, ColoursOnlyItsOwnMarks) {
               "~ a [2J \x1b[31;9mb\x1b[0m\x1b[32;4mc\x1b[0m\n");
 }
 
-TEST(Terminal, CanBeKeptShort) {
-    EXPECT_EQ(shown("a\n", "a\nb\nc\nd\n", {.most_lines = 2}),
-              "  a\n+ {+b+}\n… and 2 more changed lines\n");
-    EXPECT_EQ(shown("ééééééééé 1\n", "ééééééééé 2\n", {.longest_span = {8}}),
-              "~ éé…é [-1-]{+2+}\n");
+TEST(WithoutMiddle, KeepsBothEndsAndWholeCharacters) {
+    EXPECT_EQ(without_middle("ééééééééé ", {8}), "éé…é ");
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "engine/warc/records.hpp"
+#include "results/verify/workspace_log_reader.hpp"
 
 namespace amble::test {
 
@@ -74,7 +75,8 @@ void PlantedLog::restrain(Restriction restriction, Duration since, std::optional
 }
 
 verify::Findings PlantedLog::findings(const verify::Terms& terms) {
-    return verify::replay(*workspace_, terms);
+    verify::WorkspaceLogReader log_reader(*workspace_);
+    return verify::replay(log_reader, terms);
 }
 
 PlantedLog::Counts PlantedLog::breaches(const verify::Terms& terms) {
