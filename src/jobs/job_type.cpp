@@ -1,6 +1,10 @@
 #include "jobs/job_type.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+
+#include "base/text.hpp"
 
 namespace amble {
 
@@ -10,10 +14,12 @@ const JobType* find_job_type(std::string_view name) {
 }
 
 const JobType& job_type_of(Workspace& workspace) {
-    const JobType* type = find_job_type(workspace.job());
+    const std::string name = workspace.job();
+    const JobType* type = name.empty() ? job_types().front() : find_job_type(name);
     if (!type) {
-        throw Failure(
-            bad_input(workspace.folder().string() + " holds no job", "name another with --dir"));
+        throw Failure(bad_input(fmt::format("{} belongs to a job that this amble lacks: {}",
+                                            workspace.folder().string(), in_quotes(name)),
+                                "use the amble that wrote it"));
     }
     return *type;
 }

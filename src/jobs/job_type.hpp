@@ -66,7 +66,8 @@ std::span<const JobType* const> job_types();
 /// Null if there is none of that name.
 const JobType* find_job_type(std::string_view name);
 
-/// Throws `Failure` if the workspace belongs to no job that this program has.
+/// The default job for a workspace whose first run committed nothing. Throws `Failure` if it
+/// belongs to a job that this program lacks.
 const JobType& job_type_of(Workspace& workspace);
 
 /// Of every job, one after another.

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "app/cli/command.hpp"
-#include "app/cli/job_command.hpp"
 #include "app/cli/job_setup.hpp"
 #include "base/terminal.hpp"
 #include "engine/settings/common_options.hpp"

@@ -22,14 +22,22 @@
 namespace amble::cli {
 namespace {
 
-constexpr Option format{"format", "jsonl|csv|xlsx|junit",
-                        "JSON Lines [default], CSV, a workbook of all tables, or JUnit XML"};
-constexpr Option with_text{"with-text", "", "Add each page's visible text to `pages` or a `wacz`"};
-constexpr Option only_main_text{"main", "", "Leave menus and sidebars out of the text"};
-constexpr Option earlier_too{"all", "", "Add earlier ones to `changes` or `findings`"};
-constexpr Option sitemap_part{"part", "N", "Which 50,000 pages the `sitemap` lists [1]"};
-
 enum class Format { jsonl, csv, xlsx, junit };
+
+Result<Format> parse_format(std::string_view name) {
+    return parse_choice<Format>(name, {{"jsonl", Format::jsonl},
+                                       {"csv", Format::csv},
+                                       {"xlsx", Format::xlsx},
+                                       {"junit", Format::junit}});
+}
+
+constexpr TypedOption format{"format", "jsonl|csv|xlsx|junit", parse_format,
+                             "JSON Lines [default], CSV, a workbook of all tables, or JUnit XML"};
+constexpr Switch with_text{"with-text", "Add each page's visible text to `pages` or a `wacz`"};
+constexpr Switch only_main_text{"main", "Leave menus and sidebars out of the text"};
+constexpr Switch earlier_too{"all", "Add earlier ones to `changes` or `findings`"};
+constexpr TypedOption sitemap_part{"part", "N", parse_positive_count,
+                                   "Which 50,000 pages the `sitemap` lists [1]"};
 
 void text_table(Workspace& workspace, const ExportOptions& options, RowWriter& writer) {
     export_text(workspace, options.text_part, writer);
@@ -95,13 +103,6 @@ Result<std::string> parse_table(std::string_view name) {
     return table;
 }
 
-Result<Format> parse_format(std::string_view name) {
-    return parse_choice<Format>(name, {{"jsonl", Format::jsonl},
-                                       {"csv", Format::csv},
-                                       {"xlsx", Format::xlsx},
-                                       {"junit", Format::junit}});
-}
-
 std::unique_ptr<Workspace> open_for(const Values& values, std::string_view what,
                                     std::string_view job) {
     auto workspace = Workspace::open_to_read(workspace_folder(values));
@@ -160,8 +161,7 @@ void print_sitemap(const Values& values) {
     }
     const auto workspace = open_ended_audit(values, "sitemap");
     const int parts = count_sitemap_parts(*workspace);
-    int chosen = 1;
-    values.read(sitemap_part, chosen, parse_positive_count);
+    const int chosen = values.get(sitemap_part, 1);
     if (chosen > parts) {
         values.find(sitemap_part)
             ->refuse(fmt::format("the pages fill {}",
@@ -188,7 +188,7 @@ std::string table_in(const Invocation& invocation, Format chosen) {
 void refuse_what_no_cluster_has(const Invocation& invocation, Format chosen) {
     const std::string what =
         invocation.arguments.size() == 1 ? lowercase(invocation.arguments.front()) : "";
-    if (const bool adds_text = invocation.values().is_on(with_text);
+    if (const bool adds_text = invocation.values().get(with_text);
         adds_text || what == "text" || names_archives(what)) {
         throw Failure(
             bad_input(fmt::format("{} needs the pages' bodies, which lie in the workers' folders",
@@ -202,8 +202,7 @@ void refuse_what_no_cluster_has(const Invocation& invocation, Format chosen) {
 }
 
 void print_from_cluster(const Invocation& invocation, const pg::Address& address) {
-    Format chosen = Format::jsonl;
-    invocation.values().read(format, chosen, parse_format);
+    const Format chosen = invocation.values().get(format);
     refuse_what_no_cluster_has(invocation, chosen);
     const std::string table = table_in(invocation, chosen);
     cluster::Snapshot snapshot(address);
@@ -216,7 +215,7 @@ void print_from_cluster(const Invocation& invocation, const pg::Address& address
     print_tables(chosen, *find_job_type(job), table,
                  [&](const ExportedTable& one, RowWriter& writer) {
                      one.write(snapshot.connection(), nullptr,
-                               {.all = invocation.values().is_on(earlier_too)}, writer);
+                               {.all = invocation.values().get(earlier_too)}, writer);
                  });
 }
 
@@ -235,11 +234,10 @@ Exit run_export(const Invocation& invocation) {
         if (const Value* given = values.find(format)) {
             given->refuse(fmt::format("{} is a format of its own", words[0]), "leave the flag out");
         }
-        print_archives(words[0], *open_for(values, "", ""), values.is_on(with_text));
+        print_archives(words[0], *open_for(values, "", ""), values.get(with_text));
         return Exit::done;
     }
-    Format chosen = Format::jsonl;
-    values.read(format, chosen, parse_format);
+    const Format chosen = values.get(format);
     const std::string table = table_in(invocation, chosen);
     if (chosen == Format::junit) {
         if (!table.empty() && table != "findings") {
@@ -251,9 +249,9 @@ Exit run_export(const Invocation& invocation) {
     }
     const auto workspace = open_for(values, table, job_with(table));
     const ExportOptions options{
-        .text_from = values.is_on(with_text) ? workspace.get() : nullptr,
-        .text_part = values.is_on(only_main_text) ? TextPart::main : TextPart::visible,
-        .all = values.is_on(earlier_too)};
+        .text_from = values.get(with_text) ? workspace.get() : nullptr,
+        .text_part = values.get(only_main_text) ? TextPart::main : TextPart::visible,
+        .all = values.get(earlier_too)};
     print_tables(chosen, job_type_of(*workspace), table,
                  [&](const ExportedTable& one, RowWriter& writer) {
                      one.write(workspace->database(), workspace.get(), options, writer);

@@ -5,7 +5,6 @@
 #include <csignal>
 #include <utility>
 
-#include "app/cli/command.hpp"
 #include "app/cli/keyboard.hpp"
 
 namespace amble::cli {

@@ -60,9 +60,7 @@ void JobControl::follow_cluster(const cluster::Membership& membership, Workspace
     // Other workers may have brought other starts.
     pg::Connection connection(membership.address);
     if (excludes_all(*exclusions, cluster::load_starts(connection))) {
-        connection.query(
-            "SELECT amble.leave(worker) FROM amble.crew WHERE workspace = $1 AND is_live",
-            cluster::id_of(workspace));
+        cluster::leave_cluster(connection, workspace);
         refuse_excluded_starts(*exclusions, starts_, "amble exclude --cluster URL");
     }
 }

@@ -1,12 +1,9 @@
 #include "results/dead_links/recheck.hpp"
 
-#include <algorithm>
-
 #include "app/cli/command.hpp"
 #include "app/cli/job_control.hpp"
 #include "app/cli/job_setup.hpp"
 #include "base/terminal.hpp"
-#include "base/text.hpp"
 #include "engine/settings/common_options.hpp"
 #include "engine/store/start_rows.hpp"
 #include "jobs/display.hpp"
@@ -32,6 +29,9 @@ Exit run_recheck(const Invocation& invocation) {
     const Config given = load_config(invocation, recheck_options());
     const Path folder = workspace_folder(given.general());
     auto workspace = Workspace::open_to_read(folder);
+    if (workspace->job().empty()) {
+        throw Failure(bad_input(folder.string() + " holds no job", "name another with --dir"));
+    }
     const JobType& job = job_type_of(*workspace);
     const RememberedJob remembered(folder, job.name, job.options, job.profiles, given);
     const Config config = remembered.config_of_last_run(&option::max_time);

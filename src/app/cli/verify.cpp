@@ -1,20 +1,17 @@
 #include "results/verify/verify.hpp"
 
-#include <fmt/core.h>
-
 #include <limits>
-#include <ranges>
 
 #include "app/cli/command.hpp"
 #include "app/cli/job_setup.hpp"
 #include "base/terminal.hpp"
-#include "cluster/read/cluster_log_reader.hpp"
-#include "cluster/read/site_choice.hpp"
+#include "cluster/read/snapshot.hpp"
 #include "cluster/schema/options.hpp"
 #include "engine/gate/host_map.hpp"
 #include "engine/settings/common_options.hpp"
+#include "engine/store/site_keys.hpp"
 #include "results/verify/other_policy.hpp"
-#include "results/verify/workspace_log_reader.hpp"
+#include "results/verify/request_log_reader.hpp"
 
 namespace amble::cli {
 namespace {
@@ -31,6 +28,16 @@ OptionGroups verify_options() {
               &max_body, &window}}};
 }
 
+std::vector<RequestId> requests_named_in(const verify::Findings& findings) {
+    std::vector<RequestId> ids;
+    for (const verify::Breaches& breaches : findings.by_pledge) {
+        for (const verify::Breach& breach : breaches.listed) {
+            ids.insert(ids.end(), {breach.request, breach.earlier.value_or(breach.request)});
+        }
+    }
+    return ids;
+}
+
 Exit print_findings(const verify::Findings& findings, verify::RequestLogReader& log_reader,
                     bool wants_json) {
     print(wants_json ? to_json(findings, log_reader) : to_text(findings, log_reader));
@@ -44,14 +51,13 @@ Exit verify_cluster(const pg::Address& address, const Config& other, verify::Ter
                     bool wants_json) {
     cluster::Snapshot snapshot(address);
     verify::take_other_snapshot(other, find_job_type(snapshot.job().kind)->profiles(other), terms);
-    std::optional<cluster::SiteKeys> sites;
+    std::optional<SiteKeys> sites;
     if (pg::Connection& connection = snapshot.connection(); !terms.host.empty()) {
-        sites =
-            cluster::with_all_neighbours(connection, cluster::sites_within(connection, terms.host));
+        sites = with_all_neighbours(connection, sites_within(connection, terms.host));
     }
-    cluster::ClusterLogReader log_reader(snapshot, std::move(sites));
+    verify::RequestLogReader log_reader(snapshot.connection(), std::move(sites));
     const verify::Findings findings = verify::replay(log_reader, terms);
-    log_reader.fetch_listed(findings);
+    log_reader.prefetch(requests_named_in(findings));
     return print_findings(findings, log_reader, wants_json);
 }
 
@@ -74,7 +80,7 @@ Exit run_verify(const Invocation& invocation) {
     const auto workspace = Workspace::open_to_read(workspace_folder(other.general()));
     verify::take_other_snapshot(other, job_type_of(*workspace).profiles(other), terms);
 
-    verify::WorkspaceLogReader log_reader(*workspace);
+    verify::RequestLogReader log_reader(*workspace);
     return print_findings(verify::replay(log_reader, terms), log_reader, flags.get(option::json));
 }
 

@@ -1,7 +1,6 @@
 #include <amble/robots.hpp>
 #include <fmt/core.h>
 
-#include "base/text.hpp"
 #include "engine/settings/common_options.hpp"
 #include "engine/settings/identity.hpp"
 #include "formats/robots/rules.hpp"

@@ -1,7 +1,6 @@
 #include <amble/sitemap.hpp>
 #include <fmt/core.h>
 
-#include "base/text.hpp"
 #include "formats/sitemap/reader.hpp"
 
 namespace amble::inline v1 {

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "app/ui/calls.hpp"
-#include "base/text.hpp"
 #include "cluster/control/exclusions.hpp"
 #include "engine/gate/host_map.hpp"
 

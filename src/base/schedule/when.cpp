@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "base/schedule/scan.hpp"
 #include "base/text.hpp"
 

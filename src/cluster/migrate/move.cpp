@@ -70,7 +70,7 @@ void check_movable(Workspace& workspace) {
         throw Failure(bad_input(fmt::format("the job in {} never began", folder),
                                 "start it with --cluster instead"));
     }
-    if (const JobType* job = &job_type_of(workspace);
+    if (const JobType* job = find_job_type(workspace.job());
         job != &crawl::job_type() && job != &watch::job_type()) {
         throw Failure(bad_input(
             fmt::format("{} belongs to `amble {}`, which no cluster runs", folder, workspace.job()),

@@ -8,8 +8,6 @@
 
 #include <array>
 
-#include "base/text.hpp"
-
 namespace amble::pg {
 namespace {
 

@@ -1,1 +1,1 @@
-amble_module(USES engine/store results/verify tools/why cluster/control cluster/schema)
+amble_module(USES tools/why cluster/control cluster/schema)

@@ -10,6 +10,7 @@
 #include "engine/loop/flight.hpp"
 #include "engine/loop/local_coordinator.hpp"
 #include "engine/loop/run_fields.hpp"
+#include "engine/settings/common_options.hpp"
 #include "engine/store/host_notes.hpp"
 #include "engine/store/policy_snapshots.hpp"
 
@@ -54,8 +55,8 @@ Engine::Engine(const Settings& settings, Coordinator& coordinator, Observer& obs
       sites_(settings, gate_, workspace_.database(), &requests_, started_at_),
       run_control_(settings, workspace_, gate_, sites_, log_, channel, started_at_),
       robots_(*this),
-      bandwidth_(settings.max_bandwidth),
-      disk_(workspace_, settings.max_disk),
+      bandwidth_(settings.get(option::max_bandwidth)),
+      disk_(workspace_, settings.get(option::max_disk)),
       resolver_(loop_, settings.fixed_answers, settings.dns_servers),
       fetcher_(loop_),
       thread_pool_(loop_) {

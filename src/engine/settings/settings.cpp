@@ -114,7 +114,10 @@ AddressGuard read_guard(const Config& config, const std::vector<Start>& starts) 
 }  // namespace
 
 Profile own_profile(const Policy& named, const Policy& others) {
-    return {.name = "own", .named = profiles::own(named), .others = others, .label = "It is my own site, so go fast"};
+    return {.name = "own",
+            .named = profiles::own(named),
+            .others = others,
+            .label = "It is my own site, so go fast"};
 }
 
 Policy read_policy(const Values& values, Policy policy) {
@@ -194,8 +197,6 @@ Settings read_settings(const Config& config, const std::vector<Profile>& profile
         .max_time = values.get(option::max_time, profile.max_time),
         .max_pages = values.get(option::max_pages),
         .site_max_pages = read_site_max_pages(config),
-        .max_bandwidth = values.get(option::max_bandwidth),
-        .max_disk = values.get(option::max_disk),
         .warc_size = values.get(option::warc_size, megabytes(1000)).value_or(Bytes::unlimited()),
         .guard = read_guard(config, starts),
         .blocklist = read_blocklist(values),

@@ -71,9 +71,6 @@ struct Settings {
     std::optional<std::uint64_t> max_pages;
     /// From `--max-pages-per-site`, and the sites' own tables.
     PerSite<std::optional<std::uint64_t>> site_max_pages;
-    /// A second.
-    std::optional<Bytes> max_bandwidth;
-    std::optional<Bytes> max_disk;
     Bytes warc_size = megabytes(1000);
     AddressGuard guard;
     Blocklist blocklist;

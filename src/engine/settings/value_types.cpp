@@ -119,11 +119,11 @@ Result<Scope> parse_scope(std::string_view text) {
 
 Result<Bytes> parse_bandwidth(std::string_view text) {
     std::string size = lowercase(trim(text));
-    size.resize(size.size() - (size.ends_with("/s") ? 2 : 0));
+    size.erase(size.size() - (size.ends_with("/s") ? 2 : 0));
     if (!size.ends_with("bit") && !size.ends_with("bps")) {
         return parse_positive_bytes(trim(text).substr(0, size.size()));
     }
-    size.resize(size.size() - 2);
+    size.erase(size.size() - 2);
     const Result<Bytes> bits = parse_positive_bytes(size);
     return bits ? Bytes{(bits->count + 7) / 8} : bits;
 }

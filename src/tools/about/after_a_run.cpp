@@ -5,8 +5,8 @@
 #include "results/dead_links/dead_links.hpp"
 #include "results/verify/orders.hpp"
 #include "results/verify/other_policy.hpp"
+#include "results/verify/request_log_reader.hpp"
 #include "results/verify/verify.hpp"
-#include "results/verify/workspace_log_reader.hpp"
 #include "tools/about/letter.hpp"
 #include "tools/about/notice.hpp"
 #include "tools/about/public_page.hpp"
@@ -30,8 +30,7 @@ std::optional<Past> past_of(Workspace& workspace, const std::string& host) {
     if (findings.requests == 0) {
         return std::nullopt;
     }
-    const auto snapshots =
-        verify::WorkspaceLogReader(workspace).run_at(*findings.last_at).snapshots;
+    const auto snapshots = verify::RequestLogReader(workspace).run_at(*findings.last_at).snapshots;
     return Past{std::move(findings),
                 snapshots ? snapshots->of(host) : PolicySnapshot{.name = Identity().name}};
 }

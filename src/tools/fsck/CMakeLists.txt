@@ -1,4 +1,4 @@
 amble_module(
     USES base formats/html formats/sitemap engine/control engine/gate engine/loop engine/net
-        engine/settings engine/store engine/warc results/search jobs jobs/replay
+        engine/remembered engine/settings engine/store engine/warc results/search jobs jobs/replay
     PACKAGES nlohmann_json)

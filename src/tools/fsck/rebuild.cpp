@@ -11,6 +11,7 @@
 #include "engine/gate/outcome.hpp"
 #include "engine/loop/flight.hpp"
 #include "engine/loop/run_context.hpp"
+#include "engine/remembered/memory.hpp"
 #include "engine/store/host_notes.hpp"
 #include "engine/store/start_rows.hpp"
 #include "jobs/replay/job_replay.hpp"
@@ -206,6 +207,14 @@ private:
         }
         if (!salvage_.restore(database_, "restraints")) {
             repair_.not_recovered.emplace_back("any `amble slow` that was in force; give it again");
+        }
+        if (const auto settings =
+                salvage_.fact<std::optional<std::string>>(SettingsMemory::fact_name)) {
+            draft_->set_fact(SettingsMemory::fact_name, *settings);
+        } else {
+            repair_.not_recovered.emplace_back(
+                "the settings that it remembered, other than its scope, patterns, name and pace; "
+                "give the others again, above all any --blocklist");
         }
         for (const std::string_view name : numbers_kept_for_life) {
             if (const auto number = salvage_.fact<std::optional<std::int64_t>>(name)) {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "engine/warc/records.hpp"
-#include "results/verify/workspace_log_reader.hpp"
+#include "results/verify/request_log_reader.hpp"
 
 namespace amble::test {
 
@@ -75,7 +75,7 @@ void PlantedLog::restrain(Restriction restriction, Duration since, std::optional
 }
 
 verify::Findings PlantedLog::findings(const verify::Terms& terms) {
-    verify::WorkspaceLogReader log_reader(*workspace_);
+    verify::RequestLogReader log_reader(*workspace_);
     return verify::replay(log_reader, terms);
 }
 

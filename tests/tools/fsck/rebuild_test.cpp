@@ -88,6 +88,12 @@ TEST_F(RebuildCrawl, DamagedRecordsAreSkippedAndNamed) {
     EXPECT_EQ(row_where(amble.rows("pages"), "url", site.url("/edited"))["depth"], 1);
 }
 
+TEST_F(RebuildCrawl, ItSaysThatALostDatabaseTookItsBlockListAlong) {
+    job("crawl", {"--blocklist", amble.write("blocked.txt", site.url("/deep") + "\n")});
+    lose_database();
+    EXPECT_THAT(repair()["not_recovered"].dump(), HasSubstr("--blocklist"));
+}
+
 TEST_F(RebuildCrawl, AWaitStillHolds) {
     site.route("/edited", {.status = 429, .headers = {{"Retry-After", "7200"}}});
     job("crawl", {}, 3);
