@@ -9,20 +9,19 @@
 
 #include "app/cli/command.hpp"
 #include "app/cli/job_setup.hpp"
-#include "app/cli/output.hpp"
 #include "base/json_text.hpp"
+#include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "engine/settings/common_options.hpp"
 #include "engine/settings/config_file.hpp"
-#include "jobs/crawl/crawl_settings.hpp"
-#include "jobs/watch/watch_settings.hpp"
 
 namespace amble::cli {
 namespace {
 
 using setup::Diagnosis;
 
-constexpr Option doctor_browser{"browser", "PROGRAM", "The Chromium to try [the one on PATH]"};
+constexpr TypedOption doctor_browser{"browser", "PROGRAM", parse_text,
+                                     "The Chromium to try [the one on PATH]"};
 constexpr auto diagnosis_states = std::to_array<std::string_view>({"ok", "warning", "failure"});
 
 OptionGroups doctor_options() {
@@ -38,9 +37,10 @@ std::string text_given(const Values& values, const Option& option) {
 
 /// Reads the files as any job would. What only one job knows is that job's to check.
 Diagnosis check_settings(const Invocation& invocation) {
-    std::vector<Profile> profiles = crawl::profiles();
-    profiles.push_back(watch::profiles().front());
-    profiles.push_back({"audit"});
+    std::vector<Profile> profiles;
+    for (const JobType* job : job_types()) {
+        std::ranges::move(job->profiles(Config()), std::back_inserter(profiles));
+    }
     read_settings(load_config(invocation, option::common()), profiles, {});
     std::string files = user_config_file().value_or("");
     for (const Value& file : invocation.values().all(option::config)) {
@@ -69,7 +69,7 @@ std::vector<Diagnosis> diagnose(const Invocation& invocation) {
     const Values values = config.general();
     const Value* folder = values.find(option::dir);
     all.insert(all.end(),
-               {setup::check_exclusions(), setup::check_browser(text_given(values, doctor_browser)),
+               {setup::check_exclusions(), setup::check_browser(values.get(doctor_browser)),
                 setup::check_certificates(text_given(values, option::ca_file)),
                 setup::check_time_zones(), setup::check_open_files(), setup::check_memory(),
                 setup::check_disk(folder ? folder->text : ".")});
@@ -107,8 +107,8 @@ Exit run_doctor(const Invocation& invocation) {
     const std::vector<Diagnosis> diagnoses = diagnose(invocation);
     const bool is_ready =
         std::ranges::count(diagnoses, Diagnosis::State::failure, &Diagnosis::state) == 0;
-    print(invocation.values().is_on(option::json) ? diagnoses_json(diagnoses, is_ready)
-                                                  : diagnoses_text(diagnoses));
+    print(invocation.values().get(option::json) ? diagnoses_json(diagnoses, is_ready)
+                                                : diagnoses_text(diagnoses));
     return is_ready ? Exit::done : Exit::answer_is_no;
 }
 

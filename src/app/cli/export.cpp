@@ -7,14 +7,12 @@
 #include "app/cli/command.hpp"
 #include "app/cli/export_archives.hpp"
 #include "app/cli/job_setup.hpp"
-#include "app/cli/output.hpp"
-#include "cluster/read/tables.hpp"
+#include "base/terminal.hpp"
+#include "cluster/read/snapshot.hpp"
 #include "cluster/schema/options.hpp"
 #include "engine/settings/common_options.hpp"
 #include "engine/settings/parsers.hpp"
-#include "jobs/watch/page_history.hpp"
 #include "results/dead_links/dead_links.hpp"
-#include "results/export/audit_tables.hpp"
 #include "results/export/junit.hpp"
 #include "results/export/sitemap_xml.hpp"
 #include "results/export/tables.hpp"
@@ -24,96 +22,85 @@
 namespace amble::cli {
 namespace {
 
-constexpr Option format{"format", "jsonl|csv|xlsx|junit",
-                        "JSON Lines [default], CSV, a workbook of all tables, or JUnit XML"};
-constexpr Option with_text{"with-text", "", "Add each page's visible text to `pages` or a `wacz`"};
-constexpr Option only_main_text{"main", "", "Leave menus and sidebars out of the text"};
-constexpr Option earlier_too{"all", "", "Add earlier ones to `changes` or `findings`"};
-constexpr Option sitemap_part{"part", "N", "Which 50,000 pages the `sitemap` lists [1]"};
-
 enum class Format { jsonl, csv, xlsx, junit };
-
-struct ExportedTable {
-    std::string_view name;
-    void (*write)(Workspace&, const ExportOptions&, RowWriter&);
-    /// Null if a cluster's database does not have it.
-    void (*write_shared)(cluster::Snapshot&, const ExportOptions&, RowWriter&);
-    /// The job that has it. Empty if all do.
-    std::string_view job;
-    bool is_in_workbook = true;
-};
-
-template <void (*Export)(Workspace&, RowWriter&)>
-void without_options(Workspace& workspace, const ExportOptions& /*options*/, RowWriter& writer) {
-    Export(workspace, writer);
-}
-
-template <void (*Export)(cluster::Snapshot&, RowWriter&)>
-void shared(cluster::Snapshot& snapshot, const ExportOptions& /*options*/, RowWriter& writer) {
-    Export(snapshot, writer);
-}
-
-void shared_changes(cluster::Snapshot& snapshot, const ExportOptions& options, RowWriter& writer) {
-    cluster::export_changes(snapshot, options.all, writer);
-}
-
-void pages(Workspace& workspace, const ExportOptions& options, RowWriter& writer) {
-    if (const std::string job = workspace.job(); job == "audit") {
-        export_audited_pages(workspace, options, writer);
-    } else if (job == "crawl") {
-        export_crawled_pages(workspace, options, writer);
-    } else {
-        export_pages(workspace, options, writer);
-    }
-}
-
-void changes(Workspace& workspace, const ExportOptions& options, RowWriter& writer) {
-    watch::export_changes(workspace, options.all, writer);
-}
-
-void text_table(Workspace& workspace, const ExportOptions& options, RowWriter& writer) {
-    export_text(workspace, options.text_part, writer);
-}
-
-void dead_links_table(Workspace& workspace, RowWriter& writer) {
-    export_dead_links(workspace, find_dead_links(workspace), writer);
-}
-
-/// In the order of a workbook's sheets.
-constexpr auto tables = std::to_array<ExportedTable>({
-    {"findings", export_findings, nullptr, "audit"},
-    {"changes", changes, shared_changes, "watch"},
-    {"pages", pages, shared<cluster::export_pages>},
-    {"links", without_options<export_links>, shared<cluster::export_links>},
-    {"dead-links", without_options<dead_links_table>, shared<cluster::export_dead_links>},
-    {"assets", without_options<export_assets>, shared<cluster::export_assets>},
-    {"sites", without_options<export_sites>, shared<cluster::export_sites>},
-    {"requests", without_options<export_requests>, shared<cluster::export_requests>},
-    {"text", text_table, nullptr, "", false},
-    {"renderings", without_options<export_renderings>, nullptr, "audit", false},
-});
-
-std::vector<std::string_view> exported_names() {
-    std::vector<std::string_view> names;
-    std::ranges::transform(tables, std::back_inserter(names), &ExportedTable::name);
-    names.insert(names.end(), {"sitemap", "wacz", "cdxj"});
-    return names;
-}
-
-Result<const ExportedTable*> parse_table(std::string_view name) {
-    for (const ExportedTable& table : tables) {
-        if (equals_ignoring_case(name, table.name)) {
-            return &table;
-        }
-    }
-    return not_a_choice(name, exported_names());
-}
 
 Result<Format> parse_format(std::string_view name) {
     return parse_choice<Format>(name, {{"jsonl", Format::jsonl},
                                        {"csv", Format::csv},
                                        {"xlsx", Format::xlsx},
                                        {"junit", Format::junit}});
+}
+
+constexpr TypedOption format{"format", "jsonl|csv|xlsx|junit", parse_format,
+                             "JSON Lines [default], CSV, a workbook of all tables, or JUnit XML"};
+constexpr Switch with_text{"with-text", "Add each page's visible text to `pages` or a `wacz`"};
+constexpr Switch only_main_text{"main", "Leave menus and sidebars out of the text"};
+constexpr Switch earlier_too{"all", "Add earlier ones to `changes` or `findings`"};
+constexpr TypedOption sitemap_part{"part", "N", parse_positive_count,
+                                   "Which 50,000 pages the `sitemap` lists [1]"};
+
+void text_table(Workspace& workspace, const ExportOptions& options, RowWriter& writer) {
+    export_text(workspace, options.text_part, writer);
+}
+
+void dead_links_table(sql::Connection& database, const ExportOptions& /*options*/,
+                      RowWriter& writer) {
+    export_dead_links(database, writer);
+}
+
+/// Every job has these.
+constexpr auto common_tables = std::to_array<ExportedTable>({
+    {"pages", export_pages},
+    {"links", export_links},
+    {"dead-links", dead_links_table},
+    {"assets", export_assets},
+    {"sites", export_sites},
+    {"requests", export_requests},
+    {"text", text_table, false},
+});
+
+bool has_table(std::span<const ExportedTable> tables, std::string_view name) {
+    return std::ranges::find(tables, name, &ExportedTable::name) != tables.end();
+}
+
+/// In the order of a workbook's sheets.
+std::vector<ExportedTable> tables_of(const JobType& job) {
+    std::vector<ExportedTable> tables = job.tables;
+    std::ranges::copy_if(
+        common_tables, std::back_inserter(tables),
+        [&](const ExportedTable& table) { return !has_table(job.tables, table.name); });
+    return tables;
+}
+
+/// The job that has the table, or nothing if all do.
+std::string_view job_with(std::string_view table) {
+    for (const JobType* job : job_types()) {
+        if (has_table(job->tables, table) && !has_table(common_tables, table)) {
+            return job->name;
+        }
+    }
+    return {};
+}
+
+std::vector<std::string_view> exported_names() {
+    std::vector<std::string_view> names;
+    for (const JobType* job : job_types()) {
+        for (const ExportedTable& table : tables_of(*job)) {
+            if (std::ranges::find(names, table.name) == names.end()) {
+                names.push_back(table.name);
+            }
+        }
+    }
+    names.insert(names.end(), {"sitemap", "wacz", "cdxj"});
+    return names;
+}
+
+Result<std::string> parse_table(std::string_view name) {
+    std::string table = lowercase(name);
+    if (!has_table(common_tables, table) && job_with(table).empty()) {
+        return not_a_choice(name, exported_names());
+    }
+    return table;
 }
 
 std::unique_ptr<Workspace> open_for(const Values& values, std::string_view what,
@@ -129,7 +116,7 @@ std::unique_ptr<Workspace> open_for(const Values& values, std::string_view what,
 
 /// An empty sitemap would get published, and an empty JUnit report would pass.
 std::unique_ptr<Workspace> open_ended_audit(const Values& values, std::string_view what) {
-    auto workspace = open_for(values, what, "audit");
+    auto workspace = open_for(values, what, job_with("findings"));
     if (!workspace->fact<bool>("audit_has_ended")) {
         throw Failure(
             cannot_do(fmt::format("the audit in {} has not ended", workspace->folder().string()),
@@ -140,31 +127,31 @@ std::unique_ptr<Workspace> open_ended_audit(const Values& values, std::string_vi
 
 using WriteTable = std::function<void(const ExportedTable&, RowWriter&)>;
 
-/// `first` may be null.
-void print_workbook(std::string_view job, const ExportedTable* first, const WriteTable& write) {
+/// `first` may be empty.
+void print_workbook(std::vector<ExportedTable> tables, std::string_view first,
+                    const WriteTable& write) {
     if (isatty(STDOUT_FILENO) == 1) {
         throw Failure(bad_input("a workbook cannot be shown in a terminal",
                                 "send it to a file, as in `> tables.xlsx`"));
     }
     Workbook workbook;
-    if (first) {
-        write(*first, *workbook.add_table(first->name));
-    }
+    std::ranges::stable_partition(tables, [&](const auto& table) { return table.name == first; });
     for (const ExportedTable& table : tables) {
-        const bool is_written = first && first->name == table.name;
-        if (!is_written && table.is_in_workbook && (table.job.empty() || table.job == job)) {
+        if (table.is_in_workbook || table.name == first) {
             write(table, *workbook.add_table(table.name));
         }
     }
     workbook.finish(print);
 }
 
-void print_tables(Format chosen, std::string_view job, const ExportedTable* table,
+void print_tables(Format chosen, const JobType& job, std::string_view table,
                   const WriteTable& write) {
+    const std::vector<ExportedTable> tables = tables_of(job);
     if (chosen == Format::xlsx) {
-        print_workbook(job, table, write);
-    } else if (table) {
-        write(*table, *(chosen == Format::csv ? csv_writer(print) : json_lines_writer(print)));
+        print_workbook(tables, table, write);
+    } else {
+        write(*std::ranges::find(tables, table, &ExportedTable::name),
+              *(chosen == Format::csv ? csv_writer(print) : json_lines_writer(print)));
     }
 }
 
@@ -174,8 +161,7 @@ void print_sitemap(const Values& values) {
     }
     const auto workspace = open_ended_audit(values, "sitemap");
     const int parts = count_sitemap_parts(*workspace);
-    int chosen = 1;
-    values.read(sitemap_part, chosen, parse_positive_count);
+    const int chosen = values.get(sitemap_part, 1);
     if (chosen > parts) {
         values.find(sitemap_part)
             ->refuse(fmt::format("the pages fill {}",
@@ -191,10 +177,10 @@ void print_sitemap(const Values& values) {
     export_sitemap(*workspace, chosen, print);
 }
 
-/// Null if the format needs none, and none is named.
-const ExportedTable* table_in(const Invocation& invocation, Format chosen) {
+/// Empty if the format needs none, and none is named.
+std::string table_in(const Invocation& invocation, Format chosen) {
     if (invocation.arguments.empty() && chosen >= Format::xlsx) {
-        return nullptr;
+        return {};
     }
     return Value{only_argument(invocation, "a table such as `pages`"), "table"}.parse(parse_table);
 }
@@ -202,7 +188,7 @@ const ExportedTable* table_in(const Invocation& invocation, Format chosen) {
 void refuse_what_no_cluster_has(const Invocation& invocation, Format chosen) {
     const std::string what =
         invocation.arguments.size() == 1 ? lowercase(invocation.arguments.front()) : "";
-    if (const bool adds_text = invocation.values().is_on(with_text);
+    if (const bool adds_text = invocation.values().get(with_text);
         adds_text || what == "text" || names_archives(what)) {
         throw Failure(
             bad_input(fmt::format("{} needs the pages' bodies, which lie in the workers' folders",
@@ -216,22 +202,21 @@ void refuse_what_no_cluster_has(const Invocation& invocation, Format chosen) {
 }
 
 void print_from_cluster(const Invocation& invocation, const pg::Address& address) {
-    Format chosen = Format::jsonl;
-    invocation.values().read(format, chosen, parse_format);
+    const Format chosen = invocation.values().get(format);
     refuse_what_no_cluster_has(invocation, chosen);
-    const ExportedTable* table = table_in(invocation, chosen);
+    const std::string table = table_in(invocation, chosen);
     cluster::Snapshot snapshot(address);
     const std::string& job = snapshot.job().kind;
-    if (table && !table->job.empty() && table->job != job) {
-        throw Failure(bad_input(fmt::format("{} belongs to `amble {}`, which has no {}",
-                                            address.name(), job, table->name),
-                                fmt::format("only `amble {}` has them", table->job)));
+    if (const std::string_view owner = job_with(table); !owner.empty() && owner != job) {
+        throw Failure(bad_input(
+            fmt::format("{} belongs to `amble {}`, which has no {}", address.name(), job, table),
+            fmt::format("only `amble {}` has them", owner)));
     }
-    print_tables(chosen, job, table, [&](const ExportedTable& one, RowWriter& writer) {
-        if (one.write_shared) {
-            one.write_shared(snapshot, {.all = invocation.values().is_on(earlier_too)}, writer);
-        }
-    });
+    print_tables(chosen, *find_job_type(job), table,
+                 [&](const ExportedTable& one, RowWriter& writer) {
+                     one.write(snapshot.connection(), nullptr,
+                               {.all = invocation.values().get(earlier_too)}, writer);
+                 });
 }
 
 Exit run_export(const Invocation& invocation) {
@@ -249,28 +234,28 @@ Exit run_export(const Invocation& invocation) {
         if (const Value* given = values.find(format)) {
             given->refuse(fmt::format("{} is a format of its own", words[0]), "leave the flag out");
         }
-        print_archives(words[0], *open_for(values, "", ""), values.is_on(with_text));
+        print_archives(words[0], *open_for(values, "", ""), values.get(with_text));
         return Exit::done;
     }
-    Format chosen = Format::jsonl;
-    values.read(format, chosen, parse_format);
-    const ExportedTable* table = table_in(invocation, chosen);
+    const Format chosen = values.get(format);
+    const std::string table = table_in(invocation, chosen);
     if (chosen == Format::junit) {
-        if (table && table->name != "findings") {
+        if (!table.empty() && table != "findings") {
             values.find(format)->refuse("only findings can be written as JUnit XML",
                                         "run `amble export findings --format junit`");
         }
         export_junit(*open_ended_audit(values, "findings"), print);
         return Exit::done;
     }
+    const auto workspace = open_for(values, table, job_with(table));
     const ExportOptions options{
-        .with_text = values.is_on(with_text),
-        .text_part = values.is_on(only_main_text) ? TextPart::main : TextPart::visible,
-        .all = values.is_on(earlier_too)};
-    const auto workspace = open_for(values, table ? table->name : "", table ? table->job : "");
-    print_tables(chosen, workspace->job(), table, [&](const ExportedTable& one, RowWriter& writer) {
-        one.write(*workspace, options, writer);
-    });
+        .text_from = values.get(with_text) ? workspace.get() : nullptr,
+        .text_part = values.get(only_main_text) ? TextPart::main : TextPart::visible,
+        .all = values.get(earlier_too)};
+    print_tables(chosen, job_type_of(*workspace), table,
+                 [&](const ExportedTable& one, RowWriter& writer) {
+                     one.write(workspace->database(), workspace.get(), options, writer);
+                 });
     return Exit::done;
 }
 

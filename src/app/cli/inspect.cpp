@@ -4,8 +4,8 @@
 #include <array>
 
 #include "app/cli/command.hpp"
-#include "app/cli/output.hpp"
 #include "app/cli/source.hpp"
+#include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "formats/html/page.hpp"
 #include "results/export/language.hpp"

@@ -1,28 +1,24 @@
 #include "results/verify/verify.hpp"
 
-#include <fmt/core.h>
-
 #include <limits>
-#include <ranges>
 
 #include "app/cli/command.hpp"
-#include "app/cli/job_profiles.hpp"
 #include "app/cli/job_setup.hpp"
-#include "app/cli/output.hpp"
-#include "base/schedule/when.hpp"
-#include "cluster/read/cluster_log_reader.hpp"
-#include "cluster/read/site_choice.hpp"
+#include "base/terminal.hpp"
+#include "cluster/read/snapshot.hpp"
 #include "cluster/schema/options.hpp"
 #include "engine/gate/host_map.hpp"
 #include "engine/settings/common_options.hpp"
+#include "engine/store/site_keys.hpp"
 #include "results/verify/other_policy.hpp"
-#include "results/verify/workspace_log_reader.hpp"
+#include "results/verify/request_log_reader.hpp"
 
 namespace amble::cli {
 namespace {
 
-constexpr Option verify_since{"since", "WHEN", "Only requests from then on, like 3d or 2026-01-31"};
-constexpr Option verify_all{"all", "", "List every breach, not the first 10 of each kind"};
+constexpr TypedOption verify_since{"since", "WHEN", parse_past_time,
+                                   "Only requests from then on, like 3d or 2026-01-31"};
+constexpr Switch verify_all{"all", "List every breach, not the first 10 of each kind"};
 
 OptionGroups verify_options() {
     using namespace option;
@@ -30,6 +26,16 @@ OptionGroups verify_options() {
             {"Another promise to test the log against",
              {&config, &profile, &name, &delay, &mean_delay, &per_host, &per_address, &site_bytes,
               &max_body, &window}}};
+}
+
+std::vector<RequestId> requests_named_in(const verify::Findings& findings) {
+    std::vector<RequestId> ids;
+    for (const verify::Breaches& breaches : findings.by_pledge) {
+        for (const verify::Breach& breach : breaches.listed) {
+            ids.insert(ids.end(), {breach.request, breach.earlier.value_or(breach.request)});
+        }
+    }
+    return ids;
 }
 
 Exit print_findings(const verify::Findings& findings, verify::RequestLogReader& log_reader,
@@ -44,15 +50,14 @@ Exit print_findings(const verify::Findings& findings, verify::RequestLogReader& 
 Exit verify_cluster(const pg::Address& address, const Config& other, verify::Terms terms,
                     bool wants_json) {
     cluster::Snapshot snapshot(address);
-    verify::take_other_snapshot(other, profiles_of(snapshot.job().kind, other), terms);
-    std::optional<cluster::SiteKeys> sites;
+    verify::take_other_snapshot(other, find_job_type(snapshot.job().kind)->profiles(other), terms);
+    std::optional<SiteKeys> sites;
     if (pg::Connection& connection = snapshot.connection(); !terms.host.empty()) {
-        sites =
-            cluster::with_all_neighbours(connection, cluster::sites_within(connection, terms.host));
+        sites = with_all_neighbours(connection, sites_within(connection, terms.host));
     }
-    cluster::ClusterLogReader log_reader(snapshot, std::move(sites));
+    verify::RequestLogReader log_reader(snapshot.connection(), std::move(sites));
     const verify::Findings findings = verify::replay(log_reader, terms);
-    log_reader.fetch_listed(findings);
+    log_reader.prefetch(requests_named_in(findings));
     return print_findings(findings, log_reader, wants_json);
 }
 
@@ -61,23 +66,22 @@ Exit run_verify(const Invocation& invocation) {
     // The user's own file is left out: it says what is promised today, not what was then.
     const Config other = load_config(invocation, verify_options(), UserFile::left_out);
     verify::Terms terms;
-    flags.read(verify_since, terms.since,
-               [](std::string_view text) { return parse_when(text, wall_time()); });
+    flags.read(verify_since, terms.since);
     if (!invocation.arguments.empty()) {
         terms.host = Value{only_argument(invocation, "a host"), "host"}.parse(parse_named_host);
     }
-    if (flags.is_on(verify_all)) {
+    if (flags.get(verify_all)) {
         terms.most_listed = std::numeric_limits<std::size_t>::max();
     }
     if (const auto address = cluster::read_address(other.general())) {
-        return verify_cluster(*address, other, std::move(terms), flags.is_on(option::json));
+        return verify_cluster(*address, other, std::move(terms), flags.get(option::json));
     }
     terms.restrictions = verify::users_exclusions();
     const auto workspace = Workspace::open_to_read(workspace_folder(other.general()));
-    verify::take_other_snapshot(other, profiles_of(workspace->job(), other), terms);
+    verify::take_other_snapshot(other, job_type_of(*workspace).profiles(other), terms);
 
-    verify::WorkspaceLogReader log_reader(*workspace);
-    return print_findings(verify::replay(log_reader, terms), log_reader, flags.is_on(option::json));
+    verify::RequestLogReader log_reader(*workspace);
+    return print_findings(verify::replay(log_reader, terms), log_reader, flags.get(option::json));
 }
 
 }  // namespace

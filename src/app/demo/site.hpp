@@ -1,21 +1,33 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <mutex>
+#include <string>
 
-#include "app/demo/contents.hpp"
+#include "base/serve/local_server.hpp"
+#include "base/time.hpp"
 
+// The demo's site. Its pages are written in web/demo, whose pages.txt describes the format.
 namespace amble::demo {
 
-/// The site's own account of its visitors.
+/// One version of the site.
+struct Edition {
+    /// From 1.
+    int number = 1;
+    Time first_published_at;
+    Time published_at;
+};
+
+/// What the site itself counted of its visitors' requests.
 struct Observations {
     std::uint64_t requests = 0;
-    /// For what its robots.txt disallows.
-    std::uint64_t trespasses = 0;
+    /// Requests for paths that its robots.txt disallows.
+    std::uint64_t disallowed = 0;
     /// Answered with 429.
     std::uint64_t refusals = 0;
     /// Sent before a Retry-After had run out.
-    std::uint64_t impatient = 0;
+    std::uint64_t too_early = 0;
 };
 
 /// A small site on loopback, with planted faults, a rate limit and pages that change. It links to
@@ -31,7 +43,7 @@ public:
 
     /// Publishes the next edition: a price changes, and after the first, pages come, go and move.
     void change();
-    /// From now on it does so by itself.
+    /// From now on it calls `change` at this interval.
     void keep_changing(Duration every);
     /// The forecasts allow two requests in three seconds, unless this is off.
     void limit_rate(bool is_on);

@@ -5,7 +5,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <csignal>
@@ -48,7 +47,7 @@ Child::Child(const Launch& launch, int out, int err)
 
 Child::~Child() {
     if (!status_) {
-        // Or it would stay a zombie for as long as we run.
+        // Otherwise it would stay a zombie for as long as we run.
         std::thread([pid = pid_] { waitpid(pid, nullptr, 0); }).detach();
     }
 }

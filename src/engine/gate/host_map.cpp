@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "engine/gate/policy.hpp"
 #include "formats/url/domain.hpp"
 #include "formats/url/url.hpp"
 
@@ -13,7 +14,7 @@ namespace {
 
 constexpr std::size_t longest_host_name = 253;
 
-/// The URL Standard lets through "a,b", "*" and "a..b", which can only be slips here.
+/// The URL Standard accepts "a,b", "*" and "a..b", but here they can only be typing mistakes.
 bool is_plausible_host(std::string_view host) {
     const auto is_usual = [](char c) { return is_alnum(c) || c == '-' || c == '_' || c == '.'; };
     return host.starts_with('[') ||
@@ -50,6 +51,14 @@ bool is_within(std::string_view host, std::string_view domain) {
     host = host.substr(0, host.find_last_not_of('.') + 1);
     return host.ends_with(domain) &&
            (host.size() == domain.size() || host[host.size() - domain.size() - 1] == '.');
+}
+
+std::string site_name(SiteUnit unit, std::string_view host) {
+    if (unit == SiteUnit::registrable_domain) {
+        return registrable_domain(host);
+    }
+    // "example.com." is the same server as "example.com".
+    return std::string(host.substr(0, host.find_last_not_of('.') + 1));
 }
 
 }  // namespace amble

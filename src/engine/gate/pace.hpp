@@ -1,17 +1,37 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <utility>
 #include <vector>
 
-#include "engine/gate/hourly_bytes.hpp"
+#include "base/bytes.hpp"
+#include "base/time.hpp"
 #include "engine/gate/outcome.hpp"
 #include "engine/gate/policy.hpp"
 
 namespace amble {
 
-/// What must outlive a run for a site's gaps to hold in the next.
+/// What a site has sent in the last hour, in constant memory. Bytes count from the end of their
+/// five-minute slot, so they may count for a little longer than an hour, and never for less.
+class HourlyBytes {
+public:
+    void add(Time at, Bytes bytes);
+    /// The time from which the last hour's total is below `cap`.
+    Time below_at(Bytes cap) const;
+
+private:
+    static constexpr Duration slot_length = 5min;
+
+    std::int64_t newest_ = 0;
+    Bytes in_newest_;
+    /// The latest first. Floats, since there may be a million sites: they are exact up to 16 MiB,
+    /// and rounded up beyond.
+    std::array<float, 1h / slot_length> earlier_{};
+};
+
+/// The state that is saved between runs, so that a site's gaps hold across a restart.
 struct PaceMemory {
     Time last_end;
     /// The end of a Retry-After.
@@ -23,15 +43,15 @@ struct PaceMemory {
     bool operator==(const PaceMemory&) const = default;
 };
 
-/// All that one machine tells the next about a site's pace.
+/// A site's pace, as one machine hands it over to the next.
 struct HandedPace {
     PaceMemory memory;
-    /// Both in a row.
+    /// Both count consecutive responses.
     int failures = 0;
     int bot_checks = 0;
     /// The responses of the last hour, oldest first. Only a cap on bytes needs them.
     std::vector<std::pair<Time, Bytes>> received;
-    /// Its Crawl-delay is of this run, and may be from an origin that the next machine never reads.
+    /// The Crawl-delay is from this run, perhaps from an origin that the next machine never reads.
     bool keeps_crawl_delay = false;
 
     bool operator==(const HandedPace&) const = default;
@@ -50,7 +70,7 @@ enum class WaitReason {
     other_job
 };
 
-/// One site's gap, back-off and run of failures.
+/// One site's gap, back-off and count of consecutive failures.
 class Pace {
 public:
     /// `policy` must outlive this.
@@ -59,7 +79,7 @@ public:
     const Policy& policy() const { return *policy_; }
     void set_policy(const Policy& policy) { policy_ = &policy; }
     void set_crawl_delay(Duration delay);
-    PaceMemory memory() const;
+    PaceMemory memory() const { return state_; }
     /// Without `received`.
     HandedPace hand_over() const { return {state_, failures_, bot_checks_}; }
     void take_over(const HandedPace& handed, Time now);
@@ -69,11 +89,11 @@ public:
     /// Counts a response towards the hourly cap. They must come oldest first.
     void count_bytes(Time at, Bytes bytes);
 
-    /// The operator's own least gap, or 0.
+    /// The minimum gap that `amble slow` set, or 0.
     void slow_to(Duration gap) { slowed_to_ = gap; }
     Duration slowed_to() const { return slowed_to_; }
-    /// Another job has the site until then, and may have been given a Retry-After.
-    void give_way(Time until, Time not_before);
+    /// Waits for another job that has the site. `not_before` is the end of its Retry-After.
+    void defer_until(Time until, Time not_before);
 
     /// The longest of the policy's gap, the Crawl-delay, the back-off and the operator's.
     Duration least_gap() const;
@@ -85,11 +105,11 @@ public:
     Time ready_at() const;
     /// Which rule sets `ready_at()`.
     WaitReason wait_reason() const;
-    /// The first moment from `now` on that is both ready and within the window, and why not sooner.
+    /// The first time from `now` on that is past `ready_at()` and in the window, and its reason.
     Time turn_at(Time now) const;
     WaitReason wait_reason(Time now) const;
 
-    /// Whether the site itself has asked for more patience than the policy has.
+    /// Whether the site asks for a longer wait than `Policy::max_wait`.
     bool asks_too_long(Time now) const;
     std::optional<LeaveReason> has_failed() const;
 
@@ -104,7 +124,7 @@ private:
     Time slowed_at_ = Time::min();
     HourlyBytes spent_;
     Time under_cap_at_;
-    Time given_way_until_;
+    Time deferred_until_;
     Duration slowed_to_{};
     float chance_ = 0.5F;
     int successes_ = 0;

@@ -1,24 +1,19 @@
 #include "engine/loop/flight.hpp"
 
-#include "engine/loop/bot_check.hpp"
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "base/version.hpp"
 #include "engine/net/content_encoding.hpp"
-#include "engine/net/location.hpp"
 #include "formats/html/media_type.hpp"
 
 namespace amble {
 namespace {
 
-std::optional<Url> redirect_target(const Url& from, const ResponseHead& head) {
-    const int status = head.status().value_or(0);
-    const bool redirects =
-        status == 301 || status == 302 || status == 303 || status == 307 || status == 308;
-    const auto location = redirects ? head.find("Location") : std::nullopt;
-    if (!location || location->empty()) {
-        return std::nullopt;
-    }
-    const auto target = from.resolve(reference_in_location(*location));
-    return target ? std::optional(target->normalized()) : std::nullopt;
-}
+/// Servers close an idle connection after about this long, and it costs them until then.
+constexpr Duration longest_useful_idle = 60s;
+/// Longer ones get requests refused.
+constexpr std::size_t longest_referrer = 4096;
 
 void note_reply(warc::Notes& notes, const Reply& reply) {
     notes.add(warc::note::started_at, sql::to_integer(reply.started_at));
@@ -42,6 +37,47 @@ warc::CaptureRecords notes_alone(const Task& task, const Reply& reply, warc::Not
         {request.url, reply.started_at, reply.address, reply.http, nullptr, notes.line()});
 }
 
+/// RFC 9110 section 10.1.3 forbids naming a secure page in a request that is not.
+bool may_name_referrer(const Request& request) {
+    return !request.referrer.empty() && request.referrer.size() <= longest_referrer &&
+           (request.url.is_https() || !request.referrer.starts_with("https:"));
+}
+
+void remove_named(std::vector<Header>& headers, std::string_view name) {
+    std::erase_if(headers,
+                  [name](const Header& one) { return equals_ignoring_case(one.name, name); });
+}
+
+std::vector<Header> headers_for(const Request& request, const Identity& identity) {
+    std::vector<Header> headers;
+    headers.reserve(5 + request.headers.size());
+    headers.push_back({"User-Agent", identity.user_agent});
+    if (!identity.contact.empty()) {
+        headers.push_back({"From", identity.contact});
+    }
+    headers.push_back({"Accept", request.accept});
+    headers.push_back({"Accept-Encoding", std::string(accepted_encodings)});
+    if (may_name_referrer(request)) {
+        headers.push_back({"Referer", request.referrer});
+    }
+    // A page's script, say, may add headers, but not change who we are or whom we ask.
+    for (const Header& header : request.headers) {
+        const std::string name = lowercase(header.name);
+        if (name != "user-agent" && name != "from" && name != "host") {
+            remove_named(headers, name);
+            headers.push_back(header);
+        }
+    }
+    if (identity.signer) {
+        for (Header& header :
+             identity.signer->headers_for(request.method, request.url, wall_time())) {
+            remove_named(headers, header.name);
+            headers.push_back(std::move(header));
+        }
+    }
+    return headers;
+}
+
 }  // namespace
 
 std::optional<Duration> wait_asked(const ResponseHead& head, Time now) {
@@ -53,14 +89,6 @@ std::optional<Duration> wait_asked(const ResponseHead& head, Time now) {
         (status / 100 == 3 && status != 304) || status == 413 || is_failure(status);
     const auto wait = may_ask ? retry_after(head, now) : std::nullopt;
     return wait > 0s ? wait : std::nullopt;
-}
-
-void interpret(Reply& reply, const Url& url, Bytes most_decoded) {
-    const HttpResponse& http = reply.http;
-    reply.decoded = decode_body(http.head, http.body, most_decoded);
-    reply.media_type = html::media_type(reply.content_type());
-    reply.is_bot_check = is_bot_check(http.head, reply.content());
-    reply.redirect = reply.is_bot_check ? std::nullopt : redirect_target(url, http.head);
 }
 
 bool Flight::on_head(const ResponseHead& head) {
@@ -78,9 +106,10 @@ void Flight::process(const Policy& policy) {
     const HttpResponse& http = reply.http;
     note_reply(notes, reply);
     if (reply.status()) {
-        interpret(reply, request.url,
-                  request.max_decoded.value_or(policy.max_body * most_expansion));
-        const bool is_revisit = reply.status() == 304 && request.stored;
+        reply.decoded = decode_body(http.head, http.body,
+                                    request.max_decoded.value_or(policy.max_body * most_expansion));
+        classify(reply, request);
+        const bool is_revisit = reply.kind() == ReplyKind::not_modified;
         records = warc::capture_records({request.url, reply.started_at, reply.address, http,
                                          is_revisit ? &*request.stored : nullptr, notes.line()});
         reply.payload_digest = records.payload_digest;
@@ -147,6 +176,44 @@ void Flight::log_to(RequestLog& requests, const Outcome& judged,
         .named = site_was_named,
         .lanes = lanes,
     });
+}
+
+HttpRequest outgoing(const Request& request, const Settings& settings, const Pace& pace) {
+    const SiteSettings& site = settings.sites.of(request.url.host());
+    HttpRequest http{
+        .url = request.url,
+        .method = request.method,
+        .headers = headers_for(request, site.identity),
+        .body = request.body,
+        .proxy = site.proxy,
+        .ca_file = site.ca_file,
+        .timeout = pace.policy().timeout,
+        .max_body = request.max_body.value_or(pace.policy().max_body),
+        .keep_alive = pace.least_gap() < longest_useful_idle,
+        .wants_tls_details = request.wants_tls_details,
+    };
+    if (const Secrets* secrets = settings.secrets_for(request.url); secrets && !request.anonymous) {
+        http.secret_headers = secrets->headers;
+        for (const Header& secret : http.secret_headers) {
+            remove_named(http.headers, secret.name);
+        }
+    }
+    return http;
+}
+
+std::vector<Header> warcinfo_fields(const Identity& identity) {
+    std::vector<Header> fields{
+        {"software", fmt::format("amble/{}", version())},
+        {"format", "WARC File Format 1.1"},
+        {"conformsTo",
+         "https://iipc.github.io/warc-specifications/specifications/warc-format/warc-1.1/"},
+        {"robots", "classic"},
+        {"http-header-user-agent", identity.user_agent},
+    };
+    if (!identity.contact.empty()) {
+        fields.push_back({"http-header-from", identity.contact});
+    }
+    return fields;
 }
 
 }  // namespace amble

@@ -3,7 +3,6 @@
 #include <memory>
 #include <optional>
 
-#include "engine/render/capture.hpp"
 #include "engine/render/rendering.hpp"
 #include "engine/render/script_errors.hpp"
 #include "engine/render/session.hpp"
@@ -11,11 +10,12 @@
 
 namespace amble::render {
 
-/// One document's time in a tab: it loads the page, waits for it to settle, and reads it.
+/// Renders one document in a tab: it loads the page, waits for it to settle, and reads its
+/// HTML, then a screenshot, then its width on a phone.
 ///
 /// A page has settled once it has loaded, the fetcher has none of its requests, and it has been
-/// quiet for a moment: no request ending, no change to its DOM, no short timer set. Some pages
-/// are never quiet, so that is waited for only a few seconds past the last request.
+/// quiet for a moment: no request ended, the DOM did not change, no short timer is set. Some pages
+/// are never quiet, so the wait for quiet ends a few seconds after the last request.
 class Visit {
 public:
     /// `document` must outlive the visit.
@@ -29,7 +29,7 @@ public:
     void give_up(Ending ending);
 
     bool is_over() const { return stage_ == Stage::over; }
-    /// Whether the page answered to the end, so that its tab can be used again.
+    /// Whether the page stayed responsive to the end, so that its tab can be reused.
     bool ended_well() const { return ended_well_; }
     Rendering take_rendering() { return std::move(rendering_); }
 
@@ -51,6 +51,11 @@ private:
     void probe();
     void consider(std::string_view page_state);
     void read(Ending ending);
+    void read_html();
+    void take_screenshot();
+    void measure_overflow();
+    void run(std::string_view script, std::uint64_t argument,
+             std::function<void(const Json&)> on_value) const;
     void stop_listening();
     Time deadline() const;
     Duration grace() const;
@@ -66,7 +71,8 @@ private:
     /// Null once the HTML is in hand.
     std::shared_ptr<Traffic> traffic_;
     ErrorLog errors_;
-    std::optional<Capture> capture_;
+    /// The JavaScript world in which the page is read.
+    int world_ = 0;
 
     EventLoop::Timer timer_;
     Time started_;

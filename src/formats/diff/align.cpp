@@ -1,14 +1,120 @@
 #include "formats/diff/align.hpp"
 
-#include <algorithm>
-#include <numeric>
-#include <utility>
+#include <dtl/dtl.hpp>
 
-#include "formats/diff/shortest_edit.hpp"
-#include "formats/diff/symbols.hpp"
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <numeric>
+#include <optional>
+#include <random>
+#include <span>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "base/hash.hpp"
 
 namespace amble::diff {
 namespace {
+
+/// Equal strings have equal symbols.
+using Symbol = std::uint32_t;
+
+/// Numbers distinct strings from 0, in the order met. It is one flat table, because a node for each
+/// of a million lines costs more than the rest of their diff.
+class SymbolTable {
+public:
+    /// It can hold `most` strings, which must outlive it.
+    explicit SymbolTable(std::size_t most);
+
+    Symbol symbol_of(std::string_view text);
+    std::size_t size() const { return texts_.size(); }
+
+private:
+    std::vector<std::string_view> texts_;
+    /// A symbol plus 1, or 0 if free.
+    std::vector<Symbol> slots_;
+};
+
+/// A random multiplier, so that a hostile page cannot choose lines that collide in the table.
+std::uint64_t hash_multiplier() {
+    static const std::uint64_t factor = [] {
+        std::random_device device;
+        return std::uniform_int_distribution<std::uint64_t>()(device) | 1;
+    }();
+    return factor;
+}
+
+SymbolTable::SymbolTable(std::size_t most) : slots_(std::bit_ceil((2 * most) + 2)) {}
+
+Symbol SymbolTable::symbol_of(std::string_view text) {
+    const std::size_t mask = slots_.size() - 1;
+    std::size_t slot = (hash64(text) * hash_multiplier()) >> std::countl_zero(std::uint64_t{mask});
+    while (slots_[slot] != 0 && texts_[slots_[slot] - 1] != text) {
+        slot = (slot + 1) & mask;
+    }
+    if (slots_[slot] == 0) {
+        texts_.push_back(text);
+        slots_[slot] = static_cast<Symbol>(texts_.size());
+    }
+    return slots_[slot] - 1;
+}
+
+// dtl keeps 24 bytes (a "point") for each failed comparison, and up to two more points per item
+// while it finishes. At 2,000,000 points it restarts on the remainder, so these limits stay below.
+constexpr std::size_t most_items = 400'000;
+constexpr std::size_t most_steps = 1'000'000;
+/// A comparison that succeeds stores nothing, and is this many times cheaper.
+constexpr std::size_t successes_in_a_step = 8;
+
+/// dtl cannot be cancelled, and leaks if an exception passes through it. So when the credit runs
+/// out, everything compares equal: dtl then ends at once, and its result is discarded.
+class MeteredEquality {
+public:
+    MeteredEquality() = default;
+    explicit MeteredEquality(std::size_t& credit) : credit_(&credit) {}
+
+    bool impl(Symbol a, Symbol b) const {
+        *credit_ -= std::min(*credit_, a == b ? 1 : successes_in_a_step);
+        return a == b || *credit_ == 0;
+    }
+
+private:
+    std::size_t* credit_ = nullptr;
+};
+
+/// A longest common subsequence, or nothing if it would exceed `budget` or take too much memory.
+std::optional<std::vector<Match>> longest_common(std::span<const Symbol> before,
+                                                 std::span<const Symbol> after,
+                                                 StepBudget& budget) {
+    const std::size_t items = before.size() + after.size();
+    if (items > most_items || items >= budget.left()) {
+        return std::nullopt;
+    }
+    budget.spend(items);
+    const std::size_t granted = std::min(budget.left(), most_steps) * successes_in_a_step;
+    std::size_t credit = granted;
+    dtl::Diff<Symbol, std::vector<Symbol>, MeteredEquality> search(
+        {before.begin(), before.end()}, {after.begin(), after.end()}, MeteredEquality(credit));
+    search.compose();
+    budget.spend((granted - credit) / successes_in_a_step);
+    if (credit == 0) {
+        return std::nullopt;
+    }
+
+    std::vector<Match> matches;
+    Match at;
+    for (const auto& [symbol, edit] : search.getSes().getSequence()) {
+        if (edit.type == dtl::SES_COMMON) {
+            matches.push_back(at);
+        }
+        at.before += edit.type == dtl::SES_ADD ? 0 : 1;
+        at.after += edit.type == dtl::SES_DELETE ? 0 : 1;
+    }
+    return matches;
+}
 
 /// The items from `start` up to `end`, on each side.
 struct Region {
@@ -19,8 +125,8 @@ struct Region {
     std::size_t size() const { return (end.before - start.before) + (end.after - start.after); }
 };
 
-/// The items of one side of a region that the other side has too. No others can match, and leaving
-/// them out makes a rewritten text as quick to compare as a lightly edited one.
+/// One side of a region, reduced to the items that the other side has too. No others can match, and
+/// dropping them makes a rewritten text as quick to compare as a lightly edited one.
 struct Side {
     std::vector<Symbol> symbols;
     std::vector<std::uint32_t> places;
@@ -52,9 +158,9 @@ struct Side {
     }
 };
 
-/// The most of `pairs`, which are in order on the old side, that are in order on the new side too.
-std::vector<Match> longest_rising(const std::vector<Match>& pairs) {
-    // Of the rising runs of each length, the last pair of the one that ends lowest.
+/// The longest subsequence of `pairs` (sorted by old index) whose new indices increase too.
+std::vector<Match> longest_increasing(const std::vector<Match>& pairs) {
+    // For each length, the last pair of the increasing subsequence that ends lowest.
     std::vector<std::size_t> ends;
     std::vector<std::size_t> previous(pairs.size());
     for (std::size_t i = 0; i < pairs.size(); ++i) {
@@ -75,7 +181,7 @@ std::vector<Match> longest_rising(const std::vector<Match>& pairs) {
     return run;
 }
 
-/// Patience diff's anchors, by their places in the sides.
+/// The anchors of a patience diff, as indices into the two sides.
 std::vector<Match> unique_anchors(const Side& before, const Side& after) {
     std::vector<std::uint32_t> place_after(after.counts.size());
     for (std::uint32_t i = 0; i < after.symbols.size(); ++i) {
@@ -88,13 +194,13 @@ std::vector<Match> unique_anchors(const Side& before, const Side& after) {
             pairs.push_back({i, place_after[symbol]});
         }
     }
-    return longest_rising(pairs);
+    return longest_increasing(pairs);
 }
 
 class Aligner {
 public:
-    Aligner(Items before, Items after, Effort& effort)
-        : before_(before), after_(after), effort_(effort) {}
+    Aligner(Items before, Items after, StepBudget& budget)
+        : before_(before), after_(after), budget_(budget) {}
 
     std::vector<Match> run() && {
         add_region({{},
@@ -103,8 +209,8 @@ public:
         while (!waiting_.empty()) {
             const Region region = waiting_.back();
             waiting_.pop_back();
-            if (region.size() <= effort_.left()) {
-                effort_.spend(region.size());
+            if (region.size() <= budget_.left()) {
+                budget_.spend(region.size());
                 solve(region);
             }
         }
@@ -115,7 +221,7 @@ public:
 private:
     bool is_equal(Match pair) const { return before_[pair.before] == after_[pair.after]; }
 
-    /// Matches its common ends, and leaves the middle waiting.
+    /// Matches the region's common prefix and suffix, and queues the rest.
     void add_region(Region region) {
         auto& [start, end] = region;
         while (region.has_both_sides() && is_equal(start)) {
@@ -148,7 +254,7 @@ private:
         if (before.symbols.empty()) {
             return;
         }
-        if (const auto common = longest_common(before.symbols, after.symbols, effort_)) {
+        if (const auto common = longest_common(before.symbols, after.symbols, budget_)) {
             for (const Match match : *common) {
                 matches_.push_back({before.places[match.before], after.places[match.after]});
             }
@@ -186,17 +292,17 @@ private:
 
     Items before_;
     Items after_;
-    Effort& effort_;
+    StepBudget& budget_;
     std::vector<Region> waiting_;
     std::vector<Match> matches_;
 };
 
 }  // namespace
 
-Effort::Effort(Bytes input) : left_(8'000'000 + input.count) {}
+StepBudget::StepBudget(Bytes input) : left_(8'000'000 + input.count) {}
 
-std::vector<Match> align(Items before, Items after, Effort& effort) {
-    return Aligner(before, after, effort).run();
+std::vector<Match> align(Items before, Items after, StepBudget& budget) {
+    return Aligner(before, after, budget).run();
 }
 
 }  // namespace amble::diff

@@ -1,21 +1,75 @@
 #include "formats/robots/rules.hpp"
 
 #include <algorithm>
+#include <array>
+#include <string>
 #include <utility>
+#include <vector>
 
 #include "base/text.hpp"
 #include "formats/robots/lines.hpp"
+#include "formats/robots/pattern.hpp"
 #include "formats/robots/rule_index.hpp"
-#include "formats/robots/usage_rules.hpp"
+#include "formats/robots/usage_preferences.hpp"
 
 namespace amble::robots {
 namespace {
 
+/// The Content-Signal and Content-Usage lines of a robots.txt, each for an optional path pattern.
+class UsageRules {
+public:
+    void add(const Line& line);
+    bool empty() const { return rules_.empty(); }
+
+    /// For each of the two fields, the lines with the longest matching pattern apply.
+    UsagePreferences preferences_for(const Target& target) const;
+
+private:
+    struct Rule {
+        std::string pattern;
+        UsagePreferences preferences;
+        bool is_signal = false;
+    };
+
+    std::vector<Rule> rules_;
+};
+
+void UsageRules::add(const Line& line) {
+    std::string_view value = trim(split_once(line.text, ':').second);
+    std::string_view path = "/";
+    if (is_path_pattern(value)) {
+        path = value.substr(0, value.find_first_of(" \t"));
+        value.remove_prefix(path.size());
+    }
+    rules_.push_back(
+        {canonical_pattern(path), parse_usage(value), line.is_named("content-signal")});
+}
+
+UsagePreferences UsageRules::preferences_for(const Target& target) const {
+    struct Best {
+        std::size_t length = 0;
+        UsagePreferences preferences;
+    };
+    std::array<Best, 2> by_field;
+    for (const Rule& rule : rules_) {
+        Best& best = by_field.at(rule.is_signal ? 1 : 0);
+        if (rule.pattern.size() < best.length || !target.matches(rule.pattern)) {
+            continue;
+        }
+        if (rule.pattern.size() > best.length) {
+            best = {rule.pattern.size()};
+        }
+        best.preferences.add(rule.preferences);
+    }
+    by_field[0].preferences.add(by_field[1].preferences);
+    return by_field[0].preferences;
+}
+
 /// Merges the groups that are addressed to one name (RFC 9309 section 2.2.1).
 ///
-/// Only a rule ends a group's list of names: section 2.2.4 forbids any other record to. But a
-/// Crawl-delay is meant for the names just above it, so it has a list of its own, which it ends.
-/// So has a line about usage.
+/// Only an Allow or Disallow line ends a group's list of User-agent names (section 2.2.4). But a
+/// Crawl-delay is meant for the names just above it, so it has a separate list, which it also ends.
+/// The same goes for Content-Signal and Content-Usage lines.
 class MergedGroup {
 public:
     void read_name(bool is_mine) {
@@ -47,8 +101,8 @@ public:
             usage_.add(line);
         }
     }
-    /// Lines about usage that stand before any group count as this one's.
-    void claim_opening_lines() { usage_names_ = {.has_mine = true, .ended = true}; }
+    /// Makes usage lines that come before any User-agent line apply to this group.
+    void adopt_lines_before_any_group() { usage_names_ = {.has_mine = true, .ended = true}; }
 
     const UsageRules& usage() const { return usage_; }
     bool exists() const { return exists_; }
@@ -95,30 +149,30 @@ struct Rules::Contents {
 
 Rules Rules::parse(std::string_view file, std::string_view token, NameMatch match) {
     MergedGroup ours;
-    MergedGroup everyones;
-    everyones.claim_opening_lines();
+    MergedGroup wildcard;
+    wildcard.adopt_lines_before_any_group();
     std::vector<std::string> sitemaps;
     LineReader reader(file);
     while (const std::optional<Line> line = reader.next()) {
         if (line->field == Field::user_agent) {
             ours.read_name(names_token(line->value, token, match));
-            everyones.read_name(names_everyone(line->value));
+            wildcard.read_name(names_everyone(line->value));
         } else if (line->field == Field::allow || line->field == Field::disallow) {
             ours.read_rule(*line);
-            everyones.read_rule(*line);
+            wildcard.read_rule(*line);
         } else if (line->field == Field::crawl_delay) {
             ours.read_delay(*line);
-            everyones.read_delay(*line);
+            wildcard.read_delay(*line);
         } else if (line->field == Field::sitemap && !line->value.empty()) {
             sitemaps.emplace_back(line->value);
-        } else if (UsageRules::is_usage(*line)) {
+        } else if (line->is_named("content-signal") || line->is_named("content-usage")) {
             ours.read_usage(*line);
-            everyones.read_usage(*line);
+            wildcard.read_usage(*line);
         }
     }
-    const MergedGroup& group = ours.exists() ? ours : everyones;
-    // A group that only slows us down should not cancel what the owner tells everyone about use.
-    const UsageRules& usage = ours.usage().empty() ? everyones.usage() : ours.usage();
+    const MergedGroup& group = ours.exists() ? ours : wildcard;
+    // If our own group has no usage lines (it may only set a delay), those for "*" still apply.
+    const UsageRules& usage = ours.usage().empty() ? wildcard.usage() : ours.usage();
     Rules rules;
     if (!group.rules().empty() || group.delay() || !sitemaps.empty() || !usage.empty()) {
         rules.contents_ = std::make_shared<const Contents>(

@@ -8,8 +8,12 @@
 
 #include "formats/sitemap/reader.hpp"
 #include "formats/sitemap/xml_parser.hpp"
+#include "formats/url/url.hpp"
 
 namespace amble::sitemap {
+
+/// Also drops the no-break spaces, zero-width spaces and byte order marks that templates leave.
+std::string_view trim_invisible(std::string_view text);
 
 /// Makes an Entry of the elements inside one <url>, <sitemap>, <item> or <entry>.
 class EntryBuilder {
@@ -22,17 +26,17 @@ public:
 
     /// From `begin` until the entry's end tag or `take`.
     bool is_open() const { return !open_.empty(); }
-    /// Whether a start tag belongs to the next entry, so that this one lacks its end tag.
+    /// Whether this start tag begins the next entry, which means the current one lacks its end tag.
     bool is_next_entry(std::string_view name) const;
 
-    /// What the elements that have ended give as the address. Empty if none does.
+    /// The entry's URL as written, taken only from closed elements. Empty if there is none.
     std::string_view address() const;
-    /// Nothing if the address is of no use.
+    /// Nothing if the entry has no usable URL.
     std::optional<Entry> take();
 
 private:
     enum class Element {
-        // Those that hold text. Of the addresses, and of the dates, the first with any counts.
+        // Elements that hold text. Among addresses, and among dates, the first non-empty one wins.
         address,
         permalink,
         entry,  ///< Some files put the address straight in <url> or <sitemap>.
@@ -43,7 +47,7 @@ private:
         news_language,
         news_title,
         news_date,
-        // Those that do not.
+        // Elements that hold no text.
         image,
         news,
         publication,

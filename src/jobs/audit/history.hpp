@@ -6,7 +6,7 @@
 #include "jobs/audit/checks/config.hpp"
 #include "jobs/audit/report/report.hpp"
 
-// What one audit leaves the next. Each function throws `Failure`.
+// What an audit saves for the next to compare with. Each function throws `Failure`.
 namespace amble::audit {
 
 /// Gives the model what earlier audits knew of its pages.
@@ -19,5 +19,7 @@ void save_memos(sql::Database& database, const Model& model);
 /// nor new the next time.
 std::optional<Comparison> save_findings(Workspace& workspace, const Model& model,
                                         const Results& results, const Settings& checks);
+
+bool has_findings(sql::Database& database);
 
 }  // namespace amble::audit

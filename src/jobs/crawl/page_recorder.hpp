@@ -1,16 +1,35 @@
 #pragma once
 
+#include <memory>
+
+#include "engine/loop/reply.hpp"
+#include "engine/loop/run_context.hpp"
 #include "engine/store/bodies.hpp"
-#include "jobs/crawl/crawl_item.hpp"
-#include "jobs/crawl/owner_preferences.hpp"
+#include "engine/store/frontier.hpp"
+#include "engine/warc/notes.hpp"
 #include "jobs/crawl/reading.hpp"
 
 namespace amble::crawl {
+
+/// A URL from the time that it is taken off the frontier until it is settled.
+struct CrawlItem {
+    SiteId site;
+    QueuedUrl queued;
+    /// Whether it holds a reservation in the page budget.
+    bool is_reserved = false;
+    /// For a revisit: what the last request gave.
+    std::shared_ptr<const PageRow> previous;
+
+    bool is_asset() const { return queued.provenance.kind == QueuedAs::asset; }
+    int depth() const { return queued.provenance.depth; }
+};
 
 /// Decides what is kept of a reply: all of it, a pointer to the same body, or nothing.
 class PageRecorder {
 public:
     struct Choice {
+        /// Those that lie outside the response: in robots.txt, or in TDMRep's file.
+        robots::UsagePreferences of_site;
         /// From all sources.
         robots::UsagePreferences preferences;
         /// A 304 to a conditional request.
@@ -28,14 +47,14 @@ public:
         const Choice& choice;
     };
 
-    PageRecorder(Engine& engine, const OwnerPreferences& owners);
+    PageRecorder(RunContext& run, std::optional<robots::Purpose> purpose);
 
     void make_conditional(Request& request, const PageRow& previous);
-    /// Notes the owner's wishes that lie outside the response, and the crawl's `--purpose`.
-    void annotate(warc::Notes& notes, const Url& url, const Choice& choice) const;
-    /// Tells the engine, through `reply`, what to archive.
+    /// Notes the owner's preferences that lie outside the response, and the crawl's `--purpose`.
+    void annotate(warc::Notes& notes, robots::UsagePreferences of_site, const Choice& choice) const;
+    /// Tells the run, through `reply`, what to archive.
     Choice choose(const Request& request, const CrawlItem& item, const Reading& reading,
-                  Reply& reply);
+                  robots::UsagePreferences of_site, Reply& reply);
     /// The page's new row, once the reply is archived. It is not saved yet.
     PageRow row_for(const CrawlItem& item, const Answer& answer);
     /// Saves the row with its links, and sets its id.
@@ -44,10 +63,14 @@ public:
     void withdraw(PageRow page, robots::UsagePreferences preferences);
 
 private:
+    bool withhold(robots::UsagePreferences preferences) const {
+        return purpose_ && preferences.withhold_from(*purpose_);
+    }
+    std::optional<PageRow> copy_that_outlasts(const PageRow& page, const Choice& choice) const;
     PageRow fresh_row(const CrawlItem& item, const Answer& answer);
 
-    Engine& engine_;
-    const OwnerPreferences& owners_;
+    RunContext& run_;
+    std::optional<robots::Purpose> purpose_;
     sql::Database& database_;
     Bodies bodies_;
 };

@@ -3,17 +3,19 @@
 #include <vector>
 
 #include "engine/gate/agenda.hpp"
-#include "engine/loop/engine.hpp"
+#include "engine/loop/scheduler.hpp"
+#include "engine/net/event_loop.hpp"
 
 namespace amble::crawl {
 
-/// Sites that sit out a long gap with their next URL still on disk. A request that waits at the
+/// Sites that wait out a long delay with their next URL still on disk. A request that waits at the
 /// gate holds a few kilobytes, which a million sites cannot each have.
 class RestingSites {
 public:
-    explicit RestingSites(Engine& engine);
+    RestingSites(Scheduler& scheduler, EventLoop& loop);
 
-    /// False if the site's turn is near. Otherwise it is wanted again shortly before that.
+    /// False if the site's next request is due soon. Otherwise it is woken shortly before it is
+    /// due.
     bool let_rest(SiteId site);
     void forget(SiteId site);
     bool is_resting(SiteId site) const {
@@ -24,7 +26,8 @@ public:
 private:
     void wake_due();
 
-    Engine& engine_;
+    Scheduler& scheduler_;
+    EventLoop& loop_;
     Agenda<SiteId> agenda_;
     std::vector<bool> is_resting_;
     std::size_t count_ = 0;

@@ -4,7 +4,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "engine/loop/engine.hpp"
+#include "engine/loop/job_environment.hpp"
 #include "results/dead_links/recheck_summary.hpp"
 
 namespace amble {
@@ -13,7 +13,9 @@ namespace amble {
 /// recheck had no clear answer for. Those that were checked longest ago go first.
 class Recheck final : public Job {
 public:
-    explicit Recheck(Engine& engine);
+    /// With `updates_pages`, the answers also replace the rows of `pages`. That is for a job whose
+    /// rows outlast its runs.
+    Recheck(JobEnvironment& engine, bool updates_pages);
 
     void refill(SiteId site) override;
     void count(Progress& progress) const override;
@@ -33,7 +35,9 @@ private:
     void answered(const RecheckItem& item, const Reply& reply);
     void refused(const RecheckItem& item, const Refusal& refusal);
 
-    Engine& engine_;
+    RunContext& run_;
+    Scheduler& scheduler_;
+    bool updates_pages_;
     StringSet credentialed_;
     std::unordered_map<SiteId, std::deque<RecheckItem>> waiting_;
     std::unordered_set<UrlKey> queued_;

@@ -3,15 +3,18 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/text.hpp"
 
 namespace amble::verify {
 namespace {
 
-/// A halved gap this short ends, and so does one that has rested this long.
+/// A back-off ends once it is halved to the first of these, or after this long without requests.
 constexpr Duration least_back_off = 100ms;
 constexpr Duration back_off_lapses = 24h;
+/// Correct random gaps fall this many standard deviations short about once in a billion runs.
+constexpr double deviations_allowed = 6;
 
 Duration capped(Duration duration, std::optional<Duration> cap) {
     return cap ? std::min(duration, *cap) : duration;
@@ -37,7 +40,7 @@ std::string at_least(Duration duration) {
     return exactly(std::chrono::floor<std::chrono::milliseconds>(duration));
 }
 
-void SiteRecord::enter(RunId run, const PolicySnapshot& snapshot) {
+void SitePaceChecker::enter(RunId run, const PolicySnapshot& snapshot) {
     if (std::exchange(run_, run) == run) {
         return;
     }
@@ -50,7 +53,7 @@ void SiteRecord::enter(RunId run, const PolicySnapshot& snapshot) {
     crawl_delay_ = capped(crawl_delay_, crawl_delay_cap_);
 }
 
-void SiteRecord::set_crawl_delay(std::string_view origin, Duration delay) {
+void SitePaceChecker::set_crawl_delay(std::string_view origin, Duration delay) {
     const std::uint64_t key = hash64(origin);
     std::erase_if(delays_, [key](const Delay& known) { return known.origin == key; });
     if (delay > 0s) {
@@ -59,15 +62,16 @@ void SiteRecord::set_crawl_delay(std::string_view origin, Duration delay) {
     crawl_delay_ = delays_.empty() ? 0s : std::ranges::max(delays_, {}, &Delay::delay).delay;
 }
 
-Duration SiteRecord::crawl_delay(const Policy& policy) const {
+Duration SitePaceChecker::crawl_delay(const Policy& policy) const {
     return capped(crawl_delay_, policy.crawl_delay_cap);
 }
 
-Duration SiteRecord::least_gap(const Policy& policy) const {
+Duration SitePaceChecker::least_gap(const Policy& policy) const {
     return std::max({policy.gap, crawl_delay(policy), back_off_});
 }
 
-Duration SiteRecord::check(const LoggedRequest& request, const Policy& policy, Findings& findings) {
+Duration SitePaceChecker::check(const LoggedRequest& request, const Policy& policy,
+                                Findings& findings) {
     close_ended(request.started_at, policy);
     const bool is_resumed = std::exchange(is_first_of_run_, false);
     failures_ = is_resumed ? 0 : failures_;
@@ -78,7 +82,7 @@ Duration SiteRecord::check(const LoggedRequest& request, const Policy& policy, F
     check_waits(request, policy, findings);
     check_bytes(request, policy, findings);
 
-    // Without recovery, a doubled gap lasts for its run and one gap more.
+    // A policy without `recover_after` keeps a back-off only until the next run's first request.
     back_off_ = is_resumed && !policy.back_off.recover_after ? 0s : back_off_;
     const Duration gap = least_gap(policy);
     Sent sent{request.id, request.started_at, request.counted_end(), request.bytes,
@@ -94,7 +98,7 @@ Duration SiteRecord::check(const LoggedRequest& request, const Policy& policy, F
     return gap;
 }
 
-void SiteRecord::close_ended(Time now, const Policy& policy) {
+void SitePaceChecker::close_ended(Time now, const Policy& policy) {
     std::ranges::sort(open_, std::greater<>(), &Sent::ended_at);
     while (!open_.empty() && open_.back().ended_at <= now) {
         close(open_.back(), policy);
@@ -102,7 +106,7 @@ void SiteRecord::close_ended(Time now, const Policy& policy) {
     }
 }
 
-void SiteRecord::close(const Sent& sent, const Policy& policy) {
+void SitePaceChecker::close(const Sent& sent, const Policy& policy) {
     if (sent.ended_at >= last_end_) {
         last_end_ = sent.ended_at;
         last_ended_ = sent.id;
@@ -118,7 +122,7 @@ void SiteRecord::close(const Sent& sent, const Policy& policy) {
     }
     failures_ = sent.has_failed ? failures_ + 1 : 0;
     if (sent.started_at < backed_off_at_) {
-        return;  // It met the same overload, and was counted among the companions.
+        return;  // It saw the same overload, and was already counted in `companions`.
     }
     if (sent.doubled_gap > 0s) {
         back_off_ = sent.doubled_gap;
@@ -131,7 +135,7 @@ void SiteRecord::close(const Sent& sent, const Policy& policy) {
     }
 }
 
-void SiteRecord::count_success(const Policy& policy) {
+void SitePaceChecker::count_success(const Policy& policy) {
     const std::optional<int> needed = policy.back_off.recover_after;
     if (back_off_ > 0s && needed && ++successes_ >= *needed) {
         successes_ = 0;
@@ -140,11 +144,11 @@ void SiteRecord::count_success(const Policy& policy) {
     }
 }
 
-void SiteRecord::check_gap(const LoggedRequest& request, const Policy& policy,
-                           Findings& findings) const {
+void SitePaceChecker::check_gap(const LoggedRequest& request, const Policy& policy,
+                                Findings& findings) const {
     const bool goes_singly = least_gap(policy) > 0s || policy.mean_gap > 0s || policy.bytes_an_hour;
     if (const int most = goes_singly ? 1 : policy.at_once; std::ssize(open_) >= most) {
-        findings.add(Pledge::at_once, request.id, open_.back().id, [&] {
+        findings.add(BreachKind::at_once, request.id, open_.back().id, [&] {
             return fmt::format("{} requests were open at once; the promise was {}",
                                open_.size() + 1, most);
         });
@@ -154,43 +158,43 @@ void SiteRecord::check_gap(const LoggedRequest& request, const Policy& policy,
     }
     const Duration gap = request.started_at - *last_end_;
     findings.shortest_gap = capped(gap, findings.shortest_gap);
-    const auto is_short_of = [&](Pledge pledge, Duration owed, std::string_view why) {
+    const auto is_short_of = [&](BreachKind kind, Duration owed, std::string_view why) {
         if (gap < owed) {
-            findings.add(pledge, request.id, last_ended_, [&] {
+            findings.add(kind, request.id, last_ended_, [&] {
                 return fmt::format("a gap of {}; {} {}", exactly(gap), why, exactly(owed));
             });
         }
         return gap < owed;
     };
-    if (!is_short_of(Pledge::gap, policy.gap, "the promise was") &&
-        !is_short_of(Pledge::crawl_delay, crawl_delay(policy), "robots.txt asked for")) {
-        is_short_of(Pledge::back_off, back_off_, "after a 429 or 503 it was to be");
+    if (!is_short_of(BreachKind::gap, policy.gap, "the promise was") &&
+        !is_short_of(BreachKind::crawl_delay, crawl_delay(policy), "robots.txt asked for")) {
+        is_short_of(BreachKind::back_off, back_off_, "after a 429 or 503 it was to be");
     }
 }
 
-void SiteRecord::check_waits(const LoggedRequest& request, const Policy& policy,
-                             Findings& findings) const {
+void SitePaceChecker::check_waits(const LoggedRequest& request, const Policy& policy,
+                                  Findings& findings) const {
     if (asked_to_wait_) {
         const Duration owed = capped(asked_to_wait_->wait, policy.back_off.retry_after_cap);
         if (const Duration waited = request.started_at - asked_to_wait_->ended_at; waited < owed) {
-            findings.add(Pledge::retry_after, request.id, asked_to_wait_->id, [&] {
+            findings.add(BreachKind::retry_after, request.id, asked_to_wait_->id, [&] {
                 return fmt::format("it waited {}; the site had asked for {}", exactly(waited),
                                    exactly(owed));
             });
         }
     }
-    // Answers that come together may be noted in another order than they ended.
-    const int doubt = policy.gap > 0s ? 0 : 2 * (policy.at_once - 1);
-    if (failures_ >= policy.leave_after_failures + doubt) {
-        findings.add(Pledge::leaving, request.id, last_ended_, [&] {
+    // The job may process concurrent responses in a different order than they ended.
+    const int slack = policy.gap > 0s ? 0 : 2 * (policy.at_once - 1);
+    if (failures_ >= policy.leave_after_failures + slack) {
+        findings.add(BreachKind::leaving, request.id, last_ended_, [&] {
             return fmt::format("{} requests in a row had failed; the promise was to leave after {}",
                                failures_, policy.leave_after_failures);
         });
     }
 }
 
-void SiteRecord::check_bytes(const LoggedRequest& request, const Policy& policy,
-                             Findings& findings) {
+void SitePaceChecker::check_bytes(const LoggedRequest& request, const Policy& policy,
+                                  Findings& findings) {
     while (first_recent_ < received_.size() &&
            received_[first_recent_].at + 1h <= request.started_at) {
         recent_bytes_ -= received_[first_recent_++].bytes;
@@ -201,11 +205,65 @@ void SiteRecord::check_bytes(const LoggedRequest& request, const Policy& policy,
         first_recent_ = 0;
     }
     if (policy.bytes_an_hour && recent_bytes_ >= *policy.bytes_an_hour) {
-        findings.add(Pledge::site_bytes, request.id, last_ended_, [&] {
+        findings.add(BreachKind::site_bytes, request.id, last_ended_, [&] {
             return fmt::format("the site had sent {} in the hour before; the cap was {}",
                                format_bytes(recent_bytes_), format_bytes(*policy.bytes_an_hour));
         });
     }
+}
+
+void AddressPaceChecker::check(const LoggedRequest& request, const Policy& policy,
+                               Duration site_gap, int most_lanes, Findings& findings) {
+    const auto holds_a_lane = [&](Duration rest) {
+        return [&, rest](const Turn& turn) { return turn.ended_at + rest > request.started_at; };
+    };
+    std::erase_if(turns_, std::not_fn(holds_a_lane(policy.address_gap)));
+    const Duration rest = std::min(policy.address_gap, site_gap);
+    const int lanes = std::min(request.lanes, most_lanes);
+    const std::int64_t room = rest > 0s ? lanes : std::int64_t{lanes} * policy.at_once;
+    // With no address gap, ended requests no longer matter, and would pile up.
+    if (rest == 0s && std::ssize(turns_) > 2 * room) {
+        std::ranges::sort(turns_, std::greater<>(), &Turn::ended_at);
+        turns_.resize(static_cast<std::size_t>(room));
+    }
+    if (const auto busy = std::ranges::count_if(turns_, holds_a_lane(rest)); busy >= room) {
+        const Turn& latest = *std::ranges::max_element(turns_, {}, &Turn::ended_at);
+        findings.add(BreachKind::address, request.id, latest.request, [&] {
+            const std::string resting = rest > 0s ? " or less than " + exactly(rest) + " over" : "";
+            return fmt::format("{} had {} open{}, and room for {}", request.address,
+                               counted(static_cast<std::uint64_t>(busy), "request"), resting, room);
+        });
+    }
+    turns_.push_back({request.id, request.counted_end()});
+}
+
+void MeanGapChecker::add(const LoggedRequest& request, const Policy& policy, Time last_end) {
+    if (policy.mean_gap > policy.gap) {
+        unsettled_.push_back({last_end + (2 * *policy.mean_gap - policy.gap), request.id,
+                              request.started_at - last_end, policy.gap, *policy.mean_gap});
+    }
+    while (!unsettled_.empty() && unsettled_.front().settled_at <= request.started_at) {
+        const Gap& gap = unsettled_.front();
+        // Capped, so that one long pause cannot hide gaps that were too short.
+        seen_ += std::min(gap.length, 2 * gap.mean - gap.least);
+        promised_ += gap.mean;
+        variance_ += std::pow(to_seconds(gap.mean - gap.least), 2) / 3;
+        last_ = gap.request;
+        ++count_;
+        unsettled_.pop_front();
+    }
+}
+
+void MeanGapChecker::conclude(Findings& findings) {
+    if (to_seconds(promised_ - seen_) > deviations_allowed * std::sqrt(variance_)) {
+        const auto count = static_cast<std::int64_t>(count_);
+        findings.add(BreachKind::mean_gap, last_, std::nullopt, [&] {
+            return fmt::format("the run's {} up to this request averaged {}; the promise was {}",
+                               counted(count_, "gap"), exactly(seen_ / count),
+                               exactly(promised_ / count));
+        });
+    }
+    *this = {};
 }
 
 }  // namespace amble::verify

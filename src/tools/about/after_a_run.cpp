@@ -1,11 +1,12 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "jobs/job_type.hpp"
 #include "results/dead_links/dead_links.hpp"
 #include "results/verify/orders.hpp"
 #include "results/verify/other_policy.hpp"
+#include "results/verify/request_log_reader.hpp"
 #include "results/verify/verify.hpp"
-#include "results/verify/workspace_log_reader.hpp"
 #include "tools/about/letter.hpp"
 #include "tools/about/notice.hpp"
 #include "tools/about/public_page.hpp"
@@ -13,7 +14,7 @@
 namespace amble::notice {
 namespace {
 
-/// More would not be read.
+/// Nobody would read a longer list.
 constexpr std::size_t most_links_listed = 50;
 constexpr std::size_t most_pages_a_link = 3;
 
@@ -29,20 +30,19 @@ std::optional<Past> past_of(Workspace& workspace, const std::string& host) {
     if (findings.requests == 0) {
         return std::nullopt;
     }
-    const auto snapshots =
-        verify::WorkspaceLogReader(workspace).run_at(*findings.last_at).snapshots;
+    const auto snapshots = verify::RequestLogReader(workspace).run_at(*findings.last_at).snapshots;
     return Past{std::move(findings),
                 snapshots ? snapshots->of(host) : PolicySnapshot{.name = Identity().name}};
 }
 
-about::Prose doings_in(const Past& past, std::string_view whom) {
+Prose doings_in(const Past& past, std::string_view whom) {
     const verify::Findings& findings = past.findings;
     const std::string first = format_time(*findings.first_at, "%F %R");
     const std::string last = format_time(*findings.last_at, "%F %R");
-    about::Prose doings("{} UTC my web crawler, {}, sent {} to {}, and received {}.",
-                        {first == last ? "At " + first : fmt::format("From {} to {}", first, last),
-                         past.snapshot.name, counted(findings.requests, "request"), whom,
-                         format_bytes(findings.bytes)});
+    Prose doings("{} UTC my web crawler, {}, sent {} to {}, and received {}.",
+                 {first == last ? "At " + first : fmt::format("From {} to {}", first, last),
+                  past.snapshot.name, counted(findings.requests, "request"), whom,
+                  format_bytes(findings.bytes)});
     if (const std::uint64_t breaches = findings.breach_count(); breaches > 0) {
         return doings +=
                {"My check of its log shows that it broke its own rules {}, for which I am sorry.",
@@ -108,8 +108,8 @@ std::optional<std::string> report_for_site(Workspace& workspace, const std::stri
     note.paragraph("Hello,");
     note.paragraph(doings_in(*past, host) += "In your log it appears as:");
     note.verbatim(past->snapshot.user_agent);
-    // A watch reads no links, and a purge has deleted them.
-    if ((workspace.job() != "watch" && past->findings.purged == 0) || !dead.empty()) {
+    // Not every job reads links, and a purge has deleted them.
+    if ((job_type_of(workspace).stores_links && past->findings.purged == 0) || !dead.empty()) {
         add_dead_links(dead, note);
     }
     note.paragraph(

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "engine/settings/common_options.hpp"
 #include "tools/about/wording.hpp"
 
 namespace amble::about {
@@ -82,26 +83,6 @@ Prose unreadable_robots_point(const Policy& policy) {
 
 }  // namespace
 
-std::string in_words(Duration duration) {
-    const auto whole = [duration](Duration unit, std::string_view name) {
-        return counted(static_cast<std::uint64_t>(duration / unit), name);
-    };
-    if (duration > 24h && duration % 24h == 0s) {
-        return whole(24h, "day");
-    }
-    if (duration >= 1h && duration % 1h == 0s) {
-        return whole(1h, "hour");
-    }
-    if (duration >= 1min && duration % 1min == 0s) {
-        return whole(1min, "minute");
-    }
-    if (duration % 1s == 0s) {
-        return whole(1s, "second");
-    }
-    return duration < 1s && duration % 1ms == 0s ? whole(1ms, "millisecond")
-                                                 : fmt::format("{} seconds", to_seconds(duration));
-}
-
 Prose pace_of(const Policy& policy) {
     if (policy.mean_gap > policy.gap) {
         return {
@@ -123,14 +104,14 @@ Prose pace_of(const Policy& policy) {
 }
 
 Points how_fast_it_goes(const Conduct& conduct) {
-    const Policy& policy = conduct.policy;
-    const Policy& others = conduct.others_policy;
+    const Policy& policy = conduct.site.named_policy;
+    const Policy& others = conduct.others_policy();
     Points points{pace_of(policy)};
     if (others.gap > policy.gap) {
         points.push_back(
             {"That pace is only for the sites that it was pointed at{}. Any other site gets one "
              "request at a time, at least {} apart.",
-             {conduct.renders ? ", and for what their pages need in order to run" : "",
+             {conduct.job.renders ? ", and for what their pages need in order to run" : "",
               in_words(others.gap)}});
     }
     points.emplace_back(policy.unit == SiteUnit::host
@@ -141,9 +122,9 @@ Points how_fast_it_goes(const Conduct& conduct) {
     points.push_back(crawl_delay_point(policy));
     points.push_back(address_point(policy));
     points.push_back(caps_point(policy));
-    if (conduct.max_bandwidth) {
+    if (const auto rate = conduct.settings.get(option::max_bandwidth)) {
         points.push_back({"From all sites together it takes at most {} a second, on average.",
-                          {format_bytes(*conduct.max_bandwidth)}});
+                          {format_bytes(*rate)}});
     }
     return points;
 }
@@ -173,7 +154,7 @@ Points how_it_backs_off(const Policy& policy) {
 }
 
 Points how_it_reads_robots(const Conduct& conduct) {
-    const Policy& policy = conduct.policy;
+    const Policy& policy = conduct.site.named_policy;
     const std::string lifetime = in_words(policy.robots_lifetime);
     Points points{
         {"In every run its first request to your site is for robots.txt, which it reads as RFC "
@@ -184,10 +165,10 @@ Points how_it_reads_robots(const Conduct& conduct) {
         unreadable_robots_point(policy),
         {"A 404, or any other 4xx, means that there are no rules."},
     };
-    if (policy.go_on_without_robots && !conduct.others_policy.go_on_without_robots) {
+    if (policy.go_on_without_robots && !conduct.others_policy().go_on_without_robots) {
         points[2] += "At a site that it was not pointed at, it stops instead.";
     }
-    if (conduct.replaces_robots) {
+    if (conduct.job.replaces_robots) {
         points.emplace_back(
             "On a staging site that is closed to the public, its operator tries "
             "other rules in place of the site's.");

@@ -1,17 +1,24 @@
-#include "tools/fsck/rebuild.hpp"
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
+#include <vector>
 
 #include "base/text.hpp"
 #include "engine/control/saved_status.hpp"
+#include "engine/gate/gate.hpp"
+#include "engine/gate/outcome.hpp"
+#include "engine/loop/flight.hpp"
+#include "engine/loop/run_context.hpp"
+#include "engine/remembered/memory.hpp"
+#include "engine/store/host_notes.hpp"
 #include "engine/store/start_rows.hpp"
-#include "tools/fsck/holdings.hpp"
-#include "tools/fsck/job_replay.hpp"
-#include "tools/fsck/mend.hpp"
+#include "jobs/replay/job_replay.hpp"
+#include "tools/fsck/exchange.hpp"
+#include "tools/fsck/listed_archives.hpp"
 #include "tools/fsck/origins.hpp"
-#include "tools/fsck/request_replay.hpp"
+#include "tools/fsck/steps.hpp"
 
 namespace amble::fsck {
 namespace {
@@ -24,15 +31,126 @@ constexpr auto tables_that_stand_alone = std::to_array<std::string_view>(
 /// A watch's schedule and feed, and a worker's place in its cluster.
 constexpr auto numbers_kept_for_life =
     std::to_array<std::string_view>({"seed", "cluster", "workspace_id"});
-/// All of a watch's own state. Whole, it is better than what the archives can tell.
-constexpr auto watch_tables =
-    std::to_array<std::string_view>({"visits", "sources", "filters", "sitemaps", "watched",
-                                     "versions", "revisited", "changes", "problems"});
 
-class Silence final : public Observer {
+/// Writes the request log again, and works out the waits that each site is still owed.
+class RequestReplay {
 public:
+    explicit RequestReplay(RunContext& run) : run_(run), database_(run.database()) {}
+
+    /// Also sets the reply's site.
+    void take(Exchange& exchange);
+    /// Call it after `Sites::save`, which would undo it.
+    void save_paces();
+
+    std::uint64_t count() const { return count_; }
+
+private:
+    void note_pace(const Exchange& exchange, const Outcome& outcome);
+
+    RunContext& run_;
+    sql::Database& database_;
+    /// By site.
+    std::vector<PaceMemory> paces_;
+    std::uint64_t count_ = 0;
+};
+
+void RequestReplay::take(Exchange& exchange) {
+    Reply& reply = exchange.reply;
+    const Url& url = exchange.url;
+    reply.site = run_.sites().id_of(url.host());
+    run_.sites().edit(reply.site).bytes += reply.http.received;
+    const Outcome outcome{.started_at = reply.started_at,
+                          .ended_at = reply.ended_at,
+                          .status = reply.status(),
+                          .retry_after = wait_asked(reply.http.head, reply.ended_at)};
+    const std::string address = reply.address ? reply.address->to_string() : "";
+    const std::string error = reply.error();
+    requests_table.add(database_, {.id = reply.request,
+                                   .site = reply.site,
+                                   .purpose = exchange.purpose,
+                                   .method = exchange.method,
+                                   .url = url.href(),
+                                   .referrer = exchange.referrer,
+                                   .address = address,
+                                   .started_at = reply.started_at,
+                                   .ended_at = reply.ended_at,
+                                   .status = reply.status(),
+                                   .error = error,
+                                   .retry_after = outcome.retry_after,
+                                   .bytes = reply.http.received,
+                                   .place = exchange.place,
+                                   .run = exchange.run});
+    ++count_;
+    if (exchange.purpose == "robots" && url.target() == "/robots.txt" && !reply.redirect &&
+        !is_trouble(reply.status())) {
+        robots_table.add(database_, {.origin = url.origin(),
+                                     .read_at = reply.ended_at,
+                                     .request = reply.request,
+                                     .name_match = run_.sites().policy(reply.site).name_match,
+                                     .run = exchange.run,
+                                     .last_sent = reply.request});
+    }
+    // `amble publish` leaves out what these hosts gave.
+    if (exchange.notes.number(warc::note::credentials)) {
+        note_credentialed_host(database_, url.host());
+    }
+    note_pace(exchange, outcome);
+}
+
+void RequestReplay::note_pace(const Exchange& exchange, const Outcome& outcome) {
+    const Reply& reply = exchange.reply;
+    paces_.resize(run_.sites().size());
+    PaceMemory& memory = paces_[reply.site.value];
+    if (exchange.is_noted() && reply.ended_at >= memory.last_end) {
+        memory.crawl_delay = Duration(exchange.notes.number(warc::note::crawl_delay).value_or(0));
+        memory.back_off = Duration(exchange.notes.number(warc::note::back_off).value_or(0));
+    }
+    const Policy& policy = run_.sites().policy(reply.site);
+    if (exchange.purpose == "robots" && reply.is_success()) {
+        const std::string& token = run_.settings().sites.of(exchange.url.host()).identity.name;
+        const auto rules = robots::Rules::parse(reply.content(), token, policy.name_match);
+        memory.crawl_delay = std::max(memory.crawl_delay, rules.crawl_delay().value_or(0s));
+    }
+    Pace pace(policy, memory, std::max(memory.last_end, reply.ended_at));
+    pace.record(outcome, 0);
+    memory = pace.memory();
+}
+
+void RequestReplay::save_paces() {
+    std::vector<SiteRow> sites = load_sites(database_);
+    for (SiteId id; id.value < paces_.size(); ++id.value) {
+        SiteRow& site = sites.at(id.value);
+        site.pace = paces_[id.value];
+        site.gap = std::max({site.gap, site.pace.crawl_delay, site.pace.back_off});
+        save_site(database_, id, site);
+    }
+}
+
+/// Stands where an engine would, for the jobs' recording steps. It has no way to send anything.
+class DraftContext final : public RunContext, Observer {
+public:
+    DraftContext(const Settings& settings, Workspace& draft)
+        : settings_(settings),
+          draft_(draft),
+          log_(draft.folder(), *this),
+          paces_(0, Time()),
+          sites_(settings, paces_, draft.database(), nullptr, wall_time()) {}
+
+    const Settings& settings() const override { return settings_; }
+    Workspace& workspace() override { return draft_; }
+    Sites& sites() override { return sites_; }
+    Log& log() override { return log_; }
+
+private:
     void progress(const Progress& /*progress*/) override {}
     void warn(std::string_view /*message*/) override {}
+
+    const Settings& settings_;
+    Workspace& draft_;
+    Log log_;
+    /// It only holds each site's policy.
+    Gate paces_;
+    Sites sites_;
 };
 
 class Rebuild {
@@ -43,22 +161,21 @@ public:
           salvage_(catalog.workspace() / Workspace::database_name),
           job_(job_of(catalog, salvage_)),
           draft_(Workspace::open_to_mend(catalog.workspace(), draft_name)),
-          database_(draft_->database()),
-          commits_(catalog.database().value<std::int64_t>("SELECT max(commits) FROM exchanges")) {}
+          database_(draft_->database()) {
+        salvage_.compare_with_archives(catalog.most_commits(),
+                                       [this] { return rows_match_records(); });
+    }
 
     void run() {
-        draft_->set_fact("job", job_);
-        draft_->set_commits(commits_);
+        draft_->set_fact("job", job_.name);
+        draft_->set_commits(catalog_.most_commits());
         number_requests(catalog_);
-        list_archives_and_runs();
+        list_archives();
         salvage_loose_tables();
         for (const Start& start : starts_of(catalog_, job_)) {
             save_start(database_, start);
         }
         replay();
-        if (job_ == "watch") {
-            salvage_watch();
-        }
         do_without_damage(*draft_, catalog_, repair_);
         save_status();
         // Requests may have been sent that no record tells of, so each site first gets a full gap.
@@ -68,18 +185,19 @@ public:
     }
 
 private:
-    void list_archives_and_runs() {
-        for (const Survey& file : catalog_.files()) {
-            database_.run("INSERT INTO archives (id, name, size) VALUES (?, ?, ?)", file.id,
-                          file.name, file.size);
+    void list_archives() {
+        for (const ScannedArchive& file : catalog_.files()) {
+            archives_table.add(database_, {file.id, file.name, file.size});
         }
-        auto runs = catalog_.database().query(
-            "SELECT run, min(started_at), max(started_at) FROM exchanges GROUP BY run");
-        while (runs.next()) {
-            database_.run(
-                "INSERT INTO runs (id, version, settings, started_at, ended_at) "
-                "VALUES (?, '', '', ?, ?)",
-                runs.get<RunId>(0), runs.get<Time>(1), runs.get<Time>(2));
+    }
+
+    void list_runs(const Settings& latest) {
+        std::vector<RunRow> runs = catalog_.runs();
+        if (!runs.empty()) {
+            runs.back().settings = latest.description;
+        }
+        for (const RunRow& run : runs) {
+            runs_table.add(database_, run);
         }
     }
 
@@ -90,92 +208,70 @@ private:
         if (!salvage_.restore(database_, "restraints")) {
             repair_.not_recovered.emplace_back("any `amble slow` that was in force; give it again");
         }
+        if (const auto settings =
+                salvage_.fact<std::optional<std::string>>(SettingsMemory::fact_name)) {
+            draft_->set_fact(SettingsMemory::fact_name, *settings);
+        } else {
+            repair_.not_recovered.emplace_back(
+                "the settings that it remembered, other than its scope, patterns, name and pace; "
+                "give the others again, above all any --blocklist");
+        }
         for (const std::string_view name : numbers_kept_for_life) {
             if (const auto number = salvage_.fact<std::optional<std::int64_t>>(name)) {
                 draft_->set_fact(name, *number);
             }
         }
-        if (job_ == "audit" &&
-            salvage_.restore(database_, std::to_array<std::string_view>({"findings", "checks"}))) {
-            draft_->set_fact("audited_at", salvage_.fact<std::optional<Time>>("audited_at"));
-        }
-    }
-
-    std::unique_ptr<JobReplay> replay_for(Engine& engine, const Config& flags) {
-        if (job_ == "crawl") {
-            return crawl_replay(engine, catalog_, flags);
-        }
-        return job_ == "watch" ? watch_replay(engine, catalog_) : audit_replay(engine, catalog_);
     }
 
     void replay() {
         const Config flags = flags_of(catalog_, job_);
-        const Settings settings = settings_of(flags, job_, load_starts(database_));
-        Silence silence;
-        Engine engine(settings, *draft_, silence);
-        const auto own_run = database_.value<RunId>("SELECT max(id) FROM runs");
-        engine.log().info("`amble fsck --repair` rebuilds the database; nothing is sent");
-        RequestReplay requests(engine);
-        const std::unique_ptr<JobReplay> job = replay_for(engine, flags);
-        bool lacks_notes = false;
+        const Settings settings =
+            read_settings(flags, job_.profiles(flags), load_starts(database_));
+        list_runs(settings);
+        DraftContext run(settings, *draft_);
+        run.log().info("`amble fsck --repair` rebuilds the database; nothing is sent");
+
+        RequestReplay requests(run);
+        const bool lacks_seeds = !catalog_.info(warc::info::seeds_left_out).empty();
+        const auto job =
+            job_.replay ? job_.replay({run, flags, catalog_.last_round(), lacks_seeds}) : nullptr;
         each_exchange(catalog_, [&](Exchange& exchange) {
-            lacks_notes = lacks_notes || exchange.run == RunId();
             requests.take(exchange);
-            job->take(exchange);
+            if (job) {
+                job->take(exchange);
+            }
         });
-        job->finish(repair_);
-        engine.commit();
+        if (job) {
+            job->finish(salvage_, repair_);
+        } else {
+            repair_.not_recovered.emplace_back("its pages; run the job again");
+        }
+        run.sites().save();
         requests.save_paces();
-        database_.run("DELETE FROM runs WHERE id = ?", own_run);
-        database_.run("DELETE FROM promises");
-        database_.run("UPDATE runs SET settings = ? WHERE id = ?", settings.description,
-                      RunId{own_run.value - 1});
-        repair_.done.push_back(fmt::format(
-            "rebuilt the database of `amble {}`, with {} and {}", job_,
-            counted(database_.value<std::uint64_t>("SELECT sum(pages) FROM sites"), "page"),
-            counted(requests.count(), "request")));
+
+        repair_.done.insert(repair_.done.begin(),
+                            fmt::format("rebuilt the database of `amble {}`, with {} and {}",
+                                        job_.name, counted(site_totals(database_).pages, "page"),
+                                        counted(requests.count(), "request")));
         repair_.not_recovered.emplace_back(
             "what the earlier runs promised, so `amble verify` cannot judge their requests");
-        if (lacks_notes) {
-            repair_.not_recovered.emplace_back(
-                "what the oldest archives do not note: requests without an answer, --purpose, and "
-                "which hosts had a password, so check what `amble publish` makes");
-        }
     }
 
-    void salvage_watch() {
-        // An older state would report changes a second time.
-        const bool is_current = salvage_.fact<std::optional<std::int64_t>>("commits") >= commits_;
-        if (is_current && restore_watch_tables()) {
-            draft_->set_fact("pruned_before", salvage_.fact<Time>("pruned_before"));
-            repair_.done.emplace_back("kept the old database's history, which was undamaged");
-        } else {
-            repair_.not_recovered.emplace_back(
-                "the problems that each visit met, and any visit that sent no request");
-        }
-        if (!is_current || !salvage_.restore(database_, "outbox")) {
-            repair_.not_recovered.emplace_back(
-                "messages that were not yet delivered; `amble export changes --all` has their "
-                "changes");
-        }
-    }
-
-    /// Not if any of it is at odds with the archives.
-    bool restore_watch_tables() {
-        return salvage_.restore(database_, watch_tables, [this] {
-            bool agrees = true;
-            each_placed_row(database_, [&](const PlacedRow& row) {
-                agrees = agrees && claim_record(catalog_, row.place.archive, row);
-            });
-            return agrees;
+    bool rows_match_records() {
+        bool agrees = true;
+        each_placed_row(database_, [&](const PlacedRow& row) {
+            agrees = agrees && claim_record(catalog_, row.place.archive, row);
         });
+        return agrees;
     }
 
     void save_status() {
-        control::Status status{.job = job_, .updated_at = wall_time()};
-        auto totals = database_.query("SELECT sum(pages), sum(queued), count(*) FROM sites");
-        totals.next();
-        totals.read(status.pages, status.queued, status.sites);
+        const SiteTotals totals = site_totals(database_);
+        control::Status status{.job = std::string(job_.name),
+                               .updated_at = wall_time(),
+                               .pages = totals.pages,
+                               .queued = totals.queued,
+                               .sites = totals.sites};
         status.started_at = status.updated_at;
         status.stand_still(control::State::stopped, "its database was rebuilt");
         control::save_status(*draft_, status);
@@ -184,11 +280,9 @@ private:
     Catalog& catalog_;
     Repair& repair_;
     Salvage salvage_;
-    std::string job_;
+    const JobType& job_;
     std::unique_ptr<Workspace> draft_;
     sql::Database& database_;
-    /// The most that any record has noted.
-    std::int64_t commits_;
 };
 
 constexpr auto database_suffixes =
@@ -205,17 +299,17 @@ void delete_draft(const Path& workspace) {
 
 }  // namespace
 
-void rebuild(Catalog& catalog, Aside& aside, Repair& repair) {
+void rebuild(Catalog& catalog, BackupFolder& backup, Repair& repair) {
     const Path& workspace = catalog.workspace();
     delete_draft(workspace);
     Rebuild(catalog, repair).run();
     // SQLite would apply the old database's log to the new one.
     for (const std::string_view suffix : database_suffixes) {
-        aside.take(fmt::format("{}{}", Workspace::database_name, suffix));
+        backup.take(fmt::format("{}{}", Workspace::database_name, suffix));
     }
-    aside.sync();
+    backup.sync();
     move_file(workspace / draft_name, workspace / Workspace::database_name);
-    aside.sync();
+    backup.sync();
 }
 
 }  // namespace amble::fsck

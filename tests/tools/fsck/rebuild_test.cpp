@@ -88,6 +88,12 @@ TEST_F(RebuildCrawl, DamagedRecordsAreSkippedAndNamed) {
     EXPECT_EQ(row_where(amble.rows("pages"), "url", site.url("/edited"))["depth"], 1);
 }
 
+TEST_F(RebuildCrawl, ItSaysThatALostDatabaseTookItsBlockListAlong) {
+    job("crawl", {"--blocklist", amble.write("blocked.txt", site.url("/deep") + "\n")});
+    lose_database();
+    EXPECT_THAT(repair()["not_recovered"].dump(), HasSubstr("--blocklist"));
+}
+
 TEST_F(RebuildCrawl, AWaitStillHolds) {
     site.route("/edited", {.status = 429, .headers = {{"Retry-After", "7200"}}});
     job("crawl", {}, 3);
@@ -104,7 +110,8 @@ TEST_F(RebuildCrawl, OwnersWishesAndPasswordsAreStillRespected) {
     lose_database();
     repair();
     EXPECT_EQ(tables({{"pages", "--with-text"}}), before);
-    job("crawl", {"--refresh"});
+    EXPECT_THAT(amble.expect(2, {"crawl"}).err, testing::HasSubstr("logged in"));
+    job("crawl", {"--refresh", "--forget=basic-auth"});
     EXPECT_EQ(row_where(amble.rows("pages", {"--with-text"}), "url", site.url("/same"))["text"],
               nullptr);
     const auto workspace = Workspace::open_to_read(amble.workspace());
@@ -172,6 +179,20 @@ TEST_F(RebuildWatch, ItsHistoryComesBackAndNothingIsReportedTwice) {
     EXPECT_EQ(history(), before);
     EXPECT_THAT(visit(), IsEmpty());
     EXPECT_TRUE(site.hits_to("/edited").at(0).header("If-None-Match"));
+}
+
+using RebuildBaseline = Damaging;
+
+TEST_F(RebuildBaseline, APageThatTheSelectorMissesIsStillAProblem) {
+    const auto problems = [this] {
+        return Json::parse(job("watch", {"--json", "--only", "#nowhere"}).out)["problems"];
+    };
+    problems();
+    const Json before = problems();
+    ASSERT_THAT(before.dump(), HasSubstr("unmatched"));
+    lose_database();
+    repair();
+    EXPECT_EQ(problems(), before);
 }
 
 TEST_F(RebuildWatch, WhatChangesMeanwhileIsReported) {

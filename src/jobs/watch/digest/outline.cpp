@@ -1,12 +1,13 @@
 #include "jobs/watch/digest/outline.hpp"
 
 #include <algorithm>
+#include <array>
+#include <set>
 #include <unordered_map>
 
 #include "base/bytes.hpp"
 #include "base/hash.hpp"
 #include "base/text.hpp"
-#include "formats/diff/shared_edits.hpp"
 #include "formats/diff/unified.hpp"
 
 namespace amble {
@@ -44,7 +45,7 @@ public:
             }
         }
         sort_edits();
-        // A page that came or went has the site's menu too, but that is no edit of the menu.
+        // An added or removed page's diff includes the site's menu, but that is not a shared edit.
         for (Outline::Entry& entry : outline_.entries) {
             if (entry.change->kind != ChangeKind::changed) {
                 entry.own = read(entry.change->diff);
@@ -62,8 +63,8 @@ private:
         return diff::parse_unified(unified).value_or(diff::Diff{});
     }
 
-    /// A new footer gives every page of a site the same diff. Two copies show that it is shared, so
-    /// the others are not parsed: they go wherever the second goes.
+    /// A new footer gives every page of a site the same diff. Two copies prove that it is shared,
+    /// so further copies are not parsed, and reuse the result of the second.
     void read_for_sharing(std::size_t entry) {
         const std::string& unified = outline_.entries[entry].change->diff;
         Copies& copies = copies_[fingerprint(unified)];
@@ -84,7 +85,7 @@ private:
             }
         }
         for (diff::SharedEdit& edit : sorted.shared) {
-            Outline::Shared shared{.example = std::move(edit.example)};
+            diff::SharedEdit shared{.example = std::move(edit.example)};
             for (const std::size_t i : edit.pages) {
                 shared.pages.insert(shared.pages.end(), entries_of_[i].begin(),
                                     entries_of_[i].end());
@@ -93,7 +94,7 @@ private:
             outline_.shared.push_back(std::move(shared));
         }
         std::ranges::stable_sort(outline_.shared, std::greater{},
-                                 [](const Outline::Shared& edit) { return edit.pages.size(); });
+                                 [](const diff::SharedEdit& edit) { return edit.pages.size(); });
         for (std::size_t i = 0; i < outline_.shared.size(); ++i) {
             for (const std::size_t entry : outline_.shared[i].pages) {
                 outline_.entries[entry].shares.push_back(i);
@@ -103,7 +104,7 @@ private:
 
     struct Copies {
         int parsed = 0;
-        std::size_t last = 0;  ///< A place in `diffs_`.
+        std::size_t last = 0;  ///< An index into `diffs_`.
     };
 
     Outline outline_;
@@ -114,10 +115,49 @@ private:
     std::vector<std::vector<std::size_t>> entries_of_;
 };
 
+/// The kinds in their order, then the pages that have only shared edits.
+constexpr std::size_t group_count = change_kinds.size() + 1;
+
+std::size_t group_of(const Outline::Entry& entry) {
+    const auto* kind = std::ranges::find(change_kinds, entry.change->kind);
+    return entry.is_covered() ? change_kinds.size()
+                              : static_cast<std::size_t>(kind - change_kinds.begin());
+}
+
 }  // namespace
 
 Outline outline_of(const Digest& digest) {
     return Outliner(digest).run();
+}
+
+std::vector<std::size_t> fair_sample(const Outline& outline, std::size_t most) {
+    most = std::min(most, outline.entries.size());
+    std::array<std::vector<std::size_t>, group_count> groups;
+    for (std::size_t i = 0; i < outline.entries.size(); ++i) {
+        groups.at(group_of(outline.entries[i])).push_back(i);
+    }
+
+    std::set<std::size_t> chosen;
+    const auto choose = [&](const std::vector<std::size_t>& places, std::size_t turn) {
+        if (turn < places.size() && chosen.size() < most) {
+            chosen.insert(places[turn]);
+        }
+    };
+    for (std::size_t turn = 0; chosen.size() < most; ++turn) {
+        if (turn < outline.shared.size()) {
+            choose(outline.shared[turn].pages, 0);
+        }
+        for (const auto& group : groups) {
+            choose(group, turn);
+        }
+    }
+
+    std::vector<std::size_t> sample;
+    for (const auto& group : groups) {
+        std::ranges::copy_if(group, std::back_inserter(sample),
+                             [&](std::size_t place) { return chosen.contains(place); });
+    }
+    return sample;
 }
 
 }  // namespace amble

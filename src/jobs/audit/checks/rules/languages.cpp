@@ -11,7 +11,7 @@ using enum ReferenceKind;
 
 using Codes = std::vector<std::string>;
 
-/// Empty for a copy of another page, whose set is that page's.
+/// The page's hreflang links. Empty if it has another canonical, since that page's set applies.
 std::span<const PackedReference> own_set(const Site& site, UrlId id) {
     return site.canonical(id) == id ? site.visit(id).of(hreflang)
                                     : std::span<const PackedReference>();
@@ -30,15 +30,14 @@ Codes codes_for(const Site& site, UrlId holder, UrlId target) {
 
 bool lists(const Site& site, UrlId holder, UrlId target) {
     return std::ranges::any_of(site.visit(holder).of(hreflang), [&](const PackedReference& each) {
-        return site.trail(each.target).end == target;
+        return site.redirects(each.target).end == target;
     });
 }
 
 void note_alternate(const Site& site, const PackedReference& alternate, std::string_view fault,
                     Notes& notes) {
-    notes.add(fmt::format("The {} alternate {} {}.", in_quotes(site.text(alternate.text)),
-                          site.href(alternate.target), fault),
-              site.href(alternate.target));
+    notes.add_for(site.href(alternate.target), "The {} alternate {} {}.",
+                  in_quotes(site.text(alternate.text)), site.href(alternate.target), fault);
 }
 
 constexpr Rule lang_missing{
@@ -67,7 +66,7 @@ constexpr Rule lang_invalid{
         [](const Page& page, Notes& notes) {
             if (const std::string& tag = page.facts.language;
                 !tag.empty() && !is_language_tag(tag)) {
-                notes.add(fmt::format("The lang is {}.", in_quotes(tag)), tag);
+                notes.add_for(tag, "The lang is {}.", in_quotes(tag));
             }
         },
 };
@@ -83,8 +82,7 @@ constexpr Rule hreflang_code_invalid{
         [](const Response& response, Notes& notes) {
             for (const Reference* each : response.all(hreflang)) {
                 if (const std::string flaw = hreflang_flaw(each->text); !flaw.empty()) {
-                    notes.add(fmt::format("The code {} {}.", in_quotes(each->text), flaw),
-                              each->text);
+                    notes.add_for(each->text, "The code {} {}.", in_quotes(each->text), flaw);
                 }
             }
         },
@@ -124,15 +122,14 @@ constexpr Rule hreflang_no_self{
     .on_visit =
         [](const Site& site, UrlId id, Notes& notes) {
             if (!own_set(site, id).empty() && !lists(site, id, id)) {
-                notes.add(fmt::format("The set has {}, and none for this page.",
-                                      counted(own_set(site, id).size(), "link")));
+                notes.add("The set has {}, and none for this page.",
+                          counted(own_set(site, id).size(), "link"));
             }
         },
 };
 
 constexpr Rule hreflang_no_default{
     .id = "hreflang-no-default",
-    .severity = Severity::notice,
     .title = "hreflang set has no default",
     .when = "A page has hreflang links, and none is x-default.",
     .why = "Search engines must guess what to show people whose language is not in the set.",
@@ -143,8 +140,7 @@ constexpr Rule hreflang_no_default{
             if (!set.empty() && std::ranges::none_of(set, [&](const PackedReference& each) {
                     return equals_ignoring_case(site.text(each.text), "x-default");
                 })) {
-                notes.add(
-                    fmt::format("The set has {}, and no x-default.", counted(set.size(), "link")));
+                notes.add("The set has {}, and no x-default.", counted(set.size(), "link"));
             }
         },
 };
@@ -162,7 +158,7 @@ constexpr Rule hreflang_target_not_200{
                 // The default may be a page that sends each visitor on to their language.
                 const bool may_redirect = equals_ignoring_case(site.text(each.text), "x-default");
                 if (site.is_broken(each.target) ||
-                    (site.trail(each.target).hops > 0 && !may_redirect)) {
+                    (site.redirects(each.target).hops > 0 && !may_redirect)) {
                     note_alternate(site, each, site.outcome(each.target), notes);
                 }
             }
@@ -193,36 +189,35 @@ void note_codes_used_twice(const Site& site, UrlId id, SiteNotes& notes) {
         const auto [first, is_new] =
             targets.try_emplace(lowercase(site.text(each.text)), each.target);
         if (first->second != each.target) {
-            notes.at(id).add(
-                fmt::format("The code {} names both {} and {}.", in_quotes(first->first),
-                            site.href(first->second), site.href(each.target)),
-                first->first);
+            notes.at(id).add_for(first->first, "The code {} names both {} and {}.",
+                                 in_quotes(first->first), site.href(first->second),
+                                 site.href(each.target));
         }
     }
 }
 
-struct Claim {
+struct AssignedCodes {
     UrlId by;
     Codes codes;
 };
 
-/// What each URL's code is taken to be: what it says of itself, or else what the first page by
-/// address says of it.
-std::unordered_map<UrlId, Claim> settled_claims(const Site& site) {
-    std::unordered_map<UrlId, Claim> claims;
+/// Each URL's language codes: those that it gives itself, or else those given by the first page, in
+/// URL order, that lists it.
+std::unordered_map<UrlId, AssignedCodes> assigned_codes(const Site& site) {
+    std::unordered_map<UrlId, AssignedCodes> codes_by_url;
     for (const UrlId id : site.judged()) {
         for (const PackedReference& each : own_set(site, id)) {
-            const auto held = claims.find(each.target);
+            const auto held = codes_by_url.find(each.target);
             const bool prevails =
-                held == claims.end() || each.target == id ||
+                held == codes_by_url.end() || each.target == id ||
                 (held->second.by != each.target && site.href(id) < site.href(held->second.by));
             if (Codes codes = prevails ? codes_for(site, id, each.target) : Codes();
                 !codes.empty()) {
-                claims[each.target] = {id, std::move(codes)};
+                codes_by_url[each.target] = {id, std::move(codes)};
             }
         }
     }
-    return claims;
+    return codes_by_url;
 }
 
 constexpr Rule hreflang_conflict{
@@ -234,17 +229,19 @@ constexpr Rule hreflang_conflict{
     .fix = "Give each code one address, the same on every page of the set.",
     .on_site =
         [](const Site& site, SiteNotes& notes) {
-            const std::unordered_map<UrlId, Claim> claims = settled_claims(site);
+            const std::unordered_map<UrlId, AssignedCodes> codes_by_url = assigned_codes(site);
             for (const UrlId id : site.judged()) {
                 note_codes_used_twice(site, id, notes);
                 for (const PackedReference& each : own_set(site, id)) {
                     const Codes codes = codes_for(site, id, each.target);
-                    const Claim* claim = codes.empty() ? nullptr : &claims.at(each.target);
-                    if (claim && std::ranges::find_first_of(codes, claim->codes) == codes.end()) {
+                    const AssignedCodes* assigned =
+                        codes.empty() ? nullptr : &codes_by_url.at(each.target);
+                    if (assigned &&
+                        std::ranges::find_first_of(codes, assigned->codes) == codes.end()) {
                         note_alternate(
                             site, each,
-                            fmt::format("is called {} by {}", in_quotes(claim->codes.front()),
-                                        site.href(claim->by)),
+                            fmt::format("is called {} by {}", in_quotes(assigned->codes.front()),
+                                        site.href(assigned->by)),
                             notes.at(id));
                     }
                 }
@@ -267,10 +264,8 @@ constexpr Rule hreflang_lang_mismatch{
             }
             const std::string& language = site.page(id)->language;
             if (std::ranges::count(codes, primary_language(language), primary_language) == 0) {
-                const std::string detail =
-                    fmt::format("The lang is {}, but the page's own hreflang is {}.",
-                                in_quotes(language), in_quotes(codes.front()));
-                notes.add(detail, detail);
+                notes.add_distinct("The lang is {}, but the page's own hreflang is {}.",
+                                   in_quotes(language), in_quotes(codes.front()));
             }
         },
 };
@@ -286,9 +281,8 @@ constexpr Rule hreflang_relative{
         [](const Response& response, Notes& notes) {
             for (const Reference* each : response.all(hreflang)) {
                 if (!each->is_absolute()) {
-                    notes.add(fmt::format("The {} alternate is written {}.", in_quotes(each->text),
-                                          in_quotes(each->written)),
-                              each->text);
+                    notes.add_for(each->text, "The {} alternate is written {}.",
+                                  in_quotes(each->text), in_quotes(each->written));
                 }
             }
         },

@@ -15,14 +15,14 @@ std::string the_link(std::string_view text) {
     return text.empty() ? "A link" : "The link " + in_quotes(text);
 }
 
-/// Notes what became of each of the page's links whose target `is_faulty`.
+/// Adds a note with the outcome of each of the page's links whose target `is_faulty`.
 template <class IsFaulty>
 void note_links(const Site& site, UrlId id, Notes& notes, IsFaulty is_faulty) {
     for (const PackedReference& each : site.visit(id).of(link)) {
         if (is_faulty(each.target)) {
-            notes.add(fmt::format("{} goes to {}, which {}.", the_link(site.text(each.text)),
-                                  site.href(each.target), site.outcome(each.target)),
-                      site.href(each.target));
+            notes.add_for(site.href(each.target), "{} goes to {}, which {}.",
+                          the_link(site.text(each.text)), site.href(each.target),
+                          site.outcome(each.target));
         }
     }
 }
@@ -44,7 +44,6 @@ constexpr Rule link_internal_broken{
 
 constexpr Rule link_internal_redirect{
     .id = "link-internal-redirect",
-    .severity = Severity::notice,
     .title = "Link goes through a redirect",
     .when = "A link to a URL of the site works only through a redirect.",
     .why = "Each click takes an extra round trip, and the link breaks if the redirect is removed.",
@@ -52,7 +51,7 @@ constexpr Rule link_internal_redirect{
     .on_visit =
         [](const Site& site, UrlId id, Notes& notes) {
             note_links(site, id, notes, [&](UrlId target) {
-                return site.is_internal(target) && site.trail(target).hops > 0 &&
+                return site.is_internal(target) && site.redirects(target).hops > 0 &&
                        !site.is_broken(target);
             });
         },
@@ -72,14 +71,13 @@ constexpr Rule link_external_broken{
         [](const Site& site, UrlId id, Notes& notes) {
             // Many sites loop for a client that keeps no cookies, so a loop proves nothing.
             note_links(site, id, notes, [&](UrlId target) {
-                return !site.is_internal(target) && site.has_failed(site.trail(target).end);
+                return !site.is_internal(target) && site.has_failed(site.redirects(target).end);
             });
         },
 };
 
 constexpr Rule link_external_redirect{
     .id = "link-external-redirect",
-    .severity = Severity::notice,
     .title = "Linked page on another site has moved",
     .when = "A link to another site answers 301 or 308.",
     .why = "The link works only for as long as that site keeps its redirect.",
@@ -90,7 +88,7 @@ constexpr Rule link_external_redirect{
             note_links(site, id, notes, [&](UrlId target) {
                 const int status = site.answer(target).status;
                 return !site.is_internal(target) && (status == 301 || status == 308) &&
-                       site.trail(target).hops > 0 && !site.is_broken(target);
+                       site.redirects(target).hops > 0 && !site.is_broken(target);
             });
         },
 };
@@ -109,7 +107,7 @@ constexpr Rule link_fragment_missing{
             for (const PackedReference& each : site.visit(id).of(link)) {
                 std::string_view fragment = site.text(each.fragment);
                 fragment = fragment.substr(0, fragment.find(":~:"));
-                const UrlId target = site.trail(each.target).end;
+                const UrlId target = site.redirects(each.target).end;
                 const PageFacts* page = site.page(target);
                 // A page that forwards the visitor passes the fragment on.
                 if (!names_an_element(fragment) || !page || site.answer(target).truncated ||
@@ -121,9 +119,8 @@ constexpr Rule link_fragment_missing{
                 }
                 const std::string address =
                     fmt::format("{}#{}", target == id ? "" : site.href(target), fragment);
-                notes.add(fmt::format("{} goes to {}, but nothing there has that id.",
-                                      the_link(site.text(each.text)), address),
-                          address);
+                notes.add_for(address, "{} goes to {}, but nothing there has that id.",
+                              the_link(site.text(each.text)), address);
             }
         },
 };
@@ -139,8 +136,7 @@ constexpr Rule link_malformed{
         [](const Page& page, Notes& notes) {
             for (const Reference* each : page.response.all(link)) {
                 if (const std::string_view flaw = malformation_of(*each); !flaw.empty()) {
-                    notes.add(fmt::format("The href {} {}.", in_quotes(each->written), flaw),
-                              each->written);
+                    notes.add_for(each->written, "The href {} {}.", in_quotes(each->written), flaw);
                 }
             }
         },
@@ -160,9 +156,8 @@ constexpr Rule link_to_localhost{
             for (const Reference& each : response.references) {
                 if (each.url && is_loopback_host(each.url->host()) &&
                     !is_loopback_host(response.url.host())) {
-                    notes.add(fmt::format("The {} {} is on the visitor's own computer.",
-                                          name_of(each.kind), each.address()),
-                              each.address());
+                    notes.add_for(each.address(), "The {} {} is on the visitor's own computer.",
+                                  name_of(each.kind), each.address());
                 }
             }
         },
@@ -181,13 +176,13 @@ constexpr Rule link_uncrawlable{
         [](const Page& page, Notes& notes) {
             for (const dom::Node element : page.outline.elements()) {
                 if (const std::string how = uncrawlable_navigation(element); !how.empty()) {
-                    notes.add(fmt::format("{} {}.", describe(element), how), how);
+                    notes.add_for(how, "{} {}.", describe(element), how);
                 }
             }
         },
 };
 
-/// The links of the version that is judged, if a visitor can meet them.
+/// The visible links of the page, as rendered if it was.
 std::vector<const Reference*> shown_links(const Page& page) {
     std::vector<const Reference*> links;
     for (const Reference& each : page.seen.references) {
@@ -198,8 +193,8 @@ std::vector<const Reference*> shown_links(const Page& page) {
     return links;
 }
 
-/// Links cannot nest, so a parser leaves the outer of two empty. If both lead to one place, the
-/// visitor loses nothing.
+/// Links cannot nest, so a parser leaves the outer of two empty. That is harmless if both have the
+/// same target.
 bool is_left_by_nesting(const Reference& outer, const Reference& next) {
     const dom::Node inside = outer.element.first_child();
     const dom::Node reopened = outer.element.next_sibling();
@@ -224,9 +219,8 @@ constexpr Rule link_text_empty{
                     (i + 1 == links.size() || !is_left_by_nesting(each, *links[i + 1]))) {
                     const std::string_view target =
                         each.url == page.response.url ? each.written : each.address();
-                    notes.add(fmt::format("The link to {} has no text, label or alt.",
-                                          target.empty() ? "this page" : in_quotes(target)),
-                              target);
+                    notes.add_for(target, "The link to {} has no text, label or alt.",
+                                  target.empty() ? "this page" : in_quotes(target));
                 }
             }
         },
@@ -246,7 +240,6 @@ std::string bare_phrase(std::string_view text) {
 
 constexpr Rule link_text_generic{
     .id = "link-text-generic",
-    .severity = Severity::notice,
     .title = "Link text says nothing",
     .when =
         "A link's whole text is a phrase such as \"click here\" or \"read more\". The list can be "
@@ -258,13 +251,13 @@ constexpr Rule link_text_generic{
     .on_page =
         [](const Page& page, Notes& notes) {
             for (const Reference* each : shown_links(page)) {
-                // In a manual, a link in code type such as `this` names its target.
+                // In a manual, link text in code font, such as `this`, is the name of its target.
                 const dom::Node inner = each->element.first_child();
                 const bool is_code = page.outline.around(inner ? inner : each->element).in_code;
                 if (each->url && !is_code &&
                     page.response.settings.is_generic_link_text(bare_phrase(each->text))) {
-                    notes.add(fmt::format("{} goes to {}.", the_link(each->text), each->address()),
-                              bare_phrase(each->text));
+                    notes.add_for(bare_phrase(each->text), "{} goes to {}.", the_link(each->text),
+                                  each->address());
                 }
             }
         },
@@ -272,7 +265,6 @@ constexpr Rule link_text_generic{
 
 constexpr Rule link_internal_nofollow{
     .id = "link-internal-nofollow",
-    .severity = Severity::notice,
     .title = "Link within the site is nofollow",
     .when = "A link to another URL of the site has rel=nofollow.",
     .why = "It tells search engines not to trust one of your own pages.",
@@ -281,9 +273,8 @@ constexpr Rule link_internal_nofollow{
         [](const Page& page, Notes& notes) {
             for (const Reference& each : page.response.references) {
                 if (each.traits.nofollow && page.response.leads_within_site(each)) {
-                    notes.add(fmt::format("{} to {} has rel=nofollow.", the_link(each.text),
-                                          each.address()),
-                              each.address());
+                    notes.add_for(each.address(), "{} to {} has rel=nofollow.", the_link(each.text),
+                                  each.address());
                 }
             }
         },
@@ -291,7 +282,6 @@ constexpr Rule link_internal_nofollow{
 
 constexpr Rule links_too_many{
     .id = "links-too-many",
-    .severity = Severity::notice,
     .title = "Page has very many links",
     .when = "A page has too many links to other URLs of the site.",
     .why = "Each link then carries little weight, and visitors cannot find the one they want.",
@@ -300,8 +290,8 @@ constexpr Rule links_too_many{
         [](const Page& page, Notes& notes) {
             if (const std::uint32_t links = page.facts.seen().internal_links;
                 links > notes.limit(Limit::links_max)) {
-                notes.add(fmt::format("{}, over {}.", counted(links, "internal link"),
-                                      format_count(notes.limit(Limit::links_max))));
+                notes.add("{}, over {}.", counted(links, "internal link"),
+                          format_count(notes.limit(Limit::links_max)));
             }
         },
 };

@@ -9,7 +9,7 @@ using enum ReferenceKind;
 
 /// One page can be linked as /list, /list?page=1 or through a redirect.
 UrlId identity(const Site& site, UrlId id) {
-    return site.canonical(site.trail(id).end);
+    return site.canonical(site.redirects(id).end);
 }
 
 constexpr Rule pagination_target_broken{
@@ -23,10 +23,9 @@ constexpr Rule pagination_target_broken{
         [](const Site& site, UrlId id, Notes& notes) {
             for (const ReferenceKind kind : {next, prev}) {
                 for (const UrlId target : site.neighbours(id, kind)) {
-                    if (site.is_broken(target) || site.trail(target).hops > 0) {
-                        notes.add(fmt::format("The rel={} page {} {}.", name_of(kind),
-                                              site.href(target), site.outcome(target)),
-                                  site.href(target));
+                    if (site.is_broken(target) || site.redirects(target).hops > 0) {
+                        notes.add_for(site.href(target), "The rel={} page {} {}.", name_of(kind),
+                                      site.href(target), site.outcome(target));
                     }
                 }
             }
@@ -51,21 +50,20 @@ constexpr Rule pagination_not_linked{
                 if (std::ranges::none_of(site.visit(id).of(link), [&](const PackedReference& each) {
                         return identity(site, each.target) == wanted;
                     })) {
-                    notes.add(fmt::format("No anchor leads to the rel={} page {}.", name_of(kind),
-                                          site.href(*target)),
-                              name_of(kind));
+                    notes.add_for(name_of(kind), "No anchor leads to the rel={} page {}.",
+                                  name_of(kind), site.href(*target));
                 }
             }
         },
 };
 
-/// Completes "rel=next ...", or is empty if that direction is sound.
+/// Completes the sentence "rel=next ...", or is empty if that direction has no fault.
 std::string flaw_towards(const Site& site, UrlId id, ReferenceKind kind) {
     const std::span<const PackedReference> all = site.visit(id).of(kind);
     if (all.empty()) {
         return {};
     }
-    const UrlId target = site.trail(all.front().target).end;
+    const UrlId target = site.redirects(all.front().target).end;
     if (all.back().target != all.front().target) {
         return fmt::format("names both {} and {}", site.href(all.front().target),
                            site.href(all.back().target));
@@ -96,7 +94,7 @@ void note_loops(const Site& site, SiteNotes& notes) {
         }
         UrlId member = *at;
         do {
-            notes.at(member).add("Following rel=next leads back to this page.", "next");
+            notes.at(member).add_for("next", "Following rel=next leads back to this page.");
             member = site.visit(member).first(next).value_or(*at);
         } while (member != *at);
     }
@@ -116,8 +114,7 @@ constexpr Rule pagination_inconsistent{
             for (const UrlId id : site.judged()) {
                 for (const ReferenceKind kind : {next, prev}) {
                     if (const std::string flaw = flaw_towards(site, id, kind); !flaw.empty()) {
-                        notes.at(id).add(fmt::format("rel={} {}.", name_of(kind), flaw),
-                                         name_of(kind));
+                        notes.at(id).add_for(name_of(kind), "rel={} {}.", name_of(kind), flaw);
                     }
                 }
             }

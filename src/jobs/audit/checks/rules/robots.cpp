@@ -2,13 +2,12 @@
 
 #include "formats/robots/problems.hpp"
 #include "jobs/audit/checks/reading/response.hpp"
-#include "jobs/audit/checks/site/ai_signals.hpp"
 #include "jobs/audit/checks/site/site.hpp"
 
 namespace amble::audit {
 namespace {
 
-/// With each file's id. Those of other hosts are not the owner's to mend.
+/// The site's own robots.txt files, each with its id. The owner cannot fix those of other hosts.
 std::vector<std::pair<UrlId, const RobotsFile*>> own_robots_files(const Site& site) {
     std::vector<std::pair<UrlId, const RobotsFile*>> files;
     for (const RobotsFile& file : site.model().robots()) {
@@ -29,7 +28,7 @@ constexpr Rule robots_unreachable{
     .on_site =
         [](const Site& site, SiteNotes& notes) {
             for (const auto& [id, file] : own_robots_files(site)) {
-                // A variant of the home page that was only tried need not exist at all.
+                // A variant of the home page that was only probed need not exist at all.
                 const std::string root = file->url.origin() + "/";
                 const bool is_used = std::ranges::any_of(site.model().ids(), [&](UrlId each) {
                     return site.usage(each).wanted && site.href(each).starts_with(root);
@@ -38,8 +37,7 @@ constexpr Rule robots_unreachable{
                     const std::string outcome =
                         file->status == 0 ? fmt::format("gives no answer ({})", file->failure)
                                           : fmt::format("answers {}", file->status);
-                    notes.at(site.start())
-                        .add(fmt::format("{} {}.", site.href(id), outcome), site.href(id));
+                    notes.at(site.start()).add_for(site.href(id), "{} {}.", site.href(id), outcome);
                 }
             }
         },
@@ -67,8 +65,8 @@ constexpr Rule robots_malformed{
                 for (const robots::Problem& problem : robots::find_problems(file->body)) {
                     const std::string place =
                         problem.line > 0 ? fmt::format("Line {}", problem.line) : "robots.txt";
-                    notes.at(id).add(fmt::format("{}: {}.", place, problem.description),
-                                     problem.description);
+                    notes.at(id).add_for(problem.description, "{}: {}.", place,
+                                         problem.description);
                 }
             }
         },
@@ -77,9 +75,8 @@ constexpr Rule robots_malformed{
 void note_disallowed(const Site& site, UrlId id, std::string_view use, SiteNotes& notes) {
     if (site.is_internal(id) && site.indexability(id) == Indexability::disallowed) {
         const std::string_view rule = site.text(site.model()[id].reason);
-        notes.at(id).add(fmt::format("{}, but robots.txt disallows it{}.", use,
-                                     rule.empty() ? "" : " with " + in_quotes(rule)),
-                         rule);
+        notes.at(id).add_for(rule, "{}, but robots.txt disallows it{}.", use,
+                             rule.empty() ? "" : " with " + in_quotes(rule));
     }
 }
 
@@ -115,7 +112,7 @@ constexpr Rule robots_blocks_resource{
         [](const Site& site, SiteNotes& notes) {
             for (const UrlId id : site.judged()) {
                 for (const PackedReference& used : site.visit(id).resources()) {
-                    const UrlId target = site.trail(used.target).end;
+                    const UrlId target = site.redirects(used.target).end;
                     if (used.kind >= ReferenceKind::image && used.kind <= ReferenceKind::font &&
                         site.indexability(target) == Indexability::disallowed) {
                         note_disallowed(
@@ -135,13 +132,12 @@ void note_directive(const Response& response, Notes& notes, std::string_view wor
         response.answer.purpose == Purpose::page || response.answer.media_type == "application/pdf";
     if (directive && response.is_ok() && is_document) {
         const std::string cause = fmt::format("{} in {}", word, directive->source());
-        notes.add(fmt::format("There is {}.", cause), cause);
+        notes.add_for(cause, "There is {}.", cause);
     }
 }
 
 constexpr Rule noindex{
     .id = "noindex",
-    .severity = Severity::notice,
     .title = "Page is marked noindex",
     .when = "A meta tag or X-Robots-Tag says noindex or none.",
     .why = "Search engines will not list it.",
@@ -168,18 +164,16 @@ constexpr Rule noindex_sitewide{
             const std::string share =
                 fmt::format("{} of {}", format_count(marked), counted(pages, "page"));
             if (site.indexability(site.home()) == Indexability::noindex) {
-                notes.at(site.start())
-                    .add(fmt::format("The home page is marked noindex ({}).", share));
+                notes.at(site.start()).add("The home page is marked noindex ({}).", share);
             } else if (marked > 0 &&
                        marked * 100 >= pages * notes.limit(site.start(), Limit::noindex_percent)) {
-                notes.at(site.start()).add(fmt::format("{} are marked noindex.", share));
+                notes.at(site.start()).add("{} are marked noindex.", share);
             }
         },
 };
 
 constexpr Rule nofollow_page{
     .id = "nofollow-page",
-    .severity = Severity::notice,
     .title = "Page is marked nofollow",
     .when = "A meta tag or X-Robots-Tag says nofollow or none.",
     .why = "Search engines follow none of its links, so the pages behind them gain nothing.",
@@ -188,7 +182,7 @@ constexpr Rule nofollow_page{
                       Notes& notes) { note_directive(response, notes, "nofollow"); },
 };
 
-/// Within one place, a word for one robot is a deliberate exception to the word for all.
+/// Within the headers, or within the tags, a directive for one bot may override that for all.
 bool address_the_same(const Directive& a, const Directive& b) {
     return a.audience == b.audience ||
            (a.in_header != b.in_header && (a.audience == "robots" || b.audience == "robots"));
@@ -204,17 +198,15 @@ constexpr Rule directives_conflict{
     .fix = "Give the directive in one place: the meta tag or the header.",
     .on_response =
         [](const Response& response, Notes& notes) {
-            // What a script changes is the business of render-changes-robots.
+            // Changes made by scripts are reported by render-changes-robots.
             const std::vector<Directive>& all = response.served_directives.all();
             for (const Directive& yes : all) {
                 const auto no = std::ranges::find_if(all, [&](const Directive& each) {
                     return each.word == "no" + yes.word && address_the_same(each, yes);
                 });
                 if (no != all.end()) {
-                    const std::string detail =
-                        fmt::format("There is {} in {}, but {} in {}.", yes.word, yes.source(),
-                                    no->word, no->source());
-                    notes.add(detail, detail);
+                    notes.add_distinct("There is {} in {}, but {} in {}.", yes.word, yes.source(),
+                                       no->word, no->source());
                 }
             }
         },
@@ -222,7 +214,6 @@ constexpr Rule directives_conflict{
 
 constexpr Rule directives_restrictive{
     .id = "directives-restrictive",
-    .severity = Severity::notice,
     .title = "Directive limits how the page is listed",
     .when = "A meta tag or X-Robots-Tag says nosnippet, noimageindex or unavailable_after.",
     .why = "The page loses its snippet or images in search, or leaves search on a set date.",
@@ -235,25 +226,13 @@ constexpr Rule directives_restrictive{
         },
 };
 
-constexpr Rule ai_signals_conflict{
-    .id = "ai-signals-conflict",
-    .severity = Severity::notice,
-    .title = "Signals on AI use disagree",
-    .when =
-        "Content-Usage, Content-Signal and TDMRep give a page different answers on training or "
-        "search.",
-    .why = "Each crawler reads only some of them, so some will act against your wish.",
-    .fix = "Say the same in Content-Usage, Content-Signal and the TDM reservation.",
-    .on_site = note_conflicting_signals,
-};
-
 }  // namespace
 
 Family robots_rules() {
     return {"Robots and indexing directives",
             {&robots_unreachable, &robots_malformed, &robots_blocks_page, &robots_blocks_resource,
              &noindex, &noindex_sitewide, &nofollow_page, &directives_conflict,
-             &directives_restrictive, &ai_signals_conflict}};
+             &directives_restrictive}};
 }
 
 }  // namespace amble::audit

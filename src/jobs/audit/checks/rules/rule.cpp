@@ -21,7 +21,7 @@ std::string bounded_cause(std::string_view cause) {
     return fmt::format("{} {:016x}", printable(shortened(cause, longest_cause)), hash64(cause));
 }
 
-/// A list that has the start page, and every page that is linked, shows the whole graph.
+/// A list of URLs covers the whole link graph if it has the start page and every linked page.
 bool leaves_pages_unread(const Site& site) {
     return std::ranges::any_of(site.model().ids(), [&](UrlId id) {
         return (id == site.home() || site.usage(id).linked) && site.is_internal(id) &&
@@ -32,7 +32,7 @@ bool leaves_pages_unread(const Site& site) {
 
 }  // namespace
 
-void Notes::add(std::string_view detail, std::string_view cause) {
+void Notes::keep(std::string_view cause, std::string_view detail) {
     const bool is_error = tuned_->checks[check_.value].severity == Severity::error;
     if (causes_.insert(hash64(cause)).second &&
         faults_.size() < (is_error ? most_errors : most_lesser_findings)) {

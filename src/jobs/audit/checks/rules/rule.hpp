@@ -18,7 +18,7 @@ struct Page;
 class Site;
 class SiteNotes;
 
-/// Takes what one check finds at one URL.
+/// Collects one check's findings at one URL.
 class Notes {
 public:
     /// `tuned` must outlive this object.
@@ -26,32 +26,49 @@ public:
 
     std::uint64_t limit(Limit which) const { return (*tuned_)[which]; }
 
-    /// `cause` is what stays the same wherever and whenever this fault shows. Only the first note
-    /// with each cause is kept.
-    void add(std::string_view detail, std::string_view cause = {});
+    /// `cause` identifies the fault, and must be the same on every page and in every audit that has
+    /// it. Only the first note with each cause is kept.
+    template <class... Args>
+    void add_for(std::string_view cause, fmt::format_string<Args...> detail, Args&&... args) {
+        keep(cause, fmt::vformat(detail, fmt::make_format_args(args...)));
+    }
+    /// For a check that has no cause to group its findings by.
+    template <class... Args>
+    void add(fmt::format_string<Args...> detail, Args&&... args) {
+        keep({}, fmt::vformat(detail, fmt::make_format_args(args...)));
+    }
+    /// The detail is its own cause.
+    template <class... Args>
+    void add_distinct(fmt::format_string<Args...> detail, Args&&... args) {
+        const std::string text = fmt::vformat(detail, fmt::make_format_args(args...));
+        keep(text, text);
+    }
 
     std::vector<FoundFault> take() &&;
 
 private:
+    void keep(std::string_view cause, std::string_view detail);
+
     const Tuned* tuned_;
     CheckId check_;
     std::vector<FoundFault> faults_;
     std::unordered_set<std::uint64_t> causes_;
 };
 
-/// A check's declaration and its rule. The rule is any of the four functions. The first two run as
-/// each response arrives, so that little of it need be kept; the others run when the audit is over.
-/// None sees a bot check, or what was merely tried.
+/// A check's description and its logic, which is any of the four `on_` functions. The first two run
+/// as each response arrives, so that little of it need be kept; the others run when the audit is
+/// over. None of them is called for a bot check or a probe.
 struct Rule {
     std::string_view id;
+    /// Only warnings and errors state theirs.
     Severity severity = Severity::notice;
     std::string_view title;
     std::string_view when;
     std::string_view why;
     std::string_view fix;
-    /// Why this audit cannot tell; empty if it can.
+    /// Why the check cannot be measured in this audit, or empty if it can.
     std::string_view (*unless)(const Site&) = nullptr;
-    /// Narrows the first three functions to indexable pages.
+    /// Limits `on_response`, `on_page` and `on_visit` to indexable pages.
     bool only_indexable = false;
 
     /// For each response from the site, of any status.
@@ -76,6 +93,7 @@ struct Family {
 
 Family response_rules();
 Family robots_rules();
+Family ai_signal_rules();
 Family canonical_rules();
 Family title_rules();
 Family content_rules();
@@ -87,7 +105,6 @@ Family pagination_rules();
 Family sitemap_rules();
 Family resource_rules();
 Family security_rules();
-Family tls_rules();
 Family security_header_rules();
 Family performance_rules();
 Family markup_rules();

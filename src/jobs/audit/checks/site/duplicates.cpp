@@ -9,8 +9,8 @@
 namespace amble::audit {
 namespace {
 
-/// Texts that are 90% alike agree in a given band of 4 with a chance of 0.45, so in one of the 32
-/// all but always.
+/// Texts that are 90% alike agree in a given band of 4 with a probability of 0.45, so they almost
+/// always agree in at least one of the 32 bands.
 constexpr std::size_t band_size = 4;
 constexpr std::size_t neighbours = 8;
 
@@ -53,8 +53,8 @@ std::vector<bool> find_continuations(const Site& site, std::string Snapshot::* f
     return continues;
 }
 
-/// In the order of their URLs, so that findings do not depend on the order of the crawl. A page
-/// that a script redirects is no copy of where it leads.
+/// Sorted by URL, so that findings do not depend on the order of the crawl. A page that a script
+/// redirects is left out, since it would look like a copy of its target.
 std::vector<UrlId> indexable_pages(const Site& site) {
     std::vector<UrlId> pages;
     std::ranges::copy_if(site.judged(), std::back_inserter(pages), [&](UrlId id) {
@@ -109,7 +109,7 @@ public:
 
     const std::vector<Text>& texts() const { return texts_; }
 
-    /// The first of the texts that matches join this one to.
+    /// Union-find: the first text in the cluster that this one belongs to.
     std::size_t root(std::size_t text) {
         while (roots_[text] != text) {
             text = roots_[text] = roots_[roots_[text]];
@@ -176,9 +176,8 @@ void note_repeats(const Site& site, SiteNotes& notes, std::string Snapshot::* fi
     }
     for (const auto& [value, group] : groups) {
         for (const UrlId id : group.size() > 1 ? std::span(group) : std::span<const UrlId>()) {
-            notes.at(id).add(fmt::format("The {} {} is also on {}.", field_name, in_quotes(value),
-                                         others_in(site, group, id)),
-                             value);
+            notes.at(id).add_for(value, "The {} {} is also on {}.", field_name, in_quotes(value),
+                                 others_in(site, group, id));
         }
     }
 }
@@ -186,8 +185,8 @@ void note_repeats(const Site& site, SiteNotes& notes, std::string Snapshot::* fi
 void note_copies(const Site& site, SiteNotes& notes) {
     for (const Group& group : group_copies(site)) {
         for (const UrlId id : group.size() > 1 ? std::span(group) : std::span<const UrlId>()) {
-            notes.at(id).add(fmt::format("The same content is on {}.", others_in(site, group, id)),
-                             site.href(group.front()));
+            notes.at(id).add_for(site.href(group.front()), "The same content is on {}.",
+                                 others_in(site, group, id));
         }
     }
 }
@@ -208,9 +207,9 @@ void note_near_copies(const Site& site, SiteNotes& notes) {
     for (std::size_t i = 0; i < found.texts().size(); ++i) {
         const NearCopies::Text& text = found.texts()[i];
         for (const UrlId id : text.match ? std::span(text.pages) : std::span<const UrlId>()) {
-            notes.at(id).add(fmt::format("The main text is about {}% like that of {}.",
-                                         text.percent, first_page(*text.match)),
-                             first_page(found.root(i)));
+            notes.at(id).add_for(first_page(found.root(i)),
+                                 "The main text is about {}% like that of {}.", text.percent,
+                                 first_page(*text.match));
         }
     }
 }
