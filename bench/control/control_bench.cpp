@@ -31,8 +31,8 @@ void shared_pace(benchmark::State& state) {
     std::size_t next = 0;
     for ([[maybe_unused]] const auto round : state) {
         now += 1ms;
-        const auto claim = shared.claim(names[next++ % names.size()], pace, now);
-        shared.release(claim.value(), pace, {now, now, 200});
+        const auto reservation = shared.reserve(names[next++ % names.size()], pace, now);
+        shared.release(reservation.value(), pace, {now, now, 200});
     }
 }
 

@@ -6,7 +6,7 @@ add_library(amble::amble ALIAS amble_library)
 target_sources(amble_library
     PUBLIC FILE_SET HEADERS BASE_DIRS ${PROJECT_SOURCE_DIR}/include FILES ${headers})
 target_compile_features(amble_library PUBLIC cxx_std_17)
-amble_uses(amble_library PRIVATE base formats/robots formats/sitemap engine/control
+amble_uses(amble_library PRIVATE base formats/robots formats/sitemap engine/control engine/loop
     engine/remembered engine/settings jobs/crawl)
 amble_compile_options(amble_library)
 

@@ -8,6 +8,7 @@
 #include "base/temp_folder.hpp"
 #include "base/text.hpp"
 #include "engine/control/control_channel.hpp"
+#include "engine/loop/engine.hpp"
 #include "engine/remembered/remembered_job.hpp"
 
 namespace amble::library {
@@ -102,7 +103,8 @@ crawl::Summary run_crawl(const Config& given, Caller& caller) {
     std::optional<TempFolder> scratch;
     const Path dir = given.general().get(option::dir);
     const Path folder = dir.empty() ? scratch.emplace().path() : dir;
-    const RememberedJob remembered(folder, "crawl", crawl::options(), [](const Config&) { return crawl::profiles(); }, given);
+    const RememberedJob remembered(
+        folder, "crawl", crawl::options(), [](const Config&) { return crawl::profiles(); }, given);
     const crawl::CrawlSettings crawl_settings = crawl::read_crawl_settings(remembered.config());
     const Settings settings = settings_in(remembered.config(), caller);
     crawl::require_contact(crawl_settings, settings);

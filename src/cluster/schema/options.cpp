@@ -3,8 +3,9 @@
 namespace amble::cluster {
 
 Result<Duration> parse_lease(std::string_view text) {
+    constexpr Duration shortest_lease = 1s;
     Result<Duration> lease = parse_duration(text);
-    if (lease && (*lease < 1s || *lease > 24h)) {
+    if (lease && (*lease < shortest_lease || *lease > 24h)) {
         return bad_input("a lease lasts from 1s to 24h", "60s suits most crawls");
     }
     return lease;

@@ -25,12 +25,13 @@ struct Past {
 };
 
 std::optional<Past> past_of(Workspace& workspace, const std::string& host) {
+    verify::RequestLogReader log(workspace);
     verify::Findings findings = verify::replay(
-        workspace, {.restrictions = verify::users_exclusions(), .host = host, .most_listed = 0});
+        log, {.restrictions = verify::users_exclusions(), .host = host, .most_listed = 0});
     if (findings.requests == 0) {
         return std::nullopt;
     }
-    const auto snapshots = verify::RequestLogReader(workspace).run_at(*findings.last_at).snapshots;
+    const auto snapshots = log.run_at(*findings.last_at).snapshots;
     return Past{std::move(findings),
                 snapshots ? snapshots->of(host) : PolicySnapshot{.name = Identity().name}};
 }
