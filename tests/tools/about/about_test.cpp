@@ -133,7 +133,7 @@ TEST(InWords, IsExact) {
                                                 {300s, "5 minutes"},         {90min, "90 minutes"},
                                                 {24h, "24 hours"},           {168h, "7 days"}};
     for (const auto& [duration, words] : cases) {
-        EXPECT_EQ(about::in_words(duration), words);
+        EXPECT_EQ(in_words(duration), words);
     }
 }
 
