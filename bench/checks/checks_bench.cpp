@@ -63,7 +63,7 @@ Model site_of_near_copies(std::int64_t pages, const Settings& settings) {
         const Fetched fetched{.url = page_url(i),
                               .head = html_head(),
                               .body = fmt::format("{0}<a href=/{1}>on to {1}</a>", shared, i + 1)};
-        model.add(examine(fetched, model.circumstances().scope, settings));
+        model.add(examine(fetched, model.audit_context().scope, settings));
     }
     return model;
 }

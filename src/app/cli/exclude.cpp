@@ -116,7 +116,7 @@ Exit lift_in_cluster(pg::Connection connection, const std::vector<std::string>& 
     const cluster::OrdersVersion version = cluster::lift_exclusions(connection, hosts);
     tell(report +
          "If the workers have left it, they go back once all have ended and one starts.\n");
-    or_throw(cluster::await_obedience(connection, version).check());
+    or_throw(cluster::await_confirmations(connection, version).check());
     return Exit::done;
 }
 
@@ -208,7 +208,7 @@ Exit add_in_cluster(pg::Connection connection, const std::vector<std::string>& h
     if (!cluster::load_job(connection)) {
         tell_warning(fmt::format("{} holds no job so far", connection.name()));
     }
-    or_throw(cluster::await_obedience(connection, version).check());
+    or_throw(cluster::await_confirmations(connection, version).check());
     return Exit::done;
 }
 

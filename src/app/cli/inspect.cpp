@@ -15,8 +15,6 @@
 namespace amble::cli {
 namespace {
 
-constexpr Option base_url{"url", "BASE", "The page's address, for its relative links"};
-
 Result<Url> parse_base(std::string_view text) {
     if (auto url = Url::parse(text)) {
         return std::move(*url);
@@ -24,6 +22,9 @@ Result<Url> parse_base(std::string_view text) {
     return bad_input(fmt::format("{} is not a web address", in_quotes(text)),
                      "write one like https://example.com/");
 }
+
+constexpr TypedOption base_url{"url", "BASE", parse_base,
+                               "The page's address, for its relative links"};
 
 std::vector<std::string> anchor_targets(const html::Page& page, std::string_view unknown_host) {
     std::vector<std::string> targets;
@@ -88,7 +89,7 @@ void print_content(const Content& content, const std::vector<std::string>& links
 
 Exit run_inspect(const Invocation& invocation) {
     std::optional<Url> url;
-    invocation.values().read(base_url, url, parse_base);
+    invocation.values().read(base_url, url);
     const std::string argument(only_argument(invocation, "a file or URL"));
     Document source = read_source(invocation, argument);
     if (!source.url) {

@@ -43,7 +43,7 @@ JobControl::JobControl(std::string job, const JobSetup& setup)
         }
     }
     if (setup.settings.attended) {
-        keyboard_.emplace([this] { channel_.note_sign(); });
+        keyboard_.emplace([this] { channel_.note_activity(); });
     }
 }
 

@@ -47,7 +47,7 @@ Exit run_migrate(const Invocation& invocation) {
     const std::string job = workspace->job();
     migration::check_movable(*workspace);
     pg::Connection connection = migration::connect_for_move(address);
-    if (migration::find_job(*workspace, connection) == migration::Whereabouts::moved) {
+    if (migration::find_job(*workspace, connection) == migration::MoveState::moved) {
         tell(fmt::format("The {} is in {} already.\n", job, printable(address.name())));
         return Exit::done;
     }

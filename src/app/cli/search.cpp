@@ -15,8 +15,9 @@
 namespace amble::cli {
 namespace {
 
-constexpr Option hit_limit{"limit", "N", "Most hits, or `none` [20 on a terminal, else all]"};
-constexpr Option hits_as_json{"json", "", "Print an object a line"};
+constexpr TypedOption hit_limit{"limit", "N", or_none<parse_count>,
+                                "Most hits, or `none` [20 on a terminal, else all]"};
+constexpr Switch hits_as_json{"json", "Print an object a line"};
 
 constexpr std::uint64_t hits_on_a_screen = 20;
 
@@ -52,8 +53,8 @@ Exit run_search(const Invocation& invocation) {
     if (isatty(STDOUT_FILENO) == 1) {
         request.limit = hits_on_a_screen;
     }
-    values.read_limit(hit_limit, request.limit, parse_count);
-    const bool wants_json = values.is_on(hits_as_json);
+    values.read(hit_limit, request.limit);
+    const bool wants_json = values.get(hits_as_json);
     const auto json = json_lines_writer(print);
     search::begin_hits(*json);
 

@@ -67,12 +67,12 @@ std::optional<cluster::Receipt> order_cluster(const Invocation& invocation,
     if (receipt.is_unknown_host) {
         warn_of_unknown(receipt.host);
     }
-    or_throw(receipt.obedience.check());
+    or_throw(receipt.confirmations.check());
     return receipt;
 }
 
 std::string workers_in(const cluster::Receipt& receipt) {
-    const std::size_t count = receipt.obedience.workers;
+    const std::size_t count = receipt.confirmations.workers;
     return count == 0 ? "no worker is running" : counted(count, "worker");
 }
 
@@ -112,7 +112,7 @@ Exit run_resume(const Invocation& invocation) {
     expect_no_arguments(invocation);
     if (const auto receipt = order_cluster(invocation, {Verb::resume})) {
         tell(fmt::format("The cluster is no longer paused ({}).\n", workers_in(*receipt)));
-        for (const std::string& worker : receipt->obedience.paused) {
+        for (const std::string& worker : receipt->confirmations.paused) {
             tell(fmt::format("{} is paused by itself; `amble resume --dir` there ends that.\n",
                              worker));
         }
@@ -132,7 +132,7 @@ Exit run_resume(const Invocation& invocation) {
 Exit run_stop(const Invocation& invocation) {
     expect_no_arguments(invocation);
     if (const auto receipt = order_cluster(invocation, {Verb::stop})) {
-        const std::vector<std::string>& ending = receipt->obedience.ending;
+        const std::vector<std::string>& ending = receipt->confirmations.ending;
         tell(ending.empty()
                  ? "The workers have stopped. Any that is started goes on with the job.\n"
                  : fmt::format("The workers send nothing more. Still saving their work: {}\n",

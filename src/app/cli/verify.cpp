@@ -30,7 +30,7 @@ OptionGroups verify_options() {
 
 std::vector<RequestId> requests_named_in(const verify::Findings& findings) {
     std::vector<RequestId> ids;
-    for (const verify::Breaches& breaches : findings.by_pledge) {
+    for (const verify::Breaches& breaches : findings.by_kind) {
         for (const verify::Breach& breach : breaches.listed) {
             ids.insert(ids.end(), {breach.request, breach.earlier.value_or(breach.request)});
         }

@@ -54,7 +54,7 @@ Json describe_cluster(const Call& call) {
 Json steer_cluster(const Call& call) {
     const control::Order order = order_in(call);
     call.context.cluster->ask([&](pg::Connection& connection) {
-        or_throw(cluster::give_order(connection, order).obedience.check());
+        or_throw(cluster::give_order(connection, order).confirmations.check());
         return nullptr;
     });
     return {{"state", name_of(call.context.cluster->status().job.state)}};
@@ -72,7 +72,7 @@ Json add_shared_exclusion(const Call& call) {
         ExclusionList added;
         added.add(entry);
         const cluster::OrdersVersion version = cluster::add_exclusions(connection, added);
-        or_throw(cluster::await_obedience(connection, version).check());
+        or_throw(cluster::await_confirmations(connection, version).check());
         return {{"host", entry.host}};
     });
 }

@@ -127,12 +127,8 @@ Json last_form(const Call& call) {
         return {{"fields", fields_json()}};
     }
     const auto [form, left_out] = last_run_in(*call.open());
-    return {{"fields", fields_json()},
-            {"kind", form.kind},
-            {"name", form.name},
-            {"sites", form.sites},
-            {"flags", form.flags},
-            {"left_out", left_out}};
+    return {{"fields", fields_json()}, {"kind", form.kind},   {"name", form.name},
+            {"sites", form.sites},     {"flags", form.flags}, {"left_out", left_out}};
 }
 
 Json plan_job(const Call& call) {

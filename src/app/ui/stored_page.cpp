@@ -91,8 +91,7 @@ void add_contents(Json& page, Workspace& workspace, const Url& url, const Archiv
     page["head"] = stored.head.raw();
     const std::string_view declared = stored.head.find("Content-Type").value_or("");
     const std::string type = html::media_type(declared);
-    const bool is_html =
-        type.empty() ? html::looks_like_html(stored.content) : html::is_html_type(type);
+    const bool is_html = html::is_html(type, stored.content);
     if (!is_html && !type.starts_with("text/") && !type.ends_with("xml") &&
         !type.ends_with("json")) {
         if (const document::Contents file = document::read(stored.content, declared);

@@ -156,7 +156,7 @@ void ControlSync::read_orders(bool reads_all) {
     version_ = version;
     last_exclusion_ = last_exclusion;
     if (std::exchange(last_order_, last_order) != last_order) {
-        channel_.note_sign();
+        channel_.note_activity();
     }
     channel_.share(std::move(orders));
     if (last_stop > *first_version_) {

@@ -19,24 +19,24 @@ constexpr Duration patience_for_ending = 60s;
 
 /// With `is_stop`, workers that started after the order are left out.
 Confirmations confirmations_of(pg::Connection& connection, OrdersVersion version, bool is_stop) {
-    Confirmations obedience;
+    Confirmations confirmations;
     pg::Rows row = connection.query(
         "SELECT machine || ':' || folder, obeyed_version >= $1, status FROM amble.crew "
         "WHERE is_present AND NOT ($2 AND (first_version >= $1) IS TRUE) ORDER BY machine, folder",
         version, is_stop);
-    obedience.workers = row.size();
+    confirmations.workers = row.size();
     while (row.next()) {
         std::string name = printable(row.get<std::string_view>(0));
         if (!row.get<bool>(1)) {
-            obedience.late.push_back(std::move(name));
+            confirmations.late.push_back(std::move(name));
         } else if (is_stop) {
-            obedience.ending.push_back(std::move(name));
+            confirmations.ending.push_back(std::move(name));
         } else if (const auto status = control::status_from_json(row.get<std::string_view>(2));
                    status && status->state == control::State::paused) {
-            obedience.paused.push_back(std::move(name));
+            confirmations.paused.push_back(std::move(name));
         }
     }
-    return obedience;
+    return confirmations;
 }
 
 Confirmations await_workers(pg::Connection& connection, OrdersVersion version, bool is_stop,
@@ -45,12 +45,12 @@ Confirmations await_workers(pg::Connection& connection, OrdersVersion version, b
     const Time start = clock.now();
     std::size_t most_workers = 0;
     while (true) {
-        Confirmations obedience = confirmations_of(connection, version, is_stop);
-        obedience.workers = most_workers = std::max(most_workers, obedience.workers);
+        Confirmations confirmations = confirmations_of(connection, version, is_stop);
+        confirmations.workers = most_workers = std::max(most_workers, confirmations.workers);
         const Duration waited = clock.now() - start;
-        if ((obedience.late.empty() || waited >= patience) &&
-            (obedience.ending.empty() || waited >= patience_for_ending)) {
-            return obedience;
+        if ((confirmations.late.empty() || waited >= patience) &&
+            (confirmations.ending.empty() || waited >= patience_for_ending)) {
+            return confirmations;
         }
         std::this_thread::sleep_for(polls_every);
     }
@@ -95,12 +95,12 @@ Receipt give_order(pg::Connection& connection, const control::Order& order, Dura
         throw Failure(cannot_do(fmt::format("no worker is running in {}", connection.name()),
                                 "to go on with the job, run the command that started one again"));
     }
-    receipt.obedience = await_workers(connection, version, order.verb == Verb::stop, patience);
+    receipt.confirmations = await_workers(connection, version, order.verb == Verb::stop, patience);
     return receipt;
 }
 
-Confirmations await_obedience(pg::Connection& connection, OrdersVersion version,
-                              Duration patience) {
+Confirmations await_confirmations(pg::Connection& connection, OrdersVersion version,
+                                  Duration patience) {
     return await_workers(connection, version, false, patience);
 }
 

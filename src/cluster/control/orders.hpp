@@ -25,7 +25,7 @@ struct Confirmations {
 };
 
 struct Receipt {
-    Confirmations obedience;
+    Confirmations confirmations;
     /// What the order holds for: its host, or that host's domain in a job that paces by domain.
     std::string host;
     /// The job has met no site there so far. The order holds all the same.
@@ -39,7 +39,7 @@ constexpr Duration patience_for_workers = 10s;
 Receipt give_order(pg::Connection& connection, const control::Order& order,
                    Duration patience = patience_for_workers);
 
-Confirmations await_obedience(pg::Connection& connection, OrdersVersion version,
-                              Duration patience = patience_for_workers);
+Confirmations await_confirmations(pg::Connection& connection, OrdersVersion version,
+                                  Duration patience = patience_for_workers);
 
 }  // namespace amble::cluster

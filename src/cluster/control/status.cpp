@@ -63,15 +63,15 @@ void settle_state(WorkerStatus& worker, const Liveness& liveness, Duration unhea
     Status& status = worker.status;
     if (liveness.is_lost) {
         worker.contact = Contact::lost;
-        status.stand_still(State::stopped, "its lease ran out");
+        status.set_inactive(State::stopped, "its lease ran out");
     } else if (liveness.is_live && !liveness.is_heard && unheard_for >= 4s) {
         worker.contact = Contact::silent;
-        status.stand_still(State::running, fmt::format("it last reported {} ago",
-                                                       format_duration(unheard_for / 1s * 1s)));
+        status.set_inactive(State::running, fmt::format("it last reported {} ago",
+                                                        format_duration(unheard_for / 1s * 1s)));
     } else if (liveness.is_live && !liveness.is_heard) {
-        status.stand_still(State::running, "it is starting");
+        status.set_inactive(State::running, "it is starting");
     } else if (!liveness.is_heard && !status.has_ended()) {
-        status.stand_still(State::stopped, status.pid ? "it was killed, or is cut off" : "");
+        status.set_inactive(State::stopped, status.pid ? "it was killed, or is cut off" : "");
     }
 }
 
@@ -178,7 +178,7 @@ void read_orders(pg::Connection& connection, Status& job) {
 /// While some worker runs. One without work does not count towards the state.
 void judge_running(ClusterStatus& cluster) {
     if (cluster.is_paused) {
-        cluster.job.stand_still(State::paused, "the operator asked for it");
+        cluster.job.set_inactive(State::paused, "the operator asked for it");
         return;
     }
     const Status* waits = nullptr;
@@ -194,10 +194,10 @@ void judge_running(ClusterStatus& cluster) {
         }
     }
     if (waits) {
-        cluster.job.stand_still(State::waiting, waits->reason);
+        cluster.job.set_inactive(State::waiting, waits->reason);
         cluster.job.waiting_until = waits->waiting_until;
     } else if (is_any_paused) {
-        cluster.job.stand_still(State::paused, "each worker that has work is paused by itself");
+        cluster.job.set_inactive(State::paused, "each worker that has work is paused by itself");
     }
 }
 
@@ -208,11 +208,11 @@ void judge_ended(pg::Connection& connection, ClusterStatus& cluster,
     const bool is_done =
         sites.sites > 0 && connection.value<bool>("SELECT is_done FROM amble.standing(0)");
     if (is_done && sites.left < sites.sites) {
-        job.stand_still(State::done, "");
+        job.set_inactive(State::done, "");
     } else if (is_done) {
-        job.stand_still(State::stopped, "it left every site; `amble export sites` says why");
+        job.set_inactive(State::stopped, "it left every site; `amble export sites` says why");
     } else {
-        job.stand_still(State::stopped, "no worker is running");
+        job.set_inactive(State::stopped, "no worker is running");
     }
     job.skipped.clear();
     job.updated_at = job.started_at;

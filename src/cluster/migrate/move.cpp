@@ -82,19 +82,19 @@ pg::Connection connect_for_move(const pg::Address& address) {
     return cluster::open_session(address, longest_silence);
 }
 
-Whereabouts find_job(Workspace& workspace, pg::Connection& connection) {
+MoveState find_job(Workspace& workspace, pg::Connection& connection) {
     const auto job = cluster::load_job(connection);
     const std::string folder = workspace.folder().string();
     if (const auto own = cluster::job_of(workspace)) {
         if (job && job->id == *own) {
-            return Whereabouts::moved;
+            return MoveState::moved;
         }
         throw Failure(bad_input(fmt::format("{} is a worker's workspace, and its job is not in {}",
                                             folder, connection.name()),
                                 "move a cluster to another database with pg_dump and pg_restore"));
     }
     if (!job) {
-        return Whereabouts::not_moved;
+        return MoveState::not_moved;
     }
     const auto id = workspace.fact<cluster::WorkspaceId>("workspace_id");
     const auto runs = connection.value<std::int64_t>(
@@ -107,12 +107,12 @@ Whereabouts find_job(Workspace& workspace, pg::Connection& connection) {
                                             connection.name(), folder),
                                 "move it to an empty database"));
     }
-    return Whereabouts::arrived;
+    return MoveState::arrived;
 }
 
 Moved move_job(Workspace& workspace, pg::Connection& connection, const OnProgress& on_progress) {
-    const Whereabouts whereabouts = find_job(workspace, connection);
-    if (whereabouts != Whereabouts::not_moved) {
+    const MoveState whereabouts = find_job(workspace, connection);
+    if (whereabouts != MoveState::not_moved) {
         cluster::enrol(connection, workspace, cluster::load_job(connection).value().id);
         workspace.commit();
         return contents_of(workspace.database());

@@ -17,7 +17,7 @@ struct Moved {
 /// Told how many rows have gone, and how many there are.
 using OnProgress = std::function<void(std::uint64_t done, std::uint64_t all)>;
 
-enum class Whereabouts {
+enum class MoveState {
     not_moved,
     /// The database has it all, but the workspace was not told before a cut.
     arrived,
@@ -28,7 +28,7 @@ enum class Whereabouts {
 void check_movable(Workspace& workspace);
 pg::Connection connect_for_move(const pg::Address& address);
 /// Refuses a database that holds another job, and a workspace that belongs to another database.
-Whereabouts find_job(Workspace& workspace, pg::Connection& connection);
+MoveState find_job(Workspace& workspace, pg::Connection& connection);
 
 /// The database takes all of it or nothing. The workspace, which must be open for its job, is then
 /// a worker's.

@@ -24,7 +24,8 @@ std::optional<pg::Address> read_address(const Values& values) {
 std::optional<Membership> read_membership(const Values& values) {
     auto address = read_address(values);
     if (!address) {
-        for (const Option* needless : std::initializer_list<const Option*>{&option::lease, &option::new_settings}) {
+        for (const Option* needless :
+             std::initializer_list<const Option*>{&option::lease, &option::new_settings}) {
             if (const Value* given = values.find(*needless)) {
                 given->refuse("it is for the workers of a cluster", "name one with --cluster");
             }

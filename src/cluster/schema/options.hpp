@@ -9,9 +9,14 @@ namespace amble::cluster {
 Result<Duration> parse_lease(std::string_view text);
 
 namespace option {
-inline constexpr TypedOption cluster{"cluster", "URL", pg::Address::parse, "The PostgreSQL database that the job's workers share", Option::secret | Option::per_command};
-inline constexpr TypedOption lease{"lease", "D", parse_lease, "How long a silent worker keeps its sites [60s]", Option::per_command};
-inline constexpr Switch new_settings{"new-settings", "Replace the cluster's settings, while no worker runs", Option::per_command};
+inline constexpr TypedOption cluster{"cluster", "URL", pg::Address::parse,
+                                     "The PostgreSQL database that the job's workers share",
+                                     Option::secret | Option::per_command};
+inline constexpr TypedOption lease{"lease", "D", parse_lease,
+                                   "How long a silent worker keeps its sites [60s]",
+                                   Option::per_command};
+inline constexpr Switch new_settings{
+    "new-settings", "Replace the cluster's settings, while no worker runs", Option::per_command};
 }  // namespace option
 
 /// For the jobs that can be shared.

@@ -88,8 +88,8 @@ std::vector<Disagreement> disagreements(std::string_view stored, std::string_vie
         const std::string_view flag = flag_in(key);
         // A new worker that is merely not told of a block list must not lift it.
         const Option* option = option_of(key);
-        const bool is_limit = option && option->is(Option::limit) &&
-                              !(option->is_remembered() && here[key].empty());
+        const bool is_limit =
+            option && option->is(Option::limit) && !(option->is_remembered() && here[key].empty());
         found.push_back(
             {fmt::format("{}--{} is {} there, and {} here", key.substr(0, key.size() - flag.size()),
                          flag, printable(words_for(values)), words_for(here[key])),

@@ -45,7 +45,7 @@ private:
     Engine& engine_;
     const crawl::CrawlSettings& settings_;
     crawl::Crawl& crawl_;
-    crawl::Memory memory_;
+    crawl::CrawlState memory_;
     const JobRow job_;
     bool has_reached_limit_ = false;
     /// Only the thread of `BatchSync` uses it.

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <memory>
-
 #include "cluster/pg/connection.hpp"
 #include "cluster/shared_watch/source_import.hpp"
 #include "cluster/worker/messages.hpp"

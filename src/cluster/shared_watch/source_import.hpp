@@ -2,7 +2,6 @@
 
 #include <map>
 #include <unordered_map>
-#include <unordered_set>
 
 #include "cluster/shared_watch/shared_source.hpp"
 #include "engine/loop/sites.hpp"

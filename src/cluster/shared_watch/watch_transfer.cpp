@@ -1,6 +1,5 @@
 #include "cluster/shared_watch/watch_transfer.hpp"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "cluster/shared_watch/source_fetch.hpp"

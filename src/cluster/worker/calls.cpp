@@ -7,7 +7,7 @@ namespace {
 
 void add_recent_bytes(pg::Connection& connection, std::vector<PermitGrant>& grants) {
     std::vector<PermitKey> keys;
-    std::unordered_map<PermitKey, HandedPace*> paces;
+    std::unordered_map<PermitKey, PaceHandover*> paces;
     for (PermitGrant& grant : grants) {
         if (grant.pace.memory.last_end != Time()) {
             keys.push_back(grant.key);

@@ -46,7 +46,7 @@ struct ClaimedSite {
 /// Its times are on the database's clock.
 struct PermitGrant {
     PermitKey key;
-    HandedPace pace;
+    PaceHandover pace;
 };
 
 /// What one poll of the database shows.

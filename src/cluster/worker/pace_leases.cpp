@@ -10,7 +10,7 @@ namespace {
 /// A busy address changes hands no more often, since it lies idle while it does.
 constexpr Duration least_turn = 1s;
 
-std::uint64_t checksum_of(const HandedPace& pace) {
+std::uint64_t checksum_of(const PaceHandover& pace) {
     const PaceMemory& memory = pace.memory;
     const auto numbers = std::to_array<std::int64_t>(
         {memory.not_before.time_since_epoch().count(), memory.crawl_delay.count(),
@@ -20,7 +20,7 @@ std::uint64_t checksum_of(const HandedPace& pace) {
 
 /// `Time()` stands for never, on any clock.
 template <class Convert>
-HandedPace converted(HandedPace pace, Convert convert) {
+PaceHandover converted(PaceHandover pace, Convert convert) {
     for (Time* time : {&pace.memory.last_end, &pace.memory.not_before}) {
         *time = *time == Time() ? Time() : convert(*time);
     }
@@ -61,7 +61,7 @@ void PaceLeases::take(const PermitGrant& grant, const ClockSkew& skew, Time now)
     Permit& permit = permits_.at(grant.key);
     permit.state = State::held;
     permit.granted_at = now;
-    const HandedPace pace = converted(grant.pace, [&](Time time) { return skew.to_own(time); });
+    const PaceHandover pace = converted(grant.pace, [&](Time time) { return skew.to_own(time); });
     permit.saved = checksum_of(pace);
     if (permit.site) {
         gate_.take_over(*permit.site, pace, now);
@@ -96,16 +96,16 @@ bool PaceLeases::wind_down(Time now) {
     return any_is_ready;
 }
 
-HandedPace PaceLeases::pace_of(const Permit& permit) const {
+PaceHandover PaceLeases::pace_of(const Permit& permit) const {
     return permit.site ? gate_.pace(*permit.site).hand_over()
-                       : HandedPace{{.last_end = use_of(permit).last_end}};
+                       : PaceHandover{{.last_end = use_of(permit).last_end}};
 }
 
 void PaceLeases::add_row(Batch& batch, PermitKey key, Permit& permit, bool yields,
                          const ClockSkew& skew) {
-    const HandedPace own = pace_of(permit);
+    const PaceHandover own = pace_of(permit);
     permit.saved = checksum_of(own);
-    const HandedPace pace = converted(own, [&](Time time) { return skew.to_database(time); });
+    const PaceHandover pace = converted(own, [&](Time time) { return skew.to_database(time); });
     const PaceMemory& memory = pace.memory;
     batch.add("in_permits", key, yields, memory.last_end, memory.not_before, memory.crawl_delay,
               memory.back_off, pace.failures, pace.bot_checks);

@@ -50,7 +50,7 @@ private:
     PermitKey key_of(SiteId site) const;
     bool has(PermitKey key, const Permit& if_new);
     Gate::Use use_of(const Permit& permit) const;
-    HandedPace pace_of(const Permit& permit) const;
+    PaceHandover pace_of(const Permit& permit) const;
     void add_row(Batch& batch, PermitKey key, Permit& permit, bool yields, const ClockSkew& skew);
 
     Gate& gate_;

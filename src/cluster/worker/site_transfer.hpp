@@ -1,7 +1,5 @@
 #pragma once
 
-#include <span>
-
 #include "cluster/schema/batch.hpp"
 #include "cluster/schema/packer.hpp"
 #include "cluster/worker/messages.hpp"

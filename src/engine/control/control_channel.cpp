@@ -117,7 +117,7 @@ void ControlChannel::carry_out(const Order& order, const std::string& host) {
     }
 }
 
-void ControlChannel::note_sign() {
+void ControlChannel::note_activity() {
     const std::scoped_lock lock(mutex_);
     last_activity_ = clock_.now();
 }
@@ -239,11 +239,11 @@ Status ControlChannel::close() {
     const std::scoped_lock lock(mutex_);
     Status last = status_now();
     if (is_told_to_stop_) {
-        last.stand_still(State::stopped, "the operator asked for it");
+        last.set_inactive(State::stopped, "the operator asked for it");
     } else if (ending_) {
-        last.stand_still(ending_->first, ending_->second);
+        last.set_inactive(ending_->first, ending_->second);
     } else {
-        last.stand_still(State::stopped, "it met an error");
+        last.set_inactive(State::stopped, "it met an error");
     }
     last_status_ = last;
     return last;
@@ -267,9 +267,9 @@ Status ControlChannel::status_now() {
     }
     status.pauses_at.reset();
     if (is_told_to_stop_) {
-        status.stand_still(State::running, "it is stopping");
+        status.set_inactive(State::running, "it is stopping");
     } else if (!orders_.pause.empty()) {
-        status.stand_still(State::paused, orders_.pause);
+        status.set_inactive(State::paused, orders_.pause);
     } else if (attended_) {
         status.pauses_at = last_activity_ + *attended_;
     }
@@ -280,7 +280,7 @@ void ControlChannel::idle(Workspace& workspace, Time next_visit) {
     std::ignore = open(workspace);  // The next visit reports a failure.
     std::unique_lock lock(mutex_);
     const bool was_idle = status_.state == State::waiting && status_.open == 0;
-    status_.stand_still(State::waiting, "the next visit is not yet due");
+    status_.set_inactive(State::waiting, "the next visit is not yet due");
     status_.waiting_until = next_visit;
     status_.open = 0;
     lock.unlock();
@@ -295,7 +295,7 @@ void ControlChannel::retire(Workspace& workspace) {
     std::ignore = open(workspace);  // So that the slow-downs on record stay there.
     take_orders(workspace, clock_.now());
     Status last = status();
-    last.stand_still(State::stopped, was_told_to_stop() ? "the operator asked for it" : "");
+    last.set_inactive(State::stopped, was_told_to_stop() ? "the operator asked for it" : "");
     note_ending(last.state, last.reason);
     save_status(workspace, last);
     workspace.commit();

@@ -54,7 +54,7 @@ public:
 
     Answer handle(const Order& order);
     /// Records that the operator is present, which resets the `--attended` timer.
-    void note_sign();
+    void note_activity();
     bool was_told_to_stop() const;
     SiteUnit site_unit() const { return unit_; }
     /// The slow-downs given for this workspace, without the cluster's.

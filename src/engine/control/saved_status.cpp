@@ -15,7 +15,7 @@ void save_status(Workspace& workspace, const Status& status) {
 Status load_status(Workspace& workspace) {
     Status status = status_from_json(workspace.fact<std::string>("status")).value_or(Status());
     if (!status.has_ended()) {
-        status.stand_still(State::stopped, "it was killed, or met an error");
+        status.set_inactive(State::stopped, "it was killed, or met an error");
     }
     status.job = workspace.job();
     status.workspace = workspace.folder();

@@ -125,7 +125,7 @@ std::string_view name_of(State state) {
     return state_names.at(static_cast<std::size_t>(state));
 }
 
-void Status::stand_still(State new_state, std::string why) {
+void Status::set_inactive(State new_state, std::string why) {
     state = new_state;
     reason = std::move(why);
     pages_per_second = requests_per_second = bytes_per_second = 0;

@@ -91,7 +91,7 @@ struct Status {
 
     bool has_ended() const { return state == State::stopped || state == State::done; }
     /// Sets the state, and clears the rates and estimates that apply only while the job is sending.
-    void stand_still(State new_state, std::string why);
+    void set_inactive(State new_state, std::string why);
 };
 
 /// One line, as `amble status --json` prints it.

@@ -60,7 +60,7 @@ const Exclusion* ExclusionList::covering_wholly(std::string_view host) const {
     return entry && !entry->home_only ? entry : nullptr;
 }
 
-const Exclusion* ExclusionList::barring(const Url& url) const {
+const Exclusion* ExclusionList::forbidding(const Url& url) const {
     const bool is_home_or_robots = url.target() == "/" || url.target() == "/robots.txt";
     return is_home_or_robots ? covering_wholly(url.host()) : covering(url.host());
 }

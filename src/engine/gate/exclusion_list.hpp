@@ -46,7 +46,7 @@ public:
     /// The same, but null if the host's home page may be fetched.
     const Exclusion* covering_wholly(std::string_view host) const;
     /// The entry that forbids this URL, or null.
-    const Exclusion* barring(const Url& url) const;
+    const Exclusion* forbidding(const Url& url) const;
 
 private:
     StringMap<Exclusion> by_host_;

@@ -32,12 +32,12 @@ void Gate::set_policy(SiteId site, const Policy& policy) {
     if (!sites_[site.value].delayed_origins.empty()) {
         take_crawl_delay(sites_[site.value]);  // This policy may cap it differently.
     }
-    site_agenda_.look_at(site);
+    due_sites_.look_at(site);
 }
 
 void Gate::want(SiteId site) {
     if (!std::exchange(sites_[site.value].wanted, true)) {
-        site_agenda_.look_at(site);
+        due_sites_.look_at(site);
     }
 }
 
@@ -48,7 +48,7 @@ void Gate::submit(Request request) {
     std::list<Queued>& queue = sites_[id.value].queue;
     const auto place = request.urgent || request.reads_robots ? queue.begin() : queue.end();
     queue.insert(place, {std::move(request), &origin, address});
-    site_agenda_.look_at(id);
+    due_sites_.look_at(id);
 }
 
 Gate::AddressId Gate::address_of(const Request& request, Origin& origin) {
@@ -61,7 +61,7 @@ Gate::AddressId Gate::address_of(const Request& request, Origin& origin) {
         const std::uint64_t pair = hash64(registrable_domain(request.url.host())) + id.value;
         if (counted_domains_.insert(pair).second) {
             addresses_[id.value].lanes.add_domain();
-            address_agenda_.look_at(id);
+            due_addresses_.look_at(id);
         }
     }
     return id;
@@ -72,9 +72,9 @@ std::optional<Gate::Decision> Gate::next(Time now) {
         return std::nullopt;
     }
     while (decided_.empty()) {
-        if (const auto site = site_agenda_.take_due(now)) {
+        if (const auto site = due_sites_.take_due(now)) {
             review(*site, now);
-        } else if (const auto address = address_agenda_.take_due(now)) {
+        } else if (const auto address = due_addresses_.take_due(now)) {
             serve(*address, now);
         } else if (!refill_queue_.empty() && !holds_refills_) {
             refill_next_site();
@@ -94,7 +94,7 @@ Time Gate::wake_at() const {
     if (!decided_.empty() || (!refill_queue_.empty() && !holds_refills_)) {
         return Time::min();
     }
-    return std::min(site_agenda_.earliest(), address_agenda_.earliest());
+    return std::min(due_sites_.earliest(), due_addresses_.earliest());
 }
 
 bool Gate::has_room(const Site& site) {
@@ -131,14 +131,14 @@ void Gate::review(SiteId id, Time now) {
     if (site.pace.asks_too_long(now)) {
         leave(id, LeaveReason::long_wait);
     } else if (const Time turn = site.pace.turn_at(now); turn > now) {
-        site_agenda_.look_at(id, turn);
+        due_sites_.look_at(id, turn);
         // Rules that expire while the window is closed are read again before they are used.
         Origin& origin = *site.queue.front().origin;
         origin.used = origin.used || turn > site.pace.ready_at();
     } else if (!std::exchange(site.in_address_queue, true)) {
         const AddressId address = site.queue.front().address;
         addresses_[address.value].queue.push_back(id);
-        address_agenda_.look_at(address);
+        due_addresses_.look_at(address);
     }
 }
 
@@ -199,12 +199,12 @@ void Gate::serve(AddressId id, Time now) {
         }
         const std::optional<Time> free_at = address.lanes.free_at(site.pace, quiet_since_);
         if (!free_at || *free_at > now) {
-            address_agenda_.look_at(id, free_at.value_or(Time::max()));
+            due_addresses_.look_at(id, free_at.value_or(Time::max()));
             return;
         }
         if (!decided_.empty()) {
             // Retry later: a `Send` queued behind other decisions could be out of date when taken.
-            address_agenda_.look_at(id);
+            due_addresses_.look_at(id);
             return;
         }
         if (const auto reservation = reserve_turn(site.pace, site.queue.front().request.url, now)) {
@@ -213,8 +213,8 @@ void Gate::serve(AddressId id, Time now) {
     }
     address.queue.pop_front();
     site.in_address_queue = false;
-    site_agenda_.look_at(site_id);
-    address_agenda_.look_at(id);
+    due_sites_.look_at(site_id);
+    due_addresses_.look_at(id);
 }
 
 void Gate::send_first_request(SiteId id, const SharedPace::Reservation& reservation) {
@@ -252,7 +252,7 @@ void Gate::release_parked(SiteId id) {
     const auto place = std::ranges::find_if(
         site.queue, [](const Queued& queued) { return !queued.request.reads_robots; });
     site.queue.splice(place, site.parked);
-    site_agenda_.look_at(id);
+    due_sites_.look_at(id);
 }
 
 void Gate::hear(Ticket ticket, int status, bool asks_to_wait) {
@@ -274,8 +274,8 @@ bool Gate::finish(Ticket ticket, const Outcome& outcome) {
         shared_pace_->release(open.reservation, site.pace, outcome);
     }
     addresses_[open.address.value].lanes.close(outcome.ended_at, policy);
-    site_agenda_.look_at(open.site);
-    address_agenda_.look_at(open.address);
+    due_sites_.look_at(open.site);
+    due_addresses_.look_at(open.address);
     if (const auto why = site.pace.has_failed()) {
         leave(open.site, *why);
     }

@@ -35,7 +35,7 @@
 
 #include "base/hash.hpp"
 #include "base/id.hpp"
-#include "engine/gate/agenda.hpp"
+#include "engine/gate/due_queue.hpp"
 #include "engine/gate/exclusion_list.hpp"
 #include "engine/gate/lanes.hpp"
 #include "engine/gate/pace.hpp"
@@ -147,9 +147,9 @@ public:
     Use use_of(SiteId site) const;
     Use use_of(AddressKey address) const;
     /// Continues from the state that the permit's previous holder left.
-    void take_over(SiteId site, const HandedPace& pace, Time now);
+    void take_over(SiteId site, const PaceHandover& pace, Time now);
     void take_over(AddressKey address, Time last_end);
-    void look_again(SiteId site) { site_agenda_.look_at(site); }
+    void look_again(SiteId site) { due_sites_.look_at(site); }
     void look_again(AddressKey address);
     /// Removes a request that is still queued. False if it is not.
     bool withdraw(SiteId site, Ticket ticket);
@@ -235,8 +235,8 @@ private:
     std::unordered_set<std::uint64_t> counted_domains_;
     StringMap<Origin> origins_;
     std::unordered_map<Ticket, Open> open_;
-    Agenda<SiteId> site_agenda_;
-    Agenda<AddressId> address_agenda_;
+    DueQueue<SiteId> due_sites_;
+    DueQueue<AddressId> due_addresses_;
     std::deque<SiteId> refill_queue_;
     bool holds_refills_ = false;
     std::deque<Decision> decided_;

@@ -14,7 +14,7 @@ Gate::Use Gate::use_of(AddressKey address) const {
     return {own.lanes.is_open(), !own.queue.empty(), own.lanes.last_end()};
 }
 
-void Gate::take_over(SiteId site, const HandedPace& pace, Time now) {
+void Gate::take_over(SiteId site, const PaceHandover& pace, Time now) {
     Site& own = sites_[site.value];
     own.handed_delay = pace.keeps_crawl_delay ? pace.memory.crawl_delay : 0s;
     // A Crawl-delay that this machine has read still applies, whatever the other machine knew.
@@ -32,7 +32,7 @@ void Gate::take_over(AddressKey address, Time last_end) {
 }
 
 void Gate::look_again(AddressKey address) {
-    address_agenda_.look_at(address_ids_.at(address));
+    due_addresses_.look_at(address_ids_.at(address));
 }
 
 bool Gate::withdraw(SiteId site, Ticket ticket) {
@@ -41,7 +41,7 @@ bool Gate::withdraw(SiteId site, Ticket ticket) {
         const auto found = std::ranges::find(
             *list, ticket, [](const Queued& queued) { return queued.request.ticket; });
         if (found != list->end()) {
-            address_agenda_.look_at(found->address);
+            due_addresses_.look_at(found->address);
             list->erase(found);
             look_again(site);
             return true;

@@ -12,7 +12,7 @@ void Gate::set_paused(bool is_paused, Time now) {
 
 void Gate::slow(SiteId site, Duration gap) {
     sites_[site.value].pace.slow_to(gap);
-    site_agenda_.look_at(site);
+    due_sites_.look_at(site);
 }
 
 bool Gate::has_work(SiteId id) const {
@@ -23,7 +23,7 @@ bool Gate::has_work(SiteId id) const {
 bool Gate::excludes(SiteId site, const Url& url, bool reads_robots) {
     // A robots.txt may redirect to any path, and the home page cannot be asked for without it.
     if (!exclusions_ ||
-        !(reads_robots ? exclusions_->covering_wholly(url.host()) : exclusions_->barring(url))) {
+        !(reads_robots ? exclusions_->covering_wholly(url.host()) : exclusions_->forbidding(url))) {
         return false;
     }
     if (exclusions_->covering_wholly(site_name(pace(site).policy().unit, url.host()))) {

@@ -5,8 +5,6 @@
 #include <limits>
 #include <utility>
 
-#include "base/schedule/window.hpp"
-
 namespace amble {
 namespace {
 
@@ -67,7 +65,7 @@ Pace::Pace(const Policy& policy, const PaceMemory& memory, Time now)
     forget_old_back_off(now);
 }
 
-void Pace::take_over(const HandedPace& handed, Time now) {
+void Pace::take_over(const PaceHandover& handed, Time now) {
     state_.last_end = std::max(state_.last_end, handed.memory.last_end);
     state_.not_before = std::max(state_.not_before, handed.memory.not_before);
     state_.back_off = handed.memory.back_off;

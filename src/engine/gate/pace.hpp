@@ -44,7 +44,7 @@ struct PaceMemory {
 };
 
 /// A site's pace, as one machine hands it over to the next.
-struct HandedPace {
+struct PaceHandover {
     PaceMemory memory;
     /// Both count consecutive responses.
     int failures = 0;
@@ -54,7 +54,7 @@ struct HandedPace {
     /// The Crawl-delay is from this run, perhaps from an origin that the next machine never reads.
     bool keeps_crawl_delay = false;
 
-    bool operator==(const HandedPace&) const = default;
+    bool operator==(const PaceHandover&) const = default;
 };
 
 enum class LeaveReason { failures, bot_checks, long_wait, excluded, skipped };
@@ -81,8 +81,8 @@ public:
     void set_crawl_delay(Duration delay);
     PaceMemory memory() const { return state_; }
     /// Without `received`.
-    HandedPace hand_over() const { return {state_, failures_, bot_checks_}; }
-    void take_over(const HandedPace& handed, Time now);
+    PaceHandover hand_over() const { return {state_, failures_, bot_checks_}; }
+    void take_over(const PaceHandover& handed, Time now);
 
     /// `chance`, from 0 to 1, sets the length of a random gap.
     void record(const Outcome& outcome, double chance);

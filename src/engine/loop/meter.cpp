@@ -37,7 +37,7 @@ void Meter::note(std::string_view host, const Reply& reply, bool reads_robots) {
 }
 
 void Meter::read(const Progress& progress, const Sites& sites, const Gate& gate, Time now) {
-    status_.stand_still(control::State::running, "");
+    status_.set_inactive(control::State::running, "");
     status_.pages = progress.done;
     status_.queued = progress.queued;
     status_.failed = progress.failed;

@@ -133,7 +133,7 @@ bool Reply::is_success() const {
 }
 
 bool Reply::is_html() const {
-    return media_type.empty() ? html::looks_like_html(content()) : html::is_html_type(media_type);
+    return html::is_html(media_type, content());
 }
 
 bool Reply::is_truncated() const {

@@ -215,7 +215,7 @@ void RunControl::note_wait(Progress& progress, const Pace& pace, Time now) {
         why == WaitReason::window || why == WaitReason::retry_after || why == WaitReason::byte_cap;
     control::Status& status = meter_.status();
     if (turn > now && (is_held || is_outside)) {
-        status.stand_still(control::State::waiting, "");
+        status.set_inactive(control::State::waiting, "");
         status.waiting_until = turn;
     }
     if (status.waiting_until || turn - now >= 2s) {
@@ -229,7 +229,7 @@ void RunControl::save_status() {
     }
     control::Status status = channel_->status();
     if (ending_) {
-        status.stand_still(ending_->first, ending_->second);
+        status.set_inactive(ending_->first, ending_->second);
     }
     control::save_status(workspace_, status);
 }

@@ -4,7 +4,6 @@
 
 #include <system_error>
 
-#include "base/quantity.hpp"
 #include "base/text.hpp"
 
 namespace amble {

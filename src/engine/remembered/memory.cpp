@@ -9,7 +9,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
 
 #include "base/hash.hpp"
@@ -57,7 +56,8 @@ std::string lasting_name(const std::string& path) {
 }
 
 Value remembered_value(const Option& option, std::string text) {
-    Value value = make_value(option, std::move(text), fmt::format("the remembered --{}", option.name));
+    Value value =
+        make_value(option, std::move(text), fmt::format("the remembered --{}", option.name));
     value.is_remembered = true;
     return value;
 }
@@ -97,7 +97,8 @@ void take_recorded(const Path& workspace, Table& table) {
     for (auto& [option, values] : table) {
         for (Value& value : values) {
             const bool is_path = option->is(Option::path);
-            value = remembered_value(*option, is_path ? likely_path(workspace, value.text) : value.text);
+            value = remembered_value(*option,
+                                     is_path ? likely_path(workspace, value.text) : value.text);
         }
     }
 }

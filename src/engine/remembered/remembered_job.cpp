@@ -152,7 +152,8 @@ std::vector<std::string> RememberedJob::not_taken_over() const {
     std::vector<std::string> flags;
     const Config last({last_run_});
     for (const Config::Entry& entry : last.in_force()) {
-        if (!entry.option.is(Option::per_command) && !config_.for_site(entry.host).has(entry.option)) {
+        if (!entry.option.is(Option::per_command) &&
+            !config_.for_site(entry.host).has(entry.option)) {
             add_as_flags(entry, flags);
         }
     }
@@ -188,19 +189,25 @@ std::vector<RememberedJob::Lack> RememberedJob::lacking_secrets(const Settings& 
             keeps_frontier || std::ranges::any_of(settings.starts, [&](const Start& start) {
                 return hosts.contains(std::string(start.url.host()));
             });
-        const std::string more = hosts.size() > 1 ? " and " + counted(hosts.size() - 1, "other host") : "";
+        const std::string more =
+            hosts.size() > 1 ? " and " + counted(hosts.size() - 1, "other host") : "";
         lacks.push_back(
-            {bad_input(fmt::format("an earlier run logged in to {}{}, and credentials are never stored",
-                                   *hosts.begin(), more),
-                       "give --basic-auth, --header or the URL's password again, or go on logged "
-                       "out with --forget=basic-auth").error(),
+            {bad_input(
+                 fmt::format("an earlier run logged in to {}{}, and credentials are never stored",
+                             *hosts.begin(), more),
+                 "give --basic-auth, --header or the URL's password again, or go on logged "
+                 "out with --forget=basic-auth")
+                 .error(),
              is_asked});
     }
     for (const auto& [host, option] : memory_.secrets) {
         if (!config_.for_site(host).has(*option)) {
             lacks.push_back(
-                {bad_input(fmt::format("an earlier run had {}, which is never stored", flag_for(host, *option)),
-                           fmt::format("give it again, or do without it with --forget={}", option->name)).error(),
+                {bad_input(
+                     fmt::format("an earlier run had {}, which is never stored",
+                                 flag_for(host, *option)),
+                     fmt::format("give it again, or do without it with --forget={}", option->name))
+                     .error(),
                  option->is(Option::essential_secret)});
         }
     }
@@ -218,7 +225,8 @@ void RememberedJob::protect_folder(const Settings& settings) const {
     if (error) {
         return;  // Opening the workspace fails too, and says why.
     }
-    permissions(folder_, fs::perms::group_all | fs::perms::others_all, fs::perm_options::remove, error);
+    permissions(folder_, fs::perms::group_all | fs::perms::others_all, fs::perm_options::remove,
+                error);
     if (error) {
         throw Failure(cannot_do(
             fmt::format("cannot keep others out of {}: {}", folder_.string(), error.message()),

@@ -47,7 +47,7 @@ struct RequestRecord {
     Url url;
     std::string method;
     ResourceType type = ResourceType::other;
-    Fate fate = Fate::unfinished;
+    RequestOutcome fate = RequestOutcome::unfinished;
     /// 0 unless it was answered.
     int status = 0;
 };

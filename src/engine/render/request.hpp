@@ -34,7 +34,7 @@ enum class ResourceType {
 };
 
 /// What became of a request.
-enum class Fate {
+enum class RequestOutcome {
     answered,    ///< With any status.
     failed,      ///< It was sent, and the site gave no answer.
     unfinished,  ///< The page ended first, or no longer wanted it.
@@ -49,8 +49,8 @@ enum class Fate {
 };
 
 /// Whether it was amble that stopped the request, so that the site is not at fault.
-constexpr bool is_blocked(Fate fate) {
-    return fate >= Fate::refused;
+constexpr bool is_blocked(RequestOutcome fate) {
+    return fate >= RequestOutcome::refused;
 }
 
 struct BrowserRequest {

@@ -12,14 +12,15 @@ bool is_same_site(const RequestPolicy& policy, const Url& page, const Url& url) 
            std::ranges::find(policy.own_hosts, url.host()) != policy.own_hosts.end();
 }
 
-std::optional<Fate> reason_to_block(const RequestPolicy& policy, const BrowserRequest& request) {
+std::optional<RequestOutcome> reason_to_block(const RequestPolicy& policy,
+                                              const BrowserRequest& request) {
     if (policy.is_allowed && policy.is_allowed(request.url)) {
         return std::nullopt;
     }
     // An analytics company may audit its own site.
     if ((!request.same_site && is_tracking_service(request.url)) ||
         is_collection_request(request.method, request.url)) {
-        return Fate::tracking;
+        return RequestOutcome::tracking;
     }
     switch (request.type) {
         case ResourceType::script:
@@ -27,21 +28,21 @@ std::optional<Fate> reason_to_block(const RequestPolicy& policy, const BrowserRe
         case ResourceType::data:
             return std::nullopt;
         case ResourceType::beacon:
-            return Fate::tracking;
+            return RequestOutcome::tracking;
         case ResourceType::form:
-            return Fate::form;
+            return RequestOutcome::form;
         case ResourceType::media:
         case ResourceType::stream:
         case ResourceType::prefetch:
         case ResourceType::icon:
-            return Fate::unnecessary;
+            return RequestOutcome::unnecessary;
         case ResourceType::frame:
         case ResourceType::image:
         case ResourceType::font:
         case ResourceType::other:
             break;
     }
-    return request.same_site ? std::nullopt : std::optional(Fate::foreign);
+    return request.same_site ? std::nullopt : std::optional(RequestOutcome::foreign);
 }
 
 }  // namespace amble::render

@@ -20,6 +20,7 @@ struct RequestPolicy {
 bool is_same_site(const RequestPolicy& policy, const Url& page, const Url& url);
 
 /// Why `request` is not to be sent, or nothing if it is.
-std::optional<Fate> reason_to_block(const RequestPolicy& policy, const BrowserRequest& request);
+std::optional<RequestOutcome> reason_to_block(const RequestPolicy& policy,
+                                              const BrowserRequest& request);
 
 }  // namespace amble::render

@@ -42,7 +42,7 @@ bool tells_of_missing_code(std::string_view text) {
 bool is_symptom_of(const RequestRecord& blocked, const ScriptError& error, std::string_view text) {
     switch (blocked.type) {
         case ResourceType::script:
-            if (blocked.fate == Fate::tracking) {
+            if (blocked.fate == RequestOutcome::tracking) {
                 const bool names_tracker =
                     std::ranges::any_of(split(error.message, " .:'\"()"), is_tracking_global);
                 return names_tracker || tells_of_failed_load(text);

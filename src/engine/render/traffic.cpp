@@ -13,7 +13,7 @@ public:
     PendingReply(std::weak_ptr<Traffic> traffic, std::size_t number)
         : traffic_(std::move(traffic)), number_(number) {}
     /// A reply that is dropped must not leave its page waiting.
-    ~PendingReply() override { reject(Fate::refused); }
+    ~PendingReply() override { reject(RequestOutcome::refused); }
 
     bool is_wanted() const override { return waiting_traffic() != nullptr; }
 
@@ -29,8 +29,8 @@ public:
         }
     }
 
-    void fail() override { reject(Fate::failed); }
-    void refuse() override { reject(Fate::refused); }
+    void fail() override { reject(RequestOutcome::failed); }
+    void refuse() override { reject(RequestOutcome::refused); }
 
 private:
     std::shared_ptr<Traffic> waiting_traffic() const {
@@ -38,7 +38,7 @@ private:
         return traffic && traffic->pending_.contains(number_) ? traffic : nullptr;
     }
 
-    void reject(Fate fate) const {
+    void reject(RequestOutcome fate) const {
         if (const auto traffic = waiting_traffic()) {
             traffic->reject(number_, fate);
         }
@@ -86,9 +86,9 @@ void Traffic::decide(BrowserRequest request, Ids ids) {
     request.page = page_;
     request.same_site = is_same_site(policy, page_url_, request.url);
     const auto blocked =
-        number < most_requests ? reason_to_block(policy, request) : Fate::excessive;
+        number < most_requests ? reason_to_block(policy, request) : RequestOutcome::excessive;
     records_.push_back(
-        {request.url, request.method, request.type, blocked.value_or(Fate::unfinished)});
+        {request.url, request.method, request.type, blocked.value_or(RequestOutcome::unfinished)});
     if (blocked) {
         session_.call("Fetch.failRequest", rejection(ids.fetch));
         return;
@@ -136,7 +136,7 @@ void Traffic::end_loading(const Json& params) {
         if (text_at(params, "blockedReason") == "mixed-content" &&
             records_.size() < most_requests) {
             records_.push_back(std::move(found->second));
-            records_.back().fate = Fate::insecure;
+            records_.back().fate = RequestOutcome::insecure;
         }
         under_way_.erase(found);
         last_event_ = context_.loop.now();
@@ -145,7 +145,7 @@ void Traffic::end_loading(const Json& params) {
         const auto fetch = std::ranges::find_if(
             pending_, [&](const auto& entry) { return entry.second.ids.network == id; });
         if (fetch != pending_.end()) {
-            close(fetch->first, Fate::unfinished);
+            close(fetch->first, RequestOutcome::unfinished);
         }
     }
 }
@@ -154,7 +154,8 @@ void Traffic::end_loading(const Json& params) {
 void Traffic::record_stream(std::string_view url) {
     auto parsed = Url::parse(url.starts_with("ws") ? "http" + std::string(url.substr(2)) : url);
     if (parsed && records_.size() < most_requests) {
-        records_.push_back({std::move(*parsed), "GET", ResourceType::stream, Fate::unnecessary});
+        records_.push_back(
+            {std::move(*parsed), "GET", ResourceType::stream, RequestOutcome::unnecessary});
     }
 }
 
@@ -167,20 +168,20 @@ void Traffic::leave_gate(std::size_t number) {
 
 void Traffic::answer(std::size_t number, const BrowserResponse& response) {
     if (response.status < 200 || response.status > 999) {
-        reject(number, Fate::failed);
+        reject(number, RequestOutcome::failed);
         return;
     }
     session_.call("Fetch.fulfillRequest", fulfilment(pending_.at(number).ids.fetch, response));
     records_[number].status = response.status;
-    close(number, Fate::answered);
+    close(number, RequestOutcome::answered);
 }
 
-void Traffic::reject(std::size_t number, Fate fate) {
+void Traffic::reject(std::size_t number, RequestOutcome fate) {
     session_.call("Fetch.failRequest", rejection(pending_.at(number).ids.fetch));
     close(number, fate);
 }
 
-void Traffic::close(std::size_t number, Fate fate) {
+void Traffic::close(std::size_t number, RequestOutcome fate) {
     leave_gate(number);
     if (pending_.at(number).wait != WaitKind::none) {
         --awaited_;

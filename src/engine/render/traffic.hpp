@@ -59,8 +59,8 @@ private:
     // `number` is an index into `records_`.
     void leave_gate(std::size_t number);
     void answer(std::size_t number, const BrowserResponse& response);
-    void reject(std::size_t number, Fate fate);
-    void close(std::size_t number, Fate fate);
+    void reject(std::size_t number, RequestOutcome fate);
+    void close(std::size_t number, RequestOutcome fate);
 
     const Context& context_;
     const Session& session_;

@@ -15,59 +15,164 @@ namespace amble::option {
 using enum Option::Trait;
 
 /// The command line's positional arguments. The workspace has a table for them.
-inline constexpr TypedOption start{"start", "URL", Start::parse, "Where to start", repeatable | login_url | per_run | limit};
-inline constexpr TypedOption seeds{"seeds", "FILE", parse_path, "A file of start URLs, one a line; - is stdin; repeatable", path | repeatable | per_command};
-inline constexpr TypedOption config{"config", "FILE", parse_path, "A TOML file whose keys are these flags; repeatable", repeatable | per_command};
-inline constexpr TypedOption dir{"dir", "DIR", parse_path, "The workspace [./HOST.JOB.amble, or the only one here]", path | per_command};
+inline constexpr TypedOption start{"start", "URL", Start::parse, "Where to start",
+                                   repeatable | login_url | per_run | limit};
+inline constexpr TypedOption seeds{"seeds", "FILE", parse_path,
+                                   "A file of start URLs, one a line; - is stdin; repeatable",
+                                   path | repeatable | per_command};
+inline constexpr TypedOption config{"config", "FILE", parse_path,
+                                    "A TOML file whose keys are these flags; repeatable",
+                                    repeatable | per_command};
+inline constexpr TypedOption dir{"dir", "DIR", parse_path,
+                                 "The workspace [./HOST.JOB.amble, or the only one here]",
+                                 path | per_command};
 /// A switch that may instead name some options.
-inline constexpr TypedOption forget{"forget", "", parse_line, "Drop what the workspace remembers; --forget=NAME drops one flag", repeatable | per_command};
-inline constexpr TypedOption profile{"profile", "NAME", parse_line, "The policy to start from; `own` is for your own site", per_site | archived, {10, "Pace"}};
+inline constexpr TypedOption forget{
+    "forget", "", parse_line, "Drop what the workspace remembers; --forget=NAME drops one flag",
+    repeatable | per_command};
+inline constexpr TypedOption profile{
+    "profile",           "NAME",
+    parse_line,          "The policy to start from; `own` is for your own site",
+    per_site | archived, {10, "Pace"}};
 inline constexpr Switch json{"json", "Print the summary on stdout as JSON", per_command};
-inline constexpr Switch quiet{"quiet", "Print no progress, only warnings and the summary", per_command};
+inline constexpr Switch quiet{"quiet", "Print no progress, only warnings and the summary",
+                              per_command};
 
-inline constexpr TypedOption name{"name", "TOKEN", parse_token, "The name that robots.txt knows the bot by [Amble]", per_site | archived, {130, "The bot's name", "Amble"}};
-inline constexpr TypedOption contact{"contact", "EMAIL", parse_contact, "Your address, for the From header", per_site, {30, "Your email address", "you@example.org", "Optional. It goes with each request, so that a site's owner can reach you."}};
-inline constexpr TypedOption info_url{"info-url", "URL", parse_info_url, "A page about your bot, for the User-Agent", per_site, {140, "A page about the bot", "https://example.org/bot"}};
-inline constexpr TypedOption user_agent{"user-agent", "TEXT", parse_line, "Other wording; it must hold the name", per_site};
-inline constexpr TypedOption sign_key{"sign-key", "FILE", or_none<parse_key_file>, "Sign requests with this Ed25519 key (Web Bot Auth)", path | per_site | per_worker};
-inline constexpr TypedOption signature_form{"signature-form", "NAME", parse_signature_form, "Signature-Agent as a `dictionary`, or as the older `string`", per_site};
+inline constexpr TypedOption name{"name",
+                                  "TOKEN",
+                                  parse_token,
+                                  "The name that robots.txt knows the bot by [Amble]",
+                                  per_site | archived,
+                                  {130, "The bot's name", "Amble"}};
+inline constexpr TypedOption contact{
+    "contact",
+    "EMAIL",
+    parse_contact,
+    "Your address, for the From header",
+    per_site,
+    {30, "Your email address", "you@example.org",
+     "Optional. It goes with each request, so that a site's owner can reach you."}};
+inline constexpr TypedOption info_url{
+    "info-url",     "URL",
+    parse_info_url, "A page about your bot, for the User-Agent",
+    per_site,       {140, "A page about the bot", "https://example.org/bot"}};
+inline constexpr TypedOption user_agent{"user-agent", "TEXT", parse_line,
+                                        "Other wording; it must hold the name", per_site};
+inline constexpr TypedOption sign_key{"sign-key", "FILE", or_none<parse_key_file>,
+                                      "Sign requests with this Ed25519 key (Web Bot Auth)",
+                                      path | per_site | per_worker};
+inline constexpr TypedOption signature_form{
+    "signature-form", "NAME", parse_signature_form,
+    "Signature-Agent as a `dictionary`, or as the older `string`", per_site};
 
-inline constexpr TypedOption delay{"delay", "D", parse_duration, "Least gap from one response's end to the site's next request", per_site | pace | archived, {110, "Pause between requests", "e.g. 5s"}};
-inline constexpr TypedOption mean_delay{"mean-delay", "D", or_none<parse_duration>, "Make the gap random, with this mean", per_site | pace | archived};
-inline constexpr TypedOption per_host{"per-host", "N", parse_positive_count, "Requests at once to a site, while the gap is 0", per_site | pace};
-inline constexpr TypedOption per_address{"per-address", "N", parse_positive_count, "Most lanes for an address with many domains [16]", pace};
-inline constexpr TypedOption site_bytes{"site-bytes", "SIZE", or_none<parse_positive_bytes>, "Most bytes an hour from one site", per_site | pace};
-inline constexpr TypedOption max_wait{"max-wait", "D", or_none<parse_duration>, "Leave a site that asks for a longer wait [1h]", per_site | per_run};
-inline constexpr TypedOption max_bandwidth{"max-bandwidth", "SIZE", or_none<parse_bandwidth>, "Most bytes a second from all sites together, on average", per_worker | pace};
+inline constexpr TypedOption delay{"delay",
+                                   "D",
+                                   parse_duration,
+                                   "Least gap from one response's end to the site's next request",
+                                   per_site | pace | archived,
+                                   {110, "Pause between requests", "e.g. 5s"}};
+inline constexpr TypedOption mean_delay{"mean-delay", "D", or_none<parse_duration>,
+                                        "Make the gap random, with this mean",
+                                        per_site | pace | archived};
+inline constexpr TypedOption per_host{"per-host", "N", parse_positive_count,
+                                      "Requests at once to a site, while the gap is 0",
+                                      per_site | pace};
+inline constexpr TypedOption per_address{"per-address", "N", parse_positive_count,
+                                         "Most lanes for an address with many domains [16]", pace};
+inline constexpr TypedOption site_bytes{"site-bytes", "SIZE", or_none<parse_positive_bytes>,
+                                        "Most bytes an hour from one site", per_site | pace};
+inline constexpr TypedOption max_wait{"max-wait", "D", or_none<parse_duration>,
+                                      "Leave a site that asks for a longer wait [1h]",
+                                      per_site | per_run};
+inline constexpr TypedOption max_bandwidth{
+    "max-bandwidth", "SIZE", or_none<parse_bandwidth>,
+    "Most bytes a second from all sites together, on average", per_worker | pace};
 
-inline constexpr TypedOption window{"window", "WHEN", or_none<parse_window>, "Send only then, as in \"Mon-Fri 22:00-06:00 Europe/Berlin\"; repeatable", repeatable | per_site, {180, "Work only during", "e.g. Mon-Fri 22:00-06:00"}};
-inline constexpr TypedOption attended{"attended", "D", or_none<parse_positive_duration>, "Pause after so long without a key or a steering command", per_process};
-inline constexpr TypedOption metrics{"metrics", "ADDR", or_none<ListenAddress::parse>, "Serve Prometheus metrics, as at 127.0.0.1:9464", per_process};
+inline constexpr TypedOption window{
+    "window",
+    "WHEN",
+    or_none<parse_window>,
+    "Send only then, as in \"Mon-Fri 22:00-06:00 Europe/Berlin\"; repeatable",
+    repeatable | per_site,
+    {180, "Work only during", "e.g. Mon-Fri 22:00-06:00"}};
+inline constexpr TypedOption attended{"attended", "D", or_none<parse_positive_duration>,
+                                      "Pause after so long without a key or a steering command",
+                                      per_process};
+inline constexpr TypedOption metrics{"metrics", "ADDR", or_none<ListenAddress::parse>,
+                                     "Serve Prometheus metrics, as at 127.0.0.1:9464", per_process};
 
-inline constexpr TypedOption max_pages{"max-pages", "N", or_none<parse_count>, "End at this many pages", per_site | per_run | limit, {20, "Most pages", "No limit"}};
-inline constexpr TypedOption max_depth{"max-depth", "N", or_none<parse_small_count>, "Most links from a start URL, which has depth 0", per_site | limit, {150, "Most clicks from the start", "No limit"}};
-inline constexpr TypedOption max_time{"max-time", "D", or_none<parse_duration>, "End this run after so long", per_process | limit, {120, "Stop after", "e.g. 3h"}};
-inline constexpr TypedOption timeout{"timeout", "D", or_none<parse_positive_duration>, "Deadline for one request [20s]", per_site | per_run};
-inline constexpr TypedOption max_body{"max-body", "SIZE", or_none<parse_positive_bytes>, "Cut a body at this size on the wire", per_site | per_run};
-inline constexpr TypedOption warc_size{"warc-size", "SIZE", or_none<parse_positive_bytes>, "Begin a new archive file at this size [1GB]", per_process};
+inline constexpr TypedOption max_pages{"max-pages",
+                                       "N",
+                                       or_none<parse_count>,
+                                       "End at this many pages",
+                                       per_site | per_run | limit,
+                                       {20, "Most pages", "No limit"}};
+inline constexpr TypedOption max_depth{"max-depth",
+                                       "N",
+                                       or_none<parse_small_count>,
+                                       "Most links from a start URL, which has depth 0",
+                                       per_site | limit,
+                                       {150, "Most clicks from the start", "No limit"}};
+inline constexpr TypedOption max_time{"max-time",
+                                      "D",
+                                      or_none<parse_duration>,
+                                      "End this run after so long",
+                                      per_process | limit,
+                                      {120, "Stop after", "e.g. 3h"}};
+inline constexpr TypedOption timeout{"timeout", "D", or_none<parse_positive_duration>,
+                                     "Deadline for one request [20s]", per_site | per_run};
+inline constexpr TypedOption max_body{"max-body", "SIZE", or_none<parse_positive_bytes>,
+                                      "Cut a body at this size on the wire", per_site | per_run};
+inline constexpr TypedOption warc_size{"warc-size", "SIZE", or_none<parse_positive_bytes>,
+                                       "Begin a new archive file at this size [1GB]", per_process};
 
-inline constexpr auto scope_choices = std::to_array<FormField::Choice>({{"", "The usual"}, {"host", "Leave them out"}, {"domain", "Take them in"}});
-inline constexpr TypedOption scope{"scope", "host|domain|any", parse_scope, "Keep to the start hosts, to their domains, or go anywhere [host]", archived, {.place = 170, .label = "Subdomains", .choices = scope_choices}};
-inline constexpr TypedOption include_url{"include-url", "RE", Pattern::parse, "Keep to URLs that match; repeatable", repeatable | per_site | archived};
-inline constexpr TypedOption exclude_url{"exclude-url", "RE", Pattern::parse, "Leave out URLs that match; repeatable", repeatable | per_site | archived, {190, "Leave out addresses that match", "e.g. /archive/", "A regular expression on each line."}};
-inline constexpr TypedOption blocklist{"blocklist", "FILE", parse_path, "Hosts, URLs and address ranges never to ask; repeatable", list_file | repeatable | limit};
+inline constexpr auto scope_choices = std::to_array<FormField::Choice>(
+    {{"", "The usual"}, {"host", "Leave them out"}, {"domain", "Take them in"}});
+inline constexpr TypedOption scope{
+    "scope",     "host|domain|any",
+    parse_scope, "Keep to the start hosts, to their domains, or go anywhere [host]",
+    archived,    {.place = 170, .label = "Subdomains", .choices = scope_choices}};
+inline constexpr TypedOption include_url{"include-url", "RE", Pattern::parse,
+                                         "Keep to URLs that match; repeatable",
+                                         repeatable | per_site | archived};
+inline constexpr TypedOption exclude_url{"exclude-url",
+                                         "RE",
+                                         Pattern::parse,
+                                         "Leave out URLs that match; repeatable",
+                                         repeatable | per_site | archived,
+                                         {190, "Leave out addresses that match", "e.g. /archive/",
+                                          "A regular expression on each line."}};
+inline constexpr TypedOption blocklist{"blocklist", "FILE", parse_path,
+                                       "Hosts, URLs and address ranges never to ask; repeatable",
+                                       list_file | repeatable | limit};
 
-inline constexpr TypedOption header{"header", "\"NAME: VALUE\"", parse_users_header, "Sent to the start hosts only, never stored; repeatable", repeatable | per_site | credential};
-inline constexpr TypedOption basic_auth{"basic-auth", "USER:PASSWORD", parse_basic_auth, "Sent to the start hosts only, never stored", per_site | credential};
-inline constexpr TypedOption proxy{"proxy", "URL", parse_proxy, "An http, https or socks5 proxy", per_site | essential_secret};
-inline constexpr TypedOption ca_file{"ca-file", "FILE", parse_ca_file, "Trust these certificates instead of the system's", path | per_site | per_process};
-inline constexpr TypedOption resolve{"resolve", "HOST=ADDR", FixedAnswer::parse, "A fixed DNS answer; HOST may be *.test; repeatable", repeatable | per_process};
-inline constexpr TypedOption dns_server{"dns-server", "ADDR", parse_dns_server, "Ask this resolver, not the system's; repeatable", repeatable | per_process};
-inline constexpr TypedOption allow_net{"allow-net", "CIDR", Network::parse, "Allow this non-public range; repeatable", repeatable | per_run};
+inline constexpr TypedOption header{"header", "\"NAME: VALUE\"", parse_users_header,
+                                    "Sent to the start hosts only, never stored; repeatable",
+                                    repeatable | per_site | credential};
+inline constexpr TypedOption basic_auth{"basic-auth", "USER:PASSWORD", parse_basic_auth,
+                                        "Sent to the start hosts only, never stored",
+                                        per_site | credential};
+inline constexpr TypedOption proxy{"proxy", "URL", parse_proxy, "An http, https or socks5 proxy",
+                                   per_site | essential_secret};
+inline constexpr TypedOption ca_file{"ca-file", "FILE", parse_ca_file,
+                                     "Trust these certificates instead of the system's",
+                                     path | per_site | per_process};
+inline constexpr TypedOption resolve{"resolve", "HOST=ADDR", FixedAnswer::parse,
+                                     "A fixed DNS answer; HOST may be *.test; repeatable",
+                                     repeatable | per_process};
+inline constexpr TypedOption dns_server{"dns-server", "ADDR", parse_dns_server,
+                                        "Ask this resolver, not the system's; repeatable",
+                                        repeatable | per_process};
+inline constexpr TypedOption allow_net{"allow-net", "CIDR", Network::parse,
+                                       "Allow this non-public range; repeatable",
+                                       repeatable | per_run};
 
 // The engine acts on these two, but only `crawl` offers them.
-inline constexpr TypedOption max_pages_per_site{"max-pages-per-site", "N", or_none<parse_count>, "Take no more pages than this from one site", per_run | limit};
-inline constexpr TypedOption max_disk{"max-disk", "SIZE", or_none<parse_positive_bytes>, "End when the workspace is this large", per_process};
+inline constexpr TypedOption max_pages_per_site{"max-pages-per-site", "N", or_none<parse_count>,
+                                                "Take no more pages than this from one site",
+                                                per_run | limit};
+inline constexpr TypedOption max_disk{"max-disk", "SIZE", or_none<parse_positive_bytes>,
+                                      "End when the workspace is this large", per_process};
 
 /// The options of every job. A job adds its own groups to these.
 inline OptionGroups common() {

@@ -6,8 +6,8 @@
 #include <cstdlib>
 #include <set>
 
-#include "base/text.hpp"
 #include "base/file.hpp"
+#include "base/text.hpp"
 #include "engine/settings/common_options.hpp"
 
 namespace amble {
@@ -41,11 +41,6 @@ const Value* Values::find(const Option& option) const {
     return values.empty() ? nullptr : &values.back();
 }
 
-bool Values::is_on(const Option& option) const {
-    const Value* value = find(option);
-    return value && value->parse(parse_switch);
-}
-
 Config::Config(std::vector<Layer> layers) : layers_(std::move(layers)) {
     std::ranges::stable_sort(layers_, {}, &Layer::origin);
 }
@@ -74,7 +69,7 @@ void Config::check() const {
         const Option& option = entry.option;
         for (const Value& value : entry.values) {
             const bool counts = option.is(Option::repeatable) || &value == &entry.values.back();
-            if (counts && option.normalize) {
+            if (counts) {
                 value.parse([&](std::string_view text) { return option.normalize(option, text); });
             }
         }

@@ -62,7 +62,6 @@ public:
     const std::vector<Value>& all(const Option& option) const;
     /// Null if it is not set.
     const Value* find(const Option& option) const;
-    bool is_on(const Option& option) const;
     /// Whether `a` is set in a stronger table than `b`.
     bool outranks(const Option& a, const Option& b) const { return rank(a) < rank(b); }
 
@@ -90,23 +89,6 @@ public:
             parsed.push_back(value.parse(option.parse));
         }
         return parsed;
-    }
-
-    // For options that are declared without a type.
-    template <class T, class Parser>
-    void read(const Option& option, T& target, Parser parser) const {
-        if (const Value* value = find(option)) {
-            target = value->parse(parser);
-        }
-    }
-    template <class T, class Parser>
-    void read_limit(const Option& option, std::optional<T>& target, Parser parser) const {
-        const Value* value = find(option);
-        if (value && equals_ignoring_case(trim(value->text), "none")) {
-            target = std::nullopt;
-        } else {
-            read(option, target, parser);
-        }
     }
 
 private:

@@ -43,8 +43,9 @@ StringMap<Secrets> read_secrets(const Config& config, const std::vector<Start>& 
     for (const Start& start : starts) {
         const std::string host(start.url.host());
         std::vector<Header> headers = headers_in(config.for_site(host));
-        const std::string& login =
-            start.credentials.empty() && logins.contains(host) ? logins.at(host) : start.credentials;
+        const std::string& login = start.credentials.empty() && logins.contains(host)
+                                       ? logins.at(host)
+                                       : start.credentials;
         if (!login.empty() && std::ranges::none_of(headers, is_authorization)) {
             headers.push_back(basic_authorization(login));
         }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <bit>
-#include <cstdint>
 #include <initializer_list>
 #include <string_view>
 #include <utility>

@@ -1,7 +1,5 @@
 #include "formats/dom/tables.hpp"
 
-#include <algorithm>
-
 namespace amble::dom {
 
 std::vector<Node> rows_of(const Excerpt& excerpt, Node table) {

@@ -1,4 +1,4 @@
-amble_module(USES base formats/url PACKAGES icu-uc uchardet)
+amble_module(USES base formats/url PACKAGES icu-uc re2 uchardet)
 
 add_custom_command(
     OUTPUT entity_table.cpp

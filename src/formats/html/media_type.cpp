@@ -9,6 +9,26 @@
 namespace amble::html {
 namespace {
 
+struct MagicNumber {
+    std::size_t offset;
+    std::string_view bytes;
+    std::string_view type;
+};
+
+constexpr auto magic_numbers = std::to_array<MagicNumber>({
+    {0, "\x89PNG\r\n\x1a\n", "image/png"},
+    {0, "\xff\xd8\xff", "image/jpeg"},
+    {0, "GIF87a", "image/gif"},
+    {0, "GIF89a", "image/gif"},
+    {8, "WEBPVP8", "image/webp"},
+    {4, "ftypavif", "image/avif"},
+    {0, "%PDF-", "application/pdf"},
+    {0, "PK\x03\x04", "application/zip"},
+    {0, "\x1f\x8b\x08", "application/gzip"},
+    {0, "wOFF", "font/woff"},
+    {0, "wOF2", "font/woff2"},
+});
+
 /// The most that the MIME Sniffing Standard looks at.
 constexpr std::size_t sniffed_size = 1445;
 
@@ -111,6 +131,28 @@ bool looks_like_html(std::string_view bytes) {
         return rest.starts_with("<!doctype html") || rest.starts_with("<html");
     }
     return text.starts_with("<!--") || starts_with_html_tag(text);
+}
+
+std::string_view sniff_type(std::string_view bytes) {
+    for (const MagicNumber& magic : magic_numbers) {
+        if (bytes.size() > magic.offset && bytes.substr(magic.offset).starts_with(magic.bytes)) {
+            return magic.type;
+        }
+    }
+    const std::string_view text = trim(bytes.substr(bytes.starts_with(utf8_bom) ? 3 : 0, 1000));
+    if (starts_with_ignoring_case(text, "<!doctype html") ||
+        starts_with_ignoring_case(text, "<html")) {
+        return "text/html";
+    }
+    return {};
+}
+
+bool is_html(std::string_view media_type, std::string_view bytes) {
+    if (media_type.empty()) {
+        return looks_like_html(bytes);
+    }
+    const std::string_view sniffed = sniff_type(bytes);
+    return is_html_type(media_type) && (sniffed.empty() || sniffed == "text/html");
 }
 
 }  // namespace amble::html

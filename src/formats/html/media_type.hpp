@@ -19,4 +19,11 @@ bool is_html_type(std::string_view media_type);
 /// Whether a reply that names no type starts as HTML does.
 bool looks_like_html(std::string_view bytes);
 
+/// The media type that the first bytes leave no doubt of, or nothing.
+std::string_view sniff_type(std::string_view bytes);
+
+/// Whether a body is a page, for every job: it is sent as HTML and is not plainly something else,
+/// or it has no type and looks like HTML.
+bool is_html(std::string_view media_type, std::string_view bytes);
+
 }  // namespace amble::html

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <span>
 
-#include "base/text.hpp"
 #include "formats/markdown/block_writer.hpp"
 #include "formats/markdown/inline_writer.hpp"
 #include "formats/markdown/markdown.hpp"

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "formats/dom/characters.hpp"
 #include "formats/markdown/escape.hpp"

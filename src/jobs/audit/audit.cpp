@@ -18,8 +18,8 @@ using Queue = Backlog::Queue;
 /// Pages are fetched this far ahead of the browser's tabs.
 constexpr std::size_t pages_ahead = 3;
 
-Circumstances circumstances_of(const Url& start, const amble::Settings& common,
-                               const AuditSettings& settings) {
+AuditContext audit_context_of(const Url& start, const amble::Settings& common,
+                              const AuditSettings& settings) {
     return {
         .start = start,
         .scope = {.asset_hosts = settings.asset_hosts, .is_everywhere = common.scope == Scope::any},
@@ -39,7 +39,7 @@ Audit::Audit(JobEnvironment& engine, const AuditSettings& settings, std::optiona
     : engine_(engine),
       settings_(settings),
       staging_(staging),
-      model_(circumstances_of(engine.settings().starts.front().url, engine.settings(), settings)),
+      model_(audit_context_of(engine.settings().starts.front().url, engine.settings(), settings)),
       backlog_(engine, engine, settings, model_),
       resumption_(engine, settings, engine.loop().now()),
       sitemaps_(engine, model_, settings.max_pages.has_value(),
@@ -81,7 +81,7 @@ std::optional<RenderSettings> Audit::render_settings() const {
 }
 
 void Audit::locate(const Url& start) {
-    model_ = Model(circumstances_of(start, engine_.settings(), settings_));
+    model_ = Model(audit_context_of(start, engine_.settings(), settings_));
     if (staging_ != Staging::perhaps_closed) {
         set_out();
         return;
@@ -100,7 +100,7 @@ void Audit::locate(const Url& start) {
 void Audit::set_out() {
     has_set_out_ = true;
     begin_records(engine_, settings_);
-    const Url start = model_.circumstances().start;
+    const Url start = model_.audit_context().start;
     origins_.insert(start.origin());
     add_host(start.host());
     for (const Url& url : settings_.listed) {
@@ -123,7 +123,7 @@ void Audit::set_out() {
 }
 
 void Audit::add_host(std::string_view host) {
-    SiteScope& scope = model_.circumstances().scope;
+    SiteScope& scope = model_.audit_context().scope;
     if (std::ranges::find(scope.hosts, host) != scope.hosts.end()) {
         return;
     }
@@ -151,7 +151,7 @@ void Audit::land(const Url& home) {
 }
 
 void Audit::probe_variants() {
-    for (const Url& variant : home_variants(model_.circumstances().start)) {
+    for (const Url& variant : home_variants(model_.audit_context().start)) {
         if (settings_.external || scope_->has_page_host(variant.host())) {
             engine_.try_origin(variant, [this, variant](const RobotsReading& robots) {
                 if (robots.was_answered) {
@@ -165,7 +165,7 @@ void Audit::probe_variants() {
 /// The file can conflict only with another signal, so a site that has none is spared the request.
 void Audit::look_for_tdmrep() {
     if (!std::exchange(has_sought_tdmrep_, true)) {
-        read_tdmrep(pages_.cache(), home_.value_or(model_.circumstances().start), model_);
+        read_tdmrep(pages_.cache(), home_.value_or(model_.audit_context().start), model_);
     }
 }
 
@@ -204,7 +204,7 @@ void Audit::count(Progress& progress) const {
 }
 
 SiteId Audit::home_site() const {
-    return engine_.sites().id_of((home_ ? *home_ : model_.circumstances().start).host());
+    return engine_.sites().id_of((home_ ? *home_ : model_.audit_context().start).host());
 }
 
 std::string Audit::failure() const {
@@ -249,7 +249,7 @@ Tally Audit::finish(Ending ending) {
 
     tally_.unread = backlog_.unread();
     tally_.failure = ending == Ending::finished ? failure() : "";
-    Circumstances& audit = model_.circumstances();
+    AuditContext& audit = model_.audit_context();
     audit.now = engine_.loop().now();
     audit.stopped = note_left_sites() || ending != Ending::finished || !tally_.failure.empty() ||
                     !tally_.exclusion.empty();

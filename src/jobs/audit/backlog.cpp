@@ -214,7 +214,7 @@ Backlog::Unread Backlog::unread() const {
     Unread unread;
     for (UrlId id; id.value < entries_.size(); ++id.value) {
         const Entry& entry = entries_[id.value];
-        if (entry.taken_as || model_[id].fate != Fate::met) {
+        if (entry.taken_as || model_[id].fate != UrlState::met) {
             continue;
         }
         if (entry.is_in(Queue::pages) || entry.is_in(Queue::sitemap_pages)) {

@@ -112,7 +112,7 @@ void add_caps_reached(Texts& texts, const Tally& tally, const AuditSettings& set
     }
 }
 
-void add_other_gaps(Texts& texts, const Tally& tally, const Circumstances& audit) {
+void add_other_gaps(Texts& texts, const Tally& tally, const AuditContext& audit) {
     for (const std::string& site : tally.left_sites) {
         texts.push_back(fmt::format("Not all of a host's URLs were checked: {}.", site));
     }
@@ -132,7 +132,7 @@ void add_other_gaps(Texts& texts, const Tally& tally, const Circumstances& audit
 }
 
 /// What a reader must know to weigh the findings, for the report and the summary alike.
-std::vector<Notice> notices_on(const Tally& tally, Ending ending, const Circumstances& audit,
+std::vector<Notice> notices_on(const Tally& tally, Ending ending, const AuditContext& audit,
                                const AuditSettings& settings) {
     Texts warnings;
     add_early_end(warnings, tally, ending);
@@ -178,19 +178,19 @@ AuditSummary conclude(JobEnvironment& engine, Audit& audit, const AuditSettings&
                          .workspace = workspace.folder(),
                          .report = workspace.folder() / "report.html"};
     Model& model = audit.model();
-    const Url& start = model.circumstances().start;
-    load_memos(workspace.database(), model);
+    const Url& start = model.audit_context().start;
+    load_saved_pages(workspace.database(), model);
     const Results results = run_checks(model, settings.checks);
-    record_standings(workspace.database(), model, results);
-    save_memos(workspace.database(), model);
+    record_url_metrics(workspace.database(), model, results);
+    store_saved_pages(workspace.database(), model);
 
     summary.start = start.href();
-    summary.notices = notices_on(summary.tally, run.ending, model.circumstances(), settings);
+    summary.notices = notices_on(summary.tally, run.ending, model.audit_context(), settings);
     ReportInput input{
         .model = model,
         .results = results,
         .extraction_names = settings.checks.extraction_names(),
-        .started_at = model.circumstances().now - run.elapsed,
+        .started_at = model.audit_context().now - run.elapsed,
         .took = run.elapsed,
         .user_agent = engine.settings().sites.of(start.host()).identity.user_agent,
         .mobile = settings.browser && settings.browser->mobile,
@@ -200,7 +200,7 @@ AuditSummary conclude(JobEnvironment& engine, Audit& audit, const AuditSettings&
     if (settings.only_new && !input.comparison) {
         summary.notices.push_back({Notice::Tone::warning, std::string(no_baseline)});
     }
-    if (model.circumstances().rendered) {
+    if (model.audit_context().rendered) {
         input.sources = [&](UrlId id) { return sources_of(workspace, model.href(id)); };
         input.screenshot = [&](UrlId id) { return screenshot_of(workspace, model.href(id)); };
     }

@@ -18,7 +18,7 @@ FindingKey key_for(const Finding& finding, const Model& model, const Results& re
                                results.texts[finding.cause]))};
 }
 
-bool is_whole(const Circumstances& audit) {
+bool is_whole(const AuditContext& audit) {
     return !audit.capped && !audit.stopped && !audit.list_only;
 }
 
@@ -29,7 +29,7 @@ public:
         : model_(model),
           results_(results),
           checks_(checks),
-          is_whole_(is_whole(model.circumstances())) {}
+          is_whole_(is_whole(model.audit_context())) {}
 
     bool covers(std::string_view check_name, std::string_view url, std::string_view cause) const {
         const std::optional<CheckId> id = find_check(check_name);
@@ -44,12 +44,12 @@ public:
 private:
     bool is_measured(CheckId id, std::string_view url) const {
         return std::ranges::count(results_.not_measured, id, &NotMeasured::check) == 0 &&
-               checks_.tuned(checks_.matching(url)).checks[id.value].enabled;
+               checks_.effective(checks_.matching(url)).checks[id.value].enabled;
     }
 
     bool was_judged(const Url& url, std::string_view check_name) const {
         const std::optional<UrlId> id = model_.find(url);
-        const Circumstances& audit = model_.circumstances();
+        const AuditContext& audit = model_.audit_context();
         if (!id) {
             // Nothing refers to it any more, which only a look at the whole site can tell.
             return is_whole_ && (audit.scope.has_page_host(url.host()) ||
@@ -69,14 +69,14 @@ private:
     /// One of the site's URLs that is still referred to, and was not requested.
     bool was_left_unasked(const Url& url) const {
         const std::optional<UrlId> id = model_.find(url);
-        if (!id || !results_.standing(*id).internal) {
+        if (!id || !results_.metrics(*id).internal) {
             return false;
         }
-        const Fate fate = model_[*id].fate;
+        const UrlState fate = model_[*id].fate;
         const bool is_robots_or_sitemap =
             url.target() == "/robots.txt" ||
             std::ranges::count(model_.sitemaps(), url, &SitemapFile::url) > 0;
-        return (fate == Fate::met || fate == Fate::skipped) && !is_robots_or_sitemap;
+        return (fate == UrlState::met || fate == UrlState::skipped) && !is_robots_or_sitemap;
     }
 
     const Model& model_;
@@ -133,7 +133,7 @@ void save_checks(sql::Database& database, const Results& results) {
 
 }  // namespace
 
-void load_memos(sql::Database& database, Model& model) {
+void load_saved_pages(sql::Database& database, Model& model) {
     for (const UrlId id : model.ids()) {
         if (!model.page(id)) {
             continue;
@@ -141,17 +141,18 @@ void load_memos(sql::Database& database, Model& model) {
         auto row = database.query(
             "SELECT body_hash, main_text_hash, lastmod FROM page_memos WHERE key = ?",
             key_of(model.href(id)));
-        if (Memo memo; row.next()) {
-            row.read(memo.body_hash, memo.main_text_hash, memo.lastmod);
-            model.set_memo(model.url(id), std::move(memo));
+        if (SavedPage saved_page; row.next()) {
+            row.read(saved_page.body_hash, saved_page.main_text_hash, saved_page.lastmod);
+            model.set_saved_page(model.url(id), std::move(saved_page));
         }
     }
 }
 
-void save_memos(sql::Database& database, const Model& model) {
-    for (const auto& [id, memo] : memos_of(model)) {
+void store_saved_pages(sql::Database& database, const Model& model) {
+    for (const auto& [id, saved_page] : saved_pages_of(model)) {
         database.run("INSERT OR REPLACE INTO page_memos VALUES (?, ?, ?, ?)",
-                     key_of(model.href(id)), memo.body_hash, memo.main_text_hash, memo.lastmod);
+                     key_of(model.href(id)), saved_page.body_hash, saved_page.main_text_hash,
+                     saved_page.lastmod);
     }
 }
 
@@ -185,10 +186,10 @@ std::optional<Comparison> save_findings(Workspace& workspace, const Model& model
     }
     save_checks(database, results);
     workspace.set_fact("audit_has_ended", true);
-    workspace.set_fact("audit_is_whole", is_whole(model.circumstances()));
+    workspace.set_fact("audit_is_whole", is_whole(model.audit_context()));
     // An audit that read no page is nothing to compare the next with.
     if (std::ranges::any_of(results.pages, [&](UrlId id) { return model.page(id) != nullptr; })) {
-        workspace.set_fact(audited_at, model.circumstances().now);
+        workspace.set_fact(audited_at, model.audit_context().now);
     }
     return previous_at ? std::optional(std::move(comparison)) : std::nullopt;
 }

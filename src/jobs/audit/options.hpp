@@ -7,40 +7,69 @@
 namespace amble::audit {
 
 Result<std::string> parse_asset_host(std::string_view text);
-Result<Tuning> parse_check(std::string_view text);
-Result<Tuning> parse_threshold(std::string_view text);
+Result<Override> parse_check(std::string_view text);
+Result<Override> parse_threshold(std::string_view text);
 Result<std::string> parse_extraction(std::string_view text);
 
 namespace option {
 
 using namespace amble::option;
 
-inline constexpr TypedOption urls{"urls", "FILE", parse_path, "Audit only these pages, one a line; - is stdin", list_file | limit};
-inline constexpr TypedOption max_assets{"max-assets", "N", or_none<parse_count>, "Most images, scripts and other files [1,000]", per_run | limit};
-inline constexpr TypedOption asset_host{"asset-host", "HOST", parse_asset_host, "A host of the site's files; repeatable", repeatable};
-inline constexpr Switch external{"external", "Also check links to other sites", 0, {40, "Check links to other sites too"}};
-inline constexpr Switch refresh{"refresh", "Start afresh, and use nothing that an earlier run stored", per_process, {210, "Fetch the stored pages again"}};
-inline constexpr TypedOption robots_file{"robots-file", "FILE", parse_path, "Try other rules on a staging site", path | per_run};
+inline constexpr TypedOption urls{"urls", "FILE", parse_path,
+                                  "Audit only these pages, one a line; - is stdin",
+                                  list_file | limit};
+inline constexpr TypedOption max_assets{"max-assets", "N", or_none<parse_count>,
+                                        "Most images, scripts and other files [1,000]",
+                                        per_run | limit};
+inline constexpr TypedOption asset_host{"asset-host", "HOST", parse_asset_host,
+                                        "A host of the site's files; repeatable", repeatable};
+inline constexpr Switch external{
+    "external", "Also check links to other sites", 0, {40, "Check links to other sites too"}};
+inline constexpr Switch refresh{"refresh",
+                                "Start afresh, and use nothing that an earlier run stored",
+                                per_process,
+                                {210, "Fetch the stored pages again"}};
+inline constexpr TypedOption robots_file{"robots-file", "FILE", parse_path,
+                                         "Try other rules on a staging site", path | per_run};
 
-inline constexpr Switch no_render{"no-render", "Judge the HTML as it is served, without a browser", 0, {50, "Do without a browser", "", "Quicker, but it misses whatever a page's scripts add."}};
-inline constexpr TypedOption browser{"browser", "PROGRAM", parse_text, "The Chromium to use [the one on PATH]", per_process};
-inline constexpr Switch mobile{"mobile", "Render on a phone's screen", 0, {220, "Use a phone's screen"}};
+inline constexpr Switch no_render{
+    "no-render",
+    "Judge the HTML as it is served, without a browser",
+    0,
+    {50, "Do without a browser", "", "Quicker, but it misses whatever a page's scripts add."}};
+inline constexpr TypedOption browser{"browser", "PROGRAM", parse_text,
+                                     "The Chromium to use [the one on PATH]", per_process};
+inline constexpr Switch mobile{
+    "mobile", "Render on a phone's screen", 0, {220, "Use a phone's screen"}};
 inline constexpr Switch screenshots{"screenshots", "Keep a picture of each page"};
-inline constexpr TypedOption allow_request{"allow-request", "RE", Pattern::parse, "Send a page's matching beacons, forms and the like; repeatable", repeatable | per_run};
+inline constexpr TypedOption allow_request{
+    "allow-request", "RE", Pattern::parse,
+    "Send a page's matching beacons, forms and the like; repeatable", repeatable | per_run};
 
-inline constexpr TypedOption fail_on{"fail-on", "error|warning", or_none<parse_severity>, "Exit with 1 if a finding is this grave", per_command};
-inline constexpr Switch only_new{"only-new", "Fail only on what is new since the last audit", per_command};
-inline constexpr TypedOption check{"check", "ID=STATE[@RE]", parse_check, "Make a check off, on, notice, warning or error; repeatable", pairs};
-inline constexpr TypedOption threshold{"threshold", "NAME=N[@RE]", parse_threshold, "Change a limit, such as title-max=70; repeatable", pairs};
-inline constexpr TypedOption extract{"extract", "NAME=CSS", parse_extraction, "Keep what matches CSS, CSS@attribute or re:RE; repeatable", pairs};
-inline constexpr TypedOption generic_link_text{"generic-link-text", "TEXT", parse_line, "Your own phrases for link-text-generic; repeatable", repeatable};
+inline constexpr TypedOption fail_on{"fail-on", "error|warning", or_none<parse_severity>,
+                                     "Exit with 1 if a finding is this grave", per_command};
+inline constexpr Switch only_new{"only-new", "Fail only on what is new since the last audit",
+                                 per_command};
+inline constexpr TypedOption check{"check", "ID=STATE[@RE]", parse_check,
+                                   "Make a check off, on, notice, warning or error; repeatable",
+                                   pairs};
+inline constexpr TypedOption threshold{"threshold", "NAME=N[@RE]", parse_threshold,
+                                       "Change a limit, such as title-max=70; repeatable", pairs};
+inline constexpr TypedOption extract{"extract", "NAME=CSS", parse_extraction,
+                                     "Keep what matches CSS, CSS@attribute or re:RE; repeatable",
+                                     pairs};
+inline constexpr TypedOption generic_link_text{"generic-link-text", "TEXT", parse_line,
+                                               "Your own phrases for link-text-generic; repeatable",
+                                               repeatable};
 
 }  // namespace option
 
 inline OptionGroups options() {
     using namespace option;
     OptionGroups groups{
-        {"Audit", {&urls, &max_assets, &asset_host, &external, &refresh, &robots_file}, {{&max_pages, {20, "Most pages", "500"}}}},
+        {"Audit",
+         {&urls, &max_assets, &asset_host, &external, &refresh, &robots_file},
+         {{&max_pages, {20, "Most pages", "500"}}}},
         {"Rendering", {&no_render, &browser, &mobile, &screenshots, &allow_request}},
         {"Checks", {&fail_on, &only_new, &option::check, &threshold, &extract, &generic_link_text}},
     };

@@ -103,7 +103,7 @@ std::vector<std::string_view> valid_lastmods(const Model& model) {
     for (const Listing& listing : model.listings()) {
         const std::string_view written = model.text(listing.lastmod);
         if (sitemap::is_w3c_date(written) &&
-            sitemap::parse_date(written) <= model.circumstances().now + 24h) {
+            sitemap::parse_date(written) <= model.audit_context().now + 24h) {
             lastmods[listing.url.value] = written;
         }
     }
@@ -154,7 +154,7 @@ void record_reading(RunContext& run, const Reading& reading, const Route& route)
     }
 }
 
-void record_standings(sql::Database& database, const Model& model, const Results& results) {
+void record_url_metrics(sql::Database& database, const Model& model, const Results& results) {
     const std::vector<std::string_view> lastmods = valid_lastmods(model);
     const Snapshot nothing;
     for (const UrlId id : results.pages) {
@@ -162,17 +162,16 @@ void record_standings(sql::Database& database, const Model& model, const Results
         if (!page) {
             continue;
         }
-        const Standing& standing = results.standing(id);
+        const UrlMetrics& metrics = results.metrics(id);
         const PageFacts* facts = model.page(id);
         const Snapshot& seen = facts ? facts->seen() : nothing;
-        database.run("INSERT INTO audited_pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", page,
-                     sql::or_null(seen.description), sql::or_null(seen.h1),
-                     sql::or_null(seen.canonical), name_of(standing.indexability), standing.inlinks,
-                     standing.outlinks, standing.link_score,
-                     facts ? std::optional(seen.words) : std::nullopt,
-                     sql::or_null(lastmods[id.value]));
-        if (standing.depth != Standing::unreached) {
-            set_depth(database, *page, static_cast<int>(standing.depth));
+        database.run(
+            "INSERT INTO audited_pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", page,
+            sql::or_null(seen.description), sql::or_null(seen.h1), sql::or_null(seen.canonical),
+            name_of(metrics.indexability), metrics.inlinks, metrics.outlinks, metrics.link_score,
+            facts ? std::optional(seen.words) : std::nullopt, sql::or_null(lastmods[id.value]));
+        if (metrics.depth != UrlMetrics::unreached) {
+            set_depth(database, *page, static_cast<int>(metrics.depth));
         }
     }
 }

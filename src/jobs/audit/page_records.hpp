@@ -13,7 +13,7 @@ namespace amble::audit {
 void begin_records(RunContext& run, const AuditSettings& settings);
 void record_reading(RunContext& run, const Reading& reading, const Route& route);
 /// Adds what is known only after the whole site is read, such as depths and inlinks.
-void record_standings(sql::Database& database, const Model& model, const Results& results);
+void record_url_metrics(sql::Database& database, const Model& model, const Results& results);
 
 std::optional<PageCopy> stored_copy_of(Workspace& workspace, const Url& url);
 

@@ -51,7 +51,7 @@ void add_robots_files(RunContext& run, const Scheduler& scheduler, const StringS
 
 void mark_disallowed_urls(const Scheduler& scheduler, Model& model) {
     for (const UrlId id : model.ids()) {
-        if (model[id].fate != Fate::met) {
+        if (model[id].fate != UrlState::met) {
             continue;
         }
         const Url url = model.url(id);
@@ -82,7 +82,7 @@ void read_tdmrep(ReplyCache& cache, const Url& home, Model& model) {
                            .max_body = megabytes(1)},
                .done = [&model](const DownloadResult& result) {
                    if (result && result->reply.status() == 200) {
-                       model.circumstances().tdmrep = result->reply.content();
+                       model.audit_context().tdmrep = result->reply.content();
                    }
                }});
 }

@@ -42,7 +42,7 @@ void Sitemaps::page(const amble::SitemapFile& /*file*/, sitemap::Entry&& entry) 
 void Sitemaps::end(const amble::SitemapFile& file) {
     const std::vector<Listed> listed = std::exchange(listed_, {});
     if (is_unjudged(file)) {
-        model_.circumstances().sitemaps_unread = true;
+        model_.audit_context().sitemaps_unread = true;
         return;
     }
     if (file.is_repeat) {
@@ -57,7 +57,7 @@ void Sitemaps::end(const amble::SitemapFile& file) {
         hooks_.listed(one.url);
     }
     if (is_capped_ && model_.listings().size() >= most_listings_if_capped && walk_.cut_short()) {
-        model_.circumstances().sitemaps_unread = true;
+        model_.audit_context().sitemaps_unread = true;
     }
 }
 

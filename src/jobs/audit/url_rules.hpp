@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string>
-
 #include "engine/page/download.hpp"
 #include "jobs/audit/audit_settings.hpp"
 #include "jobs/audit/backlog.hpp"

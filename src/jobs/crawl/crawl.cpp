@@ -309,7 +309,7 @@ Summary Crawl::finish(const RunTotals& totals) {
         .workspace = engine_.workspace().folder(),
         .archive_size = engine_.workspace().archives().total_size(),
         .failure = totals.ending == Ending::finished ? outcomes_.failure() : "",
-        .traps = traps_.sprung(),
+        .traps = traps_.active_traps(),
         .mirrors = mirrors_.found(),
     };
     for (const SkipName& name : skip_names) {

@@ -16,7 +16,7 @@
 #include "jobs/crawl/site_outcomes.hpp"
 #include "jobs/crawl/summary.hpp"
 #include "jobs/crawl/traps/mirrors.hpp"
-#include "jobs/crawl/traps/trap_watch.hpp"
+#include "jobs/crawl/traps/trap_detector.hpp"
 
 namespace amble::crawl {
 
@@ -53,7 +53,7 @@ public:
     Summary finish(const RunTotals& totals);
 
     // For a coordinator that hands sites in and out.
-    Memory memory() { return {queue_, budget_, outcomes_, traps_, mirrors_, refresh_}; }
+    CrawlState memory() { return {queue_, budget_, outcomes_, traps_, mirrors_, refresh_}; }
     bool is_under_way(SiteId site) const { return under_way_.contains(site); }
     /// Whether it will ask for the site again by itself.
     bool comes_back_to(SiteId site) const {
@@ -101,7 +101,7 @@ private:
     SiteOutcomes outcomes_;
     OwnerPreferences preferences_;
     PageRecorder recorder_;
-    traps::TrapWatch traps_;
+    traps::TrapDetector traps_;
     traps::Mirrors mirrors_;
     Refresh refresh_;
     RestingSites resting_;

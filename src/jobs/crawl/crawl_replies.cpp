@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "formats/html/page.hpp"
 #include "formats/url/query.hpp"
 #include "jobs/crawl/crawl.hpp"
 

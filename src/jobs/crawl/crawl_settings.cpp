@@ -11,8 +11,8 @@ namespace {
 
 std::string selection_in(const Values& values) {
     std::string selection;
-    for (const Option* choice :
-         std::to_array<const Option*>({&option::scope, &option::include_url, &option::exclude_url, &option::assets})) {
+    for (const Option* choice : std::to_array<const Option*>(
+             {&option::scope, &option::include_url, &option::exclude_url, &option::assets})) {
         for (const Value& value : values.all(*choice)) {
             selection += fmt::format("{}={}\n", choice->name, value.text);
         }
@@ -34,21 +34,23 @@ std::vector<Profile> profiles() {
     using amble::profiles::site;
     return {{.name = "site", .named = site, .others = site, .label = "Polite: one page a second"},
             own_profile(site, site),
-            {"broad", broad, broad, Scope::any, 3h, 5, "Many sites: follow links anywhere, very slowly"}};
+            {"broad", broad, broad, Scope::any, 3h, 5,
+             "Many sites: follow links anywhere, very slowly"}};
 }
 
 CrawlSettings read_crawl_settings(const Config& config) {
     const Values values = config.general();
     const bool is_broad = equals_ignoring_case(values.get(option::profile), "broad");
-    CrawlSettings settings{.with_assets = values.get(option::assets),
-                           .retry_failed = values.get(option::retry_failed),
-                           .refresh = values.get(option::refresh),
-                           .is_broad = is_broad,
-                           .follows_queries = values.get(option::queries, !is_broad),
-                           .crawls_mirrors = values.get(option::mirrors),
-                           .purpose = values.get(option::purpose),
-                           .is_purpose_given = values.has(option::purpose) || values.has(option::forget),
-                           .selection = selection_in(values)};
+    CrawlSettings settings{
+        .with_assets = values.get(option::assets),
+        .retry_failed = values.get(option::retry_failed),
+        .refresh = values.get(option::refresh),
+        .is_broad = is_broad,
+        .follows_queries = values.get(option::queries, !is_broad),
+        .crawls_mirrors = values.get(option::mirrors),
+        .purpose = values.get(option::purpose),
+        .is_purpose_given = values.has(option::purpose) || values.has(option::forget),
+        .selection = selection_in(values)};
     values.read(option::trap_limit, settings.trap_limit);
     settings.selection +=
         fmt::format("broad={}\nqueries={}\n", settings.is_broad, settings.follows_queries);

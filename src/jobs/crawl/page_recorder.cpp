@@ -2,7 +2,6 @@
 
 #include "engine/loop/stored_copy.hpp"
 #include "engine/store/good_copies.hpp"
-#include "jobs/crawl/tally.hpp"
 #include "jobs/crawl/traps/mirrors.hpp"
 
 namespace amble::crawl {

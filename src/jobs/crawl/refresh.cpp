@@ -69,7 +69,7 @@ Refresh::Refresh(RunContext& run, const CrawlSettings& settings, CrawlQueue& que
     is_new_ = true;
 }
 
-bool Refresh::is_dead_end(const PageRow& page, const traps::TrapWatch& traps) const {
+bool Refresh::is_dead_end(const PageRow& page, const traps::TrapDetector& traps) const {
     if (page.is_asset && !settings_.with_assets) {
         return true;
     }
@@ -83,13 +83,13 @@ bool Refresh::is_dead_end(const PageRow& page, const traps::TrapWatch& traps) co
            (page.notes.trap && traps.is_closed(*page.notes.trap));
 }
 
-bool Refresh::deserves_revisit(const PageRow& page, const traps::TrapWatch& traps) const {
+bool Refresh::deserves_revisit(const PageRow& page, const traps::TrapDetector& traps) const {
     const auto max_depth = run_.settings().sites.of(run_.sites().row(page.site).name).max_depth;
     return !page.unfinished && page.depth <= max_depth.value_or(page.depth) &&
            !is_dead_end(page, traps);
 }
 
-void Refresh::queue_pages(const traps::TrapWatch& traps) {
+void Refresh::queue_pages(const traps::TrapDetector& traps) {
     if (!is_new_) {
         return;
     }
@@ -102,7 +102,7 @@ void Refresh::queue_pages(const traps::TrapWatch& traps) {
     queue(std::move(revisits));
 }
 
-void Refresh::queue_pages(std::span<const PageRow> pages, const traps::TrapWatch& traps) {
+void Refresh::queue_pages(std::span<const PageRow> pages, const traps::TrapDetector& traps) {
     std::vector<Revisit> revisits;
     for (const PageRow& page : pages) {
         if (is_stale(page) && deserves_revisit(page, traps)) {

@@ -2,7 +2,7 @@
 
 #include "jobs/crawl/crawl_queue.hpp"
 #include "jobs/crawl/crawl_settings.hpp"
-#include "jobs/crawl/traps/trap_watch.hpp"
+#include "jobs/crawl/traps/trap_detector.hpp"
 
 namespace amble::crawl {
 
@@ -16,9 +16,9 @@ public:
     /// Whether a round is under way that has not reached the page.
     bool is_stale(const PageRow& page) const { return began_ && page.fetched_at < *began_; }
     /// Queues a new round's pages, those that change most first, without the known dead ends.
-    void queue_pages(const traps::TrapWatch& traps);
+    void queue_pages(const traps::TrapDetector& traps);
     /// The same for stale pages that another worker has handed over.
-    void queue_pages(std::span<const PageRow> pages, const traps::TrapWatch& traps);
+    void queue_pages(std::span<const PageRow> pages, const traps::TrapDetector& traps);
     /// The run had nothing left to do.
     void end_round();
 
@@ -27,8 +27,8 @@ private:
 
     static Revisit revisit_of(const PageRow& page);
     void queue(std::vector<Revisit> revisits);
-    bool deserves_revisit(const PageRow& page, const traps::TrapWatch& traps) const;
-    bool is_dead_end(const PageRow& page, const traps::TrapWatch& traps) const;
+    bool deserves_revisit(const PageRow& page, const traps::TrapDetector& traps) const;
+    bool is_dead_end(const PageRow& page, const traps::TrapDetector& traps) const;
 
     RunContext& run_;
     const CrawlSettings& settings_;

@@ -21,8 +21,8 @@ bool RestingSites::let_rest(SiteId site) {
     is_resting_.resize(std::max<std::size_t>(is_resting_.size(), site.value + 1));
     count_ += is_resting_[site.value] ? 0 : 1;
     is_resting_[site.value] = true;
-    agenda_.look_at(site, pace.ready_at() - lead_time);
-    timer_.set(agenda_.earliest());
+    due_.look_at(site, pace.ready_at() - lead_time);
+    timer_.set(due_.earliest());
     return true;
 }
 
@@ -35,11 +35,11 @@ void RestingSites::forget(SiteId site) {
 
 void RestingSites::wake_due() {
     const Time now = loop_.now();
-    while (const auto site = agenda_.take_due(now)) {
+    while (const auto site = due_.take_due(now)) {
         forget(*site);
         scheduler_.want(*site);
     }
-    timer_.set(agenda_.earliest());
+    timer_.set(due_.earliest());
 }
 
 }  // namespace amble::crawl

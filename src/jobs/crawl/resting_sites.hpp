@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "engine/gate/agenda.hpp"
+#include "engine/gate/due_queue.hpp"
 #include "engine/loop/scheduler.hpp"
 #include "engine/net/event_loop.hpp"
 
@@ -28,7 +28,7 @@ private:
 
     Scheduler& scheduler_;
     EventLoop& loop_;
-    Agenda<SiteId> agenda_;
+    DueQueue<SiteId> due_;
     std::vector<bool> is_resting_;
     std::size_t count_ = 0;
     EventLoop::Timer timer_;

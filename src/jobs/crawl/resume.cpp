@@ -4,7 +4,6 @@
 #include "engine/store/good_copies.hpp"
 #include "formats/html/media_type.hpp"
 #include "formats/url/query.hpp"
-#include "jobs/crawl/tally.hpp"
 
 namespace amble::crawl {
 namespace {
@@ -34,7 +33,7 @@ void queue_again(const PageRow& page, QueuedAs kind, sql::Database& database, Cr
 
 /// Says how the page is to be queued, if it gets a second chance.
 std::optional<QueuedAs> remember_page(const PageRow& page, const SiteRow& site,
-                                      const CrawlSettings& settings, const Memory& memory) {
+                                      const CrawlSettings& settings, const CrawlState& memory) {
     memory.outcomes.note_page(page, false);
     memory.traps.remember(page.url);
     memory.mirrors.remember(page);
@@ -85,7 +84,7 @@ void reconsider(const PageRow& page, RunContext& run, const CrawlSettings& setti
 
 }  // namespace
 
-void resume(RunContext& run, const CrawlSettings& settings, const Memory& memory) {
+void resume(RunContext& run, const CrawlSettings& settings, const CrawlState& memory) {
     CrawlQueue& queue = memory.queue;
     PageBudget& budget = memory.budget;
     Workspace& workspace = run.workspace();
@@ -129,7 +128,7 @@ void queue_outlinks(RunContext& run, const CrawlSettings& settings) {
     reconsider_pages(run, settings, queue);
 }
 
-void resume_pages(RunContext& run, const CrawlSettings& settings, const Memory& memory,
+void resume_pages(RunContext& run, const CrawlSettings& settings, const CrawlState& memory,
                   std::span<const PageRow> pages) {
     for (const PageRow& page : pages) {
         if (const auto kind = remember_page(page, run.sites().row(page.site), settings, memory)) {

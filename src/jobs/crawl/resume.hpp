@@ -6,23 +6,23 @@
 #include "jobs/crawl/refresh.hpp"
 #include "jobs/crawl/site_outcomes.hpp"
 #include "jobs/crawl/traps/mirrors.hpp"
-#include "jobs/crawl/traps/trap_watch.hpp"
+#include "jobs/crawl/traps/trap_detector.hpp"
 
 namespace amble::crawl {
 
 /// What a crawl holds in memory.
-struct Memory {
+struct CrawlState {
     CrawlQueue& queue;
     PageBudget& budget;
     SiteOutcomes& outcomes;
-    traps::TrapWatch& traps;
+    traps::TrapDetector& traps;
     traps::Mirrors& mirrors;
     Refresh& refresh;
 };
 
 /// Rebuilds a crawl's memory from its workspace, and queues what this run adds: new starts,
 /// revisits, failed pages that get a second chance, and links that a wider scope now takes in.
-void resume(RunContext& run, const CrawlSettings& settings, const Memory& memory);
+void resume(RunContext& run, const CrawlSettings& settings, const CrawlState& memory);
 
 /// The last of those steps: if the choice of URLs has changed, it reads the archived pages again.
 void reconsider_pages(RunContext& run, const CrawlSettings& settings, CrawlQueue& queue,
@@ -33,7 +33,7 @@ void queue_outlinks(RunContext& run, const CrawlSettings& settings);
 
 /// As `resume`, for pages that another worker has handed over. Stale ones must have their rows in
 /// the workspace.
-void resume_pages(RunContext& run, const CrawlSettings& settings, const Memory& memory,
+void resume_pages(RunContext& run, const CrawlSettings& settings, const CrawlState& memory,
                   std::span<const PageRow> pages);
 
 }  // namespace amble::crawl

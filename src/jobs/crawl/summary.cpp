@@ -209,12 +209,12 @@ std::string to_json(const Summary& summary) {
     for (const LeftSite& site : summary.left) {
         left.push_back({{"site", site.name}, {"reason", site.reason}});
     }
-    Json sprung = Json::array();
+    Json active_traps = Json::array();
     for (const traps::Trap& trap : summary.traps) {
-        sprung.push_back({{"kind", traps::id_of(trap.kind)},
-                          {"pattern", trap.pattern},
-                          {"example", trap.example},
-                          {"skipped", trap.dropped}});
+        active_traps.push_back({{"kind", traps::id_of(trap.kind)},
+                                {"pattern", trap.pattern},
+                                {"example", trap.example},
+                                {"skipped", trap.dropped}});
     }
     Json found = Json::array();
     for (const traps::Mirror& mirror : summary.mirrors) {
@@ -241,7 +241,7 @@ std::string to_json(const Summary& summary) {
         {"failures", tally.failures},
         {"skipped", skipped},
         {"left", left},
-        {"traps", sprung},
+        {"traps", active_traps},
         {"mirrors", found},
         {"pages", summary.pages},
         {"queued", summary.queued},

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "engine/gate/outcome.hpp"
-
 namespace amble::crawl {
 namespace {
 

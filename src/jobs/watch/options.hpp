@@ -20,32 +20,73 @@ namespace option {
 
 using namespace amble::option;
 
-inline constexpr TypedOption sitemap{"sitemap", "URL", Start::parse, "Read this sitemap or feed, not those of robots.txt; repeatable", repeatable | login_url | per_site};
-inline constexpr TypedOption urls{"urls", "FILE", parse_path, "Watch the pages that this file lists, one a line", list_file | limit};
-inline constexpr TypedOption recheck{"recheck", "D", or_none<parse_duration>, "Read a page again within this time, whatever its date [7d]", per_site};
+inline constexpr TypedOption sitemap{
+    "sitemap", "URL", Start::parse,
+    "Read this sitemap or feed, not those of robots.txt; repeatable",
+    repeatable | login_url | per_site};
+inline constexpr TypedOption urls{"urls", "FILE", parse_path,
+                                  "Watch the pages that this file lists, one a line",
+                                  list_file | limit};
+inline constexpr TypedOption recheck{"recheck", "D", or_none<parse_duration>,
+                                     "Read a page again within this time, whatever its date [7d]",
+                                     per_site};
 
-inline constexpr TypedOption ignore{"ignore", "CSS", dom::Selector::parse, "Leave out these elements; repeatable", repeatable | per_site, {200, "Parts of pages to pass over", "e.g. .advert", "A CSS selector on each line."}};
-inline constexpr TypedOption only{"only", "CSS", dom::Selector::parse, "Compare just these elements; repeatable", repeatable | per_site};
-inline constexpr TypedOption ignore_text{"ignore-text", "RE", Pattern::parse, "Leave out text that matches, in each line; repeatable", repeatable | per_site};
-inline constexpr Switch main_text{"main", "Compare just the main text, without menus", per_site, {50, "Compare only the main text", "", "Changes to menus and footers are passed over."}};
+inline constexpr TypedOption ignore{
+    "ignore",
+    "CSS",
+    dom::Selector::parse,
+    "Leave out these elements; repeatable",
+    repeatable | per_site,
+    {200, "Parts of pages to pass over", "e.g. .advert", "A CSS selector on each line."}};
+inline constexpr TypedOption only{"only", "CSS", dom::Selector::parse,
+                                  "Compare just these elements; repeatable", repeatable | per_site};
+inline constexpr TypedOption ignore_text{"ignore-text", "RE", Pattern::parse,
+                                         "Leave out text that matches, in each line; repeatable",
+                                         repeatable | per_site};
+inline constexpr Switch main_text{
+    "main",
+    "Compare just the main text, without menus",
+    per_site,
+    {50, "Compare only the main text", "", "Changes to menus and footers are passed over."}};
 
-inline constexpr TypedOption webhook{"webhook", "URL", parse_text, "POST each digest here; repeatable", repeatable | secret};
-inline constexpr TypedOption webhook_format{"webhook-format", "NAME", parse_webhook_format, "json, slack, discord or ntfy [guessed from the URL]", per_process};
-inline constexpr TypedOption webhook_secret{"webhook-secret", "KEY", parse_text, "Sign webhooks, as Standard Webhooks does", secret};
-inline constexpr TypedOption mail_to{"mail-to", "EMAIL", parse_line, "Mail each digest here; repeatable", repeatable | per_process};
-inline constexpr TypedOption mail_from{"mail-from", "EMAIL", parse_text, "The sender [the first recipient]", per_process};
-inline constexpr TypedOption smtp{"smtp", "URL", parse_text, "The mail server: smtps://HOST or smtp://HOST:587", secret};
-inline constexpr TypedOption smtp_user{"smtp-user", "NAME", parse_text, "The login for the mail server", secret};
-inline constexpr TypedOption smtp_password{"smtp-password", "TEXT", parse_text, "Its password; try env:NAME", secret};
-inline constexpr Switch smtp_allow_plain{"smtp-allow-plain", "Go on without TLS if the mail server offers none", per_process};
-inline constexpr TypedOption exec{"exec", "COMMAND", parse_text, "Run this with each digest's JSON on its stdin", repeatable | secret};
-inline constexpr TypedOption heartbeat{"heartbeat", "D", or_none<parse_duration>, "Send a digest this often, even with no news", per_worker};
-inline constexpr TypedOption fail_on{"fail-on", "change,unreachable", parse_fail_on, "Exit 1 if the visit finds this", repeatable | per_command};
+inline constexpr TypedOption webhook{"webhook", "URL", parse_text,
+                                     "POST each digest here; repeatable", repeatable | secret};
+inline constexpr TypedOption webhook_format{"webhook-format", "NAME", parse_webhook_format,
+                                            "json, slack, discord or ntfy [guessed from the URL]",
+                                            per_process};
+inline constexpr TypedOption webhook_secret{"webhook-secret", "KEY", parse_text,
+                                            "Sign webhooks, as Standard Webhooks does", secret};
+inline constexpr TypedOption mail_to{"mail-to", "EMAIL", parse_line,
+                                     "Mail each digest here; repeatable", repeatable | per_process};
+inline constexpr TypedOption mail_from{"mail-from", "EMAIL", parse_text,
+                                       "The sender [the first recipient]", per_process};
+inline constexpr TypedOption smtp{"smtp", "URL", parse_text,
+                                  "The mail server: smtps://HOST or smtp://HOST:587", secret};
+inline constexpr TypedOption smtp_user{"smtp-user", "NAME", parse_text,
+                                       "The login for the mail server", secret};
+inline constexpr TypedOption smtp_password{"smtp-password", "TEXT", parse_text,
+                                           "Its password; try env:NAME", secret};
+inline constexpr Switch smtp_allow_plain{
+    "smtp-allow-plain", "Go on without TLS if the mail server offers none", per_process};
+inline constexpr TypedOption exec{"exec", "COMMAND", parse_text,
+                                  "Run this with each digest's JSON on its stdin",
+                                  repeatable | secret};
+inline constexpr TypedOption heartbeat{"heartbeat", "D", or_none<parse_duration>,
+                                       "Send a digest this often, even with no news", per_worker};
+inline constexpr TypedOption fail_on{"fail-on", "change,unreachable", parse_fail_on,
+                                     "Exit 1 if the visit finds this", repeatable | per_command};
 
-inline constexpr Switch daemon{"daemon", "Keep visiting: daily, between 01:00 and 05:00", per_process, {40, "Keep watching", "", "Visit again each night, for as long as this computer stays on."}};
-inline constexpr TypedOption at{"at", "\"HH:MM [ZONE]\"", parse_daily, "Visit daily at this time", per_worker, {160, "Time of the nightly visit", "e.g. 02:30"}};
+inline constexpr Switch daemon{
+    "daemon",
+    "Keep visiting: daily, between 01:00 and 05:00",
+    per_process,
+    {40, "Keep watching", "", "Visit again each night, for as long as this computer stays on."}};
+inline constexpr TypedOption at{"at",        "\"HH:MM [ZONE]\"",
+                                parse_daily, "Visit daily at this time",
+                                per_worker,  {160, "Time of the nightly visit", "e.g. 02:30"}};
 inline constexpr TypedOption every{"every", "D", parse_every, "Visit at this interval", per_worker};
-inline constexpr TypedOption keep{"keep", "D", or_none<parse_duration>, "Prune history older than this", per_process};
+inline constexpr TypedOption keep{"keep", "D", or_none<parse_duration>,
+                                  "Prune history older than this", per_process};
 
 }  // namespace option
 

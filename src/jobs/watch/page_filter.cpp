@@ -7,17 +7,16 @@
 namespace amble::watch {
 namespace {
 
-constexpr auto filter_options = std::to_array<const Option*>({&option::include_url, &option::exclude_url, &option::ignore,
-                                    &option::only,        &option::ignore_text, &option::main_text});
+constexpr auto filter_options =
+    std::to_array<const Option*>({&option::include_url, &option::exclude_url, &option::ignore,
+                                  &option::only, &option::ignore_text, &option::main_text});
 
 }  // namespace
 
 PageFilter PageFilter::read(const Values& values) {
     PageFilter filter{
-        .urls = {values.list(option::include_url),
-                 values.list(option::exclude_url)},
-        .elements = {values.list(option::ignore),
-                     values.list(option::only),
+        .urls = {values.list(option::include_url), values.list(option::exclude_url)},
+        .elements = {values.list(option::ignore), values.list(option::only),
                      values.get(option::main_text)},
         .ignore_text = values.list(option::ignore_text),
     };

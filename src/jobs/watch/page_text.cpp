@@ -7,40 +7,20 @@
 #include "base/utf8.hpp"
 #include "formats/dom/streamed.hpp"
 #include "formats/html/charset.hpp"
+#include "formats/html/error_page.hpp"
 #include "formats/html/media_type.hpp"
 
 namespace amble::watch {
 namespace {
 
-/// A whole heading, or one part of a title such as "404 - Not Found | Shop".
-bool is_error_heading(std::string_view heading) {
-    static const Pattern pattern = or_throw(Pattern::parse(
-        R"((?i)(^|[|:·–—]|\s-)\s*((http )?error )?([45]\d\d\W*)?)"
-        R"(((page |file )?not found|forbidden|access denied|(internal )?server error|bad gateway|)"
-        R"(gateway time-?out|too many requests|(service|site) (temporarily )?unavailable|)"
-        R"(database error|error establishing a database connection|)"
-        R"((site )?(is )?(down for|under) maintenance)[.!]?\s*($|[|:·–—]|-\s))"));
-    return pattern.is_found_in(heading.substr(0, 200));
-}
-
-/// Weaker signs count only on a page that says little else. `visible` is what `filter` left of it.
+/// `visible` is what `filter` left of the page.
 bool reads_like_an_error(const dom::Document& document, std::string_view title,
                          const dom::TextFilter& filter, const std::string& visible) {
-    constexpr Bytes short_page{1000};
-    static const Pattern vague_title = or_throw(Pattern::parse(
-        R"((?i)^(error|oops|maintenance|(temporarily )?unavailable|just a moment)\W*$)"));
-    if (is_error_heading(title)) {
-        return true;
-    }
     // A filter only takes text away, so the page is read again only if little is left.
     const bool is_filtered = filter.main || !filter.only.empty() || !filter.ignore.empty();
-    if (size_of(visible) >= short_page) {
-        return false;
-    }
-    const std::string text = is_filtered ? dom::visible_text(document, {}) : visible;
-    return size_of(text) < short_page &&
-           (vague_title.is_found_in(title) || is_error_heading(split_once(text, '\n').first) ||
-            (title.empty() && text.empty()));
+    return is_filtered && size_of(visible) < html::short_page
+               ? html::is_error_page(title, dom::visible_text(document, {}))
+               : html::is_error_page(title, visible);
 }
 
 bool is_plain_text(std::string_view media_type) {
@@ -143,8 +123,7 @@ std::size_t sound_end(std::string_view text) {
 }  // namespace
 
 bool Body::is_html() const {
-    const std::string type = html::media_type(content_type);
-    return type.empty() ? html::looks_like_html(content) : html::is_html_type(type);
+    return html::is_html(html::media_type(content_type), content);
 }
 
 PageText text_of(const Body& body, const PageFilter& filter) {

@@ -88,7 +88,7 @@ Result<FailOn> parse_fail_on(std::string_view names) {
         if (!condition) {
             return std::unexpected(condition.error());
         }
-        fail_on.**condition = true;
+        fail_on.** condition = true;
     }
     return fail_on;
 }
@@ -99,8 +99,9 @@ Result<Schedule> parse_daily(std::string_view text) {
 
 std::vector<Profile> profiles() {
     using amble::profiles::watch;
-    return {{.name = "watch", .named = watch, .others = watch, .label = "Polite: one page a second"},
-            own_profile(watch, watch)};
+    return {
+        {.name = "watch", .named = watch, .others = watch, .label = "Polite: one page a second"},
+        own_profile(watch, watch)};
 }
 
 WatchSettings read_watch_settings(const Config& config) {

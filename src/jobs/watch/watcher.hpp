@@ -1,7 +1,6 @@
 #pragma once
 
 #include <atomic>
-#include <memory>
 
 #include "jobs/watch/notify/message.hpp"
 #include "jobs/watch/visit.hpp"

@@ -1,7 +1,5 @@
 #include "results/crawl_report/publish_filter.hpp"
 
-#include <algorithm>
-
 #include "engine/net/content_encoding.hpp"
 #include "engine/store/host_notes.hpp"
 #include "engine/store/policy_snapshots.hpp"

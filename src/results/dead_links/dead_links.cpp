@@ -4,7 +4,6 @@
 #include <ranges>
 #include <unordered_map>
 
-#include "engine/loop/task.hpp"
 #include "engine/store/host_notes.hpp"
 #include "engine/store/packed_links.hpp"
 #include "engine/store/page_queries.hpp"

@@ -1,7 +1,5 @@
 #include "results/dead_links/recheck.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "engine/store/good_copies.hpp"

@@ -8,7 +8,6 @@
 #include "results/export/language.hpp"
 #include "results/export/ordered_work.hpp"
 #include "results/export/page_text.hpp"
-#include "results/export/url_filter.hpp"
 #include "results/search/marking.hpp"
 #include "results/search/snippet.hpp"
 #include "results/search/words.hpp"

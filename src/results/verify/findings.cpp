@@ -4,7 +4,7 @@
 #include "base/json_text.hpp"
 #include "base/text.hpp"
 #include "results/verify/request_json.hpp"
-#include "results/verify/site_record.hpp"
+#include "results/verify/site_pace_checker.hpp"
 #include "results/verify/verify.hpp"
 
 namespace amble::verify {
@@ -97,7 +97,7 @@ std::string request_line(const LoggedRequest& request) {
 std::string to_text(const Findings& findings, RequestLogReader& log_reader) {
     std::string text;
     for (std::size_t i = 0; i < breach_kind_names.size(); ++i) {
-        if (const Breaches& breaches = findings.by_pledge.at(i); breaches.count > 0) {
+        if (const Breaches& breaches = findings.by_kind.at(i); breaches.count > 0) {
             text += breaches_text(breach_kind_names.at(i), breaches, log_reader);
         }
     }
@@ -131,8 +131,8 @@ std::string to_json(const Findings& findings, RequestLogReader& log_reader) {
     Json breaches = Json::array();
     for (std::size_t i = 0; i < breach_kind_names.size(); ++i) {
         const std::string id(breach_kind_names.at(i).id);
-        counts[id] = findings.by_pledge.at(i).count;
-        for (const Breach& breach : findings.by_pledge.at(i).listed) {
+        counts[id] = findings.by_kind.at(i).count;
+        for (const Breach& breach : findings.by_kind.at(i).listed) {
             breaches.push_back(
                 {{"promise", id},
                  {"detail", breach.detail},

@@ -79,7 +79,7 @@ struct Breaches {
 struct Findings {
     std::size_t most_listed = 0;
     /// In the order of `BreachKind`.
-    std::array<Breaches, breach_kind_names.size()> by_pledge;
+    std::array<Breaches, breach_kind_names.size()> by_kind;
 
     std::uint64_t requests = 0;
     Bytes bytes;
@@ -104,16 +104,16 @@ struct Findings {
     template <class Describe>
     void add(BreachKind kind, RequestId request, std::optional<RequestId> earlier,
              Describe describe) {
-        Breaches& breaches = by_pledge.at(std::to_underlying(kind));
+        Breaches& breaches = by_kind.at(std::to_underlying(kind));
         if (breaches.count++ < most_listed) {
             breaches.listed.push_back({request, earlier, describe()});
         }
     }
 
-    const Breaches& of(BreachKind kind) const { return by_pledge.at(std::to_underlying(kind)); }
+    const Breaches& of(BreachKind kind) const { return by_kind.at(std::to_underlying(kind)); }
     std::uint64_t breach_count() const {
         std::uint64_t count = 0;
-        for (const Breaches& breaches : by_pledge) {
+        for (const Breaches& breaches : by_kind) {
             count += breaches.count;
         }
         return count;

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "results/verify/site_record.hpp"
+#include "results/verify/site_pace_checker.hpp"
 
 namespace amble::verify {
 namespace {

@@ -6,9 +6,9 @@
 #include <map>
 
 #include "formats/url/domain.hpp"
-#include "results/verify/orders.hpp"
+#include "results/verify/restriction_checker.hpp"
 #include "results/verify/robots_checker.hpp"
-#include "results/verify/site_record.hpp"
+#include "results/verify/site_pace_checker.hpp"
 
 namespace amble::verify {
 namespace {

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "base/text.hpp"
 #include "engine/settings/common_options.hpp"
 #include "tools/about/wording.hpp"
 

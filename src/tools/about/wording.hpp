@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string>
-
 #include "tools/about/conduct.hpp"
 #include "tools/about/document.hpp"
 

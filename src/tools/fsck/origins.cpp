@@ -3,9 +3,6 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <array>
-
 #include "engine/settings/described_flags.hpp"
 
 namespace amble::fsck {

@@ -14,7 +14,6 @@
 #include "engine/remembered/memory.hpp"
 #include "engine/store/host_notes.hpp"
 #include "engine/store/start_rows.hpp"
-#include "jobs/replay/job_replay.hpp"
 #include "tools/fsck/exchange.hpp"
 #include "tools/fsck/listed_archives.hpp"
 #include "tools/fsck/origins.hpp"
@@ -273,7 +272,7 @@ private:
                                .queued = totals.queued,
                                .sites = totals.sites};
         status.started_at = status.updated_at;
-        status.stand_still(control::State::stopped, "its database was rebuilt");
+        status.set_inactive(control::State::stopped, "its database was rebuilt");
         control::save_status(*draft_, status);
     }
 

@@ -1,7 +1,6 @@
 #include <nlohmann/json.hpp>
 
 #include <array>
-#include <utility>
 
 #include "base/json_text.hpp"
 #include "tools/plan/figures.hpp"

@@ -104,7 +104,7 @@ void size_up_sites(const Settings& settings, const Knowledge& knowledge, Outline
         }
     };
     for (const Start& start : settings.starts) {
-        if (knowledge.exclusions.barring(start.url) || settings.blocklist.covers(start.url)) {
+        if (knowledge.exclusions.forbidding(start.url) || settings.blocklist.covers(start.url)) {
             ++outline.barred_starts;
             continue;
         }

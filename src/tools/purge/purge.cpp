@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "base/text.hpp"
 #include "engine/store/restrictions.hpp"
 #include "jobs/job_type.hpp"
 #include "results/search/search.hpp"

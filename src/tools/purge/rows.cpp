@@ -41,7 +41,7 @@ constexpr std::string_view deletion_script = R"(
 
 bool is_forbidden(std::string_view text, const ExclusionList& exclusions) {
     const auto url = Url::parse(text);
-    return url && exclusions.barring(*url);
+    return url && exclusions.forbidding(*url);
 }
 
 void delete_screenshots(Workspace& workspace) {

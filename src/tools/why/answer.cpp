@@ -4,7 +4,7 @@
 #include <deque>
 
 #include "formats/url/query.hpp"
-#include "results/verify/orders.hpp"
+#include "results/verify/restriction_checker.hpp"
 #include "tools/why/records.hpp"
 
 namespace amble::why {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "results/verify/site_record.hpp"
+#include "results/verify/site_pace_checker.hpp"
 #include "results/verify/verify.hpp"
 #include "tools/why/answer.hpp"
 

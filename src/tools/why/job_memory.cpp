@@ -4,7 +4,7 @@
 #include "engine/gate/exclusion_file.hpp"
 #include "engine/store/migrate.hpp"
 #include "engine/store/queued_urls.hpp"
-#include "jobs/crawl/traps/trap_watch.hpp"
+#include "jobs/crawl/traps/trap_detector.hpp"
 #include "jobs/watch/watched_rows.hpp"
 #include "results/verify/other_policy.hpp"
 #include "results/verify/verify.hpp"
@@ -94,7 +94,7 @@ std::optional<traps::Trap> JobMemory::trap_holding(const Url& url, std::optional
     sql::Database scratch(folder.path() / Workspace::database_name, sql::Database::Access::create);
     migrate(scratch);
     Frontier frontier(scratch);
-    traps::TrapWatch watch(scratch, frontier, limit, wall_time());
+    traps::TrapDetector watch(scratch, frontier, limit, wall_time());
     for (traps::Trap& trap : known) {
         watch.remember(std::move(trap));
     }

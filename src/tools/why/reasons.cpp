@@ -5,7 +5,6 @@
 
 #include <algorithm>
 
-#include "base/text.hpp"
 #include "engine/settings/host_scope.hpp"
 #include "engine/store/packed_links.hpp"
 #include "engine/store/site_rows.hpp"
@@ -16,7 +15,7 @@
 #include "formats/url/suffix.hpp"
 #include "jobs/crawl/traps/mirrors.hpp"
 #include "jobs/watch/watched_rows.hpp"
-#include "results/verify/orders.hpp"
+#include "results/verify/restriction_checker.hpp"
 #include "tools/why/records.hpp"
 #include "tools/why/run_flags.hpp"
 
@@ -85,7 +84,7 @@ public:
 private:
     std::optional<Reason> exclusion() const {
         const ExclusionList list = memory_.exclusions();
-        if (const Exclusion* entry = is_host_ ? list.covering(host_) : list.barring(url_)) {
+        if (const Exclusion* entry = is_host_ ? list.covering(host_) : list.forbidding(url_)) {
             return Reason{"excluded",
                           entry->explain() +
                               (entry->since ? ", since " + format_time(*entry->since) : "") + "."};

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <ranges>
 
-#include "base/text.hpp"
 #include "engine/store/packed_links.hpp"
 #include "engine/store/page_rows.hpp"
 #include "engine/store/start_rows.hpp"

@@ -147,9 +147,9 @@ TEST_F(ClusterRecords, AnOrderNamesTheWorkersThatDoNotConfirmIt) {
     report(2, {});
     add_worker(3, "-1 second");
     postgres.sql("UPDATE amble.worker_reports SET obeyed_version = 99 WHERE workspace = 1");
-    const cluster::Confirmations obedience =
-        cluster::give_order(connection, {Verb::pause}, 0s).obedience;
-    EXPECT_THAT(obedience.check().error().cause,
+    const cluster::Confirmations confirmations =
+        cluster::give_order(connection, {Verb::pause}, 0s).confirmations;
+    EXPECT_THAT(confirmations.check().error().cause,
                 HasSubstr("1 of 2 workers did not confirm it: box:/w2"));
     EXPECT_EQ(status()["state"], "paused");
 }

@@ -13,7 +13,7 @@ using testing::HasSubstr;
 using News = ExclusionWatch::News;
 
 bool bars(const ExclusionList& list, std::string_view url) {
-    return list.barring(Url::parse(url).value()) != nullptr;
+    return list.forbidding(Url::parse(url).value()) != nullptr;
 }
 
 TEST(NamedHost, IsReadAsPeopleWriteIt) {

@@ -109,16 +109,16 @@ TEST(Containment, NothingReachesTheNetworkAndNoVisitIsCounted) {
     EXPECT_THAT(page.html, HasSubstr("[done]"));
     EXPECT_THAT(rig.asked_paths(), UnorderedElementsAre("/worker.js", "/shared.js"));
     for (const auto& [path, fate] :
-         std::map<std::string, Fate>{{"/post", Fate::form},
-                                     {"/get", Fate::form},
-                                     {"/beacon", Fate::tracking},
-                                     {"/csp", Fate::tracking},
-                                     {"/pixel.gif", Fate::foreign},
-                                     {"/advert", Fate::foreign},
-                                     {"/film.mp4", Fate::unnecessary},
-                                     {"/events", Fate::unnecessary},
-                                     {"/socket", Fate::unnecessary},
-                                     {"/transport", Fate::unnecessary}}) {
+         std::map<std::string, RequestOutcome>{{"/post", RequestOutcome::form},
+                                               {"/get", RequestOutcome::form},
+                                               {"/beacon", RequestOutcome::tracking},
+                                               {"/csp", RequestOutcome::tracking},
+                                               {"/pixel.gif", RequestOutcome::foreign},
+                                               {"/advert", RequestOutcome::foreign},
+                                               {"/film.mp4", RequestOutcome::unnecessary},
+                                               {"/events", RequestOutcome::unnecessary},
+                                               {"/socket", RequestOutcome::unnecessary},
+                                               {"/transport", RequestOutcome::unnecessary}}) {
         EXPECT_EQ(fate_of(page, path), fate) << path;
     }
     EXPECT_FALSE(page.navigation);
@@ -205,7 +205,7 @@ TEST(Containment, TheGateStopsTheClockButPollingAndSlowAnswersDoNot) {
     EXPECT_EQ(polling->value()->ending, Ending::timed_out);
     EXPECT_EQ(waiting->value()->ending, Ending::timed_out);
     EXPECT_THAT(waiting->value()->html, HasSubstr("So far"));
-    EXPECT_EQ(fate_of(*waiting->value(), "/slow"), Fate::unfinished);
+    EXPECT_EQ(fate_of(*waiting->value(), "/slow"), RequestOutcome::unfinished);
     EXPECT_FALSE(slow->is_wanted());
     slow->answer({});
 

@@ -147,7 +147,7 @@ TEST(Rendering, ReportsThePagesErrorsAndNotOurs) {
                              "Uncaught ReferenceError: typo is not defined"));
     EXPECT_EQ(faulty.errors.at(0).source, "http://site.test/bad.js");
     EXPECT_EQ(faulty.errors.at(0).line, 2);
-    EXPECT_EQ(fate_of(faulty, "/down"), Fate::failed);
+    EXPECT_EQ(fate_of(faulty, "/down"), RequestOutcome::failed);
 
     rig.route("/closed", [](const auto&, const auto& reply) { reply->refuse(); });
     rig.route("/dropped", [](const auto&, const auto&) {});
@@ -160,11 +160,11 @@ TEST(Rendering, ReportsThePagesErrorsAndNotOurs) {
         new Audio('/tune.mp3').play().catch(e => { if (e.name != 'NotAllowedError') throw e });
         </script>)");
     EXPECT_THAT(messages_of(hindered), IsEmpty());
-    EXPECT_EQ(fate_of(hindered, "/dropped"), Fate::refused);
+    EXPECT_EQ(fate_of(hindered, "/dropped"), RequestOutcome::refused);
 
     const Rendering mixed = rig.render(
         page_of("<script src=http://site.test/plain.js></script>", "https://site.test/"));
-    EXPECT_EQ(fate_of(mixed, "/plain.js"), Fate::insecure);
+    EXPECT_EQ(fate_of(mixed, "/plain.js"), RequestOutcome::insecure);
 }
 
 TEST(Rendering, OnePageLeavesNothingForTheNext) {
@@ -183,7 +183,7 @@ TEST(Rendering, OnePageLeavesNothingForTheNext) {
         const Rendering page = rig.render(html);
         EXPECT_THAT(page.html, AllOf(HasSubstr("[00]"), HasSubstr("[0]")));
         EXPECT_THAT(messages_of(page), IsEmpty());
-        EXPECT_EQ(fate_of(page, "/shared.css"), Fate::answered);
+        EXPECT_EQ(fate_of(page, "/shared.css"), RequestOutcome::answered);
     }
     EXPECT_THAT(rig.asked_paths(), Each("/shared.css"));
 }

@@ -80,7 +80,7 @@ std::vector<std::string> Rig::asked_paths() const {
     return paths;
 }
 
-std::optional<Fate> fate_of(const Rendering& rendering, std::string_view path) {
+std::optional<RequestOutcome> fate_of(const Rendering& rendering, std::string_view path) {
     for (const RequestRecord& request : rendering.requests) {
         if (request.url.path() == path) {
             return request.fate;

@@ -53,7 +53,7 @@ private:
 };
 
 /// What became of the page's first request for `path`.
-std::optional<Fate> fate_of(const Rendering& rendering, std::string_view path);
+std::optional<RequestOutcome> fate_of(const Rendering& rendering, std::string_view path);
 std::vector<std::string> messages_of(const Rendering& rendering);
 
 /// The other processes in this program's private network, so those that it started, whose command

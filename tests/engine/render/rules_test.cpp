@@ -23,8 +23,9 @@ using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-std::optional<Fate> verdict(ResourceType type, std::string_view url, std::string method = "GET",
-                            const RequestPolicy& policy = {}) {
+std::optional<RequestOutcome> verdict(ResourceType type, std::string_view url,
+                                      std::string method = "GET",
+                                      const RequestPolicy& policy = {}) {
     BrowserRequest request{.url = url_of(url), .method = std::move(method), .type = type};
     request.same_site = is_same_site(policy, url_of("/"), request.url);
     return reason_to_block(policy, request);
@@ -44,25 +45,25 @@ TEST(RequestPolicy, TakesOnlyScriptsStylesAndDataFromOtherHosts) {
     }
     const RequestPolicy with_cdn{.own_hosts = {"cdn.test"}};
     for (const ResourceType type : {frame, image, font, other}) {
-        EXPECT_EQ(verdict(type, "http://cdn.test/file"), Fate::foreign);
+        EXPECT_EQ(verdict(type, "http://cdn.test/file"), RequestOutcome::foreign);
         EXPECT_EQ(verdict(type, "http://cdn.test/file", "GET", with_cdn), std::nullopt);
     }
 }
 
 TEST(RequestPolicy, BlocksWhatWouldCountAsAVisitOrAddsNothing) {
-    EXPECT_EQ(verdict(form, "/send", "POST"), Fate::form);
-    EXPECT_EQ(verdict(beacon, "/log", "POST"), Fate::tracking);
+    EXPECT_EQ(verdict(form, "/send", "POST"), RequestOutcome::form);
+    EXPECT_EQ(verdict(beacon, "/log", "POST"), RequestOutcome::tracking);
     for (const ResourceType type : {media, stream, prefetch, icon}) {
-        EXPECT_EQ(verdict(type, "/file"), Fate::unnecessary);
+        EXPECT_EQ(verdict(type, "/file"), RequestOutcome::unnecessary);
     }
     for (const char* url :
          {"https://www.googletagmanager.com/x.js", "https://region1.google-analytics.com./x",
           "https://www.facebook.com/tr?id=1", "/stats/matomo.php?idsite=1", "/g/collect?v=2",
           "/m/collect?v=1&tid=UA-1", "/_vercel/insights/script.js",
           "/api/1/envelope/?sentry_key=k"}) {
-        EXPECT_EQ(verdict(script, url), Fate::tracking) << url;
+        EXPECT_EQ(verdict(script, url), RequestOutcome::tracking) << url;
     }
-    EXPECT_EQ(verdict(data, "/api/event", "POST"), Fate::tracking);
+    EXPECT_EQ(verdict(data, "/api/event", "POST"), RequestOutcome::tracking);
 }
 
 TEST(RequestPolicy, LeavesLookalikesAlone) {
@@ -81,27 +82,30 @@ TEST(RequestPolicy, AnAllowedUrlGoesThroughWhateverItIs) {
         .is_allowed = [](const Url& url) { return url.href().contains("ok"); }};
     EXPECT_EQ(verdict(beacon, "/ok", "POST", policy), std::nullopt);
     EXPECT_EQ(verdict(image, "https://hotjar.com/ok", "GET", policy), std::nullopt);
-    EXPECT_EQ(verdict(beacon, "/no", "POST", policy), Fate::tracking);
+    EXPECT_EQ(verdict(beacon, "/no", "POST", policy), RequestOutcome::tracking);
 }
 
-bool follows(std::string message, ResourceType type, Fate fate) {
+bool follows(std::string message, ResourceType type, RequestOutcome fate) {
     const std::array requests = {RequestRecord{url_of("/lib/thing"), "GET", type, fate}};
     return follows_from_blocking({.message = std::move(message)}, requests);
 }
 
 TEST(ScriptErrors, ThoseThatFollowFromBlockingAreToldApart) {
-    EXPECT_TRUE(follows("TypeError: Failed to fetch", data, Fate::refused));
-    EXPECT_TRUE(follows("AxiosError: Network Error", data, Fate::tracking));
-    EXPECT_TRUE(follows("no luck with /lib/thing", image, Fate::foreign));
-    EXPECT_TRUE(follows("ReferenceError: jQuery is not defined", script, Fate::refused));
-    EXPECT_TRUE(follows("TypeError: window.gtag is not a function", script, Fate::tracking));
+    EXPECT_TRUE(follows("TypeError: Failed to fetch", data, RequestOutcome::refused));
+    EXPECT_TRUE(follows("AxiosError: Network Error", data, RequestOutcome::tracking));
+    EXPECT_TRUE(follows("no luck with /lib/thing", image, RequestOutcome::foreign));
+    EXPECT_TRUE(follows("ReferenceError: jQuery is not defined", script, RequestOutcome::refused));
+    EXPECT_TRUE(
+        follows("TypeError: window.gtag is not a function", script, RequestOutcome::tracking));
 
-    EXPECT_FALSE(follows("TypeError: Failed to fetch", data, Fate::failed));
-    EXPECT_FALSE(follows("TypeError: Failed to fetch", icon, Fate::unnecessary));
-    EXPECT_FALSE(follows("ReferenceError: jQuery is not defined", script, Fate::answered));
-    EXPECT_FALSE(follows("ReferenceError: jQuery is not defined", script, Fate::tracking));
-    EXPECT_FALSE(follows("ReferenceError: jQuery is not defined", data, Fate::refused));
-    EXPECT_FALSE(follows("SyntaxError: Unexpected token", script, Fate::refused));
+    EXPECT_FALSE(follows("TypeError: Failed to fetch", data, RequestOutcome::failed));
+    EXPECT_FALSE(follows("TypeError: Failed to fetch", icon, RequestOutcome::unnecessary));
+    EXPECT_FALSE(
+        follows("ReferenceError: jQuery is not defined", script, RequestOutcome::answered));
+    EXPECT_FALSE(
+        follows("ReferenceError: jQuery is not defined", script, RequestOutcome::tracking));
+    EXPECT_FALSE(follows("ReferenceError: jQuery is not defined", data, RequestOutcome::refused));
+    EXPECT_FALSE(follows("SyntaxError: Unexpected token", script, RequestOutcome::refused));
 }
 
 TEST(PollingDetector, OnlyAPageThatCannotChangeIsInert) {

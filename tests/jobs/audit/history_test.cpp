@@ -76,15 +76,15 @@ TEST_F(History, TheWorkspaceRemembersItsSite) {
     EXPECT_THAT(site.hits_to("/a"), SizeIs(1));
 }
 
-using Tuning = History;
+using Override = History;
 
-TEST_F(Tuning, ChecksAreSwitchedByUrlPattern) {
+TEST_F(Override, ChecksAreSwitchedByUrlPattern) {
     audit({"--check", "viewport-missing=off@/a$", "--check", "status-4xx=notice"});
     EXPECT_THAT(found("viewport-missing"), ElementsAre("/", "/b"));
     EXPECT_EQ(row_where(amble.rows("findings"), "check", "status-4xx")["severity"], "notice");
 }
 
-TEST_F(Tuning, TheConfigFileDoesTheSame) {
+TEST_F(Override, TheConfigFileDoesTheSame) {
     amble.write("amble.toml", R"(
         check = ["viewport-*=off", "viewport-missing=error@/b$"]
         [threshold]
@@ -98,7 +98,7 @@ TEST_F(Tuning, TheConfigFileDoesTheSame) {
     EXPECT_EQ(page_row("/a")["targets"], Json({"/", "/lost"}));
 }
 
-TEST_F(Tuning, ASlipIsNamedBeforeAnyRequest) {
+TEST_F(Override, ASlipIsNamedBeforeAnyRequest) {
     EXPECT_THAT(audit({"--check", "title-lnog=off"}, 2).err, HasSubstr("amble checks"));
     EXPECT_THAT(audit({"--threshold", "title-max"}, 2).err, HasSubstr("title-max=70"));
     EXPECT_THAT(audit({"--extract", "price=div["}, 2).err, HasSubstr("--extract"));

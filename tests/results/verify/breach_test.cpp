@@ -34,7 +34,7 @@ protected:
 
     void expect_only(std::string_view id, RequestId request) {
         ASSERT_EQ(log.breaches(), (Counts{{std::string(id), 1}}));
-        for (const verify::Breaches& breaches : log.findings().by_pledge) {
+        for (const verify::Breaches& breaches : log.findings().by_kind) {
             EXPECT_TRUE(breaches.listed.empty() || breaches.listed.front().request == request);
         }
     }

@@ -83,7 +83,7 @@ PlantedLog::Counts PlantedLog::breaches(const verify::Terms& terms) {
     const verify::Findings found = findings(terms);
     Counts counts;
     for (std::size_t i = 0; i < verify::breach_kind_names.size(); ++i) {
-        if (const std::uint64_t count = found.by_pledge.at(i).count; count > 0) {
+        if (const std::uint64_t count = found.by_kind.at(i).count; count > 0) {
             counts.emplace(verify::breach_kind_names.at(i).id, count);
         }
     }

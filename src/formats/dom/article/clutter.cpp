@@ -1,7 +1,5 @@
 #include "formats/dom/article/clutter.hpp"
 
-#include <algorithm>
-
 #include "base/text.hpp"
 #include "formats/dom/article/labels.hpp"
 #include "formats/dom/word_set.hpp"

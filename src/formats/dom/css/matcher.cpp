@@ -1,7 +1,6 @@
 #include "formats/dom/css/matcher.hpp"
 
 #include <algorithm>
-#include <string>
 
 #include "base/text.hpp"
 

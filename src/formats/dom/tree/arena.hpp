@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <memory_resource>
-#include <span>
 #include <string_view>
 
 namespace amble::dom::tree {

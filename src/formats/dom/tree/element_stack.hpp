@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <initializer_list>
-#include <span>
 #include <vector>
 
 #include "formats/dom/tree/categories.hpp"

@@ -82,7 +82,7 @@ Result<LimitChange> limit_change(const Setting& setting) {
     return LimitChange{found, *value};
 }
 
-Result<CompiledTuning> compile_tuning(const Tuning& tuning) {
+Result<CompiledTuning> compile_tuning(const Override& tuning) {
     CompiledTuning compiled;
     if (!tuning.url_pattern.empty()) {
         auto pattern = compile_pattern(tuning.url_pattern);
@@ -138,20 +138,20 @@ StringSet generic_texts_of(const Config& config) {
     return texts;
 }
 
-void apply(const CompiledTuning& tuning, Tuned& tuned) {
+void apply(const CompiledTuning& tuning, EffectiveSettings& effective) {
     for (const CheckChange& change : tuning.checks) {
-        Tuned::State& state = tuned.checks[change.check];
+        EffectiveSettings::State& state = effective.checks[change.check];
         state = {change.enabled, change.severity.value_or(state.severity)};
     }
     for (const LimitChange& change : tuning.limits) {
-        tuned.limits[change.limit] = change.value;
+        effective.limits[change.limit] = change.value;
     }
 }
 
 }  // namespace
 
 struct Settings::Contents {
-    std::vector<CompiledTuning> tunings;
+    std::vector<CompiledTuning> overrides;
     StringSet generic_link_texts;
     std::vector<Extractor> extractors;
     std::string token;
@@ -160,17 +160,17 @@ struct Settings::Contents {
 Settings::Settings() : Settings(or_throw(compile({}))) {}
 
 Result<Settings> Settings::compile(const Config& config) {
-    if (config.tunings.size() > most_tunings) {
+    if (config.overrides.size() > most_tunings) {
         return bad_input(fmt::format("checks are tuned for over {} URL patterns", most_tunings),
                          "join patterns with |");
     }
     auto contents = std::make_shared<Contents>();
-    for (const Tuning& tuning : config.tunings) {
+    for (const Override& tuning : config.overrides) {
         Result<CompiledTuning> compiled = compile_tuning(tuning);
         if (!compiled) {
             return std::unexpected(compiled.error());
         }
-        contents->tunings.push_back(std::move(*compiled));
+        contents->overrides.push_back(std::move(*compiled));
     }
     Result<std::vector<Extractor>> extractors = compile_extractors(config.extractions);
     if (!extractors) {
@@ -184,8 +184,8 @@ Result<Settings> Settings::compile(const Config& config) {
 
 std::uint64_t Settings::matching(std::string_view url) const {
     std::uint64_t bits = 0;
-    for (std::size_t i = 0; i < contents_->tunings.size(); ++i) {
-        const auto& pattern = contents_->tunings[i].pattern;
+    for (std::size_t i = 0; i < contents_->overrides.size(); ++i) {
+        const auto& pattern = contents_->overrides[i].pattern;
         if (!pattern || RE2::PartialMatch({url.data(), url.size()}, *pattern)) {
             bits |= std::uint64_t{1} << i;
         }
@@ -193,17 +193,17 @@ std::uint64_t Settings::matching(std::string_view url) const {
     return bits;
 }
 
-Tuned Settings::tuned(std::uint64_t matching) const {
-    Tuned result;
+EffectiveSettings Settings::effective(std::uint64_t matching) const {
+    EffectiveSettings result;
     for (const Check& each : all_checks()) {
         result.checks.push_back({.severity = each.severity});
     }
     for (const LimitInfo& limit : all_limits()) {
         result.limits.push_back(limit.value);
     }
-    for (std::size_t i = 0; i < contents_->tunings.size(); ++i) {
+    for (std::size_t i = 0; i < contents_->overrides.size(); ++i) {
         if (((matching >> i) & 1U) != 0) {
-            apply(contents_->tunings[i], result);
+            apply(contents_->overrides[i], result);
         }
     }
     return result;

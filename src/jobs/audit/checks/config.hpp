@@ -18,7 +18,7 @@ struct Setting {
 };
 
 /// Changes to the defaults, as the user wrote them.
-struct Tuning {
+struct Override {
     /// RE2, looked for anywhere in a finding's URL. Empty for every URL.
     std::string url_pattern;
     /// A check's id, or a prefix and "*", with "off", "on", "notice", "warning" or "error".
@@ -29,7 +29,7 @@ struct Tuning {
 
 struct Config {
     /// Applied in order, so the last to match a URL wins.
-    std::vector<Tuning> tunings;
+    std::vector<Override> overrides;
     /// Replaces the phrases that `link-text-generic` looks for.
     std::optional<std::vector<std::string>> generic_link_texts;
     /// Each is `name=CSS`, `name=CSS@attribute` or `name=re:PATTERN`.
@@ -39,7 +39,7 @@ struct Config {
 };
 
 /// The check settings in effect for one URL.
-struct Tuned {
+struct EffectiveSettings {
     struct State {
         bool enabled = true;
         Severity severity = Severity::notice;
@@ -66,7 +66,7 @@ public:
 
     /// A bit for each tuning that applies to `url`.
     std::uint64_t matching(std::string_view url) const;
-    Tuned tuned(std::uint64_t matching) const;
+    EffectiveSettings effective(std::uint64_t matching) const;
 
     /// `text` is in lower case.
     bool is_generic_link_text(std::string_view text) const;

@@ -49,7 +49,7 @@ Answer answer_of(const Fetched& fetched) {
         .error = fetched.error,
         .bot_check = bot_check_in(fetched),
         .media_type = printable(shortened(html::media_type(content_type_of(fetched)), 100)),
-        .sniffed_type = sniff_type(fetched.body),
+        .sniffed_type = html::sniff_type(fetched.body),
         .image = image_size(fetched.body),
         .size = fetched.wire_size.count > 0 ? fetched.wire_size : size_of(fetched.body),
         .decoded_size = size_of(fetched.body),
@@ -118,12 +118,13 @@ std::vector<std::uint32_t> anchors_in(const View& raw, const View& seen) {
 }
 
 void judge(const Response& response, const Page* page, Examined& examined) {
-    const Tuned tuned = response.settings.tuned(response.settings.matching(response.url.href()));
+    const EffectiveSettings effective =
+        response.settings.effective(response.settings.matching(response.url.href()));
     const bool is_indexable = response.is_indexable();
     CheckId id;
     for (const Rule* rule : all_rules()) {
-        if (tuned.checks[id.value].enabled && (is_indexable || !rule->only_indexable)) {
-            Notes notes(tuned, id);
+        if (effective.checks[id.value].enabled && (is_indexable || !rule->only_indexable)) {
+            Notes notes(effective, id);
             if (rule->on_response) {
                 rule->on_response(response, notes);
             }
@@ -224,16 +225,9 @@ std::uint32_t anchor_hash(std::string_view name) {
 }
 
 bool is_page(const Fetched& fetched) {
-    if (fetched.purpose != Purpose::page || fetched.head.status() != 200 || fetched.head_only ||
-        !fetched.bot_check.empty()) {
-        return false;
-    }
-    const std::string type = html::media_type(content_type_of(fetched));
-    if (type.empty()) {
-        return html::looks_like_html(fetched.body);
-    }
-    const std::string_view sniffed = sniff_type(fetched.body);
-    return html::is_html_type(type) && (sniffed.empty() || sniffed == "text/html");
+    return fetched.purpose == Purpose::page && fetched.head.status() == 200 && !fetched.head_only &&
+           fetched.bot_check.empty() &&
+           html::is_html(html::media_type(content_type_of(fetched)), fetched.body);
 }
 
 Examined examine(const Fetched& fetched, const SiteScope& scope, const Settings& settings) {

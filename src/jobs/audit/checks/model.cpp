@@ -37,8 +37,8 @@ std::optional<UrlId> Visit::first(ReferenceKind kind) const {
     return found.empty() ? std::nullopt : std::optional(found.front().target);
 }
 
-Model::Model(Circumstances circumstances) : circumstances_(std::move(circumstances)) {
-    intern(circumstances_.start);
+Model::Model(AuditContext audit_context) : audit_context_(std::move(audit_context)) {
+    intern(audit_context_.start);
 }
 
 UrlId Model::intern(const Url& url) {
@@ -77,22 +77,22 @@ UrlId Model::add(Examined examined) {
 
     UrlRecord& record = records_[id.value];
     record.visit = std::move(added);
-    record.fate = Fate::visited;
+    record.fate = UrlState::visited;
     record.reason = {};
     return id;
 }
 
 void Model::mark_disallowed(const Url& url, std::string_view rule) {
-    mark(url, Fate::disallowed, rule);
+    mark(url, UrlState::disallowed, rule);
 }
 
 void Model::mark_skipped(const Url& url, std::string_view reason) {
-    mark(url, Fate::skipped, reason);
+    mark(url, UrlState::skipped, reason);
 }
 
-void Model::mark(const Url& url, Fate fate, std::string_view reason) {
+void Model::mark(const Url& url, UrlState fate, std::string_view reason) {
     UrlRecord& record = records_[intern(url).value];
-    if (record.fate != Fate::visited) {
+    if (record.fate != UrlState::visited) {
         record.fate = fate;
         record.reason = texts_.add(printable(shortened(reason, 300)));
     }
@@ -129,8 +129,8 @@ void Model::set_tls(std::string_view host, TlsFacts facts) {
     tls_.emplace_back(host, std::move(facts));
 }
 
-void Model::set_memo(const Url& url, Memo memo) {
-    memos_[intern(url)] = std::move(memo);
+void Model::set_saved_page(const Url& url, SavedPage saved_page) {
+    saved_pages_[intern(url)] = std::move(saved_page);
 }
 
 std::optional<UrlId> Model::find(const Url& url) const {
@@ -146,9 +146,9 @@ const PageFacts* Model::page(UrlId id) const {
     return visit(id) ? visit(id)->answer.page.get() : nullptr;
 }
 
-const Memo* Model::memo(UrlId id) const {
-    const auto found = memos_.find(id);
-    return found == memos_.end() ? nullptr : &found->second;
+const SavedPage* Model::saved_page(UrlId id) const {
+    const auto found = saved_pages_.find(id);
+    return found == saved_pages_.end() ? nullptr : &found->second;
 }
 
 /// After 65,535 distinct values, new ones are dropped. `nofollow` is stored separately.

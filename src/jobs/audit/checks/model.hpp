@@ -50,7 +50,7 @@ struct Visit {
     std::optional<UrlId> first(ReferenceKind kind) const;
 };
 
-enum class Fate : std::uint8_t {
+enum class UrlState : std::uint8_t {
     met,         ///< Never requested: outside the site, or beyond a cap.
     skipped,     ///< Never requested, for `UrlRecord::reason`.
     disallowed,  ///< By robots.txt; `UrlRecord::reason` is the rule.
@@ -61,7 +61,7 @@ struct UrlRecord {
     /// Set when the fate is `visited`.
     std::unique_ptr<Visit> visit;
     TextId reason;
-    Fate fate = Fate::met;
+    UrlState fate = UrlState::met;
     /// The user named it, as with --urls.
     bool listed = false;
 };
@@ -113,14 +113,14 @@ struct TlsFacts {
 };
 
 /// What an audit saves about a page, for the next audit to compare with.
-struct Memo {
+struct SavedPage {
     std::uint64_t body_hash = 0;
     std::uint64_t main_text_hash = 0;
     /// As the sitemap wrote it.
     std::string lastmod;
 };
 
-struct Circumstances {
+struct AuditContext {
     Url start;
     SiteScope scope;
     /// When the audit ended: what certificates and sitemap dates are compared with.
@@ -141,10 +141,10 @@ struct Circumstances {
 /// Everything that one audit learnt. One thread fills it; then any number may read it.
 class Model {
 public:
-    explicit Model(Circumstances circumstances);
+    explicit Model(AuditContext audit_context);
 
-    Circumstances& circumstances() { return circumstances_; }
-    const Circumstances& circumstances() const { return circumstances_; }
+    AuditContext& audit_context() { return audit_context_; }
+    const AuditContext& audit_context() const { return audit_context_; }
 
     UrlId intern(const Url& url);
     /// Replaces any earlier visit, except that a probe replaces nothing, and only a page replaces a
@@ -161,8 +161,8 @@ public:
     /// A sitemap gives `alternate` as another language of `url`, which counts as pointing back.
     void add_alternate(const Url& url, const Url& alternate);
     void set_tls(std::string_view host, TlsFacts facts);
-    /// From the previous audit's `memos_of`.
-    void set_memo(const Url& url, Memo memo);
+    /// From the previous audit's `saved_pages_of`.
+    void set_saved_page(const Url& url, SavedPage saved_page);
 
     std::size_t size() const { return records_.size(); }
     auto ids() const {
@@ -177,7 +177,7 @@ public:
     /// Each is null if there is none.
     const Visit* visit(UrlId id) const { return records_[id.value].visit.get(); }
     const PageFacts* page(UrlId id) const;
-    const Memo* memo(UrlId id) const;
+    const SavedPage* saved_page(UrlId id) const;
 
     std::string_view text(TextId id) const { return texts_[id]; }
     std::string_view rel(const PackedReference& reference) const {
@@ -189,13 +189,13 @@ public:
     const std::deque<Listing>& listings() const { return listings_; }
     const std::vector<std::pair<std::string, TlsFacts>>& tls() const { return tls_; }
     const std::deque<std::pair<UrlId, UrlId>>& alternates() const { return alternates_; }
-    bool has_memos() const { return !memos_.empty(); }
+    bool has_saved_pages() const { return !saved_pages_.empty(); }
 
 private:
-    void mark(const Url& url, Fate fate, std::string_view reason);
+    void mark(const Url& url, UrlState fate, std::string_view reason);
     std::uint16_t intern_rel(std::string_view rel);
 
-    Circumstances circumstances_;
+    AuditContext audit_context_;
     TextPool hrefs_;
     TextPool texts_;
     TextPool rels_;
@@ -205,7 +205,7 @@ private:
     std::deque<Listing> listings_;
     std::deque<std::pair<UrlId, UrlId>> alternates_;
     std::vector<std::pair<std::string, TlsFacts>> tls_;
-    std::unordered_map<UrlId, Memo> memos_;
+    std::unordered_map<UrlId, SavedPage> saved_pages_;
 };
 
 }  // namespace amble::audit

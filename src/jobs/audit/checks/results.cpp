@@ -65,7 +65,8 @@ private:
     }
 
     void keep(UrlId id, std::string_view detail, std::string_view cause) {
-        if (const Tuned::State state = settings_[id].checks[check_.value]; state.enabled) {
+        if (const EffectiveSettings::State state = settings_[id].checks[check_.value];
+            state.enabled) {
             results_->findings.push_back({check_, state.severity, id, results_->texts.add(detail),
                                           results_->texts.add(cause)});
         }
@@ -93,10 +94,10 @@ Results run_checks(const Model& model, const Settings& settings) {
     for (CheckId check; check.value < all_rules().size(); ++check.value) {
         runner.run(check, *all_rules()[check.value]);
     }
-    results.standings = std::move(site).take_standings();
+    results.url_metrics = std::move(site).take_url_metrics();
     results.inlinks = Inlinks(model);
     for (const UrlId id : model.ids()) {
-        results.standings[id.value].inlinks =
+        results.url_metrics[id.value].inlinks =
             static_cast<std::uint32_t>(results.inlinks[id].size());
         if (model.visit(id) && model.visit(id)->answer.purpose == Purpose::page) {
             results.pages.push_back(id);
@@ -105,21 +106,22 @@ Results run_checks(const Model& model, const Settings& settings) {
     return results;
 }
 
-std::vector<std::pair<UrlId, Memo>> memos_of(const Model& model) {
+std::vector<std::pair<UrlId, SavedPage>> saved_pages_of(const Model& model) {
     std::vector<TextId> lastmods(model.size());
     for (const Listing& listing : model.listings()) {
         if (lastmods[listing.url.value] == TextId{}) {
             lastmods[listing.url.value] = listing.lastmod;
         }
     }
-    std::vector<std::pair<UrlId, Memo>> memos;
+    std::vector<std::pair<UrlId, SavedPage>> saved_pages;
     for (const UrlId id : model.ids()) {
         if (const PageFacts* page = model.page(id)) {
-            memos.emplace_back(id, Memo{model.visit(id)->answer.body_hash, page->main_text_hash,
-                                        std::string(model.text(lastmods[id.value]))});
+            saved_pages.emplace_back(
+                id, SavedPage{model.visit(id)->answer.body_hash, page->main_text_hash,
+                              std::string(model.text(lastmods[id.value]))});
         }
     }
-    return memos;
+    return saved_pages;
 }
 
 }  // namespace amble::audit

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <deque>
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -43,7 +42,7 @@ enum class Indexability : std::uint8_t {
 std::string_view name_of(Indexability indexability);
 
 /// A URL's place in the site: its depth, links and indexability.
-struct Standing {
+struct UrlMetrics {
     static constexpr std::uint32_t unreached = 0xffffffff;
 
     /// Clicks from the start page. A redirect is no click.
@@ -86,18 +85,18 @@ struct Results {
     std::vector<NotMeasured> not_measured;
     /// By `UrlId`. A page's title, description, h1, canonical and word count, raw and rendered, are
     /// in `Model::page`.
-    std::vector<Standing> standings;
+    std::vector<UrlMetrics> url_metrics;
     Inlinks inlinks;
     /// The URLs that were requested as pages.
     std::vector<UrlId> pages;
 
-    const Standing& standing(UrlId id) const { return standings[id.value]; }
+    const UrlMetrics& metrics(UrlId id) const { return url_metrics[id.value]; }
 };
 
 /// `settings` should be those that `examine` was given.
 Results run_checks(const Model& model, const Settings& settings);
 
-/// What to keep of each page for the next audit's `Model::set_memo`.
-std::vector<std::pair<UrlId, Memo>> memos_of(const Model& model);
+/// What to keep of each page for the next audit's `Model::set_saved_page`.
+std::vector<std::pair<UrlId, SavedPage>> saved_pages_of(const Model& model);
 
 }  // namespace amble::audit

@@ -1,5 +1,5 @@
 amble_module(
-    USES base base/markup formats/diff formats/dom engine/warc jobs/audit/checks
+    USES base base/markup formats/diff formats/dom formats/html engine/warc jobs/audit/checks
     PACKAGES nlohmann_json)
 amble_embed(${module} audit/body.html)
 

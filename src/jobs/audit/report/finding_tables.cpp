@@ -78,18 +78,18 @@ Json hits_json(const ReportInput& input, Cause hits) {
 }  // namespace
 
 std::string summary_json(const ReportInput& input) {
-    const Circumstances& circumstances = input.model.circumstances();
+    const AuditContext& audit_context = input.model.audit_context();
     Json summary = {
-        {"site", circumstances.start.authority()},
-        {"start", input.model.find(circumstances.start).value_or(UrlId{}).value},
+        {"site", audit_context.start.authority()},
+        {"start", input.model.find(audit_context.start).value_or(UrlId{}).value},
         {"started_at", format_time(input.started_at)},
         {"took", format_duration(input.took)},
         {"version", version()},
         {"user_agent", input.user_agent},
-        {"partial", circumstances.capped || circumstances.stopped},
-        {"rendered", circumstances.rendered},
+        {"partial", audit_context.capped || audit_context.stopped},
+        {"rendered", audit_context.rendered},
         {"mobile", input.mobile},
-        {"external", circumstances.external},
+        {"external", audit_context.external},
         {"notices", notices_json(input.notices)},
         {"extractions", input.extraction_names},
         {"sitemaps", sitemaps_json(input.model)},

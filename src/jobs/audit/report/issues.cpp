@@ -18,14 +18,14 @@ auto cause_key(const Finding& finding) {
 }
 
 void measure(Issue& issue, const Results& results) {
-    std::vector<bool> seen(results.standings.size());
+    std::vector<bool> seen(results.url_metrics.size());
     for (const Cause cause : issue.causes) {
         for (const std::uint32_t index : cause) {
             const UrlId url = results.findings[index].url;
             if (!seen[url.value]) {
                 seen[url.value] = true;
                 ++issue.urls;
-                issue.reach += least_weight + results.standing(url).link_score;
+                issue.reach += least_weight + results.metrics(url).link_score;
             }
         }
     }
@@ -34,7 +34,7 @@ void measure(Issue& issue, const Results& results) {
 void rank_causes(Issue& issue, const Results& results) {
     std::ranges::stable_sort(issue.causes, std::greater(), [&](Cause cause) {
         const UrlId url = results.findings[cause.front()].url;
-        return std::pair(cause.size(), results.standing(url).link_score);
+        return std::pair(cause.size(), results.metrics(url).link_score);
     });
 }
 

@@ -7,6 +7,7 @@
 #include "base/markup/base64.hpp"
 #include "base/text.hpp"
 #include "formats/diff/diff.hpp"
+#include "formats/html/media_type.hpp"
 #include "jobs/audit/checks/reading/sniff.hpp"
 #include "jobs/audit/report/contents.hpp"
 #include "jobs/audit/report/page_lines.hpp"
@@ -33,8 +34,8 @@ std::vector<UrlId> rendered_pages(const ReportInput& input) {
         return input.model.page(id) && input.model.page(id)->rendered;
     });
     std::ranges::stable_sort(pages, std::greater(), [&](UrlId id) {
-        const Standing& standing = input.results.standing(id);
-        return std::pair(standing.depth == 0, standing.link_score);
+        const UrlMetrics& metrics = input.results.metrics(id);
+        return std::pair(metrics.depth == 0, metrics.link_score);
     });
     return pages;
 }
@@ -112,7 +113,7 @@ Json rendering_json(UrlId id, const PageSources& sources) {
 void write_renderings(TableWriter& tables, const ReportInput& input) {
     std::vector<UrlId> pages = rendered_pages(input);
     std::ranges::stable_partition(pages, [&](UrlId id) {
-        return input.results.standing(id).depth == 0 || scripts_changed(*input.model.page(id));
+        return input.results.metrics(id).depth == 0 || scripts_changed(*input.model.page(id));
     });
     tables.begin("renderings");
     Bytes read;
@@ -149,7 +150,7 @@ void write_screenshots(TableWriter& tables, const ReportInput& input) {
             break;
         }
         const std::string address =
-            fmt::format("data:{};base64,{}", sniff_type(image), encode_base64(image));
+            fmt::format("data:{};base64,{}", html::sniff_type(image), encode_base64(image));
         tables.add(json_text(Json{{"url", id.value}, {"image", address}}));
     }
 }

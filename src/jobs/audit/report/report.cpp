@@ -66,7 +66,7 @@ std::string plain_summary(const ReportInput& input, const Issues& issues) {
     std::string markup = fmt::format(
         "<h1>Site audit of {}</h1>\n<p>{}, {} and {}. Open this file in a browser with "
         "JavaScript for the whole report.</p>\n",
-        escape_markup(input.model.circumstances().start.authority()),
+        escape_markup(input.model.audit_context().start.authority()),
         format_time(input.started_at, "%Y-%m-%d"), counted(input.results.pages.size(), "page"),
         counted(issues.ranked().size(), "issue"));
     for (const Notice& notice : input.notices) {
@@ -82,7 +82,7 @@ std::string plain_summary(const ReportInput& input, const Issues& issues) {
 /// The whole document but for its tables.
 std::string frame_of(const ReportInput& input, const Issues& issues) {
     return render_page({
-        .title = fmt::format("Site audit of {}", input.model.circumstances().start.authority()),
+        .title = fmt::format("Site audit of {}", input.model.audit_context().start.authority()),
         .body = fmt::format("{}{}", embedded::audit_body_html, plain_summary(input, issues)),
         .style = embedded::report_css,
         .script = embedded::report_js,

@@ -54,7 +54,7 @@ struct ReportInput {
     Time started_at;
     Duration took{};
     std::string user_agent;
-    /// Whether pages were rendered is in the model's `Circumstances`.
+    /// Whether pages were rendered is in the model's `AuditContext`.
     bool mobile = false;
     std::vector<Notice> notices;
     /// Nothing for a first audit.

@@ -14,7 +14,7 @@ using Parents = std::vector<std::optional<UrlId>>;
 /// only once, from a URL already reached, so even redirect loops give a tree.
 Parents find_parents(const Model& model, const Results& results) {
     Parents parents(model.size());
-    const UrlId start = model.find(model.circumstances().start).value_or(UrlId{});
+    const UrlId start = model.find(model.audit_context().start).value_or(UrlId{});
     std::vector<UrlId> queue{start};
     for (std::size_t next = 0; next < queue.size(); ++next) {
         const UrlId source = queue[next];
@@ -24,7 +24,7 @@ Parents find_parents(const Model& model, const Results& results) {
         for (const PackedReference& step : model.visit(source)->references) {
             const std::uint32_t clicks = step.kind == ReferenceKind::link ? 1 : 0;
             const bool is_shortest =
-                results.standing(step.target).depth == results.standing(source).depth + clicks;
+                results.metrics(step.target).depth == results.metrics(source).depth + clicks;
             if (is_navigation(step.kind) && is_shortest && step.target != start &&
                 !parents[step.target.value]) {
                 parents[step.target.value] = source;
@@ -35,11 +35,11 @@ Parents find_parents(const Model& model, const Results& results) {
     return parents;
 }
 
-std::string_view kind_of(const Visit* visit, const Standing& standing) {
+std::string_view kind_of(const Visit* visit, const UrlMetrics& metrics) {
     if (visit && visit->answer.purpose == Purpose::page) {
         return "page";
     }
-    if (!standing.internal) {
+    if (!metrics.internal) {
         return "outside";
     }
     if (!visit) {
@@ -59,13 +59,13 @@ Json snapshot_json(const Snapshot& snapshot) {
     return json;
 }
 
-void add_page(Json& row, const PageFacts& page, const Standing& standing) {
+void add_page(Json& row, const PageFacts& page, const UrlMetrics& metrics) {
     row["seen"] = snapshot_json(page.seen());
     if (page.rendered) {
         row["raw"] = snapshot_json(page.raw);
     }
-    row["score"] = standing.link_score;
-    row["outlinks"] = standing.outlinks;
+    row["score"] = metrics.link_score;
+    row["outlinks"] = metrics.outlinks;
     set_if_any(row, "language", page.language);
     set_if_any(row, "reason", page.unread);
     if (!page.extracted.empty()) {
@@ -89,23 +89,23 @@ void add_visit(Json& row, const Visit& visit) {
     }
 }
 
-Json url_row(const Model& model, UrlId id, const Standing& standing) {
+Json url_row(const Model& model, UrlId id, const UrlMetrics& metrics) {
     const Visit* visit = model.visit(id);
-    Json row = {{"url", model.href(id)}, {"kind", kind_of(visit, standing)}};
-    set_if_any(row, "inlinks", standing.inlinks);
-    set_if_any(row, "sitemap", standing.in_sitemap);
+    Json row = {{"url", model.href(id)}, {"kind", kind_of(visit, metrics)}};
+    set_if_any(row, "inlinks", metrics.inlinks);
+    set_if_any(row, "sitemap", metrics.in_sitemap);
     set_if_any(row, "reason", model.text(model[id].reason));
-    if (standing.internal) {
-        row["indexability"] = name_of(standing.indexability);
+    if (metrics.internal) {
+        row["indexability"] = name_of(metrics.indexability);
     }
-    if (standing.internal && standing.depth != Standing::unreached) {
-        row["depth"] = standing.depth;
+    if (metrics.internal && metrics.depth != UrlMetrics::unreached) {
+        row["depth"] = metrics.depth;
     }
     if (visit) {
         add_visit(row, *visit);
     }
     if (const PageFacts* page = model.page(id)) {
-        add_page(row, *page, standing);
+        add_page(row, *page, metrics);
     }
     return row;
 }
@@ -149,9 +149,9 @@ void write_urls(TableWriter& tables, const ReportInput& input) {
     const Parents parents = find_parents(input.model, input.results);
     tables.begin("urls");
     for (const UrlId id : input.model.ids()) {
-        const Standing& standing = input.results.standing(id);
-        Json row = url_row(input.model, id, standing);
-        if (parents[id.value] && standing.internal) {
+        const UrlMetrics& metrics = input.results.metrics(id);
+        Json row = url_row(input.model, id, metrics);
+        if (parents[id.value] && metrics.internal) {
             row["parent"] = parents[id.value]->value;
         }
         tables.add(json_text(row));

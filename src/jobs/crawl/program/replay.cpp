@@ -1,10 +1,7 @@
 #include "jobs/crawl/program/replay.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
-#include "base/text.hpp"
 #include "engine/store/good_copies.hpp"
 #include "engine/store/start_rows.hpp"
 #include "formats/url/query.hpp"

@@ -72,9 +72,9 @@ bool Mirrors::show_the_same(const PageRow& a, const PageRow& b) {
     const Ignoring ignoring = url_a.target() == "/" ? Ignoring::stamps : Ignoring::clock_times;
     const auto print_of = [&](const PageRow& page) {
         const auto stored = workspace_.archives().read(*page.place);
-        return stored
-                   ? text_print(stored->content, std::array{url_a.host(), url_b.host()}, ignoring)
-                   : std::nullopt;
+        return stored ? text_fingerprint(stored->content, std::array{url_a.host(), url_b.host()},
+                                         ignoring)
+                      : std::nullopt;
     };
     const auto print = print_of(a);
     return print && print == print_of(b);

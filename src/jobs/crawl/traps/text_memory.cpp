@@ -151,9 +151,9 @@ Novelty TextMemory::read(std::string_view html) {
                                                                         : Novelty::some;
 }
 
-std::optional<std::uint64_t> text_print(std::string_view html,
-                                        std::span<const std::string_view> hosts,
-                                        Ignoring ignoring) {
+std::optional<std::uint64_t> text_fingerprint(std::string_view html,
+                                              std::span<const std::string_view> hosts,
+                                              Ignoring ignoring) {
     std::string shown;
     html::TokenStream tokens(html);
     while (const html::Token* token = tokens.next()) {

@@ -36,7 +36,8 @@ enum class Ignoring { clock_times, stamps };
 
 /// A fingerprint of a page's visible text, which ignores markup and any mention of `hosts`. Nothing
 /// for a page without text.
-std::optional<std::uint64_t> text_print(std::string_view html,
-                                        std::span<const std::string_view> hosts, Ignoring ignoring);
+std::optional<std::uint64_t> text_fingerprint(std::string_view html,
+                                              std::span<const std::string_view> hosts,
+                                              Ignoring ignoring);
 
 }  // namespace amble::traps

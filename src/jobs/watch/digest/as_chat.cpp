@@ -4,7 +4,6 @@
 #include <nlohmann/json.hpp>
 
 #include "base/json_text.hpp"
-#include "base/text.hpp"
 #include "formats/url/percent.hpp"
 #include "jobs/watch/digest/listing.hpp"
 #include "jobs/watch/digest/render.hpp"

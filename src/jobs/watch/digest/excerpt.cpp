@@ -4,7 +4,6 @@
 #include <span>
 #include <utility>
 
-#include "base/text.hpp"
 #include "formats/diff/terminal.hpp"
 
 namespace amble {

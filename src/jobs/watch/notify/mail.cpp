@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "base/text.hpp"
 #include "engine/net/ip_address.hpp"
 #include "formats/url/percent.hpp"

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <string>
 
 #include "engine/net/curl_handles.hpp"
 #include "jobs/watch/notify/message.hpp"

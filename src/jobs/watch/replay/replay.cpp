@@ -7,7 +7,6 @@
 #include "engine/loop/run_context.hpp"
 #include "engine/store/start_rows.hpp"
 #include "jobs/replay/exchange.hpp"
-#include "jobs/watch/copy_columns.hpp"
 #include "jobs/watch/page_recorder.hpp"
 #include "jobs/watch/replay/listing_replay.hpp"
 #include "jobs/watch/source.hpp"

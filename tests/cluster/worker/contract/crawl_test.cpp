@@ -69,11 +69,11 @@ TEST_P(CrawlStore, GoesOnWhereALimitEndedItShallowestFirstAndNothingTwice) {
     EXPECT_EQ(rows("pages").size(), 2);
     crawl({"--max-depth", "1"});
     EXPECT_THAT(site.pages(), ElementsAre("/", "/a", "/b"));
-    EXPECT_THAT(crawl().err, HasSubstr("is complete"));
+    EXPECT_THAT(crawl({"--max-depth", "none"}).err, HasSubstr("is complete"));
     EXPECT_THAT(site.pages(), ElementsAre("/", "/a", "/b", "/a/1", "/b/1"));
 
     site.forget_hits();
-    crawl();
+    crawl({"--max-depth", "none"});
     EXPECT_THAT(site.hits(), IsEmpty());
 }
 

@@ -41,12 +41,12 @@ std::set<std::string_view> checks_found(const Audit& audit) {
     return ids;
 }
 
-Part in_circumstances(bool Circumstances::* flag, bool value) {
-    return edited([=](Model& model) { model.circumstances().*flag = value; });
+Part in_circumstances(bool AuditContext::* flag, bool value) {
+    return edited([=](Model& model) { model.audit_context().*flag = value; });
 }
 
-Part tuned(std::vector<Tuning> tunings) {
-    return configured({.tunings = std::move(tunings)});
+Part effective(std::vector<Override> overrides) {
+    return configured({.overrides = std::move(overrides)});
 }
 
 std::string complaint_about(const Config& config) {
@@ -112,11 +112,11 @@ TEST(Checks, SayWhatTheyCouldNotMeasure) {
     constexpr std::string_view graph =
         "page-orphan page-deep page-weakly-linked canonical-target-unlinked";
     const std::vector<Row> rows{
-        {in_circumstances(&Circumstances::capped, true), graph, "--max-pages"},
-        {in_circumstances(&Circumstances::stopped, true), graph, "stopped"},
-        {in_circumstances(&Circumstances::external, false),
+        {in_circumstances(&AuditContext::capped, true), graph, "--max-pages"},
+        {in_circumstances(&AuditContext::stopped, true), graph, "stopped"},
+        {in_circumstances(&AuditContext::external, false),
          "link-external-broken link-external-redirect", "--external"},
-        {in_circumstances(&Circumstances::rendered, false), "render-only-links render-redirect",
+        {in_circumstances(&AuditContext::rendered, false), "render-only-links render-redirect",
          "browser"},
         {served_from("http://127.0.0.1:8000"),
          "page-over-http form-insecure host-variants-split hsts-missing link-to-localhost tls-weak "
@@ -180,7 +180,7 @@ TEST(LinkScore, RisesWithFollowedLinksThroughRedirectsAndCanonicals) {
                        Reply{.at = "/b"}, unlinked(redirect("/old", "/b")), Reply{.at = "/c"},
                        Reply{.at = "/c?copy", .canonical = "/c"}, unlinked({.at = "/weak"}),
                        Reply{.at = "/d", .body = "<a href=/c?copy>C</a>"}});
-    const auto score = [&](const char* at) { return int{audit.standing(at).link_score}; };
+    const auto score = [&](const char* at) { return int{audit.metrics(at).link_score}; };
     EXPECT_EQ(score("/"), 100);
     EXPECT_GT(score("/b"), score("/a"));
     EXPECT_EQ(score("/c"), score("/b"));
@@ -188,47 +188,47 @@ TEST(LinkScore, RisesWithFollowedLinksThroughRedirectsAndCanonicals) {
     EXPECT_EQ(score("/weak"), 0);
 }
 
-TEST(Standing, CountsEachOtherPageOnce) {
+TEST(UrlMetrics, CountsEachOtherPageOnce) {
     const Audit audit(
         {Reply{.body =
                    "<a href=/b>1</a><a href=/b#x>2</a><a href=/a>3</a><a href=//other.test>4</a>"},
          Reply{.at = "/b"}});
-    EXPECT_EQ(audit.standing("/b").inlinks, 2U);
-    EXPECT_EQ(audit.standing("/a").inlinks, 1U);
-    EXPECT_EQ(audit.standing("/a").outlinks, 2U);
-    EXPECT_EQ(audit.standing("/b").depth, 1U);
+    EXPECT_EQ(audit.metrics("/b").inlinks, 2U);
+    EXPECT_EQ(audit.metrics("/a").inlinks, 1U);
+    EXPECT_EQ(audit.metrics("/a").outlinks, 2U);
+    EXPECT_EQ(audit.metrics("/b").depth, 1U);
 }
 
-TEST(Tuning, SwitchesChecksByUrlAndTheLastMatchWins) {
+TEST(Override, SwitchesChecksByUrlAndTheLastMatchWins) {
     const Audit audit(
         {Reply{.title = "A"}, Reply{.at = "/tag/b", .title = "B"},
          Reply{.at = "/tag/c", .title = "C"},
-         tuned({{"/tag/", {{"title-*", "off"}}}, {"/c$", {{"title-short", "error"}}}})});
+         effective({{"/tag/", {{"title-*", "off"}}}, {"/c$", {{"title-short", "error"}}}})});
     const std::vector<Finding> found = audit.findings("title-short");
     ASSERT_EQ(audit.places("title-short"), "/a /tag/c");
     EXPECT_EQ(found[0].severity, Severity::notice);
     EXPECT_EQ(found[1].severity, Severity::error);
 }
 
-TEST(Tuning, ReachesChecksOfTheWholeSite) {
+TEST(Override, ReachesChecksOfTheWholeSite) {
     const Audit audit(
         {Reply{.title = "Tea"}, Reply{.at = "/b", .title = "Tea"},
-         tuned({{"/b$", {{"title-duplicate", "off"}}}, {"", {{"sitemap-missing", "off"}}}})});
+         effective({{"/b$", {{"title-duplicate", "off"}}}, {"", {{"sitemap-missing", "off"}}}})});
     EXPECT_EQ(audit.places("title-duplicate"), "/a");
     EXPECT_THAT(audit.unmeasured("sitemap-missing"), HasSubstr("switched off"));
 }
 
-TEST(Tuning, MovesThresholdsByTheirNameOrTheirChecks) {
+TEST(Override, MovesThresholdsByTheirNameOrTheirChecks) {
     const Audit audit(
         {Reply{.title = "Tea", .body = "<img src=/a.png>"}, Reply{.at = "/b", .title = "Pot"},
          image("/a.png", 2000),
-         tuned({{"/b$", {}, {{"title-min", "3"}}}, {"", {}, {{"image-heavy", "1kB"}}}})});
+         effective({{"/b$", {}, {{"title-min", "3"}}}, {"", {}, {{"image-heavy", "1kB"}}}})});
     EXPECT_EQ(audit.places("title-short"), "/a");
     EXPECT_EQ(audit.places("image-heavy"), "/a");
 }
 
-TEST(Tuning, NamesWhatIsWrongWithIt) {
-    const std::vector<std::pair<Tuning, std::string>> rows{
+TEST(Override, NamesWhatIsWrongWithIt) {
+    const std::vector<std::pair<Override, std::string>> rows{
         {{"(", {}}, "no regular expression"},
         {{"", {{"titel-*", "off"}}}, "no check \"titel-*\""},
         {{"", {{"noindex", "fatal"}}}, "cannot be \"fatal\""},
@@ -238,7 +238,7 @@ TEST(Tuning, NamesWhatIsWrongWithIt) {
         {{"", {}, {{"similarity-percent", "101%"}}}, "no percentage"},
     };
     for (const auto& [tuning, complaint] : rows) {
-        EXPECT_THAT(complaint_about({.tunings = {tuning}}), HasSubstr(complaint));
+        EXPECT_THAT(complaint_about({.overrides = {tuning}}), HasSubstr(complaint));
     }
 }
 

@@ -228,7 +228,7 @@ void add_caching(Cases& c) {
     const auto earlier = [](std::uint64_t change) {
         return edited([change](Model& model) {
             const Url url = url_of("/a");
-            model.set_memo(url, {model.visit(model.intern(url))->answer.body_hash + change});
+            model.set_saved_page(url, {model.visit(model.intern(url))->answer.body_hash + change});
         });
     };
     c.fires("/a", "no ETag", {with_headers("ETag:")});

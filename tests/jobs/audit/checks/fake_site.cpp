@@ -81,7 +81,7 @@ FakeSite assemble(const Parts& parts) {
     return site;
 }
 
-Circumstances circumstances_of(const FakeSite& site) {
+AuditContext audit_context_of(const FakeSite& site) {
     const Url start = locate(site.origin, "/");
     return {.start = start,
             .scope = {.hosts = {std::string(start.host())}},
@@ -213,7 +213,7 @@ std::string repeated(const std::string& text, std::size_t times) {
     return all;
 }
 
-Audit::Audit(const Parts& parts) : site_(assemble(parts)), model_(circumstances_of(site_)) {
+Audit::Audit(const Parts& parts) : site_(assemble(parts)), model_(audit_context_of(site_)) {
     const Settings settings = or_throw(Settings::compile(site_.config));
     crawl(settings);
     for (const auto& edit : site_.edits) {
@@ -224,7 +224,7 @@ Audit::Audit(const Parts& parts) : site_(assemble(parts)), model_(circumstances_
 
 void Audit::crawl(const Settings& settings) {
     const std::map<std::string, Reply> routes = routes_of(site_);
-    const SiteScope& scope = model_.circumstances().scope;
+    const SiteScope& scope = model_.audit_context().scope;
     for (const std::string& path : site_.disallowed) {
         model_.mark_disallowed(locate(site_.origin, path), "Disallow: " + path);
     }
@@ -234,7 +234,7 @@ void Audit::crawl(const Settings& settings) {
             const Wanted wanted = queue.front();
             const auto route = routes.find(wanted.url.href());
             const bool is_missing = route == routes.end();
-            if (model_[model_.intern(wanted.url)].fate != Fate::met ||
+            if (model_[model_.intern(wanted.url)].fate != UrlState::met ||
                 (is_missing && wanted.purpose == Purpose::outside)) {
                 continue;
             }
@@ -244,7 +244,7 @@ void Audit::crawl(const Settings& settings) {
             model_.add(std::move(examined));
         }
     };
-    visit_from({model_.circumstances().start});
+    visit_from({model_.audit_context().start});
     // A route that nothing refers to is treated as a sitemap's page, or else as a probe.
     for (const auto& [href, reply] : routes) {
         const Url url = url_of(href);

@@ -99,7 +99,7 @@ public:
     const Model& model() const { return model_; }
     const Results& results() const { return results_; }
     UrlId id(const std::string& at) const;
-    const Standing& standing(const std::string& at) const { return results_.standing(id(at)); }
+    const UrlMetrics& metrics(const std::string& at) const { return results_.metrics(id(at)); }
 
     std::vector<Finding> findings(std::string_view check) const;
     /// Where `check` found something, as sorted paths or foreign URLs between spaces.

@@ -23,7 +23,7 @@ Part sitemap_file(const SitemapFile& file) {
 Part earlier(const std::string& lastmod, bool has_changed) {
     return edited([=](Model& model) {
         const std::uint64_t text = model.page(model.intern(url_of("/a")))->main_text_hash;
-        model.set_memo(url_of("/a"), {0, has_changed ? text + 1 : text, lastmod});
+        model.set_saved_page(url_of("/a"), {0, has_changed ? text + 1 : text, lastmod});
     });
 }
 
@@ -190,7 +190,7 @@ void add_directives(Cases& c) {
     c.fires("/a", "tdmrep.json",
             {Reply{}, robots_txt("User-agent: *\nContent-Usage: train-ai=y\n"),
              edited([](Model& model) {
-                 model.circumstances().tdmrep = R"([{"location": "/a", "tdm-reservation": 1}])";
+                 model.audit_context().tdmrep = R"([{"location": "/a", "tdm-reservation": 1}])";
              })});
     c.quiet({Reply{.headers = "Content-Signal: search=yes, ai-train=no\nTDM-Reservation: 1"}});
 }

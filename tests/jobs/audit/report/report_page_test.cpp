@@ -101,7 +101,7 @@ protected:
 };
 
 TEST_F(ReportPage, StartsWithWhatToFixFirstAndShowsACauseOnce) {
-    shop.model().circumstances().capped = true;
+    shop.model().audit_context().capped = true;
     ReportInput input = shop.judge();
     input.notices = {{.text = "The audit ended at 8 pages. Raise --max-pages."}};
     open(input);

@@ -22,7 +22,7 @@ Url url_of(std::string_view path) {
 
 audit::Settings settings_for(const std::vector<std::string>& checks,
                              std::vector<std::string> extractions) {
-    audit::Tuning tuning;
+    audit::Override tuning;
     if (!checks.empty()) {
         tuning.checks.push_back({"*", "off"});
     }
@@ -30,7 +30,7 @@ audit::Settings settings_for(const std::vector<std::string>& checks,
         tuning.checks.push_back({id, "on"});
     }
     return or_throw(
-        audit::Settings::compile({.tunings = {tuning}, .extractions = std::move(extractions)}));
+        audit::Settings::compile({.overrides = {tuning}, .extractions = std::move(extractions)}));
 }
 
 std::string shop_page(std::string_view title, std::string_view body, std::string_view head = {}) {
@@ -59,9 +59,9 @@ void SampleAudit::add(const Page& page) {
     };
     if (!page.rendered.empty()) {
         fetched.rendered = audit::Rendered{.html = page.rendered};
-        model_.circumstances().rendered = true;
+        model_.audit_context().rendered = true;
     }
-    const audit::UrlId id = model_.add(examine(fetched, model_.circumstances().scope, settings_));
+    const audit::UrlId id = model_.add(examine(fetched, model_.audit_context().scope, settings_));
     if (!page.rendered.empty()) {
         sources_[id.value] = {page.html, page.rendered};
     }

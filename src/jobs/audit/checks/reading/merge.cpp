@@ -1,6 +1,5 @@
 #include "jobs/audit/checks/reading/merge.hpp"
 
-#include <algorithm>
 #include <array>
 #include <memory_resource>
 #include <numeric>

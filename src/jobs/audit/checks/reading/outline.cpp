@@ -68,7 +68,7 @@ std::string content_of(dom::Node root) {
     return tidied(std::move(text));
 }
 
-Surroundings inside(dom::Node element, Surroundings outer) {
+ElementContext inside(dom::Node element, ElementContext outer) {
     outer.hidden = outer.hidden || dom::layout_of(element) == dom::Layout::none ||
                    element.value_of("aria-hidden") == "true";
     outer.in_noscript = outer.in_noscript || element.is(html::Tag::noscript);
@@ -86,7 +86,7 @@ Outline::Outline(dom::Document document)
     : document_(std::move(document)), surroundings_(document_.size()), by_tag_(html::tag_count) {
     elements_.reserve(document_.size());
     for (const dom::Node node : document_.nodes()) {
-        const Surroundings outer = node.parent() ? around(node.parent()) : Surroundings{};
+        const ElementContext outer = node.parent() ? around(node.parent()) : ElementContext{};
         surroundings_[node.index()] = node.is_text() ? outer : inside(node, outer);
         if (node.is_element()) {
             index(node);

@@ -11,7 +11,7 @@
 namespace amble::audit {
 
 /// What a node inherits from the elements round it.
-struct Surroundings {
+struct ElementContext {
     /// Not shown, or hidden from screen readers.
     bool hidden : 1 = false;
     bool in_noscript : 1 = false;
@@ -32,7 +32,7 @@ public:
     explicit Outline(dom::Document document);
 
     const dom::Document& document() const { return document_; }
-    Surroundings around(dom::Node node) const { return surroundings_[node.index()]; }
+    ElementContext around(dom::Node node) const { return surroundings_[node.index()]; }
 
     /// The HTML elements of that name, except inside `noscript`.
     /// `tag` must be one that `html::Tag` has.
@@ -58,7 +58,7 @@ private:
     void index(dom::Node element);
 
     dom::Document document_;
-    std::vector<Surroundings> surroundings_;
+    std::vector<ElementContext> surroundings_;
     std::vector<dom::Node> elements_;
     std::vector<std::vector<dom::Node>> by_tag_;
     std::unordered_map<std::string_view, Identified> by_id_;

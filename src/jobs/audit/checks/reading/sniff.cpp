@@ -2,35 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <array>
-
 #include "base/text.hpp"
-#include "base/utf8.hpp"
 #include "formats/html/media_type.hpp"
 #include "jobs/audit/checks/reading/words.hpp"
 
 namespace amble::audit {
 namespace {
-
-struct Signature {
-    std::size_t offset;
-    std::string_view bytes;
-    std::string_view type;
-};
-
-constexpr auto signatures = std::to_array<Signature>({
-    {0, "\x89PNG\r\n\x1a\n", "image/png"},
-    {0, "\xff\xd8\xff", "image/jpeg"},
-    {0, "GIF87a", "image/gif"},
-    {0, "GIF89a", "image/gif"},
-    {8, "WEBPVP8", "image/webp"},
-    {4, "ftypavif", "image/avif"},
-    {0, "%PDF-", "application/pdf"},
-    {0, "PK\x03\x04", "application/zip"},
-    {0, "\x1f\x8b\x08", "application/gzip"},
-    {0, "wOFF", "font/woff"},
-    {0, "wOF2", "font/woff2"},
-});
 
 /// Bytes past the end read as 0.
 std::uint32_t byte_at(std::string_view bytes, std::size_t at) {
@@ -118,23 +95,8 @@ bool contradicts_extension(std::string_view declared, std::string_view extension
 
 }  // namespace
 
-std::string_view sniff_type(std::string_view bytes) {
-    for (const Signature& signature : signatures) {
-        if (bytes.size() > signature.offset &&
-            bytes.substr(signature.offset).starts_with(signature.bytes)) {
-            return signature.type;
-        }
-    }
-    const std::string_view text = trim(bytes.substr(bytes.starts_with(utf8_bom) ? 3 : 0, 1000));
-    if (starts_with_ignoring_case(text, "<!doctype html") ||
-        starts_with_ignoring_case(text, "<html")) {
-        return "text/html";
-    }
-    return {};
-}
-
 std::optional<ImageSize> image_size(std::string_view bytes) {
-    const std::string_view type = sniff_type(bytes);
+    const std::string_view type = html::sniff_type(bytes);
     ImageSize size;
     if (type == "image/png") {
         size = {big_endian(bytes, 16, 4), big_endian(bytes, 20, 4)};

@@ -9,9 +9,6 @@
 // What a file is, going by its bytes or its name.
 namespace amble::audit {
 
-/// The media type that the first bytes leave no doubt of, or nothing.
-std::string_view sniff_type(std::string_view bytes);
-
 /// For PNG, GIF, JPEG and WebP.
 std::optional<ImageSize> image_size(std::string_view bytes);
 

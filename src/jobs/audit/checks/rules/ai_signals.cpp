@@ -139,7 +139,7 @@ void note_conflicts(const std::vector<FoundSignal>& found, UrlId id, SiteNotes& 
 /// give one answer on AI training, or on search.
 void note_conflicting_signals(const Site& site, SiteNotes& notes) {
     const std::vector<Statement> statements = statements_in_robots(site.model());
-    std::vector<Reservation> reservations = read_tdmrep(site.circumstances().tdmrep);
+    std::vector<Reservation> reservations = read_tdmrep(site.audit_context().tdmrep);
     reservations.resize(std::min(reservations.size(), most_statements));
     for (Reservation& rule : reservations) {
         rule.location = robots::canonical_pattern(rule.location);

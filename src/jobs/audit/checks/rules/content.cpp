@@ -156,7 +156,7 @@ constexpr Rule content_placeholder{
             // Filler text in a code sample is intentional.
             std::string prose;
             for (const dom::Node node : page.outline.document().nodes()) {
-                if (const Surroundings around = page.outline.around(node);
+                if (const ElementContext around = page.outline.around(node);
                     !around.hidden && !around.in_code) {
                     prose += node.data();
                 }

@@ -196,9 +196,9 @@ constexpr Rule revalidation_unsupported{
     .on_visit =
         [](const Site& site, UrlId id, Notes& notes) {
             const Answer& answer = site.answer(id);
-            const Memo* memo = site.model().memo(id);
-            if (answer.status == 200 && answer.validator_ignored && memo &&
-                memo->body_hash == answer.body_hash) {
+            const SavedPage* saved_page = site.model().saved_page(id);
+            if (answer.status == 200 && answer.validator_ignored && saved_page &&
+                saved_page->body_hash == answer.body_hash) {
                 notes.add_for(
                     "no 304",
                     "It has not changed since the last audit, yet the answer was 200, not 304.");

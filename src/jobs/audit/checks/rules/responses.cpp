@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "jobs/audit/checks/reading/not_found.hpp"
+#include "formats/html/error_page.hpp"
 #include "jobs/audit/checks/reading/response.hpp"
 #include "jobs/audit/checks/reading/sniff.hpp"
 #include "jobs/audit/checks/reading/words.hpp"
@@ -65,7 +65,7 @@ constexpr Rule soft_404{
             const Snapshot& seen = page.facts.seen();
             for (const std::string_view text :
                  {std::string_view(seen.title), std::string_view(seen.h1)}) {
-                if (reads_as_not_found(text) && count_words(page.main_text) <= most_words) {
+                if (html::reads_as_not_found(text) && count_words(page.main_text) <= most_words) {
                     notes.add("The status is 200, but the page says {}.", in_quotes(text));
                 }
             }
@@ -208,7 +208,7 @@ constexpr Rule redirect_to_http{
 /// The variants of the home page that were requested, other than the start URL's own origin.
 std::vector<UrlId> variants_asked(const Site& site) {
     std::vector<UrlId> asked;
-    for (const Url& variant : home_variants(site.circumstances().start)) {
+    for (const Url& variant : home_variants(site.audit_context().start)) {
         if (const auto id = site.model().find(variant); id && site.model().visit(*id)) {
             asked.push_back(*id);
         }
@@ -228,7 +228,7 @@ constexpr Rule host_variants_split{
         if (!host_is_loopback(site).empty() || !variants_asked(site).empty()) {
             return host_is_loopback(site);
         }
-        return site.circumstances().external ? "the home page has no other address to try"
+        return site.audit_context().external ? "the home page has no other address to try"
                                              : outside_is_unchecked(site);
     },
     .on_site =

@@ -33,7 +33,7 @@ bool leaves_pages_unread(const Site& site) {
 }  // namespace
 
 void Notes::keep(std::string_view cause, std::string_view detail) {
-    const bool is_error = tuned_->checks[check_.value].severity == Severity::error;
+    const bool is_error = effective_->checks[check_.value].severity == Severity::error;
     if (causes_.insert(hash64(cause)).second &&
         faults_.size() < (is_error ? most_errors : most_lesser_findings)) {
         faults_.push_back(
@@ -50,27 +50,27 @@ std::vector<FoundFault> Notes::take() && {
 }
 
 std::string_view graph_is_partial(const Site& site) {
-    if (site.circumstances().stopped) {
+    if (site.audit_context().stopped) {
         return "the audit was stopped before it had seen every link";
     }
-    if (site.circumstances().capped) {
+    if (site.audit_context().capped) {
         return "the audit reached its cap before it had seen every link; raise --max-pages";
     }
-    return site.circumstances().list_only && leaves_pages_unread(site)
+    return site.audit_context().list_only && leaves_pages_unread(site)
                ? "only the listed URLs were read, and they link to others"
                : "";
 }
 
 std::string_view outside_is_unchecked(const Site& site) {
-    return site.circumstances().external ? "" : "other hosts are asked only with --external";
+    return site.audit_context().external ? "" : "other hosts are asked only with --external";
 }
 
 std::string_view nothing_was_rendered(const Site& site) {
-    return site.circumstances().rendered ? "" : "pages were not rendered in a browser";
+    return site.audit_context().rendered ? "" : "pages were not rendered in a browser";
 }
 
 std::string_view host_is_loopback(const Site& site) {
-    const bool is_loopback = is_loopback_host(site.circumstances().start.host());
+    const bool is_loopback = is_loopback_host(site.audit_context().start.host());
     return is_loopback ? "does not apply on a loopback host" : "";
 }
 

@@ -22,9 +22,10 @@ class SiteNotes;
 class Notes {
 public:
     /// `tuned` must outlive this object.
-    Notes(const Tuned& tuned, CheckId check) : tuned_(&tuned), check_(check) {}
+    Notes(const EffectiveSettings& effective, CheckId check)
+        : effective_(&effective), check_(check) {}
 
-    std::uint64_t limit(Limit which) const { return (*tuned_)[which]; }
+    std::uint64_t limit(Limit which) const { return (*effective_)[which]; }
 
     /// `cause` identifies the fault, and must be the same on every page and in every audit that has
     /// it. Only the first note with each cause is kept.
@@ -49,7 +50,7 @@ public:
 private:
     void keep(std::string_view cause, std::string_view detail);
 
-    const Tuned* tuned_;
+    const EffectiveSettings* effective_;
     CheckId check_;
     std::vector<FoundFault> faults_;
     std::unordered_set<std::uint64_t> causes_;

@@ -114,7 +114,7 @@ void note_failed_handshakes(const Site& site, SiteNotes& notes, Counts counts) {
 /// Those of the site's own hosts.
 auto handshakes(const Site& site) {
     return site.model().tls() | std::views::filter([&site](const auto& entry) {
-               const Circumstances& audit = site.circumstances();
+               const AuditContext& audit = site.audit_context();
                return entry.first == audit.start.host() || audit.scope.has_page_host(entry.first) ||
                       audit.scope.has_asset_host(entry.first);
            });
@@ -144,7 +144,7 @@ constexpr Rule tls_certificate_invalid{
                 return cause.contains("certificate") && !tells_of_weakness(cause);
             });
             for (const auto& [host, facts] : handshakes(site)) {
-                if (facts.expires && *facts.expires < site.circumstances().now) {
+                if (facts.expires && *facts.expires < site.audit_context().now) {
                     notes.at(site.start())
                         .add_for(host, "The certificate of {} expired on {}.", host,
                                  format_time(*facts.expires, "%F"));
@@ -163,7 +163,7 @@ constexpr Rule tls_certificate_expiring{
     .unless = no_handshake_seen,
     .on_site =
         [](const Site& site, SiteNotes& notes) {
-            const Time now = site.circumstances().now;
+            const Time now = site.audit_context().now;
             const Duration notice(notes.limit(site.start(), Limit::certificate_notice));
             for (const auto& [host, facts] : handshakes(site)) {
                 if (facts.expires && *facts.expires >= now && *facts.expires - now <= notice) {

@@ -37,7 +37,7 @@ constexpr Rule page_orphan{
     .unless = graph_is_partial,
     .on_visit =
         [](const Site& site, UrlId id, Notes& notes) {
-            const bool in_sitemap = site.standing(id).in_sitemap;
+            const bool in_sitemap = site.metrics(id).in_sitemap;
             if (site.model().page(id) && id != site.home() && !site.usage(id).linked &&
                 (in_sitemap || site.model()[id].listed)) {
                 notes.add("It is in {}, but no page links to it.",
@@ -55,8 +55,8 @@ constexpr Rule page_deep{
     .unless = graph_is_partial,
     .on_visit =
         [](const Site& site, UrlId id, Notes& notes) {
-            const std::uint32_t depth = site.standing(id).depth;
-            if (site.model().page(id) && depth != Standing::unreached &&
+            const std::uint32_t depth = site.metrics(id).depth;
+            if (site.model().page(id) && depth != UrlMetrics::unreached &&
                 depth > notes.limit(Limit::depth_max)) {
                 notes.add("{} from the start page, over {}.", counted(depth, "click"),
                           notes.limit(Limit::depth_max));

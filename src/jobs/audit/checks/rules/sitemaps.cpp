@@ -38,7 +38,7 @@ constexpr Rule sitemap_missing{
     .why = "Search engines then find new and changed pages only by following links.",
     .fix = "Publish /sitemap.xml, and name it in a Sitemap line of robots.txt.",
     .unless = [](const Site& site) -> std::string_view {
-        const Circumstances& audit = site.circumstances();
+        const AuditContext& audit = site.audit_context();
         const bool was_sought = !site.model().sitemaps().empty() ||
                                 !(audit.stopped || audit.list_only || audit.sitemaps_unread);
         return was_sought ? "" : "no sitemap was looked for";
@@ -175,14 +175,14 @@ constexpr Rule sitemap_omits_page{
     .why = "Search engines may find it, and its changes, later than they could.",
     .fix = "Add it to the sitemap, or mark it noindex if it should not be listed.",
     .unless = [](const Site& site) -> std::string_view {
-        if (site.circumstances().stopped) {
+        if (site.audit_context().stopped) {
             return "the audit was stopped, perhaps before it had read every sitemap";
         }
         const bool is_partial =
             std::ranges::any_of(site.model().sitemaps(), [](const SitemapFile& file) {
                 return file.capped || (file.named && !file.fault.empty());
             });
-        if (is_partial || site.circumstances().sitemaps_unread) {
+        if (is_partial || site.audit_context().sitemaps_unread) {
             return "a sitemap could not be read to its end";
         }
         return has_sitemap(site) ? "" : "the site has no sitemap";
@@ -190,7 +190,7 @@ constexpr Rule sitemap_omits_page{
     .only_indexable = true,
     .on_visit =
         [](const Site& site, UrlId id, Notes& notes) {
-            if (!site.standing(id).in_sitemap) {
+            if (!site.metrics(id).in_sitemap) {
                 notes.add("It is indexable, and no sitemap lists it.");
             }
         },
@@ -216,7 +216,7 @@ constexpr Rule sitemap_lastmod_invalid{
                 }
                 // A date alone has no zone, so it may be a day ahead of ours. Clocks differ too.
                 const auto slack = written.contains(':') ? 1h : 24h;
-                const bool is_future = *time > site.circumstances().now + slack;
+                const bool is_future = *time > site.audit_context().now + slack;
                 return is_future
                            ? fmt::format("its lastmod {} lies in the future", in_quotes(written))
                            : "";
@@ -225,23 +225,24 @@ constexpr Rule sitemap_lastmod_invalid{
 };
 
 std::string untrue_lastmod(const Site& site, const Listing& listing) {
-    const Memo* memo = site.model().memo(listing.url);
+    const SavedPage* saved_page = site.model().saved_page(listing.url);
     const PageFacts* page = site.page(listing.url);
     const std::string_view written = site.text(listing.lastmod);
     const std::optional<Time> time = sitemap::parse_date(written);
-    const std::optional<Time> before = memo ? sitemap::parse_date(memo->lastmod) : std::nullopt;
+    const std::optional<Time> before =
+        saved_page ? sitemap::parse_date(saved_page->lastmod) : std::nullopt;
     if (!page || !time || !before) {
         return {};
     }
-    if (memo->main_text_hash == page->main_text_hash) {
+    if (saved_page->main_text_hash == page->main_text_hash) {
         return time == before
                    ? ""
                    : fmt::format("its lastmod went from {} to {} while the text stayed the same",
-                                 memo->lastmod, written);
+                                 saved_page->lastmod, written);
     }
     // A date without a time cannot show a second change on the same day.
     const bool is_today =
-        !written.contains(':') && std::chrono::abs(site.circumstances().now - *time) < 36h;
+        !written.contains(':') && std::chrono::abs(site.audit_context().now - *time) < 36h;
     return time != before || is_today
                ? ""
                : fmt::format("the text has changed and its lastmod is still {}", written);
@@ -254,7 +255,7 @@ constexpr Rule sitemap_lastmod_untrue{
     .why = "Search engines stop heeding dates that prove unreliable.",
     .fix = "Set lastmod when the content changes, not when the site is built.",
     .unless = [](const Site& site) -> std::string_view {
-        return site.model().has_memos() ? "" : "there is no earlier audit to compare with";
+        return site.model().has_saved_pages() ? "" : "there is no earlier audit to compare with";
     },
     .on_site =
         [](const Site& site, SiteNotes& notes) {

@@ -2,7 +2,6 @@
 
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "jobs/audit/checks/site/site.hpp"
 

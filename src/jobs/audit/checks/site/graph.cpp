@@ -15,7 +15,7 @@ constexpr int rank_rounds = 30;
 /// Calls `take(source, target)` once for each URL that a page links to, other than itself.
 template <class Take>
 void for_each_link(const Model& model, Take take) {
-    std::vector<std::uint32_t> last_source(model.size(), Standing::unreached);
+    std::vector<std::uint32_t> last_source(model.size(), UrlMetrics::unreached);
     for (const UrlId source : model.ids()) {
         if (!model.visit(source)) {
             continue;
@@ -39,7 +39,7 @@ struct Node {
 /// redirects and that page's canonical lead to.
 std::vector<Node> ranked_graph(const Site& site) {
     std::vector<Node> nodes;
-    std::vector<std::uint32_t> numbers(site.model().size(), Standing::unreached);
+    std::vector<std::uint32_t> numbers(site.model().size(), UrlMetrics::unreached);
     for (const UrlId id : site.judged()) {
         if (site.model().page(id)) {
             numbers[id.value] = static_cast<std::uint32_t>(nodes.size());
@@ -50,7 +50,7 @@ std::vector<Node> ranked_graph(const Site& site) {
     for (const UrlId id : site.model().ids()) {
         const UrlId end = site.redirects(id).end;
         const std::uint32_t canonical = numbers[site.canonical(end).value];
-        credited[id.value] = canonical != Standing::unreached ? canonical : numbers[end.value];
+        credited[id.value] = canonical != UrlMetrics::unreached ? canonical : numbers[end.value];
     }
     std::vector<std::uint32_t> targets;
     for (Node& node : nodes) {
@@ -58,7 +58,7 @@ std::vector<Node> ranked_graph(const Site& site) {
         targets.clear();
         for (const PackedReference& link : site.visit(node.id).of(ReferenceKind::link)) {
             const std::uint32_t target = credited[link.target.value];
-            if (is_followed && !link.traits.nofollow && target != Standing::unreached &&
+            if (is_followed && !link.traits.nofollow && target != UrlMetrics::unreached &&
                 target != numbers[node.id.value]) {
                 targets.push_back(target);
             }
@@ -100,16 +100,16 @@ Inlinks::Inlinks(const Model& model) : starts_(model.size() + 1) {
 }
 
 // A 0-1 breadth-first search: steps that cost no click go to the front of the queue.
-void measure_depths(const Site& site, std::vector<Standing>& standings) {
+void measure_depths(const Site& site, std::vector<UrlMetrics>& url_metrics) {
     std::deque<UrlId> queue{site.start()};
-    standings[site.start().value].depth = 0;
+    url_metrics[site.start().value].depth = 0;
     while (!queue.empty()) {
         const UrlId source = queue.front();
         queue.pop_front();
         for (const PackedReference& reference : site.visit(source).references) {
             const bool is_click = reference.kind == ReferenceKind::link;
-            const std::uint32_t depth = standings[source.value].depth + (is_click ? 1 : 0);
-            std::uint32_t& known = standings[reference.target.value].depth;
+            const std::uint32_t depth = url_metrics[source.value].depth + (is_click ? 1 : 0);
+            std::uint32_t& known = url_metrics[reference.target.value].depth;
             if (is_navigation(reference.kind) && depth < known) {
                 known = depth;
                 queue.insert(is_click ? queue.end() : queue.begin(), reference.target);
@@ -118,9 +118,9 @@ void measure_depths(const Site& site, std::vector<Standing>& standings) {
     }
 }
 
-void score_links(const Site& site, std::vector<Standing>& standings) {
+void score_links(const Site& site, std::vector<UrlMetrics>& url_metrics) {
     for_each_link(site.model(), [&](UrlId source, UrlId target) {
-        standings[source.value].outlinks += site.is_internal(target) ? 1U : 0U;
+        url_metrics[source.value].outlinks += site.is_internal(target) ? 1U : 0U;
     });
     const std::vector<Node> nodes = ranked_graph(site);
     const std::vector<double> ranks = page_rank(nodes);
@@ -128,7 +128,7 @@ void score_links(const Site& site, std::vector<Standing>& standings) {
     for (std::size_t i = 0; i < nodes.size(); ++i) {
         if (ranks[i] > 1.0) {
             const double score = std::round(100 * std::log(ranks[i]) / std::log(highest));
-            standings[nodes[i].id.value].link_score =
+            url_metrics[nodes[i].id.value].link_score =
                 static_cast<std::uint8_t>(std::max(score, 1.0));
         }
     }

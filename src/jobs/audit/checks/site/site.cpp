@@ -25,9 +25,9 @@ bool absorb(Usage& usage, Usage more) {
 
 Site::Site(const Model& model)
     : model_(&model),
-      start_(model.find(model.circumstances().start).value_or(UrlId{})),
+      start_(model.find(model.audit_context().start).value_or(UrlId{})),
       redirects_(model.size()),
-      standings_(model.size()),
+      url_metrics_(model.size()),
       usages_(model.size()) {
     std::vector<std::uint8_t> progress(model.size(), not_begun);
     for (const UrlId id : model.ids()) {
@@ -41,8 +41,8 @@ Site::Site(const Model& model)
             judged_.push_back(id);
         }
     }
-    measure_depths(*this, standings_);
-    score_links(*this, standings_);
+    measure_depths(*this, url_metrics_);
+    score_links(*this, url_metrics_);
 }
 
 const Visit& Site::visit(UrlId id) const {
@@ -102,26 +102,26 @@ void Site::follow_redirects_from(UrlId first, std::vector<std::uint8_t>& progres
 }
 
 void Site::place_urls() {
-    const SiteScope& scope = circumstances().scope;
+    const SiteScope& scope = audit_context().scope;
     for (const UrlId id : model_->ids()) {
         const Url url = model_->url(id);
         const bool is_file =
             model_->visit(id) ? answer(id).purpose == Purpose::file : has_non_page_suffix(url);
-        Standing& standing = standings_[id.value];
-        standing.internal = url.host() == circumstances().start.host() ||
-                            scope.has_page_host(url.host()) ||
-                            (is_file && scope.has_asset_host(url.host()));
-        standing.indexability = find_indexability(id);
+        UrlMetrics& metrics = url_metrics_[id.value];
+        metrics.internal = url.host() == audit_context().start.host() ||
+                           scope.has_page_host(url.host()) ||
+                           (is_file && scope.has_asset_host(url.host()));
+        metrics.indexability = find_indexability(id);
     }
     for (const Listing& listing : model_->listings()) {
-        standings_[listing.url.value].in_sitemap = true;
+        url_metrics_[listing.url.value].in_sitemap = true;
     }
 }
 
 Indexability Site::find_indexability(UrlId id) const {
     const Answer& got = answer(id);
     if (got.status == 0 && (!got.error || got.error->kind == FetchError::Kind::stopped)) {
-        const bool is_disallowed = (*model_)[id].fate == Fate::disallowed;
+        const bool is_disallowed = (*model_)[id].fate == UrlState::disallowed;
         return is_disallowed ? Indexability::disallowed : Indexability::not_fetched;
     }
     if (!got.bot_check.empty()) {
@@ -139,7 +139,7 @@ Indexability Site::find_indexability(UrlId id) const {
 void Site::mark_usage() {
     for (const UrlId id : model_->ids()) {
         const bool is_page = model_->visit(id) && answer(id).purpose == Purpose::page;
-        if (id == start_ || is_page || (*model_)[id].listed || standing(id).in_sitemap) {
+        if (id == start_ || is_page || (*model_)[id].listed || metrics(id).in_sitemap) {
             usages_[id.value].wanted = true;
         }
         mark_targets(id);
@@ -149,7 +149,7 @@ void Site::mark_usage() {
 
 void Site::mark_targets(UrlId source) {
     const PageFacts* facts = model_->page(source);
-    const bool passes_rank = facts && standing(source).indexable() && !facts->seen().nofollow;
+    const bool passes_rank = facts && metrics(source).indexable() && !facts->seen().nofollow;
     for (const PackedReference& reference : visit(source).references) {
         if (reference.kind == ReferenceKind::redirect) {
             continue;
@@ -234,7 +234,7 @@ SettingsByUrl::SettingsByUrl(const Model& model, const Settings& settings) {
         const std::uint64_t matches = settings.matching(model.href(id));
         const auto [entry, is_new] = by_matches_.try_emplace(matches);
         if (is_new) {
-            entry->second = settings.tuned(matches);
+            entry->second = settings.effective(matches);
         }
         by_url_.push_back(&entry->second);
     }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -38,7 +37,7 @@ public:
     explicit Site(const Model& model);
 
     const Model& model() const { return *model_; }
-    const Circumstances& circumstances() const { return model_->circumstances(); }
+    const AuditContext& audit_context() const { return model_->audit_context(); }
     UrlId start() const { return start_; }
     /// Where the start URL leads.
     UrlId home() const { return redirects(start_).end; }
@@ -52,10 +51,10 @@ public:
     const Answer& answer(UrlId id) const { return visit(id).answer; }
     /// Null unless it is a page whose DOM was built.
     const PageFacts* page(UrlId id) const;
-    const Standing& standing(UrlId id) const { return standings_[id.value]; }
-    Indexability indexability(UrlId id) const { return standing(id).indexability; }
-    bool is_internal(UrlId id) const { return standing(id).internal; }
-    bool is_indexable_page(UrlId id) const { return standing(id).indexable() && page(id); }
+    const UrlMetrics& metrics(UrlId id) const { return url_metrics_[id.value]; }
+    Indexability indexability(UrlId id) const { return metrics(id).indexability; }
+    bool is_internal(UrlId id) const { return metrics(id).internal; }
+    bool is_indexable_page(UrlId id) const { return metrics(id).indexable() && page(id); }
     const RedirectChain& redirects(UrlId id) const { return redirects_[id.value]; }
     Usage usage(UrlId id) const { return usages_[id.value]; }
     /// The URL that it names as canonical, or else itself.
@@ -75,7 +74,7 @@ public:
     /// Completes "The URL ..." for one that is noindex, disallowed or canonicalised; else empty.
     std::string exclusion(UrlId id) const;
 
-    std::vector<Standing> take_standings() && { return std::move(standings_); }
+    std::vector<UrlMetrics> take_url_metrics() && { return std::move(url_metrics_); }
 
 private:
     void follow_redirects_from(UrlId first, std::vector<std::uint8_t>& progress);
@@ -89,7 +88,7 @@ private:
     const Model* model_;
     UrlId start_;
     std::vector<RedirectChain> redirects_;
-    std::vector<Standing> standings_;
+    std::vector<UrlMetrics> url_metrics_;
     std::vector<Usage> usages_;
     std::vector<UrlId> judged_;
 };
@@ -99,11 +98,11 @@ class SettingsByUrl {
 public:
     SettingsByUrl(const Model& model, const Settings& settings);
 
-    const Tuned& operator[](UrlId id) const { return *by_url_[id.value]; }
+    const EffectiveSettings& operator[](UrlId id) const { return *by_url_[id.value]; }
 
 private:
-    std::unordered_map<std::uint64_t, Tuned> by_matches_;
-    std::vector<const Tuned*> by_url_;
+    std::unordered_map<std::uint64_t, EffectiveSettings> by_matches_;
+    std::vector<const EffectiveSettings*> by_url_;
 };
 
 /// Collects one check's findings across the whole site.
@@ -128,9 +127,9 @@ constexpr bool is_navigation(ReferenceKind kind) {
     return kind <= ReferenceKind::script_redirect || kind == ReferenceKind::frame;
 }
 
-/// Fills in `Standing::depth`.
-void measure_depths(const Site& site, std::vector<Standing>& standings);
-/// Fills in `Standing::outlinks` and `Standing::link_score`.
-void score_links(const Site& site, std::vector<Standing>& standings);
+/// Fills in `UrlMetrics::depth`.
+void measure_depths(const Site& site, std::vector<UrlMetrics>& url_metrics);
+/// Fills in `UrlMetrics::outlinks` and `UrlMetrics::link_score`.
+void score_links(const Site& site, std::vector<UrlMetrics>& url_metrics);
 
 }  // namespace amble::audit

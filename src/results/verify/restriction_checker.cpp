@@ -1,11 +1,11 @@
-#include "results/verify/orders.hpp"
+#include "results/verify/restriction_checker.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "results/verify/site_record.hpp"
+#include "results/verify/site_pace_checker.hpp"
 
 namespace amble::verify {
 namespace {

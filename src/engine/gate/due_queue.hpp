@@ -12,7 +12,7 @@ namespace amble {
 
 /// A priority queue of keys by due time: the earliest first, and ties in the order added.
 template <class Key>
-class Agenda {
+class DueQueue {
 public:
     /// Does nothing if `key` is already due by then.
     void look_at(Key key, Time when = Time::min()) {

@@ -1,14 +1,18 @@
-#include "jobs/audit/checks/reading/not_found.hpp"
+#include "formats/html/error_page.hpp"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "jobs/audit/checks/reading/words.hpp"
 
-namespace amble::audit {
+namespace amble::html {
 namespace {
+
+bool is_one_of(std::string_view word, std::string_view list) {
+    return std::ranges::count(split(list, " "), word) > 0;
+}
 
 /// Whether `phrase`, in lower case, says that a page is missing and says nothing else.
 bool says_not_found(std::string_view phrase) {
@@ -63,7 +67,27 @@ bool opens_with_not_found(std::string_view part) {
             clauses[0].starts_with("404 page not found "));
 }
 
+/// A whole heading, or one part of a title such as "404 - Not Found | Shop".
+bool is_error_heading(std::string_view heading) {
+    static const RE2 pattern(
+        R"((?i)(^|[|:·–—]|\s-)\s*((http )?error )?([45]\d\d\W*)?)"
+        R"(((page |file )?not found|forbidden|access denied|(internal )?server error|bad gateway|)"
+        R"(gateway time-?out|too many requests|(service|site) (temporarily )?unavailable|)"
+        R"(database error|error establishing a database connection|)"
+        R"((site )?(is )?(down for|under) maintenance)[.!]?\s*($|[|:·–—]|-\s))");
+    return RE2::PartialMatch(heading.substr(0, 200), pattern);
+}
+
 }  // namespace
+
+bool is_error_page(std::string_view title, std::string_view text) {
+    static const RE2 vague_title(
+        R"((?i)^(error|oops|maintenance|(temporarily )?unavailable|just a moment)\W*$)");
+    return is_error_heading(title) ||
+           (size_of(text) < short_page &&
+            (RE2::PartialMatch(title, vague_title) ||
+             is_error_heading(split_once(text, '\n').first) || (title.empty() && text.empty())));
+}
 
 bool reads_as_not_found(std::string_view text) {
     std::string plain = lowercase(text.substr(0, 200));
@@ -85,4 +109,4 @@ bool reads_as_not_found(std::string_view text) {
     return std::ranges::any_of(parts, opens_with_not_found);
 }
 
-}  // namespace amble::audit
+}  // namespace amble::html

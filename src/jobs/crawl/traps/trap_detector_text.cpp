@@ -5,7 +5,7 @@
 #include "base/hash.hpp"
 #include "formats/url/domain.hpp"
 #include "jobs/crawl/traps/calendar.hpp"
-#include "jobs/crawl/traps/trap_watch.hpp"
+#include "jobs/crawl/traps/trap_detector.hpp"
 
 namespace amble::traps {
 namespace {
@@ -22,12 +22,12 @@ constexpr Bytes largest_sampled = kilobytes(600);
 
 }  // namespace
 
-TrapWatch::TextSampler& TrapWatch::sampler_for(std::string_view host) {
+TrapDetector::TextSampler& TrapDetector::sampler_for(std::string_view host) {
     return samplers_[hash64(registrable_domain(host))];
 }
 
 /// The trap inherited from the referrer. Failing that, one whose shapes match both URLs.
-Trap* TrapWatch::trap_by_text(const Step& step, const Url& referrer) {
+Trap* TrapDetector::trap_by_text(const Step& step, const Url& referrer) {
     if (Trap* inherited = find(step.provenance.trap); inherited || traps_.empty()) {
         return inherited;
     }
@@ -43,7 +43,7 @@ Trap* TrapWatch::trap_by_text(const Step& step, const Url& referrer) {
     return nullptr;
 }
 
-Trap* TrapWatch::holding_by_text(const Step& step, const Url& referrer, bool is_final) {
+Trap* TrapDetector::holding_by_text(const Step& step, const Url& referrer, bool is_final) {
     Trap* trap = trap_by_text(step, referrer);
     if (!trap || !is_closed(*trap)) {
         return nullptr;
@@ -55,7 +55,7 @@ Trap* TrapWatch::holding_by_text(const Step& step, const Url& referrer, bool is_
     return deserves_try && trap->strikes * 2 < *limit_ * 3 ? nullptr : trap;
 }
 
-Novelty TrapWatch::sample(TextSampler& sampler, std::string_view html, bool is_suspect) {
+Novelty TrapDetector::sample(TextSampler& sampler, std::string_view html, bool is_suspect) {
     if (!is_suspect && size_of(html) > largest_sampled) {
         return Novelty::unknown;
     }
@@ -76,7 +76,7 @@ Novelty TrapWatch::sample(TextSampler& sampler, std::string_view html, bool is_s
     return novelty;
 }
 
-Verdict TrapWatch::learn_from_text(const Step& step, const Url& referrer, const Yield& yield) {
+Verdict TrapDetector::learn_from_text(const Step& step, const Url& referrer, const Yield& yield) {
     Trap* trap = trap_by_text(step, referrer);
     if (!trap && yield.new_links.empty()) {
         return {};

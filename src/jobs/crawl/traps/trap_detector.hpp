@@ -45,11 +45,11 @@ struct Verdict {
     std::optional<TrapKey> trap_of_links;
 };
 
-class TrapWatch {
+class TrapDetector {
 public:
     /// A trap closes at `limit` strikes. Without a limit, detection is off.
-    TrapWatch(sql::Database& database, const Frontier& frontier, std::optional<int> limit,
-              Time now);
+    TrapDetector(sql::Database& database, const Frontier& frontier, std::optional<int> limit,
+                 Time now);
 
     /// The closed trap that holds this link back, or null. With `is_final`, it counts as dropped.
     const Trap* holding(const Step& step, bool is_final);
@@ -61,7 +61,7 @@ public:
     void remember(Trap trap);
     bool is_closed(TrapKey key) const;
     /// Those that held something back in this run, and are still closed; the largest first.
-    std::vector<Trap> sprung() const;
+    std::vector<Trap> active_traps() const;
 
 private:
     /// Samples the text of one registrable domain. Reading text is costly, so it reads a few pages,

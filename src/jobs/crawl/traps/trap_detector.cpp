@@ -1,4 +1,4 @@
-#include "jobs/crawl/traps/trap_watch.hpp"
+#include "jobs/crawl/traps/trap_detector.hpp"
 
 #include <fmt/core.h>
 
@@ -32,15 +32,15 @@ Url referrer_of(const Step& step) {
 
 }  // namespace
 
-TrapWatch::TrapWatch(sql::Database& database, const Frontier& frontier, std::optional<int> limit,
-                     Time now)
+TrapDetector::TrapDetector(sql::Database& database, const Frontier& frontier,
+                           std::optional<int> limit, Time now)
     : database_(database), frontier_(frontier), limit_(limit), now_(now) {
     for (Trap& trap : load_traps(database)) {
         remember(std::move(trap));
     }
 }
 
-void TrapWatch::remember(Trap trap) {
+void TrapDetector::remember(Trap trap) {
     if (!limit_) {
         return;
     }
@@ -52,13 +52,13 @@ void TrapWatch::remember(Trap trap) {
     traps_.insert_or_assign(key, std::move(trap));
 }
 
-void TrapWatch::remember(std::string_view url) {
+void TrapDetector::remember(std::string_view url) {
     if (const auto parsed = limit_ && url.contains('?') ? Url::parse(url) : std::nullopt) {
         parameters_.add(*parsed);
     }
 }
 
-std::optional<Trap> TrapWatch::suspect(const Url& url, const Url& referrer) const {
+std::optional<Trap> TrapDetector::suspect(const Url& url, const Url& referrer) const {
     if (const auto segment = repeated_segment(url)) {
         return suspicion(TrapKind::repeating_path, url, fmt::format("/*/{0}/*/{0}/*", *segment));
     }
@@ -89,7 +89,7 @@ std::optional<Trap> TrapWatch::suspect(const Url& url, const Url& referrer) cons
     return std::nullopt;
 }
 
-const Trap* TrapWatch::holding(const Step& step, bool is_final) {
+const Trap* TrapDetector::holding(const Step& step, bool is_final) {
     if (traps_.empty()) {
         return nullptr;
     }
@@ -107,7 +107,7 @@ const Trap* TrapWatch::holding(const Step& step, bool is_final) {
     return trap;
 }
 
-Trap* TrapWatch::holding_by_body(const Url& url) {
+Trap* TrapDetector::holding_by_body(const Url& url) {
     Trap* trap = find(suspicion(TrapKind::identical, url, shape_of(url)).key());
     if (!trap || !is_closed(*trap)) {
         return nullptr;
@@ -120,7 +120,7 @@ Trap* TrapWatch::holding_by_body(const Url& url) {
     return trap;
 }
 
-Verdict TrapWatch::learn(const Step& step, const Yield& yield) {
+Verdict TrapDetector::learn(const Step& step, const Yield& yield) {
     if (!limit_) {
         return {};
     }
@@ -139,8 +139,8 @@ Verdict TrapWatch::learn(const Step& step, const Yield& yield) {
     return verdict;
 }
 
-std::optional<TrapKey> TrapWatch::learn_from_form(const Step& step, const Url& referrer,
-                                                  const Yield& yield) {
+std::optional<TrapKey> TrapDetector::learn_from_form(const Step& step, const Url& referrer,
+                                                     const Yield& yield) {
     std::optional<Trap> suspected = suspect(step.url, referrer);
     parameters_.add(step.url);
     if (!suspected) {
@@ -167,8 +167,8 @@ std::optional<TrapKey> TrapWatch::learn_from_form(const Step& step, const Url& r
 }
 
 /// Whether a page that found nothing new still looks like part of a real site, so is not a strike.
-bool TrapWatch::looks_like_a_real_site(const Trap& suspected, const Step& step, const Url& referrer,
-                                       const Yield& yield) {
+bool TrapDetector::looks_like_a_real_site(const Trap& suspected, const Step& step,
+                                          const Url& referrer, const Yield& yield) {
     if (suspected.kind == TrapKind::repeating_path) {
         return std::ranges::none_of(yield.new_links, [&](const Url* link) {
             return repeated_segment(*link) || nests_short_segments(*link, step.url);
@@ -188,7 +188,7 @@ bool TrapWatch::looks_like_a_real_site(const Trap& suspected, const Step& step, 
            (!trap || trap->strikes * 2 < *limit_);
 }
 
-std::optional<TrapKey> TrapWatch::learn_from_body(const Step& step, bool is_repeat) {
+std::optional<TrapKey> TrapDetector::learn_from_body(const Step& step, bool is_repeat) {
     if (!is_repeat && traps_.empty()) {
         return std::nullopt;
     }
@@ -204,24 +204,24 @@ std::optional<TrapKey> TrapWatch::learn_from_body(const Step& step, bool is_repe
     return std::nullopt;
 }
 
-Trap* TrapWatch::find(std::optional<TrapKey> key) {
+Trap* TrapDetector::find(std::optional<TrapKey> key) {
     const auto found = key ? traps_.find(*key) : traps_.end();
     return found == traps_.end() ? nullptr : &found->second;
 }
 
-Trap& TrapWatch::find_or_add(Trap suspicion, const Step& step) {
+Trap& TrapDetector::find_or_add(Trap suspicion, const Step& step) {
     suspicion.site = step.site;
     suspicion.example = step.url.href();
     const TrapKey key = suspicion.key();
     return traps_.try_emplace(key, std::move(suspicion)).first->second;
 }
 
-void TrapWatch::strike(Trap& trap, int weight) {
+void TrapDetector::strike(Trap& trap, int weight) {
     trap.strikes += weight;
     save_trap(database_, trap);
 }
 
-void TrapWatch::cancel_strikes(Trap& trap, int strikes) {
+void TrapDetector::cancel_strikes(Trap& trap, int strikes) {
     // Strikes past the limit are discarded, so that finding a real page always reopens the trap.
     const int before = std::exchange(trap.strikes, std::min(trap.strikes, *limit_) - strikes);
     if (trap.strikes > 0) {
@@ -237,7 +237,7 @@ void TrapWatch::cancel_strikes(Trap& trap, int strikes) {
 
 /// By its URLs a real archive looks like a calendar's past, and empty calendars are caught by their
 /// text anyway. So the past closes only if the future has closed, with text that kept varying.
-bool TrapWatch::may_be_an_archive(const Trap& trap) const {
+bool TrapDetector::may_be_an_archive(const Trap& trap) const {
     if (trap.kind != TrapKind::calendar || !trap.pattern.ends_with(backwards_mark)) {
         return false;
     }
@@ -249,17 +249,17 @@ bool TrapWatch::may_be_an_archive(const Trap& trap) const {
            !found->second.shapes.empty();
 }
 
-bool TrapWatch::is_closed(const Trap& trap) const {
+bool TrapDetector::is_closed(const Trap& trap) const {
     return trap.strikes >= *limit_ * (trap.kind == TrapKind::identical ? 2 : 1) &&
            !may_be_an_archive(trap);
 }
 
-bool TrapWatch::is_closed(TrapKey key) const {
+bool TrapDetector::is_closed(TrapKey key) const {
     const auto found = traps_.find(key);
     return found != traps_.end() && is_closed(found->second);
 }
 
-std::vector<Trap> TrapWatch::sprung() const {
+std::vector<Trap> TrapDetector::active_traps() const {
     std::vector<Trap> closed;
     for (const auto& [key, trap] : traps_) {
         if (trap.held > 0 && is_closed(trap)) {

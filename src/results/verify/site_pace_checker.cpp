@@ -1,4 +1,4 @@
-#include "results/verify/site_record.hpp"
+#include "results/verify/site_pace_checker.hpp"
 
 #include <fmt/core.h>
 
