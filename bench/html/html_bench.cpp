@@ -90,7 +90,7 @@ void build_trees(benchmark::State& state) {
 }
 
 /// `start` and then `repeat`, each as often as the argument says. Any "#" in them counts up.
-/// The rate should stay the same as they grow.
+/// Quadratic work would show as a tenth of the rate at ten times the size.
 void build_hostile_tree(benchmark::State& state, std::string_view start, std::string_view repeat) {
     std::string html;
     for (const std::string_view piece : {start, repeat}) {
