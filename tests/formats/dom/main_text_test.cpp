@@ -101,6 +101,22 @@ TEST(MainText, OfAContractHasEveryClause) {
     EXPECT_EQ(main_text_in_template(contract), visible_text(page(contract)));
 }
 
+TEST(MainText, HasTheLooseTextRoundALongList) {
+    const std::string loose = "<span>" + repeated("You agree to all of this. ", 6) + "</span>";
+    const std::string policy = "<div><h1>Terms</h1>" + loose + "<div><ul><li>" + prose("rule", 40) +
+                               "</ul></div>" + loose + "</div>";
+    EXPECT_EQ(main_text_in_template(policy), visible_text(page(policy)));
+}
+
+TEST(MainText, OfAManualHasItsShortestSections) {
+    const std::string manual =
+        "<div><h1>Terms</h1><div class=sect id=a><h2>Upgrading</h2><p>Nothing needs doing for this "
+        "release.</div>"
+        "<div class=sect id=COMMENTS><h2>Comments</h2>" +
+        prose("change", 40) + "</div></div>";
+    EXPECT_EQ(main_text_in_template(manual), visible_text(page(manual)));
+}
+
 TEST(MainText, OfAnIndexIsItsLinks) {
     const std::string links = repeated("<li><a href=/a>Some chapter or other</a>", 20);
     for (const std::string& index : {"<h1>Terms</h1><ul>" + links + "</ul>",

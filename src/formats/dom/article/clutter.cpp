@@ -103,7 +103,8 @@ private:
         const bool is_among_paragraphs = before && (before.is("p") || is_heading(before.tag()));
         const bool is_list_of_text = facts.kind == Kind::list && element.parent() == region_.core &&
                                      !element.has_attribute("class") && facts.images == 0;
-        return facts.purpose == Purpose::note || is_next_section || is_list_of_text ||
+        return facts.purpose == Purpose::note || facts.kind == Kind::quote || is_next_section ||
+               is_list_of_text ||
                (is_among_paragraphs &&
                 (facts.kind == Kind::list || 2 * facts.length > whole_.length));
     }

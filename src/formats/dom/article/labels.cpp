@@ -43,11 +43,11 @@ Label label_of(Node block, const Facts& facts) {
     if (facts.length < longest_credit && credits.has(label)) {
         return Label::credit;
     }
-    // The link's text is a headline, which is longer than the name of a source or a module.
+    // The link's text is a headline, which is longer than a name, and is no path.
     const std::uint32_t plain = facts.length - facts.in_links;
     const bool points_elsewhere = facts.in_links > longest_label && plain < longest_label &&
                                   plain > 0 && label.size() <= plain + 3 &&
-                                  facts.in_fragment_links == 0;
+                                  facts.in_fragment_links == 0 && !text.contains('/');
     return points_elsewhere ? Label::clutter : Label::none;
 }
 

@@ -192,26 +192,42 @@ private:
     /// Goes up from the core for as long as that adds a good share of prose and few links, as the
     /// other sections of a long document do.
     Node widened(Node core) const {
+        constexpr std::uint32_t a_paragraph = 150;
         Node widest = core;
         Amounts added;
         for (Node inner = core; inner != root_ && !is_whole(inner); inner = inner.parent()) {
-            bool is_continued = false;
+            bool is_continued = survey_[inner.parent()].own_prose > a_paragraph;
+            bool has_other_section = false;
             for (const Node sibling : inner.parent().children()) {
                 if (sibling != inner && sibling.is_element()) {
                     const Amounts more = contribution(sibling);
                     added += more;
                     is_continued = is_continued || (more.prose > 0 && continues(inner, sibling));
+                    has_other_section = has_other_section || are_sections(inner, sibling);
                 }
             }
             added.prose += survey_[inner.parent()].own_prose;
             const double usual = survey_[widest].purpose == Purpose::body ? 0.8 : 0.3;
-            if (added.prose >= (is_continued ? 0.02 : usual) * kept(widest).prose &&
-                added.prose > added.in_links) {
+            const bool adds_enough =
+                added.prose >= (is_continued ? 0.02 : usual) * kept(widest).prose &&
+                added.prose > added.in_links;
+            if (adds_enough || has_other_section) {
                 widest = inner.parent();
                 added = {};
             }
         }
         return widest;
+    }
+
+    /// Whether both are sections under the headline, each with its anchor and heading. They then
+    /// belong together, however short one of them is.
+    bool are_sections(Node a, Node b) const {
+        const auto is_section = [this](Node node) {
+            return survey_[node].headings > 0 && survey_[node].prose > 0 &&
+                   node.has_attribute("id") && !is_template(survey_[node]) &&
+                   !survey_[node].has_linked_heading;
+        };
+        return is_section(b) && is_section(a) && continues(a, b) && holds(a.parent(), headline_);
     }
 
     /// Whether the page itself says that nothing outside `element` belongs to it.

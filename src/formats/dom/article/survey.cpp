@@ -252,9 +252,11 @@ private:
             return true;
         }
         const std::string_view id = element.value_of("id").substr(0, 100);
-        const bool is_slug = std::ranges::count(id, '-') > 2 ||
-                             std::ranges::none_of(id, [](char c) { return c >= 'a'; });
-        if (is_slug && (facts.headings > 0 || facts.exhibits > 0)) {
+        const bool is_in_capitals = std::ranges::none_of(id, [](char c) { return c >= 'a'; });
+        const bool is_slug = std::ranges::count(id, '-') > 2 && facts.headings + facts.exhibits > 0;
+        const bool is_anchor = facts.kind == Kind::list && !element.has_attribute("class") &&
+                               element.parent().is("section") && facts.prose > facts.in_links;
+        if (is_in_capitals || is_slug || is_anchor) {
             return true;
         }
         const auto is_alike = [&](Node other) {
