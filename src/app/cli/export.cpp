@@ -34,13 +34,20 @@ Result<Format> parse_format(std::string_view name) {
 constexpr TypedOption format{"format", "jsonl|csv|xlsx|junit", parse_format,
                              "JSON Lines [default], CSV, a workbook of all tables, or JUnit XML"};
 constexpr Switch with_text{"with-text", "Add each page's visible text to `pages` or a `wacz`"};
-constexpr Switch only_main_text{"main", "Leave menus and sidebars out of the text"};
-constexpr Switch earlier_too{"all", "Add earlier ones to `changes` or `findings`"};
+constexpr Switch only_main_text{"main", "Leave menus, sidebars and comments out of the text"};
+constexpr Switch with_markdown{"markdown", "Add the main text as Markdown to `text`"};
+constexpr Switch unique_text{"unique",
+                             "Give one row of `text` for each main text: the canonical's"};
+constexpr Switch earlier_too{
+    "all", "Add earlier ones to `changes` or `findings`, or old versions to `text`"};
 constexpr TypedOption sitemap_part{"part", "N", parse_positive_count,
                                    "Which 50,000 pages the `sitemap` lists [1]"};
 
 void text_table(Workspace& workspace, const ExportOptions& options, RowWriter& writer) {
-    export_text(workspace, options.text_part, writer);
+    export_text(workspace, options.text_part, writer, {},
+                {.with_markdown = options.with_markdown,
+                 .unique = options.unique,
+                 .all_versions = options.all});
 }
 
 void dead_links_table(sql::Connection& database, const ExportOptions& /*options*/,
@@ -219,8 +226,21 @@ void print_from_cluster(const Invocation& invocation, const pg::Address& address
                  });
 }
 
+/// Another table would come out whole, and pass for what was asked.
+void refuse_stray_corpus_flags(const Invocation& invocation) {
+    const Values values = invocation.values();
+    const bool is_text =
+        invocation.arguments.size() == 1 && lowercase(invocation.arguments[0]) == "text";
+    for (const Switch* flag : {&with_markdown, &unique_text}) {
+        if (!is_text && values.get(*flag)) {
+            values.find(*flag)->refuse("only the table `text` has that", "run `amble export text`");
+        }
+    }
+}
+
 Exit run_export(const Invocation& invocation) {
     const Values values = invocation.values();
+    refuse_stray_corpus_flags(invocation);
     if (const auto address = cluster::read_address(values)) {
         print_from_cluster(invocation, *address);
         return Exit::done;
@@ -251,7 +271,9 @@ Exit run_export(const Invocation& invocation) {
     const ExportOptions options{
         .text_from = values.get(with_text) ? workspace.get() : nullptr,
         .text_part = values.get(only_main_text) ? TextPart::main : TextPart::visible,
-        .all = values.get(earlier_too)};
+        .all = values.get(earlier_too),
+        .with_markdown = values.get(with_markdown),
+        .unique = values.get(unique_text)};
     print_tables(chosen, job_type_of(*workspace), table,
                  [&](const ExportedTable& one, RowWriter& writer) {
                      one.write(workspace->database(), workspace.get(), options, writer);
@@ -262,12 +284,13 @@ Exit run_export(const Invocation& invocation) {
 }  // namespace
 
 Command export_command() {
-    return {.name = "export",
-            .arguments = "TABLE",
-            .summary = "Print a table of a workspace, also while its job runs",
-            .examples = R"(  amble export pages --with-text > pages.jsonl
+    return {
+        .name = "export",
+        .arguments = "TABLE",
+        .summary = "Print a table of a workspace, also while its job runs",
+        .examples = R"(  amble export pages --with-text > pages.jsonl
   amble export links --format csv --dir example.com.crawl.amble
-  amble export text --main > corpus.jsonl
+  amble export text --main --markdown --unique > corpus.jsonl
   amble export wacz > site.wacz
   amble export --format xlsx > tables.xlsx
   amble export findings --format junit > audit.xml
@@ -280,11 +303,11 @@ A watch also has changes.
 An audit also has findings, renderings, and a sitemap of its indexable pages.
 A cluster has all but the text and the archives, which lie in its workers' folders.
 )",
-            .options = {{"Flags",
-                         {&option::dir, &cluster::option::cluster, &format, &with_text,
-                          &only_main_text, &earlier_too, &sitemap_part}}},
-            .run = run_export,
-            .choices = exported_names};
+        .options = {{"Flags",
+                     {&option::dir, &cluster::option::cluster, &format, &with_text, &only_main_text,
+                      &with_markdown, &unique_text, &earlier_too, &sitemap_part}}},
+        .run = run_export,
+        .choices = exported_names};
 }
 
 }  // namespace amble::cli

@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+
 #include "base/json_text.hpp"
 #include "base/utf8.hpp"
 #include "results/export/row_writer.hpp"
@@ -8,32 +10,54 @@
 namespace amble {
 namespace {
 
-using Json = nlohmann::json;
-
-struct ToJson {
-    Json operator()(Time time) const { return format_time(time); }
-    Json operator()(std::span<const std::string> list) const {
-        return std::vector(list.begin(), list.end());
-    }
-    Json operator()(const auto& plain) const { return plain; }
-};
-
-/// JSON allows these as they are. But a terminal obeys DEL and the C1 controls, and some readers
-/// end a line at U+2028 and U+2029.
+/// JSON allows all but the first 32 as they are. But a terminal obeys DEL and the C1 controls, and
+/// some readers end a line at U+2028 and U+2029.
 bool needs_escape(char32_t character) {
-    return (character >= 0x7f && character < 0xa0) || character == 0x2028 || character == 0x2029;
+    return character < ' ' || (character >= 0x7f && character < 0xa0) || character == 0x2028 ||
+           character == 0x2029;
 }
 
-void append_escaping_controls(std::string& line, std::string_view json) {
-    while (!json.empty()) {
-        const std::string_view before = json;
-        if (const char32_t character = take_code_point(json); needs_escape(character)) {
-            line += fmt::format("\\u{:04x}", static_cast<unsigned>(character));
-        } else {
-            line += before.substr(0, before.size() - json.size());
+void append_json_character(std::string& line, char32_t character) {
+    constexpr std::u32string_view special = U"\"\\\b\f\n\r\t";
+    constexpr std::string_view letters = "\"\\bfnrt";
+    if (const std::size_t at = special.find(character); at != std::u32string_view::npos) {
+        line.append({'\\', letters[at]});
+    } else if (needs_escape(character)) {
+        line += fmt::format("\\u{:04x}", static_cast<unsigned>(character));
+    } else {
+        append_utf8(line, character);
+    }
+}
+
+/// Text is nearly all of a corpus, so runs of it are copied whole. Bad UTF-8 becomes U+FFFD.
+void append_json_string(std::string& line, std::string_view text) {
+    const auto is_plain = [](char c) { return c >= ' ' && c < 0x7f && c != '"' && c != '\\'; };
+    line += '"';
+    while (!text.empty()) {
+        const std::string_view run(text.begin(), std::ranges::find_if_not(text, is_plain));
+        line += run;
+        text.remove_prefix(run.size());
+        if (!text.empty()) {
+            append_json_character(line, take_code_point(text));
         }
     }
+    line += '"';
 }
+
+struct AppendJson {
+    std::string& line;
+
+    void operator()(std::string_view text) const { append_json_string(line, text); }
+    void operator()(Time time) const { append_json_string(line, format_time(time)); }
+    void operator()(std::span<const std::string> list) const {
+        line += '[';
+        for (const std::string& item : list) {
+            append_json_string(line += &item == list.data() ? "" : ",", item);
+        }
+        line += ']';
+    }
+    void operator()(const auto& plain) const { line += json_text(nlohmann::json(plain)); }
+};
 
 class JsonLinesWriter final : public RowWriter {
 public:
@@ -41,7 +65,7 @@ public:
 
     void begin(std::vector<std::string_view> columns) override {
         for (const std::string_view name : columns) {
-            keys_.push_back(ascii_json_text(Json(name)) + ":");
+            keys_.push_back(ascii_json_text(nlohmann::json(name)) + ":");
         }
     }
 
@@ -49,10 +73,9 @@ public:
         std::string line = "{";
         for (std::size_t i = 0; i < row.size(); ++i) {
             line.append(i == 0 ? "" : ",").append(keys_.at(i));
-            const Json value = std::visit(ToJson(), row[i]);
-            append_escaping_controls(line, json_text(value));
+            std::visit(AppendJson{line}, row[i]);
         }
-        sink_(line + "}\n");
+        sink_(line += "}\n");
     }
 
 private:

@@ -13,8 +13,11 @@ struct ExportOptions {
     /// For `pages`: add each page's text, read from this workspace's archives.
     Workspace* text_from = nullptr;
     TextPart text_part = TextPart::visible;
-    /// For `changes` and `findings`: earlier ones too, not only the latest run's.
+    /// For `changes`, `findings` and `text`: earlier ones too, not only the latest run's.
     bool all = false;
+    /// For `text`: as in `CorpusOptions`.
+    bool with_markdown = false;
+    bool unique = false;
 };
 
 /// Begins a table whose fields are a stored table's columns. Gives what writes a selected row.

@@ -124,7 +124,7 @@ Json entry_for(Workspace& workspace, const PageRow& page, bool with_text) {
                {"ts", format_time(page.fetched_at)},
                {"title", page.title.empty() ? page.url : page.title}};
     if (with_text) {
-        const auto found = or_throw(read_page_text(workspace, page, TextPart::visible_roughly));
+        const auto found = or_throw(read_page_text(workspace, page, TextPart::visible));
         entry["text"] = found ? found->text : "";
     }
     return entry;

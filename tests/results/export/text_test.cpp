@@ -62,6 +62,58 @@ TEST_F(Text, DocumentsAreRowsAndOneWithoutTextSaysWhy) {
     EXPECT_THAT(rows.at(2)["error"].get<std::string>(), HasSubstr("damaged"));
 }
 
+TEST_F(Text, UniqueKeepsTheCanonicalOfEachMainText) {
+    const std::string article =
+        "<meta name=author content=Ann><main><h1>Rye</h1><a href=/>Bread</a></main>";
+    site.route("/", page({"/a", "/rye-bread", "/b?x", "/b"}));
+    site.route("/a", {"<link rel=canonical href=/rye-bread><nav>Print</nav>" + article});
+    site.route("/rye-bread", {article});
+    site.route("/b?x", {"Barley<footer>1</footer>"});
+    site.route("/b", {"Barley<footer>2</footer>"});
+    crawl();
+    const Rows all = amble.rows("text", {"--markdown"});
+    ASSERT_THAT(all, SizeIs(5));
+    EXPECT_EQ(all[1]["canonical"], site.url("/rye-bread"));
+    EXPECT_EQ(all[1]["digest"], all[2]["digest"]);
+    EXPECT_EQ(all[2]["author"], "Ann");
+    EXPECT_EQ(all[2]["markdown"], "# Rye\n\n[Bread](" + site.url("/") + ")");
+    EXPECT_THAT(amble.rows("text", {"--markdown", "--unique"}),
+                ElementsAre(all[0], all[2], all[4]));
+    EXPECT_FALSE(amble.rows("text").at(0).contains("markdown"));
+    amble.expect(2, {"export", "pages", "--unique"});
+}
+
+TEST_F(Text, AllGivesEachStoredVersionOnce) {
+    site.route("/", {"Home<a href=/a></a><a href=/b></a><a href=/c></a>"});
+    site.route("/a", {"<title>Then</title>Cheap"});
+    site.route("/b", {"Mill"});
+    site.route("/c", {"Mill"});
+    crawl();
+    site.route("/a", {"<title>Now</title>Costly"});
+    site.route("/b", {.status = 410});
+    site.route("/c", {"Ruin"});
+    crawl({"--refresh"});
+    crawl({"--refresh"});
+    Strings versions;
+    for (const Json& row : amble.rows("text", {"--all"})) {
+        versions.push_back(row["url"].get<std::string>().substr(site.url().size()) + " " +
+                           row["text"].get<std::string>());
+    }
+    EXPECT_THAT(versions,
+                ElementsAre("/ Home", "/a Cheap", "/b Mill", "/c Mill", "/a Costly", "/c Ruin"));
+    EXPECT_EQ(amble.rows("text", {"--all"}).at(1)["title"], "Then");
+    EXPECT_THAT(column(amble.rows("text"), "text"), ElementsAre("Home", "Costly", "Ruin"));
+}
+
+TEST_F(Text, AllGivesTheVersionsOfAWatch) {
+    for (const int day : {1, 2, 3}) {
+        list_in_sitemap({"/a"}, day);
+        site.route("/a", {day < 3 ? "Cheap" : "Costly"});
+        amble.expect(0, {"watch", site.url("/"), "--delay", "0"});
+    }
+    EXPECT_THAT(column(amble.rows("text", {"--all"}), "text"), ElementsAre("Cheap", "Costly"));
+}
+
 TEST(OrderedWork, DeliversInOrderAndHoldsLittle) {
     std::vector<int> delivered;
     std::promise<void> second_is_done;
