@@ -140,11 +140,11 @@ Metadata read(const dom::Document& document, const std::optional<Url>& url) {
         [&] { return declared.first(Field::date, day_of); }, [&] { return shown_day(document); });
 
     // The `meta` element is what the page's author writes, and JSON-LD often just its first words.
-    const std::string linked_description = std::exchange(found.description, {});
+    std::string linked_description = std::exchange(found.description, {});
     fall_back(
         found.description, [&] { return declared.first(Field::description, one_line); },
         [&] { return declared.first(Field::social_description, one_line); },
-        [&] { return linked_description; });
+        [&] { return std::move(linked_description); });
 
     const auto absolute = [&](std::string_view reference) {
         const auto target =

@@ -12,7 +12,7 @@ namespace {
 TextRow text_row_of(const PageRow& page, Content content, TextPart part) {
     TextRow row{.url = page.url,
                 .fetched_at = page.fetched_at,
-                .title = page.title.empty() ? std::move(content.title) : page.title,
+                .title = page.title.empty() ? content.title : page.title,
                 .declared_language = std::move(content.declared_language),
                 .truncated = page.truncated,
                 .preferences = page.preferences,

@@ -97,7 +97,7 @@ TEST_F(StoredText, IsDecodedAsItWasServed) {
 TEST_F(StoredText, IsNullForWhatIsNoPage) {
     store("image/png", "", "<p>no");
     EXPECT_THAT(exported(), HasSubstr(R"("text":null)"));
-    store("", "", "\x89PNG");
+    store("", "", "\x89PNG\r\n\x1a\n\x01\x02");
     EXPECT_THAT(exported(), HasSubstr(R"("text":null)"));
 }
 

@@ -79,7 +79,7 @@ Node find_headline(const Excerpt& page, const Survey& survey, std::string_view t
             element.size() > most_nodes || ++headings > most_headings) {
             continue;
         }
-        const double rank = element.is("h1") ? 0.4 : (element.is("h2") ? 0.05 : 0);
+        const double rank = (element.is("h1") ? 0.4 : 0) + (element.is("h2") ? 0.05 : 0);
         const double score = (likeness(page, element, wanted) + rank) * (furniture ? 0.7 : 1) *
                              (facts.in_links > 0 ? 0.9 : 1) * (links_home(element) ? 0.1 : 1);
         if (score > best_score) {

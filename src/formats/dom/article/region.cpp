@@ -262,17 +262,14 @@ private:
         for (std::uint32_t at = headline_.index() + headline_.size(); at < body.index();) {
             const Node node = body.at_index(at);
             const Facts& facts = survey_[node];
-            if (node.contains(body)) {
-                ++at;
-            } else if (facts.length == 0 || is_template(facts) || is_teaser(facts) ||
-                       facts.purpose == Purpose::caption || facts.kind == Kind::figure) {
-                at += node.size();
-            } else if (is_lead(facts)) {
+            const bool is_beside = !node.contains(body);
+            const bool is_left_out = facts.length == 0 || is_template(facts) || is_teaser(facts) ||
+                                     facts.purpose == Purpose::caption ||
+                                     facts.kind == Kind::figure;
+            if (is_beside && !is_left_out && is_lead(facts)) {
                 parts.push_back(node);
-                at += node.size();
-            } else {
-                ++at;
             }
+            at += is_beside && (is_left_out || is_lead(facts)) ? node.size() : 1;
         }
     }
 

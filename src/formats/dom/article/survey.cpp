@@ -164,7 +164,7 @@ private:
     /// Headings often link to themselves, and code to its definitions.
     bool counts_as_link(Node element) const {
         return survey_[element].kind == Kind::link && !survey_[element].is_in_exhibit &&
-               !(open_headings_ > 0 && element.value_of("href").starts_with('#'));
+               (open_headings_ == 0 || !element.value_of("href").starts_with('#'));
     }
 
     void add_text(Node text) {
