@@ -192,26 +192,42 @@ private:
     /// Goes up from the core for as long as that adds a good share of prose and few links, as the
     /// other sections of a long document do.
     Node widened(Node core) const {
+        constexpr std::uint32_t a_paragraph = 150;
         Node widest = core;
         Amounts added;
         for (Node inner = core; inner != root_ && !is_whole(inner); inner = inner.parent()) {
-            bool is_continued = false;
+            bool is_continued = survey_[inner.parent()].own_prose > a_paragraph;
+            bool has_other_section = false;
             for (const Node sibling : inner.parent().children()) {
                 if (sibling != inner && sibling.is_element()) {
                     const Amounts more = contribution(sibling);
                     added += more;
                     is_continued = is_continued || (more.prose > 0 && continues(inner, sibling));
+                    has_other_section = has_other_section || are_sections(inner, sibling);
                 }
             }
             added.prose += survey_[inner.parent()].own_prose;
             const double usual = survey_[widest].purpose == Purpose::body ? 0.8 : 0.3;
-            if (added.prose >= (is_continued ? 0.02 : usual) * kept(widest).prose &&
-                added.prose > added.in_links) {
+            const bool adds_enough =
+                added.prose >= (is_continued ? 0.02 : usual) * kept(widest).prose &&
+                added.prose > added.in_links;
+            if (adds_enough || has_other_section) {
                 widest = inner.parent();
                 added = {};
             }
         }
         return widest;
+    }
+
+    /// Whether both are sections under the headline, each with its anchor and heading. They then
+    /// belong together, however short one of them is.
+    bool are_sections(Node a, Node b) const {
+        const auto is_section = [this](Node node) {
+            return survey_[node].headings > 0 && survey_[node].prose > 0 &&
+                   node.has_attribute("id") && !is_template(survey_[node]) &&
+                   !survey_[node].has_linked_heading;
+        };
+        return is_section(b) && is_section(a) && continues(a, b) && holds(a.parent(), headline_);
     }
 
     /// Whether the page itself says that nothing outside `element` belongs to it.
@@ -246,17 +262,14 @@ private:
         for (std::uint32_t at = headline_.index() + headline_.size(); at < body.index();) {
             const Node node = body.at_index(at);
             const Facts& facts = survey_[node];
-            if (node.contains(body)) {
-                ++at;
-            } else if (facts.length == 0 || is_template(facts) || is_teaser(facts) ||
-                       facts.purpose == Purpose::caption || facts.kind == Kind::figure) {
-                at += node.size();
-            } else if (is_lead(facts)) {
+            const bool is_beside = !node.contains(body);
+            const bool is_left_out = facts.length == 0 || is_template(facts) || is_teaser(facts) ||
+                                     facts.purpose == Purpose::caption ||
+                                     facts.kind == Kind::figure;
+            if (is_beside && !is_left_out && is_lead(facts)) {
                 parts.push_back(node);
-                at += node.size();
-            } else {
-                ++at;
             }
+            at += is_beside && (is_left_out || is_lead(facts)) ? node.size() : 1;
         }
     }
 
