@@ -1,1 +1,1 @@
-amble_module(USES base formats/robots formats/url PACKAGES tomlplusplus)
+amble_module(USES base base/schedule formats/robots formats/url PACKAGES tomlplusplus)

@@ -5,6 +5,8 @@
 #include <limits>
 #include <utility>
 
+#include "base/schedule/window.hpp"
+
 namespace amble {
 namespace {
 

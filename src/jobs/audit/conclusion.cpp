@@ -179,7 +179,7 @@ AuditSummary conclude(JobEnvironment& engine, Audit& audit, const AuditSettings&
                          .report = workspace.folder() / "report.html"};
     Model& model = audit.model();
     const Url& start = model.audit_context().start;
-    load_saved_pages(workspace.database(), model);
+    load_saved_pages(workspace, model);
     const Results results = run_checks(model, settings.checks);
     record_url_metrics(workspace.database(), model, results);
     store_saved_pages(workspace.database(), model);

@@ -133,7 +133,14 @@ void save_checks(sql::Database& database, const Results& results) {
 
 }  // namespace
 
-void load_saved_pages(sql::Database& database, Model& model) {
+void load_saved_pages(Workspace& workspace, Model& model) {
+    // Raise it when pages get another main text than before, which must not pass for an edit.
+    constexpr int main_text_version = 1;
+    sql::Database& database = workspace.database();
+    if (workspace.fact<int>("main_text_version") != main_text_version) {
+        database.run("UPDATE page_memos SET main_text_hash = 0");
+        workspace.set_fact("main_text_version", main_text_version);
+    }
     for (const UrlId id : model.ids()) {
         if (!model.page(id)) {
             continue;

@@ -10,7 +10,7 @@
 namespace amble::audit {
 
 /// Gives the model what earlier audits knew of its pages.
-void load_saved_pages(sql::Database& database, Model& model);
+void load_saved_pages(Workspace& workspace, Model& model);
 void store_saved_pages(sql::Database& database, const Model& model);
 
 /// Replaces the workspace's findings, and says how they changed. Nothing for a first audit.

@@ -37,7 +37,8 @@ std::string packed_links_of(const Examined& examined) {
 using render::ResourceType;
 
 std::optional<ReferenceKind> kind_of(const render::RequestRecord& request) {
-    if (request.fate == render::UrlState::tracking || request.fate == render::UrlState::excessive) {
+    if (request.fate == render::RequestOutcome::tracking ||
+        request.fate == render::RequestOutcome::excessive) {
         return std::nullopt;
     }
     switch (request.type) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "formats/html/page.hpp"
 #include "formats/url/query.hpp"
 #include "jobs/crawl/crawl.hpp"
 

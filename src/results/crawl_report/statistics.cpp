@@ -98,7 +98,7 @@ void count_languages(Workspace& workspace, const std::vector<PageId>& served,
     for (std::size_t at = 0; at < sampled; ++at) {
         const auto page = find_page(workspace.database(), served[at * served.size() / sampled]);
         // An archive that was moved away makes the sample smaller.
-        if (const auto found = read_page_text(workspace, page.value(), TextPart::visible_roughly);
+        if (const auto found = read_page_text(workspace, page.value(), TextPart::visible);
             found && *found) {
             const std::string code = (*found)->language();
             ++languages[code.empty() ? "Unknown" : language_name(code)];

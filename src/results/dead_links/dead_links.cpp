@@ -4,6 +4,7 @@
 #include <ranges>
 #include <unordered_map>
 
+#include "engine/loop/request.hpp"
 #include "engine/store/host_notes.hpp"
 #include "engine/store/packed_links.hpp"
 #include "engine/store/page_queries.hpp"

@@ -13,8 +13,6 @@ namespace amble {
 enum class TextPart {
     /// All that a reader sees.
     visible,
-    /// The same.
-    visible_roughly,
     /// Without the site's template.
     main,
 };

@@ -5,6 +5,7 @@
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "engine/store/good_copies.hpp"
+#include "engine/store/site_keys.hpp"
 #include "results/export/language.hpp"
 #include "results/export/ordered_work.hpp"
 #include "results/export/page_text.hpp"

@@ -1,5 +1,6 @@
 // One audit after another, and the settings that decide what fails.
 
+#include "engine/store/workspace.hpp"
 #include "jobs/audit/auditing.hpp"
 
 namespace amble::test {
@@ -20,6 +21,27 @@ protected:
         return row_where(rows, "url", site.url(path)).at("state");
     }
 };
+
+TEST_F(History, AnEarlierVersionsMainTextIsNoEdit) {
+    site.route("/sitemap.xml",
+               {.body = "<urlset xmlns='http://www.sitemaps.org/schemas/sitemap/0.9'><url><loc>" +
+                        site.url("/") + "</loc><lastmod>2020-01-01</lastmod></url></urlset>",
+                .type = "application/xml"});
+    site.route("/", page());
+    const auto found_after = [this](const std::string& tampering) {
+        audit();
+        {
+            const auto workspace = Workspace::open_for_job(amble.workspace(), "audit");
+            workspace->database().run_script("UPDATE page_memos SET main_text_hash = 7;" +
+                                             tampering);
+            workspace->commit();
+        }
+        audit();
+        return found("sitemap-lastmod-untrue");
+    };
+    EXPECT_THAT(found_after(""), ElementsAre("/"));
+    EXPECT_THAT(found_after("DELETE FROM facts WHERE name = 'main_text_version'"), IsEmpty());
+}
 
 TEST_F(History, FailOnCountsFindingsOfThatSeverityAndAbove) {
     EXPECT_THAT(audit({"--fail-on", "error"}, 1).err, HasSubstr("is met by 2 findings"));

@@ -115,6 +115,7 @@ struct TlsFacts {
 /// What an audit saves about a page, for the next audit to compare with.
 struct SavedPage {
     std::uint64_t body_hash = 0;
+    /// 0 if an earlier version of amble took it, which found the main text in another way.
     std::uint64_t main_text_hash = 0;
     /// As the sitemap wrote it.
     std::string lastmod;

@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "formats/dom/excerpt.hpp"
+#include "formats/dom/streamed.hpp"
 #include "formats/dom/text.hpp"
 #include "formats/html/page.hpp"
 #include "formats/robots/directives.hpp"
@@ -91,7 +92,7 @@ void read_without_tree(View& view, const Url& url) {
 
 View::View(Version version, std::string utf8, const Url& url, const html::Encoding& encoding,
            std::string_view token)
-    : source(std::move(utf8)), base(url) {
+    : source(dom::with_chunks_in_place(std::move(utf8))), base(url) {
     HeadOrderReader head(source);
     if (Result<dom::Document> document =
             dom::Document::parse(source, version == Version::served ? &head : nullptr)) {

@@ -234,6 +234,9 @@ std::string untrue_lastmod(const Site& site, const Listing& listing) {
     if (!page || !time || !before) {
         return {};
     }
+    if (saved_page->main_text_hash == 0) {
+        return "";
+    }
     if (saved_page->main_text_hash == page->main_text_hash) {
         return time == before
                    ? ""
