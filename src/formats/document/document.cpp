@@ -42,7 +42,25 @@ Contents read_plain_text(std::string_view bytes, std::string_view content_type) 
     return {.text = std::move(text)};
 }
 
+/// With a password, Office wraps the ZIP file in an OLE container that has this stream.
+bool is_encrypted_office_file(std::string_view bytes) {
+    using namespace std::string_view_literals;
+    return bytes.starts_with("\xd0\xcf\x11\xe0") &&
+           bytes.contains("E\0n\0c\0r\0y\0p\0t\0e\0d\0P\0a\0c\0k"sv);
+}
+
+Contents require_text(Contents contents) {
+    if (contents.blocks.empty()) {
+        throw Unreadable(Problem::Cause::scanned,
+                         "has no text: it is empty, or has only pictures, which need OCR");
+    }
+    return contents;
+}
+
 Contents read_as(Kind kind, std::string_view bytes, std::string_view content_type) {
+    if (is_encrypted_office_file(bytes)) {
+        throw encrypted();
+    }
     switch (kind) {
         case Kind::html:
             return {};
@@ -51,9 +69,9 @@ Contents read_as(Kind kind, std::string_view bytes, std::string_view content_typ
         case Kind::pdf:
             return read_pdf(bytes);
         case Kind::docx:
-            return read_docx(bytes);
+            return require_text(read_docx(bytes));
         case Kind::odt:
-            return read_odt(bytes);
+            return require_text(read_odt(bytes));
         default:
             throw Unreadable(Problem::Cause::unsupported, "is not HTML, text, PDF, DOCX or ODT");
     }

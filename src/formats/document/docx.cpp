@@ -192,11 +192,6 @@ struct Relationships : XmlHandler {
 }  // namespace
 
 Contents read_docx(std::string_view bytes) {
-    // With a password, Word wraps the ZIP file in an OLE container that has this stream.
-    using namespace std::string_view_literals;
-    if (!bytes.starts_with("PK") && bytes.contains("E\0n\0c\0r\0y\0p\0t\0e\0d\0P\0a\0c\0k"sv)) {
-        throw encrypted();
-    }
     Zip zip(bytes);
     Relationships parts;
     read_xml_part(zip, "_rels/.rels", parts);

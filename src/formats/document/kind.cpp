@@ -78,6 +78,10 @@ Kind kind_of(std::string_view bytes, std::string_view content_type) {
         const Kind kind = kind_of_zip(bytes);
         return kind != Kind::other ? kind : declared_kind(type);
     }
+    // RTF and PostScript are ASCII, but their source is not what a reader sees.
+    if (bytes.starts_with("{\\rtf") || bytes.starts_with("%!PS")) {
+        return Kind::other;
+    }
     if (!is_text(bytes, content_type)) {
         const bool is_page = html::is_html_type(type) && html::looks_like_html(bytes);
         return is_page ? Kind::html : declared_kind(type);

@@ -25,6 +25,8 @@ TEST(Kind, TheContentDecides) {
     EXPECT_EQ(kind_of("bare words", "text/html"), Kind::html);
     EXPECT_EQ(kind_of(png, "text/html"), Kind::other);
     EXPECT_EQ(cause_of(png, "image/png"), Cause::unsupported);
+    EXPECT_EQ(cause_of(R"({\rtf1\ansi Tides})", "application/rtf"), Cause::unsupported);
+    EXPECT_EQ(cause_of("%!PS-Adobe-3.0\n(Tides) show", ""), Cause::unsupported);
 }
 
 TEST(PlainText, IsDecodedAndKeepsItsSpacing) {
@@ -107,9 +109,12 @@ TEST(Office, SaysWhyAFileHasNoText) {
               Cause::damaged);
     EXPECT_EQ(cause_of(zip_of({{"word/document.xml", "<a/>"}}, "zip:encryption=zipcrypt")),
               Cause::encrypted);
-    EXPECT_EQ(cause_of("\xd0\xcf\x11\xe0\0\0E\0n\0c\0r\0y\0p\0t\0e\0d\0P\0a\0c\0k\0a\0g\0e\0"s,
-                       media_type_of(Kind::docx)),
-              Cause::encrypted);
+    const std::string locked =
+        "\xd0\xcf\x11\xe0\0\0E\0n\0c\0r\0y\0p\0t\0e\0d\0P\0a\0c\0k\0a\0g\0e\0"s;
+    EXPECT_EQ(cause_of(locked, media_type_of(Kind::docx)), Cause::encrypted);
+    EXPECT_EQ(cause_of(locked), Cause::encrypted);
+    EXPECT_EQ(cause_of(docx_of("<w:p><w:r><w:drawing/></w:r></w:p>")), Cause::scanned);
+    EXPECT_EQ(cause_of(odt_of("")), Cause::scanned);
     EXPECT_EQ(cause_of(odt_of("", {{"META-INF/manifest.xml", "<m><m:encryption-data/></m>"}})),
               Cause::encrypted);
     EXPECT_EQ(read(docx_of(word_paragraph("words"), {{"docProps/core.xml", "<a"}}), "").text,
