@@ -1,5 +1,7 @@
 #include "formats/metadata/byline.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "base/text.hpp"
@@ -16,16 +18,18 @@ using dom::Node;
 bool is_about_something_else(Node element) {
     using dom::article::Purpose;
     constexpr int levels = 8;
+    const bool is_microdata = element.has_attribute("itemprop");
     for (int level = 0; level < levels && element.depth() > 1; ++level) {
         const Purpose purpose = std::max(dom::article::purpose_of_names(element.value_of("class")),
                                          dom::article::purpose_of_names(element.value_of("id")));
         const std::string_view property = element.value_of("itemprop");
         const bool is_fact_in_table =
             element.is("td") && element.previous_element() && element.previous_element().is("th");
-        if (purpose == Purpose::comments || is_fact_in_table || element.is("aside") ||
-            element.is("nav") || element.is("blockquote") || property == "review" ||
-            property == "comment" || element.value_of("class").contains("related") ||
-            element.value_of("id") == "sidebar") {
+        const bool is_sidebar =
+            element.is("aside") && !(is_microdata && element.parent().is("article"));
+        if (purpose == Purpose::comments || is_fact_in_table || is_sidebar || element.is("nav") ||
+            element.is("blockquote") || property == "review" || property == "comment" ||
+            element.value_of("class").contains("related") || element.value_of("id") == "sidebar") {
             return true;
         }
         element = element.parent();
@@ -78,13 +82,37 @@ std::string name_in(Node byline) {
     return authors.joined();
 }
 
+/// As in "Published on: June 25, 2024" or "25.06.2024 | Ann". A day of change does not count.
+std::string day_among_words(std::string_view line) {
+    constexpr std::size_t longest = 100;
+    const std::string lower = line.size() <= longest ? lowercase(line) : "";
+    const std::size_t change =
+        std::min({lower.find("update"), lower.find("modif"), lower.find("aktualisiert")});
+    const std::vector<std::string_view> words =
+        split(std::string_view(lower).substr(0, change), " ,|");
+    for (std::size_t at = 0; at < words.size(); ++at) {
+        // A bare number may be anything.
+        std::string day = std::ranges::all_of(words[at], is_digit) ? "" : day_of(words[at]);
+        if (day.empty() && at + 2 < words.size() && words[at + 2].size() == 4 &&
+            is_alpha(words[at].front()) != is_alpha(words[at + 1].front())) {
+            day = day_of(fmt::format("{} {} {}", words[at], words[at + 1], words[at + 2]));
+        }
+        if (!day.empty()) {
+            return day;
+        }
+    }
+    return {};
+}
+
 std::string day_in(Node element) {
     for (const std::string_view name : {"datetime", "content", "title"}) {
         if (std::string day = day_of(element.value_of(name)); !day.empty()) {
             return day;
         }
     }
-    return day_of(one_line(element.text()));
+    const std::string line = one_line(element.text());
+    const std::string day = day_of(line);
+    return day.empty() ? day_among_words(line) : day;
 }
 
 bool marks_publication(Node element) {

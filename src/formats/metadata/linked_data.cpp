@@ -67,6 +67,12 @@ public:
     void add(std::string source) {
         // Line ends inside strings are a common mistake.
         std::ranges::replace_if(source, is_control, ' ');
+        // So is a CDATA section, as for a script in XHTML.
+        constexpr std::string_view opener = "<![CDATA[";
+        if (const std::size_t at = source.find(opener); at < source.find('{')) {
+            source = source.substr(0, source.rfind("]]>"));
+            source.erase(0, at + opener.size());
+        }
         const std::size_t start = std::min(source.find_first_of("{["), source.size());
         const std::size_t end = source.find_last_of("}]") + 1;
         const std::string_view json = std::string_view(source).substr(start, end - start);

@@ -69,6 +69,11 @@ std::string day_of(std::string_view written) {
         written =
             end != std::string_view::npos && end >= shortest ? written.substr(0, end) : written;
     }
+    // "September 2024" names no day, although it could be read as the 20th, in 24.
+    constexpr std::string_view digits = "0123456789";
+    if (written.find_last_of(digits) - written.find_first_of(digits) < 4) {
+        return {};
+    }
     const std::optional<Time> time = sitemap::parse_date(written);
     const std::string day = time ? format_time(*time, "%Y-%m-%d") : "";
     // Systems write their zero for a date that was never set.

@@ -53,9 +53,31 @@ TEST(Metadata, FromThePageButNotItsComments) {
     EXPECT_EQ(of("", "https://a.test/2024/05/01/rye").published, "2024-05-01");
 }
 
+TEST(Metadata, FromLinkedDataInACdataSection) {
+    EXPECT_EQ(of(linked(R"(/*<![CDATA[*/ [{"@type": "Article", "author": "Ann"}] /*]]>*/)")),
+              Metadata{"Ann"});
+}
+
+TEST(Metadata, FromMicrodataInAnArticlesOwnAside) {
+    const std::string aside = "<aside><b itemprop=author>Ann</b></aside>";
+    EXPECT_EQ(of("<article>" + aside), Metadata{"Ann"});
+    EXPECT_EQ(of("<div>" + aside), Metadata{});
+}
+
+TEST(Metadata, ADayIsFoundAmongOtherWords) {
+    for (const std::string line : {"Published on: June 25, 2024", "Posted 25 June 2024 by Ann",
+                                   "Ann | 25.06.2024 | Updated 01.07.2024"}) {
+        EXPECT_EQ(of("<p class=date>" + line).published, "2024-06-25") << line;
+    }
+    for (const std::string line : {"Updated on June 25, 2024", "Since June 2024", "No. 20240625"}) {
+        EXPECT_EQ(of("<p class=date>" + line).published, "") << line;
+    }
+}
+
 TEST(Metadata, ADayIsNeverMadeUp) {
-    for (const std::string_view written : {"2024", "2024-05", "05/01/2024", "0001-01-01T00:00:00Z",
-                                           "1970-01-01", "2024-13-01", "yesterday at 9:00"}) {
+    for (const std::string_view written :
+         {"2024", "2024-05", "05/01/2024", "0001-01-01T00:00:00Z", "1970-01-01", "2024-13-01",
+          "September 2024", "yesterday at 9:00"}) {
         EXPECT_EQ(day_of(written), "") << written;
     }
 }
