@@ -33,6 +33,11 @@ void BlockWriter::heading(int level, std::string text) {
     if (text.empty()) {
         return;
     }
+    // In a heading, "7." cannot start a list, and so needs no backslash.
+    const std::size_t number = text.find_first_not_of("0123456789");
+    if (number != std::string::npos && text.compare(number, 2, "\\.") == 0) {
+        text.erase(number, 1);
+    }
     // Number signs at the end would be read as part of the heading's markup.
     const std::size_t last = text.find_last_not_of('#');
     if (text.ends_with('#') && last != std::string::npos && text[last] == ' ') {

@@ -56,10 +56,13 @@ Role role_of(Node element) {
     static const dom::NameTable<Role> by_class({
         {Role::code, "sig"},
         {Role::quote, "admonition callout caution important note tip warning"},
-        {Role::strong, "admonition-title"},
+        {Role::strong, "admonition-title sidebar-title topic-title"},
     });
     if (element.kind() != dom::NodeKind::html) {
         return Role::other;
+    }
+    if (element.is("aside") && element.value_of("class") == "sidebar") {
+        return Role::quote;
     }
     const Role named = by_class[split_once(element.value_of("class"), ' ').first];
     const bool fits = named == Role::quote ? element.is("div") || element.is("aside")

@@ -67,6 +67,7 @@ TEST(Markdown, EscapesOnlyWhatCouldBeMarkup) {
          "snake_case, a < b & c > d, 1.5 - 2! #1 | https://b.test/a_b"},
         {"2*3 _a_ [x](y) &lt;b> &amp;lt;", R"(2\*3 \_a\_ \[x\](y) \<b> \&lt;)"},
         {"<p>1. a<p># b<p>- c<br>===", "1\\. a\n\n\\# b\n\n\\- c  \n\\==="},
+        {"<h2>7. a</h2><h2>7\\. a</h2>", "## 7. a\n\n## 7\\\\. a"},
         {"<h2>C #</h2>Look!<a href=y>z</a>", "## C \\#\n\nLook\\![z](https://a.test/x/y)"},
     });
 }
@@ -111,6 +112,7 @@ TEST(Markdown, OfAManual) {
         {{"<dl><dt class='sig py'>f(<em>*a</em>)<dt>Term<dd>b</dl>", "`f(*a)`\n\n**Term**\n\nb"},
          {"<div class='admonition note'><p class=admonition-title>Note<p>a</div>",
           "> **Note**\n>\n> a"},
+         {"<aside class=sidebar><p class=sidebar-title>Tip<p>a</aside>", "> **Tip**\n>\n> a"},
          {"<table><tr><th>a<td><ul><li>b<li>c</ul></table>",
           "|  |  |\n| --- | --- |\n| a | b, c |"}});
 }
