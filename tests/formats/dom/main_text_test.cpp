@@ -101,6 +101,40 @@ TEST(MainText, OfAContractHasEveryClause) {
     EXPECT_EQ(main_text_in_template(contract), visible_text(page(contract)));
 }
 
+TEST(MainText, OfAContractHasItsDatesAndPreamble) {
+    const auto opening = [](std::string_view name, std::string_view noise) {
+        return fmt::format(
+            "<main>{1}<div><p class=meta>Effective: <time class=date>1 May 2024</time></div>"
+            "<div><p>Introduction</p>{2}<h1>{0}</h1><p>Revised 2024-06-01<h3>In short</h3>{2}</div>"
+            "<div>{3}</div></main>",
+            name, noise, prose("summary", 1), prose("clause", 60));
+    };
+    EXPECT_EQ(main_text_in_template(opening("Terms", "<nav><p>NOISE of 2024</nav><p>NOISE</p>")),
+              visible_text(page(opening("Terms", ""))));
+    EXPECT_THAT(main_text(page(opening("The flood", ""))), testing::StartsWith("The flood\n"));
+}
+
+TEST(MainText, HasBlocksThatASiteBuilderWraps) {
+    const std::string policy =
+        "<div><h1>Terms</h1>" + repeated("<div class=cell>" + prose("rule", 1) + "</div>", 4) +
+        "<div id=managing-cookies><h2>Managing cookies</h2></div><div class=cell>" +
+        prose("choice", 1) +
+        "</div><div class=cell><ul><li><a href=/a>Firefox</a><li><a "
+        "href=/b>Edge</a></ul></div></div>";
+    EXPECT_EQ(main_text_in_template(policy), visible_text(page(policy)));
+}
+
+TEST(MainText, OfAManualHasTheSidebarsAmongItsParagraphs) {
+    const std::string text =
+        "<section><h1>Terms</h1>" + prose("module", 6) +
+        "<aside class=sidebar><p class=sidebar-title>Example<pre>run()</pre></aside>" +
+        prose("call", 2) + "<div class=sidebar>" + prose("tutorial", 1) +
+        "<ul><li><a href=/t>Tutorial</a></ul></div>";
+    EXPECT_EQ(main_text_in_template(text + "<aside class=sidebar><h3>NOISE</h3>" +
+                                    prose("NOISE", 1) + "</aside></section>"),
+              visible_text(page(text)));
+}
+
 TEST(MainText, HasTheLooseTextRoundALongList) {
     const std::string loose = "<span>" + repeated("You agree to all of this. ", 6) + "</span>";
     const std::string policy = "<div><h1>Terms</h1>" + loose + "<div><ul><li>" + prose("rule", 40) +
@@ -114,6 +148,13 @@ TEST(MainText, OfAManualHasItsShortestSections) {
         "release.</div>"
         "<div class=sect id=COMMENTS><h2>Comments</h2>" +
         prose("change", 40) + "</div></div>";
+    EXPECT_EQ(main_text_in_template(manual), visible_text(page(manual)));
+}
+
+TEST(MainText, OfAManualHasASectionOfAFewWords) {
+    const std::string manual = "<div><h1>Terms</h1><div class=sect id=a><h2>Use</h2>" +
+                               prose("call", 40) +
+                               "</div><div class=sect id=b><h2>Author</h2><p>Ann</div></div>";
     EXPECT_EQ(main_text_in_template(manual), visible_text(page(manual)));
 }
 

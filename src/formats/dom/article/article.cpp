@@ -1,6 +1,7 @@
 #include "formats/dom/article/article.hpp"
 
 #include "formats/dom/article/clutter.hpp"
+#include "formats/dom/article/contract.hpp"
 #include "formats/dom/article/headline.hpp"
 
 namespace amble::dom {
@@ -15,7 +16,8 @@ struct Attempt {
 };
 
 Attempt attempt(const Excerpt& page, Survey survey, std::string_view title) {
-    const Region region = find_region(survey, find_headline(page, survey, title));
+    Region region = find_region(survey, find_headline(page, survey, title));
+    add_opening_of_contract(survey, region);
     Attempt found{.content = page, .has_headline = static_cast<bool>(region.headline)};
     found.content.keep_only(region.parts);
     drop_clutter(found.content, survey, region);

@@ -1,5 +1,7 @@
 #include "formats/dom/article/clutter.hpp"
 
+#include <algorithm>
+
 #include "base/text.hpp"
 #include "formats/dom/article/labels.hpp"
 #include "formats/dom/word_set.hpp"
@@ -12,6 +14,13 @@ bool is_permalink_mark(Node element, const Facts& facts) {
     static const WordSet marks("¶ # § 🔗 ⚓ ↑ ↩ ↩︎ ^");
     return facts.kind == Kind::link && facts.length <= 2 && element.size() <= 4 &&
            element.value_of("href").contains('#') && marks.has(trim(element.text()));
+}
+
+/// Null unless it has exactly one child that is an element.
+Node only_element_in(Node parent) {
+    const Node first = parent.first_child();
+    const Node element = first && first.is_text() ? first.next_element() : first;
+    return element && !element.next_element() ? element : Node();
 }
 
 class ClutterRemover {
@@ -76,8 +85,12 @@ private:
     };
 
     bool is_protected(Node element) const {
+        const auto overlaps = [&](Node date) {
+            return element.contains(date) || date.contains(element);
+        };
         return element.contains(region_.core) ||
-               (region_.headline && element.contains(region_.headline));
+               (region_.headline && element.contains(region_.headline)) ||
+               std::ranges::any_of(region_.dates, overlaps);
     }
 
     /// Whether links in it are the author's: in a list, a table of contents or a "See also".
@@ -102,9 +115,18 @@ private:
         const bool is_list_of_text = facts.kind == Kind::list && element.parent() == region_.core &&
                                      !element.has_attribute("class") && facts.images == 0;
         return facts.purpose == Purpose::note || facts.kind == Kind::quote || is_next_section ||
-               is_list_of_text ||
+               is_list_of_text || (follows_prose && is_wrapped_list(element, before)) ||
                (is_among_paragraphs &&
                 (facts.kind == Kind::list || 2 * facts.length > whole_.length));
+    }
+
+    /// Site builders put each paragraph and each list of a text in a wrapper of the same class.
+    bool is_wrapped_list(Node wrapper, Node before) const {
+        const Node list = only_element_in(wrapper);
+        const Node paragraph = only_element_in(before);
+        return list && paragraph && survey_[list].kind == Kind::list && paragraph.is("p") &&
+               survey_[list].images == 0 && wrapper.has_attribute("class") &&
+               are_alike(wrapper, before);
     }
 
     bool says_it_is_clutter(Node element) const {

@@ -223,9 +223,11 @@ private:
     /// belong together, however short one of them is.
     bool are_sections(Node a, Node b) const {
         const auto is_section = [this](Node node) {
-            return survey_[node].headings > 0 && survey_[node].prose > 0 &&
-                   node.has_attribute("id") && !is_template(survey_[node]) &&
-                   !survey_[node].has_linked_heading;
+            const Facts& facts = survey_[node];
+            const bool has_text =
+                facts.prose > 0 || (facts.blocks > facts.headings && facts.in_links == 0);
+            return facts.headings > 0 && has_text && node.has_attribute("id") &&
+                   !is_template(facts) && !facts.has_linked_heading;
         };
         return is_section(b) && is_section(a) && continues(a, b) && holds(a.parent(), headline_);
     }

@@ -14,6 +14,8 @@ struct Region {
     std::vector<Node> parts;
     /// Null if there is none near the core.
     Node headline;
+    /// A contract's date lines, which stay although they look like an article's byline.
+    std::vector<Node> dates{};
     /// The page is a list of links or teasers, which are then its content.
     bool is_index = false;
 };

@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "base/utf8.hpp"
+#include "formats/dom/article/purposes.hpp"
 #include "formats/dom/name_table.hpp"
 #include "formats/dom/tables.hpp"
 
@@ -189,90 +190,6 @@ private:
     int open_headings_ = 0;
 };
 
-/// Reads purposes. A page repeats its classes, so each is read once.
-class PurposeReader {
-public:
-    explicit PurposeReader(const Survey& survey) : survey_(survey) {}
-
-    void read(Node element, Facts& facts) {
-        if (element.depth() > 1 && !facts.is_in_exhibit && facts.kind != Kind::main) {
-            facts.purpose = named_purpose(element);
-        }
-        const Purpose declared = declared_purpose(element);
-        facts.is_declared = declared == Purpose::furniture;
-        facts.purpose = std::max(facts.purpose, declared);
-    }
-
-private:
-    Purpose declared_purpose(Node element) const {
-        switch (survey_[element].kind) {
-            case Kind::header:
-                return Purpose::header;
-            case Kind::caption:
-                return Purpose::caption;
-            case Kind::aside:
-                return is_side_note(element) ? Purpose::note : Purpose::furniture;
-            case Kind::footer:
-                return element.parent().is("blockquote") ? Purpose::unknown : Purpose::furniture;
-            case Kind::navigation:
-            case Kind::noscript:
-                return Purpose::furniture;
-            default:
-                return Purpose::unknown;
-        }
-    }
-
-    /// Manuals put an abstract or a warning in an `aside`, within the section that it is about.
-    bool is_side_note(Node aside) const {
-        const Facts& facts = survey_[aside];
-        return facts.purpose == Purpose::note ||
-               (aside.parent().is("section") && facts.headings + facts.images == 0 &&
-                facts.prose > 2 * facts.in_links &&
-                survey_[aside.parent()].prose > 4 * facts.prose);
-    }
-
-    Purpose named_purpose(Node element) {
-        if (element.value_of("itemprop") == "articleBody") {
-            return Purpose::body;
-        }
-        Purpose purpose = Purpose::unknown;
-        if (const std::string_view classes = element.value_of("class"); !classes.empty()) {
-            const auto [entry, is_new] = by_classes_.try_emplace(classes);
-            purpose = entry->second = is_new ? purpose_of_names(classes) : entry->second;
-        }
-        const std::string_view id = element.value_of("id");
-        return id.empty() || has_id_of_subject(element) ? purpose
-                                                        : std::max(purpose, purpose_of_names(id));
-    }
-
-    /// In a manual or a contract, the id "cookies" or "comments" tells what a section is about.
-    bool has_id_of_subject(Node element) const {
-        const Facts& facts = survey_[element];
-        if (facts.kind == Kind::heading || element.is("dt") || facts.kind == Kind::paragraph) {
-            return true;
-        }
-        const std::string_view id = element.value_of("id").substr(0, 100);
-        const bool is_in_capitals = std::ranges::none_of(id, [](char c) { return c >= 'a'; });
-        const bool is_slug = std::ranges::count(id, '-') > 2 && facts.headings + facts.exhibits > 0;
-        const bool is_anchor = facts.kind == Kind::list && !element.has_attribute("class") &&
-                               element.parent().is("section") && facts.prose > facts.in_links;
-        if (is_in_capitals || is_slug || is_anchor) {
-            return true;
-        }
-        const auto is_alike = [&](Node other) {
-            return other && are_alike(other, element) && survey_[other].headings > 0 &&
-                   other.has_attribute("id");
-        };
-        const bool is_section = facts.kind == Kind::section || element.has_attribute("class");
-        return is_section && facts.headings > 0 && facts.fields == 0 &&
-               (is_alike(element.parent()) || is_alike(element.previous_element()) ||
-                is_alike(element.next_element()));
-    }
-
-    const Survey& survey_;
-    std::unordered_map<std::string_view, Purpose> by_classes_;
-};
-
 }  // namespace
 
 bool are_alike(Node a, Node b) {
@@ -311,16 +228,15 @@ Survey::Survey(const Excerpt& page) : facts_(page.root().size()) {
         page.root(), [&](Node node) { return surveyor.enter(node); },
         [&](Node node) { surveyor.leave(node); });
 
-    PurposeReader reader(*this);
     walk(page.root(), [&](Node node) {
-        Facts& facts = (*this)[node];
+        const Facts& facts = (*this)[node];
         if (node.is_text() || facts.length + facts.images == 0) {
             return false;
         }
         elements_.push_back(node);
-        reader.read(node, facts);
         return true;
     });
+    read_purposes(*this);
 }
 
 }  // namespace amble::dom::article
