@@ -9,6 +9,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 
 #include "base/hash.hpp"
@@ -95,6 +96,13 @@ std::string likely_path(const Path& workspace, const std::string& typed) {
 
 void take_recorded(const Path& workspace, Table& table) {
     for (auto& [option, values] : table) {
+        // The record is sorted, and among these the last one wins. People write the general first.
+        if (option->is(Option::pairs)) {
+            std::ranges::stable_sort(values, {}, [](const Value& value) {
+                return std::pair(value.text.contains('@'),
+                                 !split_once(value.text, '=').first.contains('*'));
+            });
+        }
         for (Value& value : values) {
             const bool is_path = option->is(Option::path);
             value = remembered_value(*option,

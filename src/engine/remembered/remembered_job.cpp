@@ -24,6 +24,12 @@ void add_as_flags(const Config::Entry& entry, std::vector<std::string>& flags) {
     }
 }
 
+/// A repeated flag keeps its order, which may matter.
+void sort_by_name(std::vector<std::string>& flags) {
+    std::ranges::stable_sort(flags, {},
+                             [](std::string_view flag) { return split_once(flag, '=').first; });
+}
+
 Config with_remembered(const Config& given, std::vector<Layer> layers) {
     for (Layer& layer : layers) {
         layer.origin = Layer::Origin::workspace;
@@ -63,7 +69,9 @@ RememberedJob::RememberedJob(Path folder, std::string_view job, const OptionGrou
         holds_other_job_ = workspace->job() != job && !workspace->job().empty();
         if (!holds_other_job_) {
             memory_ = SettingsMemory::load(*workspace, options);
-            last_run_ = described_flags(latest_settings(workspace->database()), options);
+            const std::string recorded = latest_settings(workspace->database());
+            last_run_ = described_flags(recorded, options);
+            holds_password_ = without_logins(recorded, true) != recorded;
         }
     }
     for (const Value& which : given.general().all(option::forget)) {
@@ -144,7 +152,7 @@ std::vector<std::string> RememberedJob::taken_over() const {
             add_as_flags(entry, flags);
         }
     }
-    std::ranges::sort(flags);
+    sort_by_name(flags);
     return flags;
 }
 
@@ -157,7 +165,7 @@ std::vector<std::string> RememberedJob::not_taken_over() const {
             add_as_flags(entry, flags);
         }
     }
-    std::ranges::sort(flags);
+    sort_by_name(flags);
     return flags;
 }
 
@@ -217,7 +225,7 @@ std::vector<RememberedJob::Lack> RememberedJob::lacking_secrets(const Settings& 
 void RememberedJob::protect_folder(const Settings& settings) const {
     namespace fs = std::filesystem;
     const auto logs_in = [&](const auto& secret) { return has_login(settings, secret.first); };
-    if (holds_other_job_ || std::ranges::none_of(settings.secrets, logs_in)) {
+    if (holds_other_job_ || (!holds_password_ && std::ranges::none_of(settings.secrets, logs_in))) {
         return;
     }
     std::error_code error;

@@ -57,6 +57,8 @@ private:
     Path folder_;
     Profiles profiles_;
     bool holds_other_job_ = false;
+    /// Version 0.1 recorded one that was typed in a URL.
+    bool holds_password_ = false;
     SettingsMemory memory_;
     Layer last_run_;
     Config config_;

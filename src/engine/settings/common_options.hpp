@@ -111,7 +111,7 @@ inline constexpr TypedOption max_depth{"max-depth",
                                        "N",
                                        or_none<parse_small_count>,
                                        "Most links from a start URL, which has depth 0",
-                                       per_site | limit,
+                                       per_site | limit | archived,
                                        {150, "Most clicks from the start", "No limit"}};
 inline constexpr TypedOption max_time{"max-time",
                                       "D",

@@ -138,7 +138,8 @@ std::vector<std::string_view> option_names(const OptionGroups& groups);
 /// Null if there is none of that name.
 const Option* find_option(const OptionGroups& groups, std::string_view name);
 
-/// Any text, with the "USER:PASSWORD@" taken out of each URL in it.
-std::string without_logins(std::string_view text);
+/// Any text, with the "USER:PASSWORD@" taken out of each URL in it. If it `may_be_pattern`, what
+/// reads as a regular expression stays.
+std::string without_logins(std::string_view text, bool may_be_pattern = false);
 
 }  // namespace amble

@@ -212,8 +212,9 @@ private:
             draft_->set_fact(SettingsMemory::fact_name, *settings);
         } else {
             repair_.not_recovered.emplace_back(
-                "the settings that it remembered, other than its scope, patterns, name and pace; "
-                "give the others again, above all any --blocklist");
+                "the settings that it remembered, other than its profile, name, --delay, scope, "
+                "depth, patterns and block lists; give the others again, such as --contact or a "
+                "proxy");
         }
         for (const std::string_view name : numbers_kept_for_life) {
             if (const auto number = salvage_.fact<std::optional<std::int64_t>>(name)) {

@@ -42,7 +42,8 @@ protected:
 
     /// What is left is the record of the last run, as version 0.1 wrote it.
     void make_it_a_released_workspace() const {
-        const auto workspace = Workspace::open_for_job(amble.workspace(), "crawl");
+        const std::string job = Workspace::open_to_read(amble.workspace())->job();
+        const auto workspace = Workspace::open_for_job(amble.workspace(), job);
         workspace->database().run("DELETE FROM facts WHERE name = 'remembered'");
         workspace->commit();
         fs::remove_all(amble.workspace() / "remembered");
@@ -194,6 +195,15 @@ TEST_F(Remembering, ANewScheduleReplacesOneOfTheOtherKind) {
     EXPECT_THAT(amble.expect(0, {"about", "watch", "--daemon"}).out, HasSubstr("6 hours"));
 }
 
+TEST_F(Remembering, RepeatedChecksKeepTheirOrderAlsoInAReleasedWorkspace) {
+    run("audit", {site.url(), "--no-render", "--check=description-missing=off",
+                  "--check=description-missing=error@/$"});
+    EXPECT_THAT(run("audit", {}).err, testing::ContainsRegex("missing=off.*missing=error"));
+    make_it_a_released_workspace();
+    run("audit", {});
+    EXPECT_THAT(column(amble.rows("findings"), "check"), Contains("description-missing"));
+}
+
 TEST_F(Remembering, AnAuditKeepsItsChecks) {
     run("audit", {site.url(), "--no-render", "--check=description-missing=off"});
     run("audit", {});
@@ -258,6 +268,28 @@ TEST_F(Remembering, AHeaderThatIsNoCredentialLeavesTheFolderAsItIs) {
     begin_crawl({"--delay=0", "--header=Accept-Language: de"});
     EXPECT_FALSE(is_private());
     EXPECT_THAT(run("crawl", {}).err, HasSubstr("warning: an earlier run had --header"));
+}
+
+TEST_F(Remembering, APasswordInAListIsNotStoredEvenIfItReadsAsAPattern) {
+    std::string line = with_login("/a");
+    line.insert(line.find("tea-at-four"), ".+");
+    run("watch", {"--urls", amble.write("pages.txt", line)});
+    EXPECT_THAT(site.pages(), ElementsAre("/a"));
+    EXPECT_EQ(files_with_password(), "");
+}
+
+TEST_F(Remembering, AReleasedWorkspaceThatRecordedAPasswordBecomesPrivate) {
+    site.route("/s.txt", plain(site.url("/a")));
+    run("watch", {site.url(), "--sitemap", site.url("/s.txt")});
+    {
+        const auto workspace = Workspace::open_for_job(amble.workspace(), "watch");
+        workspace->database().run("UPDATE runs SET settings = ?",
+                                  "sitemap=" + with_login("/s.txt\n"));
+        workspace->commit();
+    }
+    ASSERT_FALSE(is_private());
+    run("watch", {});
+    EXPECT_TRUE(is_private());
 }
 
 TEST_F(Remembering, APasswordInASitemapsUrlIsSentAndNotStored) {

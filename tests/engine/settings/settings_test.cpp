@@ -257,7 +257,7 @@ TEST(WithoutLogins, LeavesOtherAtSignsAlone) {
          {"https://a.test/@me", "http://a.test,me@b.test", "http://a.test:80 me@b.test",
           "http://a.test?to=me@b.test", "^https?://[^/]+@", "https://.*:.*@",
           R"(https://a\.test:80.*@2x)", "http://a.test\nme@b.test"}) {
-        EXPECT_EQ(without_logins(text), text);
+        EXPECT_EQ(without_logins(text, true), text);
     }
 }
 

@@ -88,10 +88,12 @@ TEST_F(RebuildCrawl, DamagedRecordsAreSkippedAndNamed) {
     EXPECT_EQ(row_where(amble.rows("pages"), "url", site.url("/edited"))["depth"], 1);
 }
 
-TEST_F(RebuildCrawl, ItSaysThatALostDatabaseTookItsBlockListAlong) {
-    job("crawl", {"--blocklist", amble.write("blocked.txt", site.url("/deep") + "\n")});
+TEST_F(RebuildCrawl, ItKeepsItsDepthAndSaysThatOtherSettingsAreLost) {
+    job("crawl", {"--max-depth", "0"});
     lose_database();
-    EXPECT_THAT(repair()["not_recovered"].dump(), HasSubstr("--blocklist"));
+    EXPECT_THAT(repair()["not_recovered"].dump(), HasSubstr("give the others again"));
+    EXPECT_THAT(job("crawl").err, HasSubstr("--max-depth=0"));
+    EXPECT_THAT(site.pages(), IsEmpty());
 }
 
 TEST_F(RebuildCrawl, AWaitStillHolds) {
@@ -193,6 +195,15 @@ TEST_F(RebuildBaseline, APageThatTheSelectorMissesIsStillAProblem) {
     lose_database();
     repair();
     EXPECT_EQ(problems(), before);
+}
+
+TEST_F(RebuildBaseline, ARedirectLoopIsStillOne) {
+    site.route("/loop", redirect("/loop"));
+    job("watch", {"--urls", amble.write("pages.txt", site.url("/loop"))});
+    lose_database();
+    repair();
+    EXPECT_EQ(row_where(amble.rows("pages"), "url", site.url("/loop"))["error"],
+              "too many redirects");
 }
 
 TEST_F(RebuildWatch, WhatChangesMeanwhileIsReported) {

@@ -29,7 +29,7 @@ public:
 
     explicit PageReplay(RunContext& run) : run_(run), database_(run.database()) {}
 
-    void take(const Exchange& exchange, const Setting& setting);
+    void take(Exchange& exchange, const Setting& setting);
     /// Ends the pages whose last redirect was not followed.
     void end_run();
 
@@ -91,7 +91,7 @@ PageRecorder PageReplay::recorder_for(const Exchange& exchange, const Setting& s
     return {run_.workspace(), setting.filter, setting.visit, std::move(page)};
 }
 
-void PageReplay::take(const Exchange& exchange, const Setting& setting) {
+void PageReplay::take(Exchange& exchange, const Setting& setting) {
     PageRecorder recorder = recorder_for(exchange, setting);
     const WatchedPage& page = recorder.update().page();
     const bool is_of_the_copy =
@@ -100,7 +100,9 @@ void PageReplay::take(const Exchange& exchange, const Setting& setting) {
     if (exchange.lacks_body || (exchange.is_not_modified() && !is_of_the_copy)) {
         return;
     }
-    const Reply& reply = exchange.reply;
+    Reply& reply = exchange.reply;
+    reply.has_too_many_redirects =
+        reply.redirect && recorder.update().redirects() >= most_redirects;
     run_.sites().edit(reply.site).pages +=
         find_page(database_, key_of(exchange.url.href())) ? 0U : 1U;
     recorder.read(exchange.url, reply);
@@ -217,7 +219,7 @@ private:
         listing_.begin_run();
     }
 
-    void take_page(const Exchange& exchange) {
+    void take_page(Exchange& exchange) {
         const warc::Notes& notes = exchange.notes;
         const std::string name =
             exchange.is_noted() ? notes.text(warc::note::source) : source_name(exchange.url);
