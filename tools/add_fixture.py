@@ -51,7 +51,7 @@ class Site(http.server.BaseHTTPRequestHandler):
 
 def run_in(folder: Path, *words: str | Path) -> bytes:
     environment = {"HOME": str(folder.parent / "home"), "PATH": os.defpath}
-    return subprocess.run(words, cwd=folder, env=environment, stdout=subprocess.PIPE, check=True).stdout
+    return subprocess.check_output(words, cwd=folder, env=environment)
 
 
 def make_workspaces(amble: Path, folder: Path) -> Path:
@@ -86,10 +86,11 @@ def postgres(data: Path) -> Iterator[None]:
     as_nobody = ["unshare", "--map-user=65534", "--map-group=65534"]
     run_in(data.parent, *as_nobody, tools / "initdb", "-D", data, "-Uamble", "-Atrust", "-EUTF8",
            "--no-locale", "--no-sync")
-    command = [*as_nobody, f"{tools}/postgres", "-D", str(data), "-F", "-k", "", "--log_min_messages=panic"]
+    command = [*as_nobody, f"{tools}/postgres", "-D", str(data), "-F", "-k", "",
+               "--log_min_messages=panic"]
     with subprocess.Popen(command) as server:
         try:
-            while server.poll() is None and subprocess.run(["pg_isready", "-qd", SERVER]).returncode:
+            while server.poll() is None and subprocess.call(["pg_isready", "-qd", SERVER]):
                 time.sleep(0.1)
             yield
         finally:
@@ -101,7 +102,8 @@ def make_clusters(amble: Path, folder: Path) -> Path:
     workers.mkdir()
 
     def run(job: str, *words: str) -> bytes:
-        return run_in(workers, amble, *words, "--cluster", f"{SERVER}/{job}", "--dir", f"{job}.amble")
+        return run_in(workers, amble, *words, "--cluster", f"{SERVER}/{job}",
+                      "--dir", f"{job}.amble")
 
     def save(name: str, text: bytes) -> None:
         text = text.replace(bytes(folder.parent), b"/srv/amble")
@@ -110,7 +112,8 @@ def make_clusters(amble: Path, folder: Path) -> Path:
         (folder / name).write_bytes(re.sub(machine, b"worker-1", text))
 
     with postgres(folder.parent / "postgres"):
-        run_in(folder, "psql", f"{SERVER}/postgres", "-cCREATE DATABASE crawl", "-cCREATE DATABASE watch")
+        run_in(folder, "psql", f"{SERVER}/postgres",
+               "-cCREATE DATABASE crawl", "-cCREATE DATABASE watch")
         run("crawl", "crawl", START, "--delay", "0", "--max-pages", "3")
         for Site.month in (b"April", b"May"):
             run("watch", "watch", START, "--delay", "0")

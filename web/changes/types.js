@@ -1,5 +1,5 @@
-// The data that src/jobs/watch/digest/changes_page.cpp writes. The scripts of this folder are joined into one
-// module, so they share their top-level names.
+// The data that src/jobs/watch/digest/changes_page.cpp writes. The scripts of this folder are
+// joined into one module, so they share their top-level names.
 
 /// <reference path="../shared/diff_table.js" />
 /// <reference path="../shared/elements.js" />

@@ -123,7 +123,8 @@ async function practiceFields() {
 function leftOutNotice(flags) {
     return flags.length > 0 && element("p", "notice tone-warn",
         "The last run also had settings that are not remembered, and that this form does not "
-        + "offer. To keep them, run it from a terminal: ", element("code", "foreign", flags.join(" ")));
+        + "offer. To keep them, run it from a terminal: ",
+        element("code", "foreign", flags.join(" ")));
 }
 
 /** @type {View} */
