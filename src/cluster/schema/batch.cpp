@@ -121,6 +121,7 @@ void send_batch(pg::Connection& connection, const Batch& batch) {
                     fmt::format("{} > (SELECT last_batch FROM amble.workers WHERE id = {})",
                                 batch.number, worker));
     std::vector<std::string_view> tables;
+    tables.reserve(batch.rows.size());
     for (const auto& [name, data] : batch.rows) {
         tables.push_back(Target(name).table);
     }

@@ -37,8 +37,8 @@ std::vector<TextBlock> text_blocks(const Document& document, const TextFilter& f
 /// then empty because the filter does not fit the page, not because the page says nothing.
 bool only_matches_nothing(const Document& document, const TextFilter& filter);
 
-/// `visible_text` for a page that `Document::parse` refuses, in linear time. The two differ only
-/// where misnested tags make a browser move text or reopen a hidden element.
+/// `visible_text` for a page that `Document::parse` refuses. It parses the page in parts, in linear
+/// time. An element that spans two parts has no effect in the second.
 std::string text_without_tree(std::string_view utf8);
 
 }  // namespace amble::dom

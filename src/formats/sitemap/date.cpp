@@ -67,6 +67,7 @@ private:
     chrono::year_month_day read_year_last() {
         take_name(day_names);
         int month = take_name(month_names);
+        require(digits_ahead() <= 2);  // Or "September 2024" would be its 20th day.
         const int day = take_number(2);
         if (month == 0 && skip_one(".") && digits_ahead() > 0) {
             month = take_number(2);

@@ -58,6 +58,11 @@ std::string time_of(std::string_view date) {
     return time ? format_time(*time) : "none";
 }
 
+TEST(Dates, AMonthAndAYearAreNoDay) {
+    EXPECT_EQ(parse_date("September 2024"), std::nullopt);
+    EXPECT_EQ(parse_date("September 20, 2024"), parse_date("2024-09-20"));
+}
+
 TEST(Formats, AUrlSetGivesPagesAndDates) {
     const Reading reading = read_all(urlset(url("/a", "<lastmod> 2024-01-05\n</lastmod>") +
                                             url("/b", "<lastmod>soon</lastmod>") + url("/c")));
