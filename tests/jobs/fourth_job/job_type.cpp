@@ -65,6 +65,7 @@ OptionGroups options() {
 
 }  // namespace
 
+// NOLINTNEXTLINE(misc-use-internal-linkage): the generated list of jobs declares it.
 const JobType& job_type() {
     static const JobType type{
         .name = "ping",
