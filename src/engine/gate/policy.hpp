@@ -61,6 +61,8 @@ struct Policy {
     Duration timeout = 20s;
     /// On the wire.
     Bytes max_body = megabytes(10);
+    /// Takes its place for the documents and embedded files of a crawl.
+    Bytes max_download = megabytes(100);
 };
 
 /// A decoded body may be this many times its cap on the wire.

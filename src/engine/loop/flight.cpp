@@ -106,8 +106,11 @@ void Flight::process(const Policy& policy) {
     const HttpResponse& http = reply.http;
     note_reply(notes, reply);
     if (reply.status()) {
-        reply.decoded = decode_body(http.head, http.body,
-                                    request.max_decoded.value_or(policy.max_body * most_expansion));
+        const Bytes most_decoded =
+            std::max(policy.max_body * most_expansion,
+                     request.may_be_download ? policy.max_download : Bytes());
+        reply.decoded =
+            decode_body(http.head, http.body, request.max_decoded.value_or(most_decoded));
         classify(reply, request);
         const bool is_revisit = reply.kind() == ReplyKind::not_modified;
         records = warc::capture_records({request.url, reply.started_at, reply.address, http,
@@ -189,6 +192,8 @@ HttpRequest outgoing(const Request& request, const Settings& settings, const Pac
         .ca_file = site.ca_file,
         .timeout = pace.policy().timeout,
         .max_body = request.max_body.value_or(pace.policy().max_body),
+        .max_download =
+            request.may_be_download ? std::optional(pace.policy().max_download) : std::nullopt,
         .keep_alive = pace.least_gap() < longest_useful_idle,
         .wants_tls_details = request.wants_tls_details,
     };

@@ -94,8 +94,8 @@ std::optional<Url> redirect_target(const Url& from, const ResponseHead& head) {
     if (!location || location->empty()) {
         return std::nullopt;
     }
-    const auto target = from.resolve(reference_in_location(*location));
-    return target ? std::optional(target->normalized()) : std::nullopt;
+    auto target = from.resolve(reference_in_location(*location));
+    return target ? std::optional(std::move(*target).without_credentials()) : std::nullopt;
 }
 
 }  // namespace
@@ -178,6 +178,8 @@ PageRow Reply::page_row(const Url& url) const {
         .error = fault(),
         .content_type = to_valid_utf8(media_type),
         .truncated = is_truncated(),
+        .bytes = status() && http.cut != Cut::unwanted ? std::optional(size_of(content()))
+                                                       : std::nullopt,
         .fetched_at = started_at,
         .redirect_to = redirect ? redirect->href() : "",
         .bot_check = is_bot_check,

@@ -41,7 +41,7 @@ struct Reply {
     /// Without parameters, in lower case; empty if none was named.
     std::string media_type;
     bool is_bot_check = false;
-    /// Where a 3xx points, in its normal form.
+    /// Where a 3xx points, as the site wrote it.
     std::optional<Url> redirect;
     bool has_too_many_redirects = false;
     /// The request asked whether a stored copy still holds.

@@ -31,6 +31,8 @@ struct Request {
     /// Instead of the policy's caps, on the wire and decoded.
     std::optional<Bytes> max_body;
     std::optional<Bytes> max_decoded;
+    /// If the reply is a file and not a page, it gets the policy's `max_download` and more time.
+    bool may_be_download = false;
     /// What a 304 would stand for.
     std::optional<warc::Original> stored;
     /// Goes before the site's other requests.

@@ -43,7 +43,7 @@ public:
         SitemapFile& file = walk_.current_;
         file.status = reply.status();
         file.is_bot_check = reply.is_bot_check;
-        if (reply.redirect && walk_.read_.contains(reply.redirect->href())) {
+        if (reply.redirect && walk_.read_.contains(normal_href(reply.redirect->href()))) {
             reply.will_follow = false;
             file.is_repeat = true;
             walk_.end_file();
@@ -97,7 +97,8 @@ void SitemapWalk::discover(const Url& site) {
 void SitemapWalk::read(const Url& site, const std::vector<Url>& files) {
     site_ = site;
     for (const Url& file : files) {
-        if (Url url = file.normalized(); named_.insert(url.href()).second) {
+        if (Url url = Url(file).without_credentials();
+            named_.insert(normal_href(url.href())).second) {
             waiting_.push_back({.url = std::move(url)});
         }
     }
@@ -110,7 +111,7 @@ void SitemapWalk::begin_next() {
         waiting_.pop_front();
         current_.found_at = current_.url;
         stored_ = visitor_.begin(current_);
-        current_.is_repeat = read_.contains(current_.url.href());
+        current_.is_repeat = read_.contains(normal_href(current_.url.href()));
         current_.fault = current_.is_repeat ? "" : reason_not_to_read(current_);
         if (!current_.is_repeat && current_.fault.empty()) {
             request(current_.url);
@@ -191,7 +192,7 @@ void SitemapWalk::parse(std::string_view content) {
         if (entry.kind == sitemap::Entry::Kind::page) {
             visitor_.page(current_, std::move(entry));
         } else if (children_.size() <= most_files) {
-            children_.push_back(std::move(entry.url).normalized());
+            children_.push_back(std::move(entry.url).without_credentials());
         }
     });
     if (current_.fault.empty() && current_.summary.error) {
@@ -201,8 +202,8 @@ void SitemapWalk::parse(std::string_view content) {
 
 void SitemapWalk::end_file() {
     if (current_.summary.kind != sitemap::Kind::unknown) {
-        read_.insert(current_.found_at.href());
-        named_.insert(current_.url.href());
+        read_.insert(normal_href(current_.found_at.href()));
+        named_.insert(normal_href(current_.url.href()));
     }
     if (current_.is_guess && current_.summary.kind != sitemap::Kind::unknown &&
         !current_.is_wrong_guess()) {
@@ -223,7 +224,7 @@ void SitemapWalk::queue_children() {
                 fmt::format("the site lists more than {} sitemaps", format_count(most_files));
             return;
         }
-        if (named_.insert(child.href()).second) {
+        if (named_.insert(normal_href(child.href())).second) {
             waiting_.push_back({.url = std::move(child),
                                 .parent = current_.url.href(),
                                 .level = current_.level + 1,

@@ -13,7 +13,7 @@ namespace amble {
 
 /// One file of a walk, and how reading it went.
 struct SitemapFile {
-    /// As it was named, in its normal form.
+    /// As it was named.
     Url url;
     /// The index that named it. Empty for one that the walk began with.
     std::string parent;
@@ -105,7 +105,7 @@ private:
     Url site_;
     bool is_guessing_ = false;
     std::deque<SitemapFile> waiting_;
-    /// What has been queued, and where files were found.
+    /// What has been queued, and where files were found, in their normal forms.
     StringSet named_;
     StringSet read_;
 

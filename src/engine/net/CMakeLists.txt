@@ -1,1 +1,3 @@
-amble_module(USES base base/markup formats/url PACKAGES libcares libcrypto libcurl libssl)
+amble_module(
+    USES base base/markup formats/html formats/url
+    PACKAGES libcares libcrypto libcurl libssl)

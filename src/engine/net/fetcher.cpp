@@ -16,6 +16,8 @@ constexpr std::size_t connections_a_pool = 250;
 constexpr std::size_t most_pools = 32;
 constexpr std::size_t most_fresh_requests = 1000;
 constexpr std::size_t most_open_requests = 6000;
+/// Each look goes through all open requests.
+constexpr Duration least_between_looks = 50ms;
 /// For the workspace, the log, DNS and the pools themselves.
 constexpr std::size_t descriptors_kept_back = 128;
 
@@ -110,7 +112,8 @@ private:
 Fetcher::Fetcher(EventLoop& loop)
     : loop_(loop),
       sockets_(socket_budget()),
-      budget_(most_fresh_requests, std::clamp<std::size_t>(sockets_ / 2, 1, most_open_requests)) {
+      budget_(most_fresh_requests, std::clamp<std::size_t>(sockets_ / 2, 1, most_open_requests)),
+      download_timer_(loop, [this] { look_after_downloads(); }) {
     static const CURLcode started = curl_global_init(CURL_GLOBAL_DEFAULT);
     if (started != CURLE_OK) {
         throw Failure(
@@ -136,13 +139,14 @@ Fetcher::Pool& Fetcher::pool_for(std::string_view host) {
 
 void Fetcher::start(HttpRequest request, FetchListener& listener) {
     if (idle_.empty()) {
-        idle_.push_back(std::make_unique<Transfer>());
+        idle_.push_back(std::make_unique<Transfer>(loop_.clock(), large_downloads_));
     }
     Transfer* transfer = idle_.back().get();
     Pool& pool = pool_for(request.url.host());
     const Time now = loop_.now();
     request.keep_alive = request.keep_alive && pool.kept().admit(request.url.host(), now);
     transfer->prepare(std::move(request), listener, cookies_);
+    look_again_by(transfer->deadline().value_or(Time::max()));
     budget_.open(now);
     open_.emplace(transfer, Open{std::move(idle_.back()), &pool, now});
     idle_.pop_back();
@@ -150,6 +154,31 @@ void Fetcher::start(HttpRequest request, FetchListener& listener) {
         code != CURLM_OK) {
         throw Failure(
             cannot_do(std::string("cannot start a request: ") + curl_multi_strerror(code)));
+    }
+}
+
+void Fetcher::look_again_by(Time when) {
+    next_look_ = std::min(next_look_, when);
+    download_timer_.set(next_look_);
+}
+
+/// Ends the requests that are overdue, and lets large downloads go on that have waited for room.
+void Fetcher::look_after_downloads() {
+    const Time now = loop_.now();
+    next_look_ = Time::max();
+    std::vector<Transfer*> overdue;
+    for (const auto& [transfer, open] : open_) {
+        if (transfer->is_waiting() && large_downloads_ < most_large_downloads) {
+            transfer->go_on();
+        }
+        if (const auto deadline = transfer->deadline(); deadline && *deadline <= now) {
+            overdue.push_back(transfer);
+        } else if (deadline) {
+            look_again_by(std::max(*deadline, now + least_between_looks));
+        }
+    }
+    for (Transfer* transfer : overdue) {
+        finish(*transfer, CURLE_OPERATION_TIMEDOUT);
     }
 }
 
@@ -165,6 +194,9 @@ void Fetcher::finish(Transfer& transfer, int curl_code, bool stopped) {
     budget_.close(open.since);
     curl_multi_remove_handle(open.pool->handle(), transfer.handle());
     FetchListener& listener = transfer.listener();
+    if (large_downloads_ == most_large_downloads) {
+        look_again_by(loop_.now());
+    }
     HttpResponse response = transfer.finish(static_cast<CURLcode>(curl_code), cookies_);
     if (stopped) {
         response.error = {FetchError::Kind::stopped, "amble stopped before the reply was complete"};

@@ -49,12 +49,17 @@ private:
 
     Pool& pool_for(std::string_view host);
     void finish(Transfer& transfer, int curl_code, bool stopped = false);
+    void look_after_downloads();
+    void look_again_by(Time when);
 
     EventLoop& loop_;
     /// Half of the sockets may be in use, and the rest may lie idle.
     std::size_t sockets_;
     OpenBudget budget_;
     CookieJars cookies_;
+    int large_downloads_ = 0;
+    Time next_look_ = Time::max();
+    EventLoop::Timer download_timer_;
     std::vector<std::unique_ptr<Pool>> pools_;
     std::vector<std::unique_ptr<Transfer>> idle_;
     std::unordered_map<Transfer*, Open> open_;

@@ -38,6 +38,8 @@ struct HttpRequest {
     std::string ca_file;
     Duration timeout = 20s;
     Bytes max_body = Bytes::unlimited();
+    /// If set, a success that is not HTML is a download: see download_limits.hpp.
+    std::optional<Bytes> max_download;
     /// Whether the next request will come soon enough for the connection to be worth keeping.
     bool keep_alive = true;
     bool wants_tls_details = false;

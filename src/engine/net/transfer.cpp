@@ -64,7 +64,8 @@ void drop_those_sent_anyway(Cookies& cookies, const HttpRequest& request) {
 
 }  // namespace
 
-Transfer::Transfer() : easy_(curl_easy_init()) {
+Transfer::Transfer(const Clock& clock, int& large_downloads)
+    : clock_(clock), large_downloads_(large_downloads), easy_(curl_easy_init()) {
     if (!easy_) {
         throw Failure(cannot_do("cannot set up libcurl"));
     }
@@ -102,7 +103,9 @@ void Transfer::prepare(HttpRequest request, FetchListener& listener, const Cooki
     run_.emplace(std::move(request), &listener, std::move(cookies));
     error_text_[0] = '\0';
     set(CURLOPT_URL, run_->request.url.href().c_str());
-    set(CURLOPT_TIMEOUT_MS, long{timeout_in_milliseconds(run_->request)});
+    run_->progress = {.started_at = clock_.now()};
+    set(CURLOPT_TIMEOUT_MS,
+        run_->request.max_download ? 0L : long{timeout_in_milliseconds(run_->request)});
     set(CURLOPT_FORBID_REUSE, run_->request.keep_alive ? 0L : 1L);
     set(CURLOPT_FRESH_CONNECT, run_->request.needs_new_connection ? 1L : 0L);
     set_method();
@@ -222,7 +225,41 @@ std::size_t Transfer::on_header(char* data, std::size_t /*one*/, std::size_t siz
 }
 
 std::size_t Transfer::on_body(char* data, std::size_t /*one*/, std::size_t size, void* self) {
-    return static_cast<Transfer*>(self)->take_body({data, size}) ? size : 0;
+    auto* transfer = static_cast<Transfer*>(self);
+    if (transfer->must_wait()) {
+        return CURL_WRITEFUNC_PAUSE;
+    }
+    return transfer->take_body({data, size}) ? size : 0;
+}
+
+bool Transfer::must_wait() {
+    if (run_->is_download && !run_->is_large && size_of(run_->response.body) > large_download) {
+        run_->is_large = large_downloads_ < most_large_downloads;
+        run_->is_waiting = !run_->is_large;
+        large_downloads_ += run_->is_large ? 1 : 0;
+    }
+    return run_->is_waiting;
+}
+
+void Transfer::go_on() {
+    DownloadProgress& progress = run_->progress;
+    // The wait was not the site's doing.
+    progress.started_at += clock_.now() - progress.last_bytes_at;
+    progress.last_bytes_at = clock_.now();
+    run_->is_waiting = false;
+    curl_easy_pause(handle(), CURLPAUSE_CONT);
+}
+
+std::optional<Time> Transfer::deadline() const {
+    const HttpRequest& request = run_->request;
+    if (!request.max_download) {
+        return std::nullopt;
+    }
+    if (run_->is_waiting) {
+        return clock_.now() + request.timeout;
+    }
+    return run_->is_download ? deadline_of(run_->progress, request.timeout)
+                             : run_->progress.started_at + request.timeout;
 }
 
 bool Transfer::take_header_line(std::string_view line) {
@@ -250,6 +287,8 @@ bool Transfer::take_header_line(std::string_view line) {
         response.head = std::move(head);
         response.first_byte = time_to_first_byte();
         response.tls = run_->request.wants_tls_details ? tls_details() : std::nullopt;
+        run_->is_download = run_->request.max_download && is_download(response.head);
+        run_->progress.last_bytes_at = clock_.now();
         run_->wants_body = listener().on_head(response.head);
         if (may_have_body(run_->request, response.head) && has_conflicting_lengths(response.head)) {
             run_->stopped_for = {FetchError::Kind::broken, "the reply gives two different lengths"};
@@ -267,7 +306,12 @@ bool Transfer::take_body(std::string_view piece) {
         // If this is all of it, the connection can be kept.
         return announced_length() == piece.size();
     }
-    const Bytes room = run_->request.max_body - size_of(response.body);
+    const Bytes cap = run_->is_download ? *run_->request.max_download : run_->request.max_body;
+    const Bytes room = cap - size_of(response.body);
+    if (run_->is_download) {
+        run_->progress.last_bytes_at = clock_.now();
+        run_->progress.received += size_of(piece);
+    }
     if (response.body.empty()) {
         response.body.reserve(
             std::min({announced_length().value_or(0), room.count, most_reserved.count}));
@@ -313,6 +357,7 @@ HttpResponse Transfer::finish(CURLcode result, CookieJars& jars) {
     if (response.head.find("Set-Cookie")) {
         jars.update(run_->request.url.host(), run_->cookies, cookies_held());
     }
+    large_downloads_ -= run_->is_large ? 1 : 0;
     run_.reset();
     return response;
 }

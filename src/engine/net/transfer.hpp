@@ -4,6 +4,7 @@
 
 #include "engine/net/cookie_jars.hpp"
 #include "engine/net/curl_handles.hpp"
+#include "engine/net/download_limits.hpp"
 #include "engine/net/fetcher.hpp"
 
 namespace amble {
@@ -11,7 +12,8 @@ namespace amble {
 /// One libcurl easy handle and the request that it is carrying. Handles are reused.
 class Transfer {
 public:
-    Transfer();
+    /// `large_downloads` is how many are under way, which all transfers count in.
+    Transfer(const Clock& clock, int& large_downloads);
     Transfer(const Transfer&) = delete;
     Transfer& operator=(const Transfer&) = delete;
 
@@ -20,6 +22,13 @@ public:
 
     CURL* handle() const { return easy_.get(); }
     FetchListener& listener() const { return *run_->listener; }
+
+    /// For a request that may be a download, whose end libcurl cannot be told in advance. Nothing
+    /// for any other.
+    std::optional<Time> deadline() const;
+    /// Whether it is a large download that has been stopped until another ends.
+    bool is_waiting() const { return run_->is_waiting; }
+    void go_on();
 
 private:
     /// The state that is reset for each request.
@@ -35,6 +44,10 @@ private:
         std::optional<FetchError> stopped_for;
         bool was_sent = false;
         bool wants_body = true;
+        DownloadProgress progress;
+        bool is_download = false;
+        bool is_large = false;
+        bool is_waiting = false;
     };
 
     template <class Value>
@@ -53,6 +66,7 @@ private:
     static std::size_t on_header(char* data, std::size_t /*one*/, std::size_t size, void* self);
     static std::size_t on_body(char* data, std::size_t /*one*/, std::size_t size, void* self);
     bool take_header_line(std::string_view line);
+    bool must_wait();
     bool take_body(std::string_view piece);
 
     std::optional<std::uint64_t> announced_length() const;
@@ -60,6 +74,8 @@ private:
     Duration time_to_first_byte() const;
     Cookies cookies_held() const;
 
+    const Clock& clock_;
+    int& large_downloads_;
     std::optional<Run> run_;
     std::array<char, CURL_ERROR_SIZE> error_text_{};
     std::string ca_file_;

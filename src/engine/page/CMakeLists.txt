@@ -1,1 +1,1 @@
-amble_module(USES base formats/html engine/loop engine/render)
+amble_module(USES base formats/html engine/loop engine/render engine/settings)

@@ -6,6 +6,8 @@
 #include <array>
 
 #include "base/text.hpp"
+#include "engine/render/find_browser.hpp"
+#include "engine/settings/common_options.hpp"
 #include "formats/html/charset.hpp"
 
 namespace amble {
@@ -79,6 +81,17 @@ void pass_on(const DownloadResult& result, render::Reply& reply) {
 
 }  // namespace
 
+std::optional<RenderSettings> read_render_settings(const Settings& settings) {
+    if (!settings.get(option::render)) {
+        return std::nullopt;
+    }
+    return RenderSettings{
+        .program = or_throw(render::find_browser(settings.get(option::browser))),
+        .start_host = settings.starts.empty() ? "" : std::string(settings.starts[0].url.host()),
+        .scrolls = true,
+        .measures_overflow = false};
+}
+
 Browser::Browser(JobEnvironment& engine, ReplyCache& cache, const RenderSettings& settings)
     : run_(engine),
       scheduler_(engine),
@@ -105,11 +118,14 @@ render::Options Browser::options() const {
         .time_held = [this] { return scheduler_.time_held(); },
         .mobile = settings_.mobile,
         .screenshots = settings_.screenshots,
+        .scrolls = settings_.scrolls,
+        .measures_overflow = settings_.measures_overflow,
     };
 }
 
 void Browser::render(const Url& url, const Reply& page, Done done) {
     const render::PageId id{++last_page_.value};
+    pages_[id].site = run_.sites().id_of(url.host());
     renderer_.render(
         {.id = id,
          .url = url,
@@ -118,13 +134,13 @@ void Browser::render(const Url& url, const Reply& page, Done done) {
          .charset =
              std::string(html::sniff_document(page.content(), page.content_type()).encoding->name)},
         [this, id, done = std::move(done)](Result<render::Rendering> rendering) {
-            asked_.erase(id);
+            pages_.erase(id);
             done(std::move(rendering));
         });
 }
 
 void Browser::fetch(render::BrowserRequest request, const std::shared_ptr<render::Reply>& reply) {
-    request.url = std::move(request.url).normalized();
+    request.url = std::move(request.url).without_credentials();
     const std::string host(request.url.host());
     if (run_.settings().sites.of(host).filter.excludes(request.url.href())) {
         reply->refuse();
@@ -135,7 +151,9 @@ void Browser::fetch(render::BrowserRequest request, const std::shared_ptr<render
                         .done = [reply](const DownloadResult& result) { pass_on(result, *reply); },
                         .sent = [reply] { reply->start(); },
                         .is_wanted = [reply] { return reply->is_wanted(); }};
+    const SiteId owner = pages_.at(request.page).site;
     wanted.request = request_from(std::move(request));
+    wanted.request.owner = owner;
     if (cache_.has(wanted)) {
         cache_.get(std::move(wanted));
         return;
@@ -155,7 +173,7 @@ Reuse Browser::reuse_for(const render::BrowserRequest& request) {
     if (request.type != ResourceType::data) {
         return Reuse::always;
     }
-    const int times = ++asked_[request.page][request.url.href()];
+    const int times = ++pages_.at(request.page).asked[request.url.href()];
     if (times == 1) {
         return Reuse::unless_no_store;
     }

@@ -19,11 +19,18 @@ struct RenderSettings {
     std::string start_host;
     bool mobile = false;
     bool screenshots = false;
+    /// As in `render::Options`.
+    bool scrolls = false;
+    bool measures_overflow = true;
     /// Called when the first page is rendered, by when the job knows where its start leads.
     std::function<render::RequestPolicy()> request_policy = [] { return render::RequestPolicy(); };
     /// Whether the job fetches pages from the host.
     std::function<bool(std::string_view host)> has_pages_on = [](std::string_view) { return true; };
 };
+
+/// For a job that reads pages as a visitor sees them: nothing without `--render`. Throws `Failure`
+/// if there is no browser.
+std::optional<RenderSettings> read_render_settings(const Settings& settings);
 
 /// Renders pages, and answers their requests from the `ReplyCache`, and so through the gate.
 ///
@@ -60,8 +67,12 @@ private:
     const RenderSettings& settings_;
     std::map<SiteId, std::deque<CacheRequest>> waiting_;
     std::set<SiteId> borrowers_;
-    /// How often each page in a tab has asked for each URL's data.
-    std::unordered_map<render::PageId, StringMap<int>> asked_;
+    struct OpenPage {
+        SiteId site;
+        /// How often it has asked for each URL's data.
+        StringMap<int> asked;
+    };
+    std::unordered_map<render::PageId, OpenPage> pages_;
     render::PageId last_page_;
     render::Renderer renderer_;
 };

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 
+#include "engine/loop/task.hpp"
 #include "engine/page/download.hpp"
 
 namespace amble {
@@ -30,8 +31,11 @@ class CacheStore {
 public:
     virtual ~CacheStore() = default;
 
-    /// What an earlier run kept.
-    virtual std::optional<CacheEntry> find(CacheKey key) const = 0;
+    /// What an earlier run kept, or the job has fetched by itself.
+    virtual std::optional<CacheEntry> find(CacheKey key, const CacheRequest& wanted) const = 0;
+    /// For a job that records the cache's requests as it does its own: a task that is told of each
+    /// step, and whose request is sent in place of this one. Null for none.
+    virtual std::unique_ptr<Task> recorder_for(const CacheRequest& /*wanted*/) { return nullptr; }
     /// It may choose not to.
     virtual void keep(CacheKey key, const CacheEntry& entry, const Reply& reply) = 0;
 };

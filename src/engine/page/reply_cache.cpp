@@ -26,9 +26,11 @@ bool needs_confirming(const Reply& reply) {
 /// One request, for whoever asked first and for those that came while it was under way.
 class ReplyCache::Fetch final : public Task {
 public:
-    Fetch(ReplyCache& cache, Request request, std::vector<CacheRequest> waiting, int earlier_tries)
+    Fetch(ReplyCache& cache, Request request, std::vector<CacheRequest> waiting, int earlier_tries,
+          std::unique_ptr<Task> recorder)
         : Task(std::move(request)),
           cache_(cache),
+          recorder_(std::move(recorder)),
           waiting_(std::move(waiting)),
           tries_(earlier_tries) {}
 
@@ -53,6 +55,21 @@ public:
             if (wanted.annotate) {
                 wanted.annotate(notes);
             }
+        }
+        if (recorder_) {
+            recorder_->annotate(notes);
+        }
+    }
+
+    void examine(const Reply& reply) override {
+        if (recorder_) {
+            recorder_->examine(reply);
+        }
+    }
+
+    void before_archiving(Reply& reply) override {
+        if (recorder_) {
+            recorder_->before_archiving(reply);
         }
     }
 
@@ -80,6 +97,9 @@ public:
     }
 
     void refused(const Refusal& refusal) override {
+        if (recorder_) {
+            recorder_->refused(refusal);
+        }
         // What the site last said tells more than that it was left.
         cache_.deliver(std::move(waiting_), last_try_ ? DownloadResult(std::move(*last_try_))
                                                       : std::unexpected(refusal));
@@ -89,6 +109,9 @@ private:
     void take(Reply& reply) {
         reply.will_retry = reply.will_retry && deserves_another_try(reply.site);
         const bool will_retry = reply.will_retry;
+        if (recorder_) {
+            recorder_->answered(reply);
+        }
         Download download = download_of(request().url, std::move(reply));
         download.head_only = download.head_only || request().method == "HEAD";
         if (will_retry) {
@@ -126,6 +149,7 @@ private:
     }
 
     ReplyCache& cache_;
+    std::unique_ptr<Task> recorder_;
     std::vector<CacheRequest> waiting_;
     int tries_;
     bool was_sent_ = false;
@@ -146,7 +170,8 @@ const CacheEntry* ReplyCache::entry_for(const CacheRequest& wanted) const {
     return may_reuse && entry.meets(wanted.need) ? &entry : nullptr;
 }
 
-bool ReplyCache::has(const CacheRequest& wanted) const {
+bool ReplyCache::has(const CacheRequest& wanted) {
+    take_over_earlier_answer(wanted);
     return entry_for(wanted) ||
            (wanted.reuse != Reuse::never && under_way_.contains(key_for(wanted)));
 }
@@ -155,7 +180,7 @@ void ReplyCache::take_over_earlier_answer(const CacheRequest& wanted) {
     const CacheKey key = key_for(wanted);
     if (earlier_runs_ && !wanted.needs_this_run && !entries_.contains(key) &&
         !under_way_.contains(key)) {
-        if (std::optional<CacheEntry> earlier = earlier_runs_->find(key)) {
+        if (std::optional<CacheEntry> earlier = earlier_runs_->find(key, wanted)) {
             entries_.emplace(key, std::move(*earlier));
         }
     }
@@ -197,9 +222,13 @@ std::optional<Download> ReplyCache::recall(const Url& url, const CacheEntry& ent
 void ReplyCache::send(Request request, std::vector<CacheRequest> waiting, int earlier_tries) {
     const CacheKey key = key_for(waiting.front());
     const bool is_shared = waiting.front().reuse != Reuse::never;
+    auto recorder = earlier_runs_ ? earlier_runs_->recorder_for(waiting.front()) : nullptr;
+    if (recorder) {
+        request = recorder->request();
+    }
     request.wants_tls_details = request.url.is_https() && !handshakes_.contains(request.url.host());
-    auto fetch =
-        std::make_unique<Fetch>(*this, std::move(request), std::move(waiting), earlier_tries);
+    auto fetch = std::make_unique<Fetch>(*this, std::move(request), std::move(waiting),
+                                         earlier_tries, std::move(recorder));
     if (is_shared) {
         under_way_[key] = fetch.get();
     }

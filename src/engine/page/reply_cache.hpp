@@ -17,7 +17,7 @@ public:
         : scheduler_(scheduler), archives_(archives), earlier_runs_(earlier_runs) {}
 
     /// Whether it would be served without asking the site.
-    bool has(const CacheRequest& wanted) const;
+    bool has(const CacheRequest& wanted);
     /// `CacheRequest::done` is called once, perhaps from within this call, unless the run ends
     /// first.
     void get(CacheRequest wanted);

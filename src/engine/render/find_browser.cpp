@@ -46,7 +46,7 @@ Result<Path> find_browser(std::string_view given, std::string_view search_path) 
         }
         return bad_input(fmt::format("--browser: {} is not a program", in_quotes(given)),
                          "install Chromium (`sudo apt install chromium`) and give its path, or "
-                         "pass --no-render");
+                         "do without: an audit takes --no-render");
     }
     for (const char* name :
          {"chromium", "chromium-browser", "google-chrome", "chromium-headless-shell"}) {
@@ -55,8 +55,8 @@ Result<Path> find_browser(std::string_view given, std::string_view search_path) 
         }
     }
     return bad_input("rendering needs Chromium, and there is none on PATH",
-                     "install it (`sudo apt install chromium`), name it with --browser, or pass "
-                     "--no-render");
+                     "install it (`sudo apt install chromium`), name it with --browser, or do "
+                     "without: an audit takes --no-render");
 }
 
 }  // namespace amble::render

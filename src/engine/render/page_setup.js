@@ -12,6 +12,7 @@
   /** @type {any} The window, for replacing what its type declares read-only. */
   const page = window;
   const { setTimeout, requestAnimationFrame, MutationObserver, __ambleLeave: reportLeaving } = page;
+  const { __ambleScrolls: isScrolled } = page;
   const now = performance.now.bind(performance);
 
   /** @type {Set<unknown>} Short timers that have yet to fire, and other work that is under way. */
@@ -214,6 +215,7 @@
     return;
   }
   delete page.__ambleLeave;
+  delete page.__ambleScrolls;
   // amble answers the page's requests, although the browser itself has no network.
   Object.defineProperty(Navigator.prototype, 'onLine', { get: () => true });
   stayOnThePage();
@@ -223,7 +225,10 @@
     forgetTheLastPage();
     watchTimers();
     watchBackgroundWork();
-    revealLazyContent();
+    // A list that grows when its end comes into view would grow only once.
+    if (!isScrolled) {
+      revealLazyContent();
+    }
     Object.defineProperty(window, '__ambleState', { value: state });
   }
 })();

@@ -136,9 +136,9 @@ Error failure_to_start(const Path& program, const std::string& last_words) {
     return cannot_do(fmt::format("{} did not start{}{}", program.string(),
                                  last_words.empty() ? "" : ": ", last_words),
                      lacks_sandbox ? "install its sandbox (`sudo apt install chromium-sandbox`), "
-                                     "or pass --no-render"
+                                     "or do without: an audit takes --no-render"
                                    : "check that it is a working Chromium, name another with "
-                                     "--browser, or pass --no-render")
+                                     "--browser, or do without: an audit takes --no-render")
         .error();
 }
 

@@ -14,6 +14,9 @@
 
 namespace amble::render {
 
+/// A page that still grows after it was scrolled to its end so often is taken to be endless.
+constexpr int most_scrolls = 50;
+
 struct Options {
     /// From `find_browser`.
     Path browser;
@@ -30,6 +33,10 @@ struct Options {
     Bytes max_html = megabytes(10);
     bool mobile = false;
     bool screenshots = false;
+    /// Scrolls through the page on a screen of the usual size, as a reader would. Otherwise the
+    /// screen is as tall as a search engine's, and stays where it is.
+    bool scrolls = false;
+    bool measures_overflow = true;
 };
 
 /// Renders documents in a headless Chromium that has no network of its own. It runs on the event

@@ -79,6 +79,8 @@ struct Rendering {
     std::string html;
     /// Whether `html` was cut at `Options::max_html`.
     bool truncated = false;
+    /// With `Options::scrolls`: it went on growing, and `html` is as far as it had come.
+    bool is_endless = false;
     /// The base for relative links in `html`: the document's URL, unless a script changed it
     /// through the History API.
     Url location;

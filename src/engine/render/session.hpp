@@ -52,6 +52,10 @@ enum class Viewport {
     tall,
 };
 
+constexpr Viewport viewport_for(const Options& options) {
+    return options.scrolls ? Viewport::screenful : Viewport::tall;
+}
+
 /// Lays the page out for `screen`. The window stays small, since painting is most of the cost.
 void emulate(const Session& session, Screen screen, Viewport viewport);
 

@@ -1,5 +1,6 @@
 #include "engine/render/tab.hpp"
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "embedded/page_setup_js.hpp"
@@ -79,9 +80,11 @@ void Tab::prepare() {
     session_.call("Network.setCacheDisabled", {{"cacheDisabled", true}});
     session_.call("Emulation.setFocusEmulationEnabled", {{"enabled", true}});
     session_.call("Emulation.setTouchEmulationEnabled", {{"enabled", context_.options.mobile}});
-    emulate(session_, screen_for(context_.options), Viewport::tall);
+    emulate(session_, screen_for(context_.options), viewport_for(context_.options));
     session_.call("Runtime.addBinding", {{"name", "__ambleLeave"}});
-    step("Page.addScriptToEvaluateOnNewDocument", {{"source", embedded::page_setup_js}},
+    const std::string setup = fmt::format("window.__ambleScrolls = {};\n{}",
+                                          context_.options.scrolls, embedded::page_setup_js);
+    step("Page.addScriptToEvaluateOnNewDocument", {{"source", setup}},
          [this](const Json&) { enable_scripts(); });
 }
 
@@ -135,7 +138,7 @@ void Tab::clean() {
     state_ = State::cleaning;
     session_.call("Page.resetNavigationHistory", {});
     session_.call("Network.clearBrowserCookies", {});
-    emulate(session_, screen_for(context_.options), Viewport::tall);
+    emulate(session_, screen_for(context_.options), viewport_for(context_.options));
     step("Storage.clearDataForOrigin",
          {{"origin", origin_},
           {"storageTypes", "local_storage,indexeddb,cache_storage,file_systems"}},

@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "embedded/overflow_js.hpp"
+#include "embedded/scroll_js.hpp"
 #include "embedded/serialize_js.hpp"
 #include "engine/render/messages.hpp"
 #include "engine/render/session.hpp"
@@ -20,6 +21,7 @@ constexpr Duration tick_interval = 40ms;
 /// page_setup.js has the same period for the DOM and timers.
 constexpr Duration quiet_period = 100ms;
 constexpr Duration longest_wait_for_quiet = 3s;
+constexpr Duration time_for_a_scroll = 5s;
 
 std::string_view cut_at_character(std::string_view text, Bytes most) {
     if (size_of(text) <= most) {
@@ -156,8 +158,26 @@ void Visit::consider(std::string_view page_state) {
     const bool is_quiet = page_state == "quiet" && traffic_->is_quiet_since(now - quiet_period);
     if (is_inert_ || is_quiet ||
         now > std::max(*loaded_, traffic_->last_awaited()) + longest_wait_for_quiet) {
-        read(Ending::settled);
+        context_.options.scrolls && !is_inert_ ? scroll() : read(Ending::settled);
     }
+}
+
+/// If the page moves, it may load more, and must settle again.
+void Visit::scroll() {
+    probed_ = context_.loop.now();
+    session_.call("Runtime.evaluate",
+                  {{"expression", fmt::format("({})()", embedded::scroll_js)},
+                   {"awaitPromise", true},
+                   {"silent", true}},
+                  [this](const DevTools::Answer& answer) {
+                      probed_.reset();
+                      loaded_.reset();
+                      const bool has_moved = flag_at(member(answer.result, "result"), "value");
+                      rendering_.is_endless = has_moved && ++scrolls_ > most_scrolls;
+                      if (stage_ == Stage::loading && (!has_moved || rendering_.is_endless)) {
+                          read(Ending::settled);
+                      }
+                  });
 }
 
 void Visit::read(Ending ending) {
@@ -192,7 +212,7 @@ void Visit::stop_listening() {
 Time Visit::deadline() const {
     const Options& options = context_.options;
     // `--timeout none` is a huge duration, and must not overflow.
-    return started_ + std::min<Duration>(options.timeout, 24h) +
+    return started_ + std::min<Duration>(options.timeout, 24h) + (time_for_a_scroll * scrolls_) +
            std::min(traffic_->time_at_gate(), options.max_gate_wait) +
            (options.time_held() - held_before_);
 }
@@ -239,6 +259,11 @@ void Visit::take_screenshot() {
 }
 
 void Visit::measure_overflow() {
+    if (!context_.options.measures_overflow) {
+        ended_well_ = true;
+        give_up(rendering_.ending);
+        return;
+    }
     emulate(session_, phone_screen, Viewport::screenful);
     run(embedded::overflow_js, phone_screen.width, [this](const Json& overflow) {
         if (overflow.is_object()) {

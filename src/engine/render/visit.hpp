@@ -50,6 +50,7 @@ private:
     void tick();
     void probe();
     void consider(std::string_view page_state);
+    void scroll();
     void read(Ending ending);
     void read_html();
     void take_screenshot();
@@ -77,7 +78,9 @@ private:
     EventLoop::Timer timer_;
     Time started_;
     Duration held_before_;
-    /// When the page was first seen to have loaded.
+    /// How often the page has been scrolled to its end.
+    int scrolls_ = 0;
+    /// When the page was first seen to have loaded, since it was last scrolled.
     std::optional<Time> loaded_;
     /// When the probe that is still unanswered was sent.
     std::optional<Time> probed_;

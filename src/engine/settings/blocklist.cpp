@@ -122,7 +122,7 @@ bool Blocklist::add_entry(std::string_view entry) {
     if (start->url.target() == "/") {
         hosts_.insert(std::move(host));
     } else {
-        parts_[host].emplace_back(start->url.target());
+        parts_[host].push_back(normal_href(start->url.target()));
     }
     return true;
 }
@@ -131,8 +131,9 @@ bool Blocklist::covers(const Url& url) const {
     if (hosts_.empty() && parts_.empty()) {
         return false;
     }
+    const std::string target = normal_href(url.target());
     const auto begins_target = [&](const std::string& part) {
-        return url.target().starts_with(part) && url.target() != "/robots.txt";
+        return target.starts_with(part) && target != "/robots.txt";
     };
     for (auto host = without_final_dots(url.host()); !host.empty();
          host = split_once(host, '.').second) {

@@ -167,6 +167,16 @@ inline constexpr TypedOption allow_net{"allow-net", "CIDR", Network::parse,
                                        "Allow this non-public range; repeatable",
                                        repeatable | per_run};
 
+// Each job offers these in a group of its own.
+
+inline constexpr Switch render{
+    "render",
+    "Load each page in Chromium, and run its scripts",
+    archived,
+    {45, "Run each page's scripts", "", "Slower. For sites that are empty without them."}};
+inline constexpr TypedOption browser{"browser", "PROGRAM", parse_text,
+                                     "The Chromium to use [the one on PATH]", per_process};
+
 // The engine acts on these two, but only `crawl` offers them.
 inline constexpr TypedOption max_pages_per_site{"max-pages-per-site", "N", or_none<parse_count>,
                                                 "Take no more pages than this from one site",

@@ -6,13 +6,16 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "formats/url/url.hpp"
 
 namespace amble {
 namespace {
 
-bool any_is_found(const std::vector<Pattern>& patterns, std::string_view text) {
-    return std::ranges::any_of(patterns,
-                               [text](const Pattern& one) { return one.is_found_in(text); });
+bool any_is_found(const std::vector<Pattern>& patterns, std::string_view url) {
+    const std::string normal = patterns.empty() ? "" : normal_href(url);
+    return std::ranges::any_of(patterns, [&](const Pattern& one) {
+        return one.is_found_in(normal) || (normal != url && one.is_found_in(url));
+    });
 }
 
 }  // namespace

@@ -25,7 +25,7 @@ private:
     std::shared_ptr<const re2::RE2> expression_;
 };
 
-/// `--include-url` and `--exclude-url`.
+/// `--include-url` and `--exclude-url`. They match a URL as it is written, or in its normal form.
 struct UrlPatterns {
     std::vector<Pattern> include;
     std::vector<Pattern> exclude;

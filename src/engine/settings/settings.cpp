@@ -128,6 +128,7 @@ Policy read_policy(const Values& values, Policy policy) {
     values.read(option::max_wait, policy.max_wait);
     policy.timeout = values.get(option::timeout, policy.timeout).value_or(24h * 365);
     policy.max_body = values.get(option::max_body, policy.max_body).value_or(Bytes::unlimited());
+    policy.max_download = values.has(option::max_body) ? policy.max_body : policy.max_download;
     return policy;
 }
 

@@ -46,7 +46,7 @@ Result<Start> Start::parse(std::string_view text) {
         return bad_input(fmt::format("{} is not a web address", in_quotes(shown)),
                          "write one like https://example.com/ or example.com");
     }
-    Start start{url->normalized(), is_bare};
+    Start start{Url(*url).without_credentials(), is_bare};
     if (!url->username().empty() || !url->password().empty()) {
         start.credentials = percent_decode(fmt::format("{}:{}", url->username(), url->password()));
     }

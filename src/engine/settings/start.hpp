@@ -10,7 +10,7 @@ namespace amble {
 
 /// A place where the user asked a job to start.
 struct Start {
-    /// In its normal form. If no scheme was given, it has https.
+    /// Without credentials. If no scheme was given, it has https.
     Url url;
     bool is_bare = false;
     /// On the command line or in the config file, as opposed to in a seed file.

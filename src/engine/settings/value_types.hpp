@@ -11,7 +11,8 @@
 // The types that only a few options have. parsers.hpp has the general ones.
 namespace amble {
 
-enum class Scope { host, domain, any };
+/// Only a crawl offers the first two.
+enum class Scope { page, path, host, domain, any };
 
 Result<std::string> parse_token(std::string_view text);
 Result<std::string> parse_contact(std::string_view text);

@@ -3,6 +3,7 @@
 #include "base/decompress.hpp"
 #include "base/hash.hpp"
 #include "engine/gate/outcome.hpp"
+#include "formats/url/url.hpp"
 
 namespace amble {
 
@@ -19,6 +20,10 @@ void describe_answer(sql::Columns& column, PageRow& page) {
     column("wishes", page.preferences);
     column("etag", page.notes.etag, raw_or_null);
     column("last_modified", page.notes.last_modified, raw_or_null);
+    column("bytes", page.bytes);
+    column("was_rendered", page.notes.was_rendered);
+    column("shortfall", page.notes.shortfall);
+    column("cut_at", page.notes.cut_at);
     if (!column.in_cluster()) {
         column("body", page.notes.body);
         column("likeness", page.notes.likeness);
@@ -33,6 +38,7 @@ const sql::Table<PageRow> pages_table("pages", [](sql::Columns& column, PageRow&
     }
     column("url", page.url);
     column("is_asset", page.is_asset);
+    column("is_linked", page.is_linked);
     column("depth", page.depth);
     column("bot_check", page.bot_check);
     column("unfinished", page.unfinished);
@@ -44,7 +50,7 @@ const sql::Table<PageRow> pages_table("pages", [](sql::Columns& column, PageRow&
 });
 
 UrlKey key_of(std::string_view url) {
-    return {hash64(url)};
+    return {url.contains('%') ? hash64(normal_href(url)) : hash64(url)};
 }
 
 bool may_yet_succeed(const PageRow& page) {

@@ -11,12 +11,26 @@ namespace amble {
 
 using PageId = Id<struct PageTag, std::int64_t>;
 
-/// Stands for a URL in its normal form. Two of a billion URLs share one in 3% of such crawls.
+/// Stands for a URL, however it is escaped. Two of a billion URLs share one in 3% of such crawls.
 using UrlKey = Id<struct UrlKeyTag, std::uint64_t>;
 UrlKey key_of(std::string_view url);
 
 using BodyId = Id<struct BodyTag>;
 using TrapKey = Id<struct TrapTag, std::uint64_t>;
+
+/// What an archive lacks of a URL that was served, other than by being cut. Workspaces store the
+/// numbers.
+enum class Shortfall {
+    none = 0,
+    /// A page that is empty until its scripts have run.
+    empty_shell = 1,
+    /// The browser crashed on it, or it was still busy when its time was up.
+    rendering_failed = 2,
+    endless_scroll = 3,
+    too_many_links = 4,
+    /// A kind of file that the crawl does not take, of which only the headers were read.
+    dropped = 5,
+};
 
 /// What a crawl notes about a page, for its later runs.
 struct CrawlNotes {
@@ -30,6 +44,10 @@ struct CrawlNotes {
     std::optional<std::uint64_t> likeness;
     /// The trap that it counted against.
     std::optional<TrapKey> trap;
+    bool was_rendered = false;
+    Shortfall shortfall = Shortfall::none;
+    /// The cap on its size, if that is what cut it.
+    std::optional<Bytes> cut_at;
 };
 
 /// The latest state of a URL that was requested. Empty text is stored as NULL.
@@ -41,13 +59,17 @@ struct PageRow {
     PageId id;
     SiteId site;
     std::string url;
-    /// Something that a page embeds. It is no row of `amble export pages`.
+    /// A file and not a page. It is no row of `amble export pages`.
     bool is_asset = false;
+    /// An asset that a link leads to, as opposed to one that a page embeds.
+    bool is_linked = false;
     std::optional<int> status;
     std::string error;
     std::string content_type;
     std::string title;
     bool truncated = false;
+    /// Of the body that was kept, decoded.
+    std::optional<Bytes> bytes;
     Time fetched_at;
     int depth = 0;
     std::string redirect_to;

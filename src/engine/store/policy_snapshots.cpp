@@ -35,6 +35,7 @@ void each_term(Policy& policy, Visit visit) {
     visit("max_wait", policy.max_wait);
     visit("timeout", policy.timeout);
     visit("max_body", policy.max_body);
+    visit("max_download", policy.max_download);
 }
 
 template <sql::Integer T>

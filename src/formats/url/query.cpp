@@ -4,6 +4,8 @@
 #include <array>
 
 #include "base/text.hpp"
+#include "formats/url/percent.hpp"
+#include "formats/url/suffix.hpp"
 
 namespace amble {
 namespace {
@@ -36,6 +38,13 @@ constexpr std::string_view containers =
 constexpr std::string_view verbs =
     " add buy buy_now checkout clear delete destroy edit empty purge remove reply rollback"
     " submit subscribe unwatch vote ";
+
+/// Under these, "logout" is a topic and not a command.
+constexpr std::string_view manual_folders =
+    " docs doc documentation manual manuals guide guides reference cli commands man tutorial"
+    " tutorials howto glossary faq articles posts tag tags blob tree ";
+constexpr std::string_view account_folders =
+    " account accounts auth user users member members customer session sessions admin my login ";
 
 bool is_session(const Parameter& parameter) {
     const auto [name, value] = parameter;
@@ -90,6 +99,63 @@ std::string_view take_last_name(std::string_view& path) {
     return name.substr(0, name.find('.'));
 }
 
+/// For a path that ends in an action's name: whether it is a page about that action.
+bool only_describes_action(const Url& url, std::string_view name) {
+    if (name.contains(':') || url.query()) {
+        return false;
+    }
+    std::vector<std::string_view> folders = split(url.path(), "/");
+    folders.pop_back();
+    const auto is_in = [&](std::string_view list) {
+        return std::ranges::any_of(folders, [list](auto one) { return is_listed(one, list); });
+    };
+    const bool is_article = is_in(" wiki ") && name.front() != to_lower(name.front());
+    // Some frameworks give every route the suffix ".html".
+    const bool is_static = is_listed(suffix_of(url), " html htm md ") && !folders.empty() &&
+                           !is_in(account_folders) && !is_in(containers);
+    return is_in(manual_folders) || is_article || is_static || has_non_page_suffix(url) ||
+           url.host().starts_with("docs.");
+}
+
+/// Drupal without clean URLs names its pages like "/?q=about" and "/index.php?q=node/7".
+bool is_route(const Url& url, const Parameter& parameter) {
+    const std::string value = percent_decode(parameter.value);
+    if (value.contains('/')) {
+        return !value.starts_with("search/");
+    }
+    const bool is_front = url.path() == "/" || url.path().ends_with("/index.php");
+    return is_front && parameter.name == "q" && std::ranges::all_of(value, is_unreserved);
+}
+
+/// As in "?action=delete", "?add-to-cart=7" and "?route=account/logout".
+bool is_acting_parameter(const Parameter& parameter) {
+    const auto [name, value] = parameter;
+    const std::string_view last_word = value.substr(value.find_last_of("/.") + 1);
+    return is_listed(name, action_words) || is_listed(name, action_names) ||
+           (names_a_verb(parameter) && is_listed(value, verbs)) ||
+           (is_listed(last_word, action_words) &&
+            (names_a_verb(parameter) || is_listed(name, " q route r page main_page title ")));
+}
+
+/// As `is_action`, for a URL in its normal form.
+bool acts(const Url& url) {
+    std::string_view path = url.path();
+    std::string_view last = take_last_name(path);
+    if (std::ranges::all_of(last, is_digit)) {
+        last = take_last_name(path);  // As in "/cart/add/17".
+    }
+    if (is_listed(last, action_words) ||
+        (is_listed(take_last_name(path), containers) && is_listed(last, verbs))) {
+        return !only_describes_action(url, last);
+    }
+    const bool is_container = is_listed(last, containers);
+    return url.query() && std::ranges::any_of(parameters_of(url), [&](const Parameter& parameter) {
+               // As in "/cart?add=3" and "/cart?remove_id=3".
+               const auto verb = parameter.name.substr(0, parameter.name.find_first_of("_-[%"));
+               return (is_container && is_listed(verb, verbs)) || is_acting_parameter(parameter);
+           });
+}
+
 }  // namespace
 
 std::vector<Parameter> parameters_of(const Url& url) {
@@ -136,42 +202,21 @@ bool is_search(const Url& url) {
     }
     std::string_view path = url.path();
     return is_listed(take_last_name(path), search_pages) ||
-           std::ranges::any_of(parameters_of(url), [](const Parameter& parameter) {
-               // Drupal names its pages like "?q=node/7".
-               const bool is_path =
-                   parameter.value.contains('/') || parameter.value.contains("%2F");
+           std::ranges::any_of(parameters_of(url), [&](const Parameter& parameter) {
                // One letter and a number is an offset, a section or a size, as in "?s=20".
                const bool is_number =
                    parameter.name.size() == 1 && std::ranges::all_of(parameter.value, is_digit);
                return is_listed(parameter.name, search_names) && !parameter.value.empty() &&
-                      !is_path && !is_number;
+                      !is_number && !is_route(url, parameter);
            });
 }
 
 bool is_action(const Url& url) {
-    std::string_view path = url.path();
-    std::string_view last = take_last_name(path);
-    if (std::ranges::all_of(last, is_digit)) {
-        last = take_last_name(path);  // As in "/cart/add/17".
-    }
-    if (is_listed(last, action_words) ||
-        (is_listed(take_last_name(path), containers) && is_listed(last, verbs))) {
-        return true;
-    }
-    const bool is_container = is_listed(last, containers);
-    return url.query() && std::ranges::any_of(parameters_of(url), [&](const Parameter& parameter) {
-               const auto [name, value] = parameter;
-               // As in "/cart?add=3" and "/cart?remove_id=3".
-               if (is_container && is_listed(name.substr(0, name.find_first_of("_-[%")), verbs)) {
-                   return true;
-               }
-               const std::string_view last_word = value.substr(value.find_last_of("/.") + 1);
-               return is_listed(name, action_words) || is_listed(name, action_names) ||
-                      (is_listed(name, verb_names) && is_listed(value, verbs)) ||
-                      (is_listed(last_word, action_words) &&
-                       (is_listed(name, verb_names) ||
-                        is_listed(name, " q route r page main_page title ")));
-           });
+    return url.target().contains('%') ? acts(url.normalized()) : acts(url);
+}
+
+bool names_a_verb(const Parameter& parameter) {
+    return is_listed(parameter.name, verb_names);
 }
 
 }  // namespace amble

@@ -19,6 +19,9 @@ std::vector<Parameter> parameters_of(const Url& url);
 /// Whether `word` is in a list of lower-case words with a space before and after each.
 bool is_listed(std::string_view word, std::string_view list);
 
+/// Whether its value says what to do or show, as in "action=history".
+bool names_a_verb(const Parameter& parameter);
+
 /// Removes tracking and session parameters, and leaves the others unchanged.
 Url without_tracking(Url url);
 

@@ -9,6 +9,19 @@
 
 namespace amble {
 
+std::string normal_href(std::string_view href) {
+    std::string normal(href);
+    if (const std::size_t first = href.find('%'); first != std::string_view::npos) {
+        normalize_escapes(normal, first);
+    }
+    return normal;
+}
+
+Url Url::without_credentials() && {
+    drop_credentials();
+    return std::move(*this);
+}
+
 Url Url::normalized() const& {
     return Url(*this).normalized();
 }

@@ -22,8 +22,11 @@ public:
     /// `reference` resolved against this URL.
     std::optional<Url> resolve(std::string_view reference) const;
 
-    /// The form in which amble requests and stores a URL: no credentials, and percent-encoding
-    /// normalised as in RFC 3986 section 6.2.2.
+    /// The form in which amble requests and stores a URL: as it was written, since a server or a
+    /// replay tool may tell "%d1" from "%D1".
+    Url without_credentials() &&;
+    /// The form in which amble compares URLs and holds them against rules: no credentials, and
+    /// percent-encoding normalised as in RFC 3986 section 6.2.2.
     Url normalized() const&;
     /// The same in place, with no allocation.
     Url normalized() &&;
@@ -72,5 +75,8 @@ private:
     std::uint32_t path_start_ = 0;
     std::uint32_t path_end_ = 0;
 };
+
+/// The text of a URL, with its percent-encoding as `Url::normalized` has it.
+std::string normal_href(std::string_view href);
 
 }  // namespace amble

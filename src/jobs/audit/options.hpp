@@ -37,8 +37,6 @@ inline constexpr Switch no_render{
     "Judge the HTML as it is served, without a browser",
     0,
     {50, "Do without a browser", "", "Quicker, but it misses whatever a page's scripts add."}};
-inline constexpr TypedOption browser{"browser", "PROGRAM", parse_text,
-                                     "The Chromium to use [the one on PATH]", per_process};
 inline constexpr Switch mobile{
     "mobile", "Render on a phone's screen", 0, {220, "Use a phone's screen"}};
 inline constexpr Switch screenshots{"screenshots", "Keep a picture of each page"};

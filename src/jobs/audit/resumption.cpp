@@ -36,7 +36,7 @@ Resumption::Resumption(RunContext& run, const AuditSettings& settings, Time now)
     }
 }
 
-std::optional<CacheEntry> Resumption::find(CacheKey key) const {
+std::optional<CacheEntry> Resumption::find(CacheKey key, const CacheRequest& /*wanted*/) const {
     auto row = workspace_.database().query(
         "SELECT archive, offset, size, wire_size, first_byte, fetched_at, head_only, fetched_for "
         "FROM receipts WHERE key = ? AND kept_at < ?",

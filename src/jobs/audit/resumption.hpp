@@ -17,7 +17,7 @@ public:
     std::int64_t audit_number() { return workspace_.fact<std::int64_t>("audits"); }
 
     /// An answer from an earlier run of this audit.
-    std::optional<CacheEntry> find(CacheKey key) const override;
+    std::optional<CacheEntry> find(CacheKey key, const CacheRequest& /*wanted*/) const override;
     /// Ignores answers that a later run should request again, such as failures and redirects.
     void keep(CacheKey key, const CacheEntry& entry, const Reply& reply) override;
     /// The next audit starts afresh.

@@ -11,7 +11,6 @@
 namespace amble::traps {
 namespace {
 
-constexpr std::size_t most_folders_in_a_shape = 3;
 /// Bounds the work per URL. No real path is this deep.
 constexpr std::size_t most_segments = 64;
 constexpr std::size_t short_segments_of_a_nest = 5;
@@ -19,10 +18,6 @@ constexpr std::size_t short_segments_of_a_nest = 5;
 constexpr std::string_view paging_names =
     " page pg paged pagenum page_num pageno seite start offset from limitstart skip ";
 constexpr std::string_view language_names = " lang language locale hl l ";
-
-bool has_digit(std::string_view text) {
-    return std::ranges::any_of(text, is_digit);
-}
 
 /// A URL's parameters, without those for paging and language. `place` is its path plus language.
 struct Choices {
@@ -51,26 +46,6 @@ std::uint64_t joined(std::uint64_t hash, std::string_view more) {
 }
 
 }  // namespace
-
-std::string shape_of(const Url& url) {
-    std::string shape = "/";
-    std::string_view rest = url.path().substr(1);
-    for (std::size_t folders = 0; !rest.empty(); ++folders) {
-        const auto [segment, after] = split_once(rest, '/');
-        const bool is_last = after.empty();
-        if (has_digit(segment) && folders < most_folders_in_a_shape) {
-            shape += '#';
-        } else if (folders == most_folders_in_a_shape || (is_last && !url.query())) {
-            shape += '*';
-            break;
-        } else {
-            shape += segment;
-        }
-        shape += is_last ? "" : "/";
-        rest = after;
-    }
-    return url.query() ? shape + '?' : shape;
-}
 
 std::optional<std::string_view> repeated_segment(const Url& url) {
     if (std::ranges::count(url.path(), '/') < 3) {

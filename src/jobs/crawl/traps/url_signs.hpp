@@ -6,14 +6,11 @@
 #include <string_view>
 
 #include "engine/store/key_map.hpp"
+#include "formats/url/shape.hpp"
 #include "formats/url/url.hpp"
 
 // Heuristics for URLs that look machine-generated. None of them proves a trap by itself.
 namespace amble::traps {
-
-/// A URL's template: "/shop/#/*" for "/shop/17/boots". "#" stands for a segment with a digit, "*"
-/// for the last name or for all deeper segments, and a final "?" for a query.
-std::string shape_of(const Url& url);
 
 /// The segment that the path has too often, as in "/a/more/b/more/c/more/".
 std::optional<std::string_view> repeated_segment(const Url& url);
