@@ -62,6 +62,10 @@ Result<std::string> parse_extraction(std::string_view text) {
     return if_it_compiles({.extractions = {std::string(text)}}, std::string(text));
 }
 
+Result<std::string> parse_custom_check(std::string_view text) {
+    return parse_extraction(text);
+}
+
 Settings read_check_settings(const Values& values, const std::string& token) {
     Config config{.token = token};
     add_tunings(values.list(option::check), &Override::checks, config.overrides);

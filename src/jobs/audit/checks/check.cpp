@@ -27,7 +27,7 @@ Registry gather() {
         for (const Rule* rule : family.rules) {
             all.rules.push_back(rule);
             all.checks.push_back({rule->id, family.name, rule->severity, rule->title, rule->when,
-                                  rule->why, rule->fix});
+                                  rule->why, rule->fix, rule->source, rule->revision});
         }
     }
     return all;
@@ -36,6 +36,14 @@ Registry gather() {
 const Registry& registry() {
     static const Registry all = gather();
     return all;
+}
+
+std::optional<CheckId> find_among(std::span<const Check> checks, std::string_view id) {
+    const auto found = std::ranges::find(checks, id, &Check::id);
+    if (found == checks.end()) {
+        return std::nullopt;
+    }
+    return CheckId{static_cast<std::uint16_t>(found - checks.begin())};
 }
 
 }  // namespace
@@ -70,12 +78,7 @@ const Check& check(CheckId id) {
 }
 
 std::optional<CheckId> find_check(std::string_view id) {
-    const std::span<const Check> checks = all_checks();
-    const auto found = std::ranges::find(checks, id, &Check::id);
-    if (found == checks.end()) {
-        return std::nullopt;
-    }
-    return CheckId{static_cast<std::uint16_t>(found - checks.begin())};
+    return find_among(all_checks(), id);
 }
 
 Result<std::vector<CheckId>> find_checks(std::string_view name) {
@@ -92,6 +95,21 @@ Result<std::vector<CheckId>> find_checks(std::string_view name) {
                          "`amble checks` lists them");
     }
     return found;
+}
+
+Catalogue::Catalogue() : checks_(registry().checks) {}
+
+std::optional<CheckId> Catalogue::find(std::string_view id) const {
+    return find_among(checks_, id);
+}
+
+CheckId Catalogue::add(Check made) {
+    for (std::string_view* text :
+         {&made.id, &made.family, &made.title, &made.when, &made.why, &made.fix, &made.source}) {
+        *text = *texts_.emplace_back(std::make_shared<const std::string>(*text));
+    }
+    checks_.push_back(made);
+    return {static_cast<std::uint16_t>(checks_.size() - 1)};
 }
 
 }  // namespace amble::audit

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -17,7 +19,7 @@ enum class Severity : std::uint8_t { notice, warning, error };
 std::string_view name_of(Severity severity);
 Result<Severity> parse_severity(std::string_view text);
 
-/// An index into `all_checks()`. It may change between versions: store `Check::id` instead.
+/// An index into a `Catalogue`. It may change between versions: store `Check::id` instead.
 using CheckId = Id<struct CheckTag, std::uint16_t>;
 
 /// The description of a check, written for the site's owner.
@@ -33,13 +35,36 @@ struct Check {
     std::string_view when;
     std::string_view why;
     std::string_view fix;
+    /// The URL of the documentation that the rule comes from, or empty.
+    std::string_view source;
+    /// Raised when the rule, or what identifies its findings, changes. Findings of different
+    /// revisions say nothing about what is new or fixed.
+    int revision = 1;
 };
 
-/// Grouped by family.
+/// The built-in checks, grouped by family. Two of them, "a11y-RULE" and "custom-NAME", only stand
+/// for checks that an audit makes as it runs: see `Catalogue`.
 std::span<const Check> all_checks();
 const Check& check(CheckId id);
 std::optional<CheckId> find_check(std::string_view id);
 /// The checks that an id names, or a prefix followed by "*". Fails if there are none.
 Result<std::vector<CheckId>> find_checks(std::string_view name);
+
+/// The checks of one audit: the built-in ones, and after them those that it made. Copies are cheap,
+/// and each keeps its texts alive.
+class Catalogue {
+public:
+    Catalogue();
+
+    std::span<const Check> all() const { return checks_; }
+    const Check& operator[](CheckId id) const { return checks_.at(id.value); }
+    std::optional<CheckId> find(std::string_view id) const;
+    /// Copies the texts of `made`.
+    CheckId add(Check made);
+
+private:
+    std::vector<Check> checks_;
+    std::vector<std::shared_ptr<const std::string>> texts_;
+};
 
 }  // namespace amble::audit

@@ -29,6 +29,15 @@ struct SiteScope {
 /// localhost, a name below it, 127.0.0.0/8, 0.0.0.0 or [::1].
 bool is_loopback_host(std::string_view host);
 
+// Attributes that the browser adds to `Rendered::html`, to tell what markup alone cannot.
+/// On an element that its computed style hides, unless its parent is hidden too.
+constexpr std::string_view hidden_mark = "data-amble-hidden";
+/// On an element that is visible although its parent is hidden.
+constexpr std::string_view shown_mark = "data-amble-shown";
+/// On an element that is in another tree than its parent. Its value numbers the shadow root, from
+/// 1, or is 0 for the document.
+constexpr std::string_view scope_mark = "data-amble-scope";
+
 /// What a browser made of a page.
 struct Rendered {
     struct Load {
@@ -102,9 +111,10 @@ struct FoundFault {
 struct Examined {
     static constexpr std::size_t most_references = 50'000;
 
+    /// Normalised.
     Url url;
     Answer answer;
-    /// Normalised, each once, tracking parameters and all.
+    /// Each once, as the redirect or else the first reference spells it, without credentials.
     std::vector<Url> targets;
     /// By kind and then in document order, without exact repeats. Those of the raw and the rendered
     /// page together.
@@ -131,5 +141,8 @@ std::vector<Wanted> wanted_by(const Examined& examined, const SiteScope& scope);
 /// The home page under the other scheme and the www twin, for the job to probe. None for a
 /// loopback host or an IP address, and only the twin for a port that is not the default.
 std::vector<Url> home_variants(const Url& start);
+
+/// A URL beside `home` that no site has, to learn how this one answers for a missing page.
+Url made_up_url(const Url& home);
 
 }  // namespace amble::audit

@@ -49,12 +49,18 @@ constexpr bool is_resource(ReferenceKind kind) {
     return kind >= ReferenceKind::frame;
 }
 
+/// The part of a page that a link stands in. Whatever is in none of the others is `main`.
+enum class Place : std::uint8_t { main, nav, header, footer, aside };
+
+std::string_view name_of(Place place);
+
 struct ReferenceTraits {
     bool nofollow : 1 = false;
     /// Missing from the HTML as it was served.
     bool rendered_only : 1 = false;
     /// A browser may well not load it: one of a `srcset`, or named in a style sheet.
     bool optional : 1 = false;
+    Place place : 3 = Place::main;
 
     bool operator==(const ReferenceTraits&) const = default;
 };

@@ -23,6 +23,12 @@ std::string_view name_of(ReferenceKind kind) {
     return names.at(static_cast<std::size_t>(kind));
 }
 
+std::string_view name_of(Place place) {
+    static constexpr auto names =
+        std::to_array<std::string_view>({"main", "nav", "header", "footer", "aside"});
+    return names.at(static_cast<std::size_t>(place));
+}
+
 std::span<const PackedReference> Visit::of(ReferenceKind kind) const {
     return std::ranges::equal_range(references, kind, {}, &PackedReference::kind);
 }
@@ -42,19 +48,37 @@ Model::Model(AuditContext audit_context) : audit_context_(std::move(audit_contex
 }
 
 UrlId Model::intern(const Url& url) {
-    const TextId text = hrefs_.add(url.normalized().href());
+    const Url normal = url.normalized();
+    const TextId text = hrefs_.add(normal.href());
     if (text.value == 0) {
         throw Failure(cannot_do("an audit was given an empty URL"));
     }
+    const UrlId id{text.value - 1};
     if (text.value > records_.size()) {
         records_.emplace_back();
+        if (url.target() != normal.target()) {
+            spellings_[id] = texts_.add(Url(url).without_credentials().href());
+        }
     }
-    return {text.value - 1};
+    return id;
+}
+
+UrlId Model::respell(const Url& url) {
+    const UrlId id = intern(url);
+    const Url written = Url(url).without_credentials();
+    if (written.href() == href(id)) {
+        spellings_.erase(id);
+    } else {
+        spellings_[id] = texts_.add(written.href());
+    }
+    return id;
 }
 
 UrlId Model::add(Examined examined) {
     const UrlId id = intern(examined.url);
-    if (visit(id) && !may_replace(visit(id)->answer.purpose, examined.answer.purpose)) {
+    if (const Visit* earlier = visit(id);
+        earlier && earlier->first(ReferenceKind::redirect) != id &&
+        !may_replace(earlier->answer.purpose, examined.answer.purpose)) {
         return id;
     }
     std::vector<UrlId> targets;
@@ -129,6 +153,25 @@ void Model::set_tls(std::string_view host, TlsFacts facts) {
     tls_.emplace_back(host, std::move(facts));
 }
 
+void Model::expect_redirect(const Url& old_url, const Url& new_url) {
+    mark_listed(old_url);
+    const UrlId id = intern(old_url);
+    redirect_map_[id] = intern(new_url);
+}
+
+void Model::set_made_up(Examined examined) {
+    made_up_ = {std::move(examined.url), std::move(examined.answer)};
+    for (const FoundReference& each : examined.references) {
+        if (each.kind >= ReferenceKind::redirect && each.kind <= ReferenceKind::script_redirect) {
+            made_up_->sent_to = examined.targets[each.target].normalized();
+        }
+    }
+}
+
+void Model::set_measurement(UrlId id, Measurement measurement) {
+    measurements_[id] = std::move(measurement);
+}
+
 void Model::set_saved_page(const Url& url, SavedPage saved_page) {
     saved_pages_[intern(url)] = std::move(saved_page);
 }
@@ -140,6 +183,11 @@ std::optional<UrlId> Model::find(const Url& url) const {
 
 Url Model::url(UrlId id) const {
     return Url::parse(href(id)).value_or(Url());
+}
+
+Url Model::spelling(UrlId id) const {
+    const auto found = spellings_.find(id);
+    return found == spellings_.end() ? url(id) : Url::parse(text(found->second)).value_or(Url());
 }
 
 const PageFacts* Model::page(UrlId id) const {

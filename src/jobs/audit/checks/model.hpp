@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <memory>
 #include <optional>
 #include <ranges>
@@ -12,6 +13,7 @@
 #include <vector>
 
 #include "jobs/audit/checks/examine.hpp"
+#include "jobs/audit/checks/measurement.hpp"
 #include "jobs/audit/checks/text_pool.hpp"
 
 namespace amble::audit {
@@ -121,6 +123,14 @@ struct SavedPage {
     std::string lastmod;
 };
 
+/// How the site answered `made_up_url`.
+struct MadeUpAnswer {
+    Url url;
+    Answer answer;
+    /// Where its redirect, or a script, sent the visitor. Normalised.
+    std::optional<Url> sent_to;
+};
+
 struct AuditContext {
     Url start;
     SiteScope scope;
@@ -135,6 +145,12 @@ struct AuditContext {
     bool sitemaps_unread = false;
     bool external = false;
     bool rendered = false;
+    /// Why no page was measured although there was a browser, or empty.
+    std::string why_unmeasured;
+    /// Why axe-core could not run at all, or empty.
+    std::string why_no_axe;
+    /// The simulated phone and network. It completes "The lab figure is for ...".
+    std::string lab_conditions;
     /// The body of /.well-known/tdmrep.json, if it was read.
     std::string tdmrep;
 };
@@ -147,9 +163,12 @@ public:
     AuditContext& audit_context() { return audit_context_; }
     const AuditContext& audit_context() const { return audit_context_; }
 
+    /// A URL keeps the spelling in which it is first met.
     UrlId intern(const Url& url);
+    /// The same for a redirect's target, whose spelling replaces any earlier one.
+    UrlId respell(const Url& url);
     /// Replaces any earlier visit, except that a probe replaces nothing, and only a page replaces a
-    /// page.
+    /// page. Anything replaces a redirect to the URL itself, which may only have respelt it.
     UrlId add(Examined examined);
     /// Neither changes a URL that was visited.
     void mark_disallowed(const Url& url, std::string_view rule);
@@ -162,6 +181,13 @@ public:
     /// A sitemap gives `alternate` as another language of `url`, which counts as pointing back.
     void add_alternate(const Url& url, const Url& alternate);
     void set_tls(std::string_view host, TlsFacts facts);
+    /// A row of the redirect map. It marks `old_url` as listed.
+    void expect_redirect(const Url& old_url, const Url& new_url);
+    /// `examined` is `made_up_url`, read as a page. It does not become one of the model's URLs.
+    void set_made_up(Examined examined);
+    /// The wait for the first byte when nothing else was being asked. See `slow_sample`.
+    void set_time_alone(UrlId id, Duration first_byte) { times_alone_[id] = first_byte; }
+    void set_measurement(UrlId id, Measurement measurement);
     /// From the previous audit's `saved_pages_of`.
     void set_saved_page(const Url& url, SavedPage saved_page);
 
@@ -171,9 +197,12 @@ public:
                std::views::transform([](std::uint32_t value) { return UrlId{value}; });
     }
     std::optional<UrlId> find(const Url& url) const;
+    /// In the normal form.
     std::string_view href(UrlId id) const { return hrefs_[TextId{id.value + 1}]; }
     /// Parses `href(id)` anew.
     Url url(UrlId id) const;
+    /// The form in which to request it.
+    Url spelling(UrlId id) const;
     const UrlRecord& operator[](UrlId id) const { return records_[id.value]; }
     /// Each is null if there is none.
     const Visit* visit(UrlId id) const { return records_[id.value].visit.get(); }
@@ -190,6 +219,11 @@ public:
     const std::deque<Listing>& listings() const { return listings_; }
     const std::vector<std::pair<std::string, TlsFacts>>& tls() const { return tls_; }
     const std::deque<std::pair<UrlId, UrlId>>& alternates() const { return alternates_; }
+    /// From old URLs to new ones.
+    const std::map<UrlId, UrlId>& redirect_map() const { return redirect_map_; }
+    const std::optional<MadeUpAnswer>& made_up() const { return made_up_; }
+    const std::map<UrlId, Duration>& times_alone() const { return times_alone_; }
+    const std::map<UrlId, Measurement>& measurements() const { return measurements_; }
     bool has_saved_pages() const { return !saved_pages_.empty(); }
 
 private:
@@ -207,6 +241,12 @@ private:
     std::deque<std::pair<UrlId, UrlId>> alternates_;
     std::vector<std::pair<std::string, TlsFacts>> tls_;
     std::unordered_map<UrlId, SavedPage> saved_pages_;
+    /// Only those that differ from the normal form.
+    std::unordered_map<UrlId, TextId> spellings_;
+    std::map<UrlId, UrlId> redirect_map_;
+    std::optional<MadeUpAnswer> made_up_;
+    std::map<UrlId, Duration> times_alone_;
+    std::map<UrlId, Measurement> measurements_;
 };
 
 }  // namespace amble::audit

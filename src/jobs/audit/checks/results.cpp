@@ -87,12 +87,54 @@ std::string_view name_of(Indexability indexability) {
     return names.at(static_cast<std::size_t>(indexability));
 }
 
+std::string_view name_of(SiteVerdict::Grade grade) {
+    static constexpr auto names = std::to_array<std::string_view>(
+        {"unread", "not indexable", "has errors", "has warnings", "sound"});
+    return names.at(static_cast<std::size_t>(grade));
+}
+
+bool was_rechecked(const FindingName& earlier, const Model& model, const Results& results) {
+    const std::optional<CheckId> check = results.checks.find(earlier.check);
+    const std::optional<Url> url = Url::parse(earlier.url);
+    const std::optional<UrlId> id = url ? model.find(*url) : std::nullopt;
+    return check && id && results.metrics(*id).indexable() &&
+           std::ranges::count(results.not_measured, *check, &NotMeasured::check) == 0;
+}
+
+std::vector<UrlId> slow_sample(const Model& model, const Settings& settings) {
+    constexpr std::size_t most = 5;
+    const SettingsByUrl by_url(model, settings);
+    const CheckId check = find_check("response-slow").value();
+    const auto wait_of = [&](UrlId id) {
+        return model.visit(id)->answer.first_byte.value_or(Duration());
+    };
+    std::vector<UrlId> slow;
+    for (const UrlId id : model.ids()) {
+        if (model.page(id) && by_url[id].checks[check.value].enabled &&
+            wait_of(id) > Duration(by_url[id][Limit::first_byte_max])) {
+            slow.push_back(id);
+        }
+    }
+    std::ranges::stable_sort(slow, std::greater(), wait_of);
+    // From the slowest to the least slow, at even steps.
+    std::vector<UrlId> sample;
+    const std::size_t count = std::min(most, slow.size());
+    sample.reserve(count);
+    for (std::size_t i = 0; i < count; ++i) {
+        sample.push_back(slow[i * slow.size() / count]);
+    }
+    return sample;
+}
+
 Results run_checks(const Model& model, const Settings& settings) {
     Results results;
     Site site(model);
     Runner runner(site, settings, results);
     for (CheckId check; check.value < all_rules().size(); ++check.value) {
         runner.run(check, *all_rules()[check.value]);
+    }
+    for (const UrlId id : model.ids()) {
+        results.redirects.push_back(site.redirects(id));
     }
     results.url_metrics = std::move(site).take_url_metrics();
     results.inlinks = Inlinks(model);

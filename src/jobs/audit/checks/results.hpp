@@ -21,6 +21,13 @@ struct Finding {
     /// In `Results::texts`. Groups a check's findings that have one root cause, such as a broken
     /// link in a template. Empty if the check has nothing to group them by.
     TextId cause;
+    /// How many URLs it stands for: more than one if it is the site's one finding for a cause.
+    std::uint32_t urls = 1;
+    /// What it and its consequences cost indexable pages. Sums of it rank issues of one severity.
+    float harm = 0;
+    /// The index of the finding whose fault this one follows from, as a broken link does from a
+    /// 404. That one follows from no other, and is at least as severe.
+    std::optional<std::uint32_t> follows_from;
 };
 
 struct NotMeasured {
@@ -77,7 +84,32 @@ private:
     std::vector<UrlId> sources_;
 };
 
+/// Where following a URL's redirects leads.
+struct RedirectChain {
+    /// The URL itself if it does not redirect. For a loop, the member that sorts first.
+    UrlId end;
+    std::uint16_t hops = 0;
+    bool loops = false;
+};
+
+/// How the site stands, as a whole.
+struct SiteVerdict {
+    /// From worst to best. Only `sound` may be shown in green.
+    enum class Grade : std::uint8_t { unread, not_indexable, has_errors, has_warnings, sound };
+
+    Grade grade = Grade::unread;
+    /// One sentence.
+    std::string text;
+    /// The percentage of pages without an error, and 0 for the first two grades.
+    int score = 0;
+};
+
+std::string_view name_of(SiteVerdict::Grade grade);
+
 struct Results {
+    /// What each `CheckId` here stands for.
+    Catalogue checks;
+    SiteVerdict verdict;
     /// Check by check. One check gives a URL at most 100 errors, or 20 lesser findings, and the
     /// last of them then says how many more there are.
     std::deque<Finding> findings;
@@ -86,6 +118,8 @@ struct Results {
     /// By `UrlId`. A page's title, description, h1, canonical and word count, raw and rendered, are
     /// in `Model::page`.
     std::vector<UrlMetrics> url_metrics;
+    /// By `UrlId`.
+    std::vector<RedirectChain> redirects;
     Inlinks inlinks;
     /// The URLs that were requested as pages.
     std::vector<UrlId> pages;
@@ -95,6 +129,20 @@ struct Results {
 
 /// `settings` should be those that `examine` was given.
 Results run_checks(const Model& model, const Settings& settings);
+
+/// What identifies a finding, as an earlier audit stored it.
+struct FindingName {
+    std::string_view check;
+    std::string_view url;
+    std::string_view cause;
+};
+
+/// Whether the check looked at the URL in this audit, and would have reported this finding if the
+/// fault were still there. Only then is a finding that is gone "fixed".
+bool was_rechecked(const FindingName& earlier, const Model& model, const Results& results);
+
+/// The pages, at most five, to ask for again one at a time, for `Model::set_time_alone`.
+std::vector<UrlId> slow_sample(const Model& model, const Settings& settings);
 
 /// What to keep of each page for the next audit's `Model::set_saved_page`.
 std::vector<std::pair<UrlId, SavedPage>> saved_pages_of(const Model& model);

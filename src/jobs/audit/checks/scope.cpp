@@ -57,7 +57,7 @@ std::vector<Wanted> wanted_by(const Examined& examined, const SiteScope& scope) 
     for (const FoundReference& reference : examined.references) {
         const Url& target = examined.targets[reference.target];
         if (is_taken[reference.target] || reference.kind == ReferenceKind::data ||
-            target == examined.url || (is_public && is_loopback_host(target.host()))) {
+            target.normalized() == examined.url || (is_public && is_loopback_host(target.host()))) {
             continue;
         }
         is_taken[reference.target] = true;
@@ -92,6 +92,11 @@ std::vector<Url> home_variants(const Url& start) {
         }
     }
     return variants;
+}
+
+Url made_up_url(const Url& home) {
+    // Many sites add or drop a final slash by a redirect, and few do so after a suffix.
+    return home.resolve("amble-checks-that-this-page-is-missing.html").value_or(home);
 }
 
 }  // namespace amble::audit

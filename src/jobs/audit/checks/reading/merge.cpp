@@ -98,9 +98,8 @@ void merge_references(const View& raw, const View* rendered, const View& seen, R
 
 void add_browser_references(const Rendered& rendered, const View& raw, Response& response) {
     if (const std::optional<Url> target = destination_of(rendered, raw, response)) {
-        response.references.push_back({.kind = ReferenceKind::script_redirect,
-                                       .url = target->normalized(),
-                                       .traits = {.rendered_only = true}});
+        response.references.push_back(reference_to(ReferenceKind::script_redirect, *target,
+                                                   ReferenceTraits{.rendered_only = true}));
     }
     StringSet known;
     for (const Reference& reference : response.references) {
@@ -114,9 +113,8 @@ void add_browser_references(const Rendered& rendered, const View& raw, Response&
         if (url != response.url && url.target() != "/favicon.ico" &&
             known.insert(url.href()).second) {
             response.references.push_back(
-                {.kind = is_resource(load.kind) ? load.kind : ReferenceKind::data,
-                 .url = url,
-                 .traits = {.rendered_only = true}});
+                reference_to(is_resource(load.kind) ? load.kind : ReferenceKind::data, load.url,
+                             ReferenceTraits{.rendered_only = true}));
         }
     }
 }
@@ -143,7 +141,7 @@ void keep_references(References& references, Examined& examined) {
         const auto [entry, is_new] = numbers.try_emplace(
             reference.url->href(), static_cast<std::uint32_t>(examined.targets.size()));
         if (is_new) {
-            examined.targets.push_back(*reference.url);
+            examined.targets.push_back(reference.spelling ? *reference.spelling : *reference.url);
         }
         if (kept.insert(identity_of(reference, entry->second)).second) {
             ++count;

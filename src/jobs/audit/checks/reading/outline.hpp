@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "formats/dom/document.hpp"
+#include "jobs/audit/checks/facts.hpp"
 
 namespace amble::audit {
 
@@ -18,6 +19,7 @@ struct ElementContext {
     bool in_label : 1 = false;
     bool in_code : 1 = false;
     bool in_shadow_root : 1 = false;
+    Place place : 3 = Place::main;
 };
 
 struct Heading {

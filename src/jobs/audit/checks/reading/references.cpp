@@ -180,6 +180,7 @@ private:
         if (const auto href = element_.attribute(attribute)) {
             Reference& reference = add(link, *href);
             reference.text = shortened(outline_->name_of(element_), 100);
+            reference.traits.place = outline_->around(element_).place;
             if (const auto rel = element_.attribute("rel")) {
                 reference.rel = shortened(lowercase(collapse_spaces(*rel)), 100);
                 reference.traits.nofollow = robots::rel_is_nofollow(*rel);
@@ -237,13 +238,30 @@ bool Reference::is_absolute() const {
            starts_with_ignoring_case(written, "https://");
 }
 
+void Reference::point_to(Url target) {
+    if (target.target().contains('%')) {
+        url = target.normalized();
+        if (url->target() != target.target()) {
+            spelling = std::make_shared<const Url>(std::move(target).without_credentials());
+        }
+    } else {
+        url = std::move(target).without_credentials();
+    }
+}
+
+Reference reference_to(ReferenceKind kind, Url target, ReferenceTraits traits) {
+    Reference reference{.kind = kind, .traits = traits};
+    reference.point_to(std::move(target));
+    return reference;
+}
+
 Reference reference_of(ReferenceKind kind, std::string_view written, html::Resolver& resolver) {
     written = trim(written);
     const auto [address, fragment] = split_once(written, '#');
     Reference reference{
         .kind = kind, .written = kept_part_of(written), .fragment = kept_part_of(fragment)};
     if (std::optional<Url> url = resolver.resolve(address)) {
-        reference.url = std::move(*url).normalized();
+        reference.point_to(std::move(*url));
     }
     return reference;
 }
@@ -279,9 +297,8 @@ References references_in_stylesheet(std::string_view css, const Url& url) {
     for (const Url& target : html::read_stylesheet(css, url)) {
         if (found.size() < Examined::most_references) {
             const ReferenceKind kind = kind_by_extension(target.path());
-            found.push_back({.kind = kind,
-                             .url = target.normalized(),
-                             .traits = {.optional = kind != stylesheet}});
+            found.push_back(
+                reference_to(kind, target, ReferenceTraits{.optional = kind != stylesheet}));
         }
     }
     return found;

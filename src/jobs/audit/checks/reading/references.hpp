@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -19,6 +20,8 @@ struct Reference {
     std::string written;
     /// Normalised. Nothing if what is written is no http or https URL.
     std::optional<Url> url;
+    /// `url` as it is spelt, if that differs.
+    std::shared_ptr<const Url> spelling;
     std::string fragment;
     std::string text;
     std::string rel;
@@ -29,6 +32,8 @@ struct Reference {
     /// The URL if there is one, else what is written.
     std::string_view address() const { return url ? url->href() : written; }
     bool is_absolute() const;
+    /// Sets `url` and `spelling`.
+    void point_to(Url target);
 };
 
 using References = std::vector<Reference>;
@@ -36,6 +41,7 @@ using References = std::vector<Reference>;
 /// A longer URL is not kept. Common servers refuse a longer request line.
 constexpr std::size_t longest_url = 8192;
 
+Reference reference_to(ReferenceKind kind, Url target, ReferenceTraits traits);
 Reference reference_of(ReferenceKind kind, std::string_view written, html::Resolver& resolver);
 
 /// In the Location, Refresh and Link headers.

@@ -78,11 +78,11 @@ void read_without_tree(View& view, const Url& url) {
         const Url& target = page.targets[link.target];
         if (view.references.size() < Examined::most_references &&
             target.href().size() <= longest_url) {
-            view.references.push_back({.kind = kind_of(link.kind, target),
-                                       .url = target.normalized(),
-                                       .text = shortened(link.text, 100),
-                                       .rel = shortened(link.rel, 100),
-                                       .traits = {.nofollow = robots::rel_is_nofollow(link.rel)}});
+            Reference& added = view.references.emplace_back(
+                reference_to(kind_of(link.kind, target), target,
+                             ReferenceTraits{.nofollow = robots::rel_is_nofollow(link.rel)}));
+            added.text = shortened(link.text, 100);
+            added.rel = shortened(link.rel, 100);
         }
     }
     view.text = dom::text_without_tree(view.source);

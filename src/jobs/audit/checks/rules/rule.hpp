@@ -67,6 +67,8 @@ struct Rule {
     std::string_view when;
     std::string_view why;
     std::string_view fix;
+    std::string_view source;
+    int revision = 1;
     /// Why the check cannot be measured in this audit, or empty if it can.
     std::string_view (*unless)(const Site&) = nullptr;
     /// Limits `on_response`, `on_page` and `on_visit` to indexable pages.

@@ -11,14 +11,6 @@
 
 namespace amble::audit {
 
-/// Where following a URL's redirects leads.
-struct RedirectChain {
-    /// The URL itself if it does not redirect. For a loop, the member that sorts first.
-    UrlId end;
-    std::uint16_t hops = 0;
-    bool loops = false;
-};
-
 /// How the site's pages refer to a URL, directly or through redirects.
 struct Usage {
     /// The user, a sitemap or a reference named it, so it was not just a probe.
