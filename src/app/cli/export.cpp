@@ -79,14 +79,22 @@ std::vector<ExportedTable> tables_of(const JobType& job) {
     return tables;
 }
 
-/// The job that has the table, or nothing if all do.
-std::string_view job_with(std::string_view table) {
+/// Such as "`amble crawl` or `amble watch`". Empty if no job has the table.
+std::string jobs_with(std::string_view table) {
+    std::vector<std::string> names;
     for (const JobType* job : job_types()) {
-        if (has_table(job->tables, table) && !has_table(common_tables, table)) {
-            return job->name;
+        if (has_table(tables_of(*job), table)) {
+            names.push_back(fmt::format("`amble {}`", job->name));
         }
     }
-    return {};
+    return fmt::to_string(fmt::join(names, " or "));
+}
+
+/// Whether only other jobs have the table. `table` may be empty.
+bool lacks_table(std::string_view job, std::string_view table) {
+    const JobType* type = find_job_type(job);
+    return !table.empty() && !has_table(common_tables, table) &&
+           !(type && has_table(type->tables, table));
 }
 
 std::vector<std::string_view> exported_names() {
@@ -104,26 +112,28 @@ std::vector<std::string_view> exported_names() {
 
 Result<std::string> parse_table(std::string_view name) {
     std::string table = lowercase(name);
-    if (!has_table(common_tables, table) && job_with(table).empty()) {
+    if (jobs_with(table).empty()) {
         return not_a_choice(name, exported_names());
     }
     return table;
 }
 
+/// `what` is made from `table`. Both may be empty.
 std::unique_ptr<Workspace> open_for(const Values& values, std::string_view what,
-                                    std::string_view job) {
+                                    std::string_view table) {
     auto workspace = Workspace::open_to_read(workspace_folder(values));
-    if (!job.empty() && workspace->job() != job) {
-        throw Failure(bad_input(fmt::format("{} belongs to `amble {}`, which has no {}",
-                                            workspace->folder().string(), workspace->job(), what),
-                                fmt::format("name the workspace of `amble {}` with --dir", job)));
+    if (lacks_table(workspace->job(), table)) {
+        throw Failure(
+            bad_input(fmt::format("{} belongs to `amble {}`, which has no {}",
+                                  workspace->folder().string(), workspace->job(), what),
+                      fmt::format("name the workspace of {} with --dir", jobs_with(table))));
     }
     return workspace;
 }
 
 /// An empty sitemap would get published, and an empty JUnit report would pass.
 std::unique_ptr<Workspace> open_ended_audit(const Values& values, std::string_view what) {
-    auto workspace = open_for(values, what, job_with("findings"));
+    auto workspace = open_for(values, what, "findings");
     if (!workspace->fact<bool>("audit_has_ended")) {
         throw Failure(
             cannot_do(fmt::format("the audit in {} has not ended", workspace->folder().string()),
@@ -214,10 +224,10 @@ void print_from_cluster(const Invocation& invocation, const pg::Address& address
     const std::string table = table_in(invocation, chosen);
     cluster::Snapshot snapshot(address);
     const std::string& job = snapshot.job().kind;
-    if (const std::string_view owner = job_with(table); !owner.empty() && owner != job) {
+    if (lacks_table(job, table)) {
         throw Failure(bad_input(
             fmt::format("{} belongs to `amble {}`, which has no {}", address.name(), job, table),
-            fmt::format("only `amble {}` has them", owner)));
+            fmt::format("only {} has them", jobs_with(table))));
     }
     print_tables(chosen, *find_job_type(job), table,
                  [&](const ExportedTable& one, RowWriter& writer) {
@@ -267,7 +277,7 @@ Exit run_export(const Invocation& invocation) {
         export_junit(*open_ended_audit(values, "findings"), print);
         return Exit::done;
     }
-    const auto workspace = open_for(values, table, job_with(table));
+    const auto workspace = open_for(values, table, table);
     const ExportOptions options{
         .text_from = values.get(with_text) ? workspace.get() : nullptr,
         .text_part = values.get(only_main_text) ? TextPart::main : TextPart::visible,
@@ -299,7 +309,7 @@ Command export_command() {
 
 Every job has the tables pages, text, links, dead-links, assets, sites and requests,
 and for replay tools its archives as a wacz package and their cdxj index.
-A watch also has changes.
+A watch also has changes, and so has a crawl after --refresh.
 An audit also has findings, renderings, and a sitemap of its indexable pages.
 A cluster has all but the text and the archives, which lie in its workers' folders.
 )",
