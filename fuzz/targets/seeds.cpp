@@ -1,7 +1,8 @@
-// The input is a file that a user wrote: a list of seeds, or a blocklist.
+// The input is a file that a user wrote: a list of seeds, a blocklist, or a cookies.txt.
 
 #include "base/utf8.hpp"
 #include "engine/settings/blocklist.hpp"
+#include "engine/settings/login.hpp"
 #include "engine/settings/seed_file.hpp"
 #include "targets/target.hpp"
 
@@ -18,7 +19,7 @@ std::vector<std::string> addresses_in(const Result<Seeds>& seeds) {
         expect_printable(warning);
     }
     for (const Start& start : seeds->starts) {
-        expect(start.url.normalized() == start.url && !start.candidates().empty());
+        expect(Url(start.url).without_credentials() == start.url && !start.candidates().empty());
         const auto again = Start::parse(start.to_string());
         expect(again && again->url == start.url && again->is_bare == start.is_bare);
         addresses.push_back(start.to_string());
@@ -45,6 +46,11 @@ void fuzz_seeds(std::string_view input) {
     }
     if (Blocklist blocklist; is_accepted(blocklist.add_file(input, "blocklist.txt"))) {
         blocklist.covers(home());
+    }
+    if (const auto cookies = parse_cookie_file(input); is_accepted(cookies)) {
+        for (const Cookie& cookie : *cookies) {
+            expect(Cookie::parse(cookie.line()) == cookie);
+        }
     }
 }
 

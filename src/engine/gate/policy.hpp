@@ -58,6 +58,10 @@ struct Policy {
     /// A site that asks for a longer wait is left for this run.
     std::optional<Duration> max_wait = 1h;
 
+    /// Otherwise a cookie lasts only for its page: through its redirects, and while it is rendered.
+    /// The policy of the named hosts decides this for the whole job.
+    bool keeps_cookies = true;
+
     Duration timeout = 20s;
     /// On the wire.
     Bytes max_body = megabytes(10);

@@ -20,6 +20,7 @@ constexpr Policy watch{
     .crawl_delay_cap = 10s,
     .robots_tries = 2,
     .back_off = {.recover_after = std::nullopt, .retry_after_cap = 60s, .tries = 2},
+    .keeps_cookies = false,
     .max_body = megabytes(5),
 };
 
@@ -35,6 +36,7 @@ constexpr Policy audit(bool rendering) {
                      .most = 5s,
                      .recover_after = std::nullopt,
                      .retry_after_cap = 30s},
+        .keeps_cookies = false,
     };
 }
 

@@ -55,6 +55,7 @@ Engine::Engine(const Settings& settings, Coordinator& coordinator, Observer& obs
       sites_(settings, gate_, workspace_.database(), &requests_, started_at_),
       run_control_(settings, workspace_, gate_, sites_, log_, channel, started_at_),
       robots_(*this),
+      cookies_(settings, log_),
       bandwidth_(settings.get(option::max_bandwidth)),
       disk_(workspace_, settings.get(option::max_disk)),
       resolver_(loop_, settings.fixed_answers, settings.dns_servers),
@@ -74,6 +75,7 @@ Engine::Engine(const Settings& settings, Coordinator& coordinator, Observer& obs
     for (const std::string& warning : workspace_.warnings()) {
         log_.warn(warning);
     }
+    cookies_.check_logins(started_at_);
     gate_.set_permits(coordinator);
     coordinator.begin(*this, gate_);
 }

@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "engine/loop/bandwidth.hpp"
+#include "engine/loop/cookie_keeper.hpp"
 #include "engine/loop/coordinator.hpp"
 #include "engine/loop/disk_watch.hpp"
 #include "engine/loop/job_environment.hpp"
@@ -78,6 +79,7 @@ public:
     Coordinator& coordinator() override { return coordinator_; }
     EventLoop& loop() override { return loop_; }
     ThreadPool& thread_pool() override { return thread_pool_; }
+    const std::vector<std::string>& login_warnings() const override { return cookies_.warnings(); }
     void commit() override { commit(false); }
     void set_round(std::int64_t round) override { round_ = round; }
 
@@ -144,6 +146,7 @@ private:
     Sites sites_;
     RunControl run_control_;
     RobotsReader robots_;
+    CookieKeeper cookies_;
     Bandwidth bandwidth_;
     DiskWatch disk_;
     Job* job_ = nullptr;

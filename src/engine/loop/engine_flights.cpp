@@ -41,6 +41,7 @@ void Engine::launch(std::unique_ptr<Task> task, bool reads_robots) {
     Flight& flight = *owned;
     flight.site = sites_.id_of(task->request().url.host());
     run_control_.apply_orders(flight.site);
+    flight.chain = cookies_.take_chain(task->request());
     flight.task = std::move(task);
     flight.ticket = {++last_ticket_.value};
     flight.reads_robots = reads_robots;
@@ -156,6 +157,12 @@ void Engine::act(const Gate::Send& send) {
     HttpRequest http = outgoing(flight.task->request(), settings_, pace(flight.site));
     http.address = flight.reply.address;
     http.needs_new_connection = flight.lost_a_connection;
+    if (flight.ignores_length) {
+        http.ignores_length = true;
+        http.keep_alive = false;
+        http.headers.push_back({"Connection", "close"});
+    }
+    cookies_.add_cookies(flight.task->request(), flight.chain, http);
     flight.reply.request = requests_.next_id();
     flight.reply.started_at = loop_.now();
     flight.site_was_named = sites_.is_named(flight.site);
@@ -164,7 +171,8 @@ void Engine::act(const Gate::Send& send) {
     ++open_;
     warn_if_anonymous(flight);
     flight.task->sent();
-    begin_notes(flight, std::ranges::any_of(http.secret_headers, may_be_a_credential));
+    begin_notes(flight, http.has_secret_cookies ||
+                            std::ranges::any_of(http.secret_headers, may_be_a_credential));
     fetcher_.start(std::move(http), flight);
 }
 
@@ -227,6 +235,7 @@ void Engine::deliver_refusal() {
 void Engine::land(Flight& flight) {
     flight.reply.ended_at = loop_.now();
     bandwidth_.finish(flight.estimate, flight.reply.http.received, flight.reply.ended_at);
+    cookies_.take_cookies(flight.task->request(), flight.chain, flight.reply);
     // A process that wakes from a freeze finds replies waiting, for sites that may be another's.
     if (coordinator_.lease_left() == 0s && !flight.was_stopped()) {
         flight.reply.http.error = {FetchError::Kind::stopped, "the worker's lease had run out"};
@@ -246,10 +255,12 @@ void Engine::complete(Flight& flight) {
     Reply& reply = flight.reply;
     const Url& url = flight.task->request().url;
     const Outcome outcome = flight.outcome();
+    flight.ignores_length = flight.ignores_length || flight.may_have_lost_its_end();
     const bool had_left = has_left(flight.site);
     reply.will_retry = gate_.finish(flight.ticket, outcome);
     reply.will_follow = flight.task->request().follows_redirects && reply.redirect &&
                         !reply.will_retry && !reply.has_too_many_redirects;
+    cookies_.conclude(flight.task->request(), flight.chain, reply);
     keep(flight, outcome);
     if (!had_left && has_left(flight.site)) {
         last_words_[flight.site] = last_words_of(url, reply);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/quantity.hpp"
 #include "base/text.hpp"
 #include "base/version.hpp"
 #include "engine/net/content_encoding.hpp"
@@ -78,6 +79,27 @@ std::vector<Header> headers_for(const Request& request, const Identity& identity
     return headers;
 }
 
+/// A compressed stream knows its own end, so it is believed and a wrong Content-Length is not.
+/// That header is renamed, or tools that read the archive would go by it.
+void pass_over_wrong_length(Reply& reply) {
+    HttpResponse& http = reply.http;
+    const auto length = parse_unsigned(http.head.find("Content-Length").value_or(""));
+    if (!reply.decoded || reply.decoded->end != DecodeEnd::complete || !length ||
+        *length == http.body.size() || http.head.find("Transfer-Encoding") ||
+        http.cut == Cut::length || http.cut == Cut::unwanted) {
+        return;
+    }
+    std::string raw;
+    for (std::string_view rest = http.head.raw(); !rest.empty();) {
+        const std::string_view line = take_line(rest);
+        const bool is_length = starts_with_ignoring_case(line, "Content-Length:");
+        raw += fmt::format("{}{}\r\n", is_length ? "X-Amble-Original-" : "", line);
+    }
+    http.head = ResponseHead(std::move(raw));
+    http.cut = Cut::none;
+    http.error.reset();
+}
+
 }  // namespace
 
 std::optional<Duration> wait_asked(const ResponseHead& head, Time now) {
@@ -104,14 +126,17 @@ void Flight::on_done(HttpResponse response) {
 void Flight::process(const Policy& policy) {
     const Request& request = task->request();
     const HttpResponse& http = reply.http;
-    note_reply(notes, reply);
     if (reply.status()) {
         const Bytes most_decoded =
             std::max(policy.max_body * most_expansion,
                      request.may_be_download ? policy.max_download : Bytes());
         reply.decoded =
             decode_body(http.head, http.body, request.max_decoded.value_or(most_decoded));
+        pass_over_wrong_length(reply);
         classify(reply, request);
+    }
+    note_reply(notes, reply);
+    if (reply.status()) {
         const bool is_revisit = reply.kind() == ReplyKind::not_modified;
         records = warc::capture_records({request.url, reply.started_at, reply.address, http,
                                          is_revisit ? &*request.stored : nullptr, notes.line()});
@@ -137,6 +162,13 @@ warc::CaptureRecords Flight::take_records() {
     return made;
 }
 
+bool Flight::may_have_lost_its_end() const {
+    const HttpResponse& http = reply.http;
+    return !ignores_length && reply.is_success() && task->request().method == "GET" &&
+           reply.decoded && reply.decoded->end == DecodeEnd::cut && http.cut == Cut::none &&
+           http.head.protocol() != "HTTP/2" && http.head.find("Content-Length");
+}
+
 Outcome Flight::outcome() const {
     const std::optional<int> status = reply.status();
     // Half a robots.txt may lack the very rule that matters.
@@ -145,7 +177,7 @@ Outcome Flight::outcome() const {
     return {
         .started_at = reply.started_at,
         .ended_at = reply.ended_at,
-        .status = broke_off ? std::nullopt : status,
+        .status = broke_off || may_have_lost_its_end() ? std::nullopt : status,
         .retry_after = wait_asked(reply.http.head, reply.ended_at),
         .bot_check = reply.is_bot_check,
         .bytes = reply.http.received,

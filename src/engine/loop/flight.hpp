@@ -5,6 +5,7 @@
 
 #include "engine/gate/gate.hpp"
 #include "engine/gate/pace.hpp"
+#include "engine/loop/cookie_keeper.hpp"
 #include "engine/loop/coordinator.hpp"
 #include "engine/loop/task.hpp"
 #include "engine/net/fetcher.hpp"
@@ -31,6 +32,8 @@ struct Flight final : FetchListener {
     bool reads_robots = false;
     int earlier_tries = 0;
     bool lost_a_connection = false;
+    bool ignores_length = false;
+    RedirectChain chain;
 
     /// Of the try that is under way.
     Reply reply;
@@ -56,6 +59,9 @@ struct Flight final : FetchListener {
     /// keep. For the engine's thread.
     warc::CaptureRecords take_records();
 
+    /// Whether a compressed body stops in mid-stream just where its Content-Length says, which may
+    /// then be too small.
+    bool may_have_lost_its_end() const;
     Outcome outcome() const;
     bool was_stopped() const;
     SiteId owner() const { return task->request().owner.value_or(site); }

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
+#include <vector>
 
 #include "base/id.hpp"
 #include "engine/loop/coordinator.hpp"
@@ -34,6 +36,9 @@ public:
     virtual EventLoop& loop() = 0;
     /// For a job's own slow work. The run does not end while there is any.
     virtual ThreadPool& thread_pool() = 0;
+
+    /// What the run has warned of `--cookies`: that a login has ended, or never held.
+    virtual const std::vector<std::string>& login_warnings() const = 0;
 
     /// A run does this by itself at least once a second, and at its end.
     virtual void commit() = 0;

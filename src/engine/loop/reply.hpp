@@ -46,6 +46,10 @@ struct Reply {
     bool has_too_many_redirects = false;
     /// The request asked whether a stored copy still holds.
     bool was_conditional = false;
+    /// It shows that the login of `--cookies` has ended, or a redirect on the way to it did.
+    bool has_lost_login = false;
+    /// What it and the redirects before it have set, in a job that does not keep its cookies.
+    Cookies cookies;
     std::string payload_digest;
     /// For `Task::before_archiving` to set: archive nothing, or a `revisit` record of this body.
     bool is_withheld = false;

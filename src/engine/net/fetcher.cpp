@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "base/hash.hpp"
 #include "engine/net/kept_hosts.hpp"
 #include "engine/net/transfer.hpp"
 
@@ -145,7 +146,7 @@ void Fetcher::start(HttpRequest request, FetchListener& listener) {
     Pool& pool = pool_for(request.url.host());
     const Time now = loop_.now();
     request.keep_alive = request.keep_alive && pool.kept().admit(request.url.host(), now);
-    transfer->prepare(std::move(request), listener, cookies_);
+    transfer->prepare(std::move(request), listener);
     look_again_by(transfer->deadline().value_or(Time::max()));
     budget_.open(now);
     open_.emplace(transfer, Open{std::move(idle_.back()), &pool, now});
@@ -197,7 +198,7 @@ void Fetcher::finish(Transfer& transfer, int curl_code, bool stopped) {
     if (large_downloads_ == most_large_downloads) {
         look_again_by(loop_.now());
     }
-    HttpResponse response = transfer.finish(static_cast<CURLcode>(curl_code), cookies_);
+    HttpResponse response = transfer.finish(static_cast<CURLcode>(curl_code));
     if (stopped) {
         response.error = {FetchError::Kind::stopped, "amble stopped before the reply was complete"};
     }

@@ -4,7 +4,6 @@
 #include <unordered_map>
 #include <vector>
 
-#include "engine/net/cookie_jars.hpp"
 #include "engine/net/event_loop.hpp"
 #include "engine/net/http.hpp"
 #include "engine/net/open_budget.hpp"
@@ -25,7 +24,8 @@ public:
     virtual void on_done(HttpResponse response) = 0;
 };
 
-/// Sends each request exactly once, over HTTP/1.1 or 2. It follows no redirect and decodes no body.
+/// Sends each request exactly once, over HTTP/1.1 or 2. It follows no redirect, decodes no body and
+/// keeps no cookie.
 class Fetcher {
 public:
     /// Keeps within the process's limit on open files.
@@ -56,7 +56,6 @@ private:
     /// Half of the sockets may be in use, and the rest may lie idle.
     std::size_t sockets_;
     OpenBudget budget_;
-    CookieJars cookies_;
     int large_downloads_ = 0;
     Time next_look_ = Time::max();
     EventLoop::Timer download_timer_;

@@ -40,8 +40,9 @@ std::string head_as_sent(const HttpRequest& request, std::string_view cookie_lin
     std::string head = fmt::format("{} {} HTTP/1.1\r\nHost: {}\r\n{}", request.method,
                                    request.url.target(), request.url.authority(), cookie_line);
     for (const auto& [name, value] : request.headers) {
-        const bool is_traced = !cookie_line.empty() && equals_ignoring_case(name, "Cookie");
-        if (is_safe_header_value(value) && !is_traced) {
+        const bool is_left_out = (!cookie_line.empty() || request.has_secret_cookies) &&
+                                 equals_ignoring_case(name, "Cookie");
+        if (is_safe_header_value(value) && !is_left_out) {
             head.append(name).append(": ").append(value).append("\r\n");
         }
     }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/bytes.hpp"
+#include "engine/net/cookie.hpp"
 #include "engine/net/ip_address.hpp"
 #include "engine/net/response_head.hpp"
 #include "engine/net/tls_details.hpp"
@@ -30,6 +31,10 @@ struct HttpRequest {
     std::vector<Header> headers;
     /// Sent, but left out of `HttpResponse::request_head`.
     std::vector<Header> secret_headers;
+    /// Those that suit the URL are sent. One of a Cookie header takes its namesake's place.
+    Cookies cookies;
+    /// Leaves every cookie out of `HttpResponse::request_head`.
+    bool has_secret_cookies = false;
     std::string body;
     /// Where to connect. Required unless there is a proxy.
     std::optional<IpAddress> address;
@@ -45,12 +50,14 @@ struct HttpRequest {
     bool wants_tls_details = false;
     /// For a try after a connection died: the others that lie idle may be dead too.
     bool needs_new_connection = false;
+    /// Reads the body until the server closes the connection, whatever its Content-Length says.
+    bool ignores_length = false;
 
     bool only_reads() const { return method == "GET" || method == "HEAD"; }
 };
 
 /// For `HttpResponse::request_head`. `cookie_line` is the Cookie header that went out, with its
-/// CRLF, or empty if the jar added nothing.
+/// CRLF, or empty if `HttpRequest::cookies` added nothing.
 std::string head_as_sent(const HttpRequest& request, std::string_view cookie_line);
 
 /// Why a body is not all there.
@@ -78,6 +85,7 @@ struct HttpResponse {
     std::optional<Duration> first_byte;
     /// If they were asked for.
     std::optional<TlsDetails> tls;
+    CookieChanges cookie_changes;
 };
 
 }  // namespace amble

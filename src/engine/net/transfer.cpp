@@ -47,17 +47,14 @@ bool may_have_body(const HttpRequest& request, const ResponseHead& head) {
 }
 
 /// A browser sends the cookies that it holds, which the jar may hold too, or in an older state.
-void drop_those_sent_anyway(Cookies& cookies, const HttpRequest& request) {
+void drop_those_sent_anyway(HttpRequest& request) {
     for (const Header& header : request.headers) {
         if (!equals_ignoring_case(header.name, "Cookie")) {
             continue;
         }
         for (const std::string_view pair : split(header.value, ";")) {
-            // The name is the last field but one.
-            const std::string name = fmt::format("\t{}\t", split_once(pair, '=').first);
-            std::erase_if(cookies, [&name](std::string_view line) {
-                return line.substr(0, line.rfind('\t') + 1).ends_with(name);
-            });
+            std::erase_if(request.cookies,
+                          [pair](const Cookie& one) { return one.name == cookie_name(pair); });
         }
     }
 }
@@ -97,10 +94,9 @@ Transfer::Transfer(const Clock& clock, int& large_downloads)
     set(CURLOPT_COOKIEFILE, "");
 }
 
-void Transfer::prepare(HttpRequest request, FetchListener& listener, const CookieJars& jars) {
-    Cookies cookies = jars.for_host(request.url.host());
-    drop_those_sent_anyway(cookies, request);
-    run_.emplace(std::move(request), &listener, std::move(cookies));
+void Transfer::prepare(HttpRequest request, FetchListener& listener) {
+    drop_those_sent_anyway(request);
+    run_.emplace(std::move(request), &listener);
     error_text_[0] = '\0';
     set(CURLOPT_URL, run_->request.url.href().c_str());
     run_->progress = {.started_at = clock_.now()};
@@ -108,6 +104,7 @@ void Transfer::prepare(HttpRequest request, FetchListener& listener, const Cooki
         run_->request.max_download ? 0L : long{timeout_in_milliseconds(run_->request)});
     set(CURLOPT_FORBID_REUSE, run_->request.keep_alive ? 0L : 1L);
     set(CURLOPT_FRESH_CONNECT, run_->request.needs_new_connection ? 1L : 0L);
+    set(CURLOPT_IGNORE_CONTENT_LENGTH, run_->request.ignores_length ? 1L : 0L);
     set_method();
     set_headers();
     set_route();
@@ -175,13 +172,15 @@ void Transfer::set_route() {
 }
 
 void Transfer::set_cookies() {
+    const HttpRequest& request = run_->request;
     set(CURLOPT_COOKIELIST, "ALL");
-    for (const std::string& line : run_->cookies) {
-        set(CURLOPT_COOKIELIST, line.c_str());
+    for (const Cookie& cookie : request.cookies) {
+        set(CURLOPT_COOKIELIST, cookie.line().c_str());
     }
     // Only the trace tells which cookies libcurl chose to send, and tracing is slow. Cookies that
     // came with credentials are as secret as those.
-    set(CURLOPT_VERBOSE, !run_->cookies.empty() && run_->request.secret_headers.empty() ? 1L : 0L);
+    const bool are_secret = request.has_secret_cookies || !request.secret_headers.empty();
+    set(CURLOPT_VERBOSE, request.cookies.empty() || are_secret ? 0L : 1L);
 }
 
 /// The kernel keeps trying for many minutes, even for a process that was killed. So a request sent
@@ -342,7 +341,7 @@ Duration Transfer::time_to_first_byte() const {
     return Duration(std::max<curl_off_t>(heard - sent, 0));
 }
 
-HttpResponse Transfer::finish(CURLcode result, CookieJars& jars) {
+HttpResponse Transfer::finish(CURLcode result) {
     HttpResponse response = std::move(run_->response);
     response.request_head = head_as_sent(run_->request, run_->cookie_line);
     if (result != CURLE_OK && response.cut == Cut::none) {
@@ -355,7 +354,7 @@ HttpResponse Transfer::finish(CURLcode result, CookieJars& jars) {
         response.error = {FetchError::Kind::broken, "the reply ended inside its headers"};
     }
     if (response.head.find("Set-Cookie")) {
-        jars.update(run_->request.url.host(), run_->cookies, cookies_held());
+        response.cookie_changes = CookieChanges::between(run_->request.cookies, cookies_held());
     }
     large_downloads_ -= run_->is_large ? 1 : 0;
     run_.reset();
@@ -368,7 +367,9 @@ Cookies Transfer::cookies_held() const {
     const StringList list(first);
     Cookies cookies;
     for (const curl_slist* item = list.get(); item; item = item->next) {
-        cookies.emplace_back(item->data);
+        if (auto cookie = Cookie::parse(item->data)) {
+            cookies.push_back(std::move(*cookie));
+        }
     }
     return cookies;
 }

@@ -2,7 +2,6 @@
 
 #include <array>
 
-#include "engine/net/cookie_jars.hpp"
 #include "engine/net/curl_handles.hpp"
 #include "engine/net/download_limits.hpp"
 #include "engine/net/fetcher.hpp"
@@ -17,8 +16,8 @@ public:
     Transfer(const Transfer&) = delete;
     Transfer& operator=(const Transfer&) = delete;
 
-    void prepare(HttpRequest request, FetchListener& listener, const CookieJars& jars);
-    HttpResponse finish(CURLcode result, CookieJars& jars);
+    void prepare(HttpRequest request, FetchListener& listener);
+    HttpResponse finish(CURLcode result);
 
     CURL* handle() const { return easy_.get(); }
     FetchListener& listener() const { return *run_->listener; }
@@ -35,7 +34,6 @@ private:
     struct Run {
         HttpRequest request;
         FetchListener* listener;
-        Cookies cookies;
         StringList header_list;
         StringList connect_to;
         std::string cookie_line;

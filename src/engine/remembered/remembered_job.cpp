@@ -41,7 +41,7 @@ Config with_remembered(const Config& given, std::vector<Layer> layers) {
 bool has_login(const Settings& settings, const std::string& host) {
     const auto found = settings.secrets.find(host);
     return found != settings.secrets.end() &&
-           std::ranges::any_of(found->second.headers, may_be_a_credential);
+           (found->second.login || std::ranges::any_of(found->second.headers, may_be_a_credential));
 }
 
 /// Going on without a block list would send the very requests that the user forbade.
@@ -203,8 +203,8 @@ std::vector<RememberedJob::Lack> RememberedJob::lacking_secrets(const Settings& 
             {bad_input(
                  fmt::format("an earlier run logged in to {}{}, and credentials are never stored",
                              *hosts.begin(), more),
-                 "give --basic-auth, --header or the URL's password again, or go on logged "
-                 "out with --forget=basic-auth")
+                 "give --basic-auth, --header, --cookies or the URL's password again, or go on "
+                 "logged out with --forget=basic-auth")
                  .error(),
              is_asked});
     }

@@ -152,6 +152,9 @@ inline constexpr TypedOption header{"header", "\"NAME: VALUE\"", parse_users_hea
 inline constexpr TypedOption basic_auth{"basic-auth", "USER:PASSWORD", parse_basic_auth,
                                         "Sent to the start hosts only, never stored",
                                         per_site | credential};
+inline constexpr TypedOption cookies{"cookies", "FILE", parse_path,
+                                     "A browser's cookies.txt, for the start hosts; never stored",
+                                     path | per_site | credential};
 inline constexpr TypedOption proxy{"proxy", "URL", parse_proxy, "An http, https or socks5 proxy",
                                    per_site | essential_secret};
 inline constexpr TypedOption ca_file{"ca-file", "FILE", parse_ca_file,
@@ -195,7 +198,8 @@ inline OptionGroups common() {
         {"Scope", {&scope, &include_url, &exclude_url, &blocklist}},
         {"Limits (most take `none`)",
          {&max_pages, &max_depth, &max_time, &timeout, &max_body, &warc_size}},
-        {"Network", {&header, &basic_auth, &proxy, &ca_file, &resolve, &dns_server, &allow_net}},
+        {"Network",
+         {&header, &basic_auth, &cookies, &proxy, &ca_file, &resolve, &dns_server, &allow_net}},
     };
 }
 

@@ -208,6 +208,7 @@ Settings read_settings(const Config& config, const std::vector<Profile>& profile
         .description = config.describe(),
     };
     settings.starts = std::move(starts);
+    add_logins(settings);
     return settings;
 }
 

@@ -15,6 +15,7 @@
 #include "engine/settings/config.hpp"
 #include "engine/settings/identity.hpp"
 #include "engine/settings/listen_address.hpp"
+#include "engine/settings/login.hpp"
 #include "engine/settings/pattern.hpp"
 #include "engine/settings/start.hpp"
 #include "engine/settings/value_types.hpp"
@@ -50,13 +51,16 @@ struct SiteSettings {
     std::shared_ptr<const Window> window;
 };
 
-/// `--header` and `--basic-auth`, for one host.
+/// `--header`, `--basic-auth` and `--cookies`, for one host.
 struct Secrets {
     std::vector<Header> headers;
     /// The user gave no http URL for the host, so a link must not get them sent in the clear.
     bool needs_https = false;
     /// Of the host's start URLs, since another port is another service. Empty for any.
     std::vector<std::uint16_t> ports{};
+    /// Null without cookies. A host shares it with its www twin, and a daemon's visit with the
+    /// next.
+    std::shared_ptr<Login> login{};
 };
 
 /// What a job runs with, all checked. Read an option with `get`: only one that depends on the
@@ -81,6 +85,8 @@ struct Settings {
     std::string dns_servers;
     /// For the run's record.
     std::string description;
+    /// About `--cookies`, for the run to pass on.
+    std::vector<std::string> login_warnings;
 
     /// Parses at each call.
     template <class T>

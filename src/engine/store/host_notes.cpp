@@ -36,7 +36,7 @@ StringMap<Time> load_missing_hosts(sql::Connection& database) {
 
 void note_credentialed_hosts(sql::Database& database, const StringMap<Secrets>& secrets) {
     for (const auto& [host, own] : secrets) {
-        if (std::ranges::any_of(own.headers, may_be_a_credential)) {
+        if (own.login || std::ranges::any_of(own.headers, may_be_a_credential)) {
             note_credentialed_host(database, host);
         }
     }

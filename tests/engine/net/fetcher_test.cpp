@@ -5,6 +5,7 @@
 
 #include <thread>
 
+#include "engine/net/cookie_jars.hpp"
 #include "support/nginx.hpp"
 #include "support/process.hpp"
 #include "support/site.hpp"
@@ -45,10 +46,13 @@ protected:
     HttpResponse fetch(HttpRequest request, bool wants_body = true) {
         Listener listener;
         listener.wants_body = wants_body;
+        const std::string host(request.url.host());
+        request.cookies = jars.for_host(host);
         fetcher.start(std::move(request), listener);
         while (!listener.response) {
             loop.run_once(Time::max());
         }
+        jars.update(host, listener.response->cookie_changes);
         return *listener.response;
     }
 
@@ -64,6 +68,7 @@ protected:
     }
 
     Site site{{{"*", test::plain("hello")}}};
+    CookieJars jars;
     EventLoop loop;
     Fetcher fetcher{loop};
 };

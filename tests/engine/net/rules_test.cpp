@@ -192,16 +192,16 @@ TEST(Header, CannotSmuggleAnotherAndIsNeverQuoted) {
               "Basic QWxhZGRpbjpvcGVuIHNlc2FtZQ==");
 }
 
-std::string cookie(const std::string& name, const std::string& value) {
-    return "shop.test\tFALSE\t/\tFALSE\t0\t" + name + "\t" + value;
+Cookie cookie(const std::string& name, const std::string& value) {
+    return {.domain = "shop.test", .name = name, .value = value};
 }
 
 TEST(CookieJars, MergeRepliesThatOverlapped) {
     CookieJars jars;
     const Cookies before{cookie("a", "1"), cookie("b", "1")};
-    jars.update("shop.test", {}, before);
-    jars.update("shop.test", before, {cookie("a", "2"), cookie("b", "1")});
-    jars.update("shop.test", before, {cookie("a", "1"), cookie("c", "1")});
+    jars.update("shop.test", CookieChanges::between({}, before));
+    jars.update("shop.test", CookieChanges::between(before, {cookie("a", "2"), cookie("b", "1")}));
+    jars.update("shop.test", CookieChanges::between(before, {cookie("a", "1"), cookie("c", "1")}));
     EXPECT_THAT(jars.for_host("www.shop.test"), ElementsAre(cookie("a", "2"), cookie("c", "1")));
     EXPECT_THAT(jars.for_host("other.test"), IsEmpty());
 }
@@ -209,7 +209,7 @@ TEST(CookieJars, MergeRepliesThatOverlapped) {
 TEST(CookieJars, KeepTheLatestHundred) {
     CookieJars jars;
     for (int i = 0; i < 150; ++i) {
-        jars.update("shop.test", {}, {cookie(std::to_string(i), "x")});
+        jars.update("shop.test", CookieChanges::between({}, {cookie(std::to_string(i), "x")}));
     }
     EXPECT_EQ(jars.for_host("shop.test").size(), 100);
     EXPECT_EQ(jars.for_host("shop.test").front(), cookie("50", "x"));

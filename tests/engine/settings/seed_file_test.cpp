@@ -41,7 +41,7 @@ TEST(Start, ABareNameTriesHttpsThenWwwThenHttp) {
     EXPECT_THAT(candidates("localhost:81"),
                 ElementsAre("https://localhost:81/", "http://localhost:81/"));
     EXPECT_THAT(candidates("[::1]"), ElementsAre("https://[::1]/", "http://[::1]/"));
-    EXPECT_THAT(candidates("http://a.test/%61#b"), ElementsAre("http://a.test/a"));
+    EXPECT_THAT(candidates("http://a.test/%61#b"), ElementsAre("http://a.test/%61"));
 }
 
 TEST(Start, AWordOrANumberIsNoSite) {
