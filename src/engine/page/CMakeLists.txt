@@ -1,1 +1,1 @@
-amble_module(USES base formats/html engine/loop engine/render engine/settings)
+amble_module(USES base formats/html formats/url engine/loop engine/render engine/settings)

@@ -1,82 +1,35 @@
 #include "engine/page/browser.hpp"
 
-#include <fmt/core.h>
-
-#include <algorithm>
-#include <array>
-
 #include "base/text.hpp"
+#include "engine/page/browser_messages.hpp"
 #include "engine/render/find_browser.hpp"
+#include "engine/render/settling.hpp"
 #include "engine/settings/common_options.hpp"
-#include "formats/html/charset.hpp"
+#include "formats/url/shape.hpp"
 
 namespace amble {
 namespace {
 
-using namespace std::string_view_literals;
 using render::ResourceType;
 
 /// A page that asks for the same data more often than this is polling, and gets the first answer.
 constexpr int most_fresh_answers = 5;
 
-/// The browser sends these with any request, so they tell no two apart.
-constexpr std::array usual_headers = {
-    "accept"sv,  "accept-language"sv,           "cookie"sv, "origin"sv, "priority"sv,
-    "referer"sv, "upgrade-insecure-requests"sv,
-};
+/// So many pages of one template are loaded again as a phone only because a script heeds the
+/// device.
+constexpr int phone_loads_a_family = 5;
 
-/// A script may get something else from a page's own URL by naming a type or adding a header.
-std::string variant_of(const render::BrowserRequest& request) {
-    std::string variant;
-    for (const Header& header : request.headers) {
-        const std::string name = lowercase(header.name);
-        const bool names_type = name == "accept" && header.value != accept_anything &&
-                                !header.value.starts_with("text/html");
-        const bool is_usual =
-            name.starts_with("sec-") || std::ranges::count(usual_headers, name) > 0;
-        if (request.type == ResourceType::data && (names_type || !is_usual)) {
-            variant += fmt::format("\n{}: {}", name, header.value);
-        }
+/// Whether a page that is loaded again is no longer the same page without this file.
+bool is_vital(const render::BrowserRequest& request, bool was_asked_before) {
+    const std::string url = lowercase(request.url.href());
+    if (request.type == ResourceType::stylesheet) {
+        return request.same_site || !(url.contains("font") || url.contains("icon"));
     }
-    return variant;
-}
-
-std::vector<Header> headers_of(const ResponseHead& head) {
-    std::vector<Header> headers;
-    for (const auto& [name, value] : head.fields()) {
-        headers.push_back({std::string(name), std::string(value)});
-    }
-    return headers;
-}
-
-Request request_from(render::BrowserRequest request) {
-    const auto referrer = std::ranges::find_if(request.headers, [](const Header& header) {
-        return equals_ignoring_case(header.name, "Referer");
-    });
-    return {.url = std::move(request.url),
-            .purpose = "browser",
-            .method = std::move(request.method),
-            .accept = std::string(accept_anything),
-            .referrer = referrer != request.headers.end() ? referrer->value : "",
-            .headers = std::move(request.headers),
-            .body = std::move(request.body)};
-}
-
-void pass_on(const DownloadResult& result, render::Reply& reply) {
-    if (!result) {
-        result.error().kind == Refusal::Kind::no_such_host ? reply.fail() : reply.refuse();
-        return;
-    }
-    const HttpResponse& http = result->reply.http;
-    if (result->reply.is_bot_check || (result->truncated && !http.error)) {
-        // A challenge must not run, and half a script would fail through no fault of the site's.
-        reply.refuse();
-    } else if (http.error) {
-        reply.fail();
-    } else {
-        reply.answer(
-            {http.head.status().value_or(0), headers_of(http.head), result->reply.content()});
-    }
+    // Most other POSTs only report something.
+    const bool is_content =
+        request.type == ResourceType::data && (request.method == "GET" || url.contains("graphql"));
+    return request.same_site && !was_asked_before &&
+           (is_content || request.type == ResourceType::script);
 }
 
 }  // namespace
@@ -89,7 +42,8 @@ std::optional<RenderSettings> read_render_settings(const Settings& settings) {
         .program = or_throw(render::find_browser(settings.get(option::browser))),
         .start_host = settings.starts.empty() ? "" : std::string(settings.starts[0].url.host()),
         .scrolls = true,
-        .measures_overflow = false};
+        .measures_overflow = false,
+        .marks_style = false};
 }
 
 Browser::Browser(JobEnvironment& engine, ReplyCache& cache, const RenderSettings& settings)
@@ -120,40 +74,121 @@ render::Options Browser::options() const {
         .screenshots = settings_.screenshots,
         .scrolls = settings_.scrolls,
         .measures_overflow = settings_.measures_overflow,
+        .marks_style = settings_.marks_style,
     };
 }
 
 void Browser::render(const Url& url, const Reply& page, Done done) {
-    const render::PageId id{++last_page_.value};
-    pages_[id].site = run_.sites().id_of(url.host());
-    renderer_.render(
-        {.id = id,
-         .url = url,
-         .headers = headers_of(page.http.head),
-         .body = std::string(page.content()),
-         .charset =
-             std::string(html::sniff_document(page.content(), page.content_type()).encoding->name)},
-        [this, id, done = std::move(done)](Result<render::Rendering> rendering) {
-            pages_.erase(id);
-            done(std::move(rendering));
-        });
+    render::Document document = document_of(url, page, run_.settings());
+    if (!settings_.measures_overflow || settings_.mobile) {
+        load(std::move(document), std::move(done));
+        return;
+    }
+    auto again = std::make_shared<render::Document>(document);
+    load(std::move(document),
+         [this, again, done = std::move(done)](Result<render::Rendering> rendering) {
+             if (rendering && needs_phone_load(again->url, *rendering)) {
+                 confirm_overflow(std::move(*again), std::move(*rendering), done);
+             } else {
+                 done(std::move(rendering));
+             }
+         });
+}
+
+/// A page that fits a narrow window and never asked about the device fits a phone too.
+bool Browser::needs_phone_load(const Url& url, const render::Rendering& rendering) {
+    if (!rendering.has_html() || rendering.overflow || !rendering.heeds_device) {
+        return rendering.overflow.has_value();
+    }
+    Family& family = families_[family_of(url)];
+    return family.has_surprised || ++family.phone_loads <= phone_loads_a_family;
+}
+
+void Browser::confirm_overflow(render::Document document, render::Rendering first, Done done) {
+    const std::string family = family_of(document.url);
+    document.load = render::Load::phone;
+    load(std::move(document), [this, family, first = std::move(first), done = std::move(done)](
+                                  const Result<render::Rendering>& phone) mutable {
+        const auto overflow = phone && !phone->lacking ? phone->overflow : std::nullopt;
+        if (overflow && !first.overflow) {
+            families_[family].has_surprised = true;
+        }
+        first.overflow = overflow;
+        done(std::move(first));
+    });
+}
+
+bool Browser::experiment(const Url& url, const ArchivedPage& page,
+                         const render::Experiment& experiment, Done done) {
+    const std::optional<Reply> reply = stored_reply(url, page.place, run_.workspace().archives());
+    if (reply) {
+        render::Document document = document_of(url, *reply, run_.settings());
+        document.load = render::Load::lab;
+        document.experiment = &experiment;
+        load(std::move(document), std::move(done));
+    }
+    return reply.has_value();
+}
+
+void Browser::load(render::Document document, Done done) {
+    const render::PageId id = document.id = {++last_page_.value};
+    pages_[id] = {.site = run_.sites().id_of(document.url.host()),
+                  .is_from_store = document.load != render::Load::first};
+    renderer_.render(std::move(document),
+                     [this, id, done = std::move(done)](Result<render::Rendering> rendering) {
+                         OpenPage page = std::move(pages_.extract(id).mapped());
+                         if (rendering && page.is_from_store) {
+                             rendering->lacking = std::move(page.lacking);
+                         } else if (rendering) {
+                             note_unanswered(*rendering);
+                         }
+                         done(std::move(rendering));
+                     });
+}
+
+void Browser::note_unanswered(const render::Rendering& rendering) {
+    using enum render::RequestOutcome;
+    for (const render::RequestRecord& request : rendering.requests) {
+        if (settings_.measures_overflow &&
+            (request.fate == refused || request.fate == unfinished)) {
+            unanswered_.insert(hash64(render::without_long_numbers(request.url.href())));
+        }
+    }
+}
+
+void Browser::answer_from_store(const render::BrowserRequest& request, render::Reply& reply) {
+    if (const std::optional<Download> stored = cache_.stored(cache_request_from(request))) {
+        pass_on(*stored, request.url, run_.settings(), reply);
+        return;
+    }
+    const std::uint64_t key = hash64(render::without_long_numbers(request.url.href()));
+    if (OpenPage& page = pages_.at(request.page);
+        !page.lacking && is_vital(request, unanswered_.contains(key))) {
+        page.lacking = request.url;
+    }
+    reply.refuse();
 }
 
 void Browser::fetch(render::BrowserRequest request, const std::shared_ptr<render::Reply>& reply) {
     request.url = std::move(request.url).without_credentials();
+    if (pages_.at(request.page).is_from_store) {
+        answer_from_store(request, *reply);
+        return;
+    }
     const std::string host(request.url.host());
     if (run_.settings().sites.of(host).filter.excludes(request.url.href())) {
         reply->refuse();
         return;
     }
-    CacheRequest wanted{.reuse = reuse_for(request),
-                        .variant = variant_of(request),
-                        .done = [reply](const DownloadResult& result) { pass_on(result, *reply); },
-                        .sent = [reply] { reply->start(); },
-                        .is_wanted = [reply] { return reply->is_wanted(); }};
+    const Reuse reuse = reuse_for(request);
     const SiteId owner = pages_.at(request.page).site;
-    wanted.request = request_from(std::move(request));
+    CacheRequest wanted = cache_request_from(std::move(request));
     wanted.request.owner = owner;
+    wanted.reuse = reuse;
+    wanted.done = [reply, url = wanted.request.url, &settings = run_.settings()](
+                      const DownloadResult& result) { pass_on(result, url, settings, *reply); };
+    wanted.sent = [reply] { reply->start(); };
+    wanted.is_wanted = [reply] { return reply->is_wanted(); };
     if (cache_.has(wanted)) {
         cache_.get(std::move(wanted));
         return;

@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <set>
+#include <unordered_set>
 
 #include "engine/loop/job_environment.hpp"
 #include "engine/page/reply_cache.hpp"
@@ -22,6 +23,7 @@ struct RenderSettings {
     /// As in `render::Options`.
     bool scrolls = false;
     bool measures_overflow = true;
+    bool marks_style = true;
     /// Called when the first page is rendered, by when the job knows where its start leads.
     std::function<render::RequestPolicy()> request_policy = [] { return render::RequestPolicy(); };
     /// Whether the job fetches pages from the host.
@@ -46,8 +48,13 @@ public:
     Browser& operator=(const Browser&) = delete;
     ~Browser() override;
 
-    /// `done` is called later, unless the browser is destroyed first.
+    /// `done` is called later, unless the browser is destroyed first. `Rendering::overflow` is
+    /// that of a load as a phone: if need be a second one, from the stored copies.
     void render(const Url& url, const Reply& page, Done done);
+    /// Loads a page again from the stored copies alone. False, and no call of `done`, if the
+    /// archives have lost it.
+    bool experiment(const Url& url, const ArchivedPage& page, const render::Experiment& experiment,
+                    Done done);
     /// Hosts that had a named host's pace only because pages load from them get their own again.
     void return_borrowed_pace();
 
@@ -57,6 +64,11 @@ private:
     bool is_busy() const override { return renderer_.pending() > 0; }
 
     render::Options options() const;
+    void load(render::Document document, Done done);
+    bool needs_phone_load(const Url& url, const render::Rendering& rendering);
+    void confirm_overflow(render::Document document, render::Rendering first, Done done);
+    void note_unanswered(const render::Rendering& rendering);
+    void answer_from_store(const render::BrowserRequest& request, render::Reply& reply);
     void fetch(render::BrowserRequest request, const std::shared_ptr<render::Reply>& reply);
     Reuse reuse_for(const render::BrowserRequest& request);
     void borrow_pace(std::string_view host, SiteId site);
@@ -71,7 +83,18 @@ private:
         SiteId site;
         /// How often it has asked for each URL's data.
         StringMap<int> asked;
+        bool is_from_store = false;
+        std::optional<Url> lacking;
     };
+    /// The pages of one template.
+    struct Family {
+        int phone_loads = 0;
+        /// One overflowed on a phone, and not in a narrow window.
+        bool has_surprised = false;
+    };
+    StringMap<Family> families_;
+    /// The hashes of the URLs that pages had to do without at their first load.
+    std::unordered_set<std::uint64_t> unanswered_;
     std::unordered_map<render::PageId, OpenPage> pages_;
     render::PageId last_page_;
     render::Renderer renderer_;

@@ -27,6 +27,12 @@ struct PageCopy {
     Bytes wire_size;
 };
 
+/// Where the archives have a page.
+struct ArchivedPage {
+    ArchivePlace place;
+    Bytes wire_size;
+};
+
 /// The last try of a request. After a 304 it is the stored page.
 struct Download {
     /// Any fault of its body is in `http.error`.

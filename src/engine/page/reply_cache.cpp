@@ -3,161 +3,68 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "engine/page/cache_fetch.hpp"
+#include "engine/render/settling.hpp"
 #include "formats/html/media_type.hpp"
 
 namespace amble {
 namespace {
 
+/// A file that varies by a cookie or a referrer would otherwise be fetched for every page.
+constexpr int most_variants_of_a_file = 8;
+
+CacheKey first_key_of(const CacheRequest& wanted) {
+    return {hash64(wanted.request.url.href() + wanted.variant)};
+}
+
+/// The same for a script's request whenever it is made.
+CacheKey timeless_key_of(const CacheRequest& wanted) {
+    const Request& request = wanted.request;
+    const std::string tail = request.method == "GET" ? "" : request.method + request.body;
+    return {hash64(render::without_long_numbers(request.url.href() + wanted.variant + tail))};
+}
+
+/// A job that only checks a file is content with it in any form.
+bool takes_any_variant(const Request& request) {
+    return request.purpose != "browser" && request.accept == accept_anything;
+}
+
 /// A page is fetched once, whatever it says.
 bool is_no_store(const ResponseHead& head) {
     const auto forbids = [](std::string_view line) { return lowercase(line).contains("no-store"); };
-    return std::ranges::any_of(head.find_all("Cache-Control"), forbids) &&
+    return (std::ranges::any_of(head.find_all("Cache-Control"), forbids) ||
+            head.find("Vary") == "*") &&
            !html::is_html_type(html::media_type(head.find("Content-Type").value_or("")));
-}
-
-/// Many servers mishandle HEAD. A request to slow down is meant as it is said.
-bool needs_confirming(const Reply& reply) {
-    return !reply.is_bot_check && reply.status() != 429 &&
-           (!reply.status() || reply.status() >= 400);
 }
 
 }  // namespace
 
-/// One request, for whoever asked first and for those that came while it was under way.
-class ReplyCache::Fetch final : public Task {
-public:
-    Fetch(ReplyCache& cache, Request request, std::vector<CacheRequest> waiting, int earlier_tries,
-          std::unique_ptr<Task> recorder)
-        : Task(std::move(request)),
-          cache_(cache),
-          recorder_(std::move(recorder)),
-          waiting_(std::move(waiting)),
-          tries_(earlier_tries) {}
-
-    void join(CacheRequest wanted) {
-        if (was_sent_ && wanted.sent) {
-            wanted.sent();
-        }
-        waiting_.push_back(std::move(wanted));
+CacheKey ReplyCache::key_for(const CacheRequest& wanted) const {
+    const CacheKey first = first_key_of(wanted);
+    const Request& request = wanted.request;
+    const auto found = variants_.find(first);
+    if (found == variants_.end() || takes_any_variant(request) ||
+        found->second.first.suits(request)) {
+        return first;
     }
+    const CacheKey own{first.value ^ found->second.first.selection_of(request)};
+    const bool has_enough = request.purpose == "browser" && wanted.reuse == Reuse::always &&
+                            found->second.others >= most_variants_of_a_file;
+    return has_enough && !entries_.contains(own) ? first : own;
+}
 
-    void sent() override {
-        was_sent_ = true;
-        for (const CacheRequest& wanted : waiting_) {
-            if (wanted.sent) {
-                wanted.sent();
-            }
+void ReplyCache::note_variation(CacheKey key, const CacheRequest& wanted, const Request& sent,
+                                const ResponseHead& head) {
+    const CacheKey first = first_key_of(wanted);
+    if (key != first) {
+        if (const auto found = variants_.find(first); found != variants_.end()) {
+            ++found->second.others;
         }
+    } else if (auto variation = Variation::of(sent, head)) {
+        variants_[first].first = std::move(*variation);
+    } else {
+        variants_.erase(first);
     }
-
-    void annotate(warc::Notes& notes) const override {
-        for (const CacheRequest& wanted : waiting_) {
-            if (wanted.annotate) {
-                wanted.annotate(notes);
-            }
-        }
-        if (recorder_) {
-            recorder_->annotate(notes);
-        }
-    }
-
-    void examine(const Reply& reply) override {
-        if (recorder_) {
-            recorder_->examine(reply);
-        }
-    }
-
-    void before_archiving(Reply& reply) override {
-        if (recorder_) {
-            recorder_->before_archiving(reply);
-        }
-    }
-
-    bool wants_body(const ResponseHead& head) const override {
-        const BodyNeed need = std::ranges::max_element(waiting_, {}, &CacheRequest::need)->need;
-        // The body of a refusal may show it to be a bot check.
-        return head.status() >= 300 || need == BodyNeed::whole ||
-               (need == BodyNeed::content && !is_large_download(head));
-    }
-
-    void answered(Reply& reply) override {
-        ++tries_;
-        if (reply.http.tls) {
-            cache_.handshakes_.emplace(request().url.host(), *reply.http.tls);
-        }
-        if (request().method == "HEAD" && waiting_.front().need == BodyNeed::status &&
-            needs_confirming(reply)) {
-            reply.will_retry = false;
-            ask_plainly();
-        } else if (reply.kind() == ReplyKind::not_modified) {
-            deliver_copy(reply);
-        } else {
-            take(reply);
-        }
-    }
-
-    void refused(const Refusal& refusal) override {
-        if (recorder_) {
-            recorder_->refused(refusal);
-        }
-        // What the site last said tells more than that it was left.
-        cache_.deliver(std::move(waiting_), last_try_ ? DownloadResult(std::move(*last_try_))
-                                                      : std::unexpected(refusal));
-    }
-
-private:
-    void take(Reply& reply) {
-        reply.will_retry = reply.will_retry && deserves_another_try(reply.site);
-        const bool will_retry = reply.will_retry;
-        if (recorder_) {
-            recorder_->answered(reply);
-        }
-        Download download = download_of(request().url, std::move(reply));
-        download.head_only = download.head_only || request().method == "HEAD";
-        if (will_retry) {
-            last_try_ = std::move(download);
-        } else {
-            cache_.deliver(std::move(waiting_), std::move(download));
-        }
-    }
-
-    bool deserves_another_try(SiteId site) const {
-        const Policy& policy = cache_.scheduler_.pace(site).policy();
-        const bool is_safe = request().method == "GET" || request().method == "HEAD";
-        return is_safe && tries_ < policy.back_off.tries &&
-               std::ranges::any_of(
-                   waiting_,
-                   [](const CacheRequest& wanted) {
-                       return !wanted.is_wanted || wanted.is_wanted();
-                   });
-    }
-
-    void deliver_copy(const Reply& reply) {
-        Archives& archives = cache_.archives_;
-        if (auto download = unchanged(request().url, reply, *waiting_.front().copy, archives)) {
-            cache_.deliver(std::move(waiting_), std::move(*download));
-        } else {
-            ask_plainly();
-        }
-    }
-
-    /// Again, with GET and no condition.
-    void ask_plainly() {
-        Request plain = waiting_.front().request;
-        plain.urgent = true;
-        cache_.send(std::move(plain), std::move(waiting_), tries_);
-    }
-
-    ReplyCache& cache_;
-    std::unique_ptr<Task> recorder_;
-    std::vector<CacheRequest> waiting_;
-    int tries_;
-    bool was_sent_ = false;
-    std::optional<Download> last_try_;
-};
-
-CacheKey ReplyCache::key_for(const CacheRequest& wanted) {
-    return {hash64(wanted.request.url.href() + wanted.variant)};
 }
 
 const CacheEntry* ReplyCache::entry_for(const CacheRequest& wanted) const {
@@ -178,22 +85,52 @@ bool ReplyCache::has(const CacheRequest& wanted) {
 
 void ReplyCache::take_over_earlier_answer(const CacheRequest& wanted) {
     const CacheKey key = key_for(wanted);
-    if (earlier_runs_ && !wanted.needs_this_run && !entries_.contains(key) &&
-        !under_way_.contains(key)) {
-        if (std::optional<CacheEntry> earlier = earlier_runs_->find(key, wanted)) {
-            entries_.emplace(key, std::move(*earlier));
+    // A store may go by the URL alone, so only the first variant is taken from it.
+    if (!earlier_runs_ || wanted.needs_this_run || key != first_key_of(wanted) ||
+        entries_.contains(key) || under_way_.contains(key)) {
+        return;
+    }
+    if (std::optional<CacheEntry> earlier = earlier_runs_->find(key, wanted)) {
+        entries_.emplace(key, std::move(*earlier));
+        of_earlier_runs_.insert(key);
+    }
+}
+
+std::optional<Download> ReplyCache::stored(const CacheRequest& wanted) {
+    std::vector<CacheKey> keys;
+    if (wanted.request.method == "GET") {
+        take_over_earlier_answer(wanted);
+        keys = {key_for(wanted), first_key_of(wanted)};
+    }
+    if (const auto found = stand_ins_.find(timeless_key_of(wanted)); found != stand_ins_.end()) {
+        keys.push_back(found->second);
+    }
+    for (const CacheKey key : keys) {
+        if (const auto found = entries_.find(key);
+            found != entries_.end() && !found->second.head_only) {
+            return recall(wanted.request.url, found->second);
         }
     }
+    return std::nullopt;
 }
 
 void ReplyCache::get(CacheRequest wanted) {
     take_over_earlier_answer(wanted);
     const CacheEntry* entry = entry_for(wanted);
-    if (auto download = entry ? recall(wanted.request.url, *entry) : std::nullopt) {
+    const CacheKey recalled = key_for(wanted);
+    auto download = entry ? recall(wanted.request.url, *entry) : std::nullopt;
+    if (download && of_earlier_runs_.erase(recalled) > 0) {
+        // Its request is not known any more, but a page was surely asked for as one.
+        const Reply& reply = download->reply;
+        note_variation(recalled, wanted, reply.is_html() ? Request() : wanted.request,
+                       reply.http.head);
+    }
+    const CacheKey key = key_for(wanted);
+    if (download && key == recalled) {
         wanted.done(std::move(*download));
         return;
     }
-    if (const auto fetch = under_way_.find(key_for(wanted));
+    if (const auto fetch = under_way_.find(key);
         fetch != under_way_.end() && wanted.reuse != Reuse::never) {
         fetch->second->join(std::move(wanted));
         return;
@@ -204,7 +141,7 @@ void ReplyCache::get(CacheRequest wanted) {
     } else if (wanted.copy) {
         wanted.copy->stored.make_conditional(request);
     }
-    send(std::move(request), {std::move(wanted)}, 0);
+    send(key, std::move(request), {std::move(wanted)}, 0);
 }
 
 std::optional<Download> ReplyCache::recall(const Url& url, const CacheEntry& entry) {
@@ -219,15 +156,15 @@ std::optional<Download> ReplyCache::recall(const Url& url, const CacheEntry& ent
     return Download{std::move(*reply), entry.wire_size, entry.head_only, entry.truncated};
 }
 
-void ReplyCache::send(Request request, std::vector<CacheRequest> waiting, int earlier_tries) {
-    const CacheKey key = key_for(waiting.front());
+void ReplyCache::send(CacheKey key, Request request, std::vector<CacheRequest> waiting,
+                      int earlier_tries) {
     const bool is_shared = waiting.front().reuse != Reuse::never;
     auto recorder = earlier_runs_ ? earlier_runs_->recorder_for(waiting.front()) : nullptr;
     if (recorder) {
         request = recorder->request();
     }
     request.wants_tls_details = request.url.is_https() && !handshakes_.contains(request.url.host());
-    auto fetch = std::make_unique<Fetch>(*this, std::move(request), std::move(waiting),
+    auto fetch = std::make_unique<Fetch>(*this, key, std::move(request), std::move(waiting),
                                          earlier_tries, std::move(recorder));
     if (is_shared) {
         under_way_[key] = fetch.get();
@@ -235,36 +172,53 @@ void ReplyCache::send(Request request, std::vector<CacheRequest> waiting, int ea
     scheduler_.submit(std::move(fetch));
 }
 
-void ReplyCache::deliver(std::vector<CacheRequest> waiting, const DownloadResult& result) {
-    const CacheKey key = key_for(waiting.front());
+void ReplyCache::keep(CacheKey key, const CacheRequest& wanted, const Download& download) {
+    const Reply& reply = download.reply;
+    CacheEntry entry{
+        .place = reply.place,
+        .error = reply.http.error ? std::make_unique<FetchError>(*reply.http.error) : nullptr,
+        .wire_size = download.wire_size,
+        .first_byte = reply.http.first_byte,
+        .fetched_at = reply.started_at,
+        .head_only = download.head_only,
+        .truncated = download.truncated,
+        .is_no_store = is_no_store(reply.http.head),
+        .fetched_for = wanted.need,
+    };
+    const CacheKey timeless = wanted.request.purpose == "browser" ? timeless_key_of(wanted) : key;
+    if (wanted.reuse == Reuse::never) {
+        if (wanted.request.method == "POST") {
+            entries_.try_emplace(timeless, std::move(entry));
+            stand_ins_.emplace(timeless, timeless);
+        }
+        return;
+    }
+    if (timeless != key && timeless != first_key_of(wanted)) {
+        stand_ins_.emplace(timeless, key);
+    }
+    note_variation(key, wanted, wanted.request, reply.http.head);
+    of_earlier_runs_.erase(key);
+    const CacheEntry& kept = entries_[key] = std::move(entry);
+    if (earlier_runs_ && key == first_key_of(wanted)) {
+        earlier_runs_->keep(key, kept, reply);
+    }
+}
+
+void ReplyCache::deliver(CacheKey key, std::vector<CacheRequest> waiting,
+                         const DownloadResult& result) {
     const BodyNeed fetched_for = waiting.front().need;
-    const bool is_shared = waiting.front().reuse != Reuse::never;
-    if (is_shared) {
+    if (waiting.front().reuse != Reuse::never) {
         under_way_.erase(key);
     }
-    if (is_shared && result) {
-        const Reply& reply = result->reply;
-        const CacheEntry& entry = entries_[key] = {
-            .place = reply.place,
-            .error = reply.http.error ? std::make_unique<FetchError>(*reply.http.error) : nullptr,
-            .wire_size = result->wire_size,
-            .first_byte = reply.http.first_byte,
-            .fetched_at = reply.started_at,
-            .head_only = result->head_only,
-            .truncated = result->truncated,
-            .is_no_store = is_no_store(reply.http.head),
-            .fetched_for = fetched_for,
-        };
-        if (earlier_runs_) {
-            earlier_runs_->keep(key, entry, reply);
-        }
+    if (result) {
+        keep(key, waiting.front(), *result);
     }
     for (CacheRequest& wanted : waiting) {
-        if (result && result->head_only && wanted.need > fetched_for) {
-            get(std::move(wanted));  // It came too late to keep the body from being dropped.
-        } else {
-            wanted.done(result);
-        }
+        // It came too late to keep the body from being dropped, or would get another reply.
+        const bool is_unserved =
+            result && &wanted != &waiting.front() &&
+            ((result->head_only && wanted.need > fetched_for) || key_for(wanted) != key);
+        is_unserved ? get(std::move(wanted)) : wanted.done(result);
     }
 }
 

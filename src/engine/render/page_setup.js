@@ -12,7 +12,7 @@
   /** @type {any} The window, for replacing what its type declares read-only. */
   const page = window;
   const { setTimeout, requestAnimationFrame, MutationObserver, __ambleLeave: reportLeaving } = page;
-  const { __ambleScrolls: isScrolled } = page;
+  const { revealsLazyContent, watchesDevice } = page.__ambleSetup;
   const now = performance.now.bind(performance);
 
   /** @type {Set<unknown>} Short timers that have yet to fire, and other work that is under way. */
@@ -160,9 +160,50 @@
     page.open = () => null;
     page.close = () => {};
     page.print = () => {};
-    // A service worker would intercept later pages' requests. Search engines run none either.
-    if (page.ServiceWorkerContainer) {
-      page.ServiceWorkerContainer.prototype.register = () => new Promise(() => {});
+  }
+
+  /**
+   * A service worker would intercept later pages' requests. Search engines refuse it too.
+   * @returns {void}
+   */
+  function refuseServiceWorkers() {
+    if (!page.ServiceWorkerContainer) {
+      return;
+    }
+    const { prototype } = page.ServiceWorkerContainer;
+    /** @type {() => Promise<never>} */
+    const refuse = () =>
+      Promise.reject(new DOMException('amble runs no service worker', 'SecurityError'));
+    prototype.register = refuse;
+    Object.defineProperty(prototype, 'ready', { get: refuse });
+  }
+
+  /**
+   * Notes whether a script asks anything to which a phone would give another answer.
+   * @returns {void}
+   */
+  function watchDevice() {
+    const note = () => Object.defineProperty(page, '__ambleHeedsDevice', { value: true });
+    /** @type {[object, string[]][]} */
+    const questions = [
+      [page, ['innerWidth', 'outerWidth', 'visualViewport', 'matchMedia']],
+      [Screen.prototype, ['width', 'availWidth']],
+      [Navigator.prototype, ['userAgent', 'userAgentData', 'maxTouchPoints']],
+      [Element.prototype, ['clientWidth']],
+      [HTMLElement.prototype, ['offsetWidth']],
+    ];
+    for (const [owner, names] of questions) {
+      for (const name of names) {
+        /** @type {any} */
+        const property = Object.getOwnPropertyDescriptor(owner, name);
+        if (property) {
+          const part = property.get ? 'get' : 'value';
+          property[part] = new Proxy(property[part], {
+            apply: (target, self, parameters) => note() && Reflect.apply(target, self, parameters),
+          });
+          Object.defineProperty(owner, name, property);
+        }
+      }
     }
   }
 
@@ -215,10 +256,11 @@
     return;
   }
   delete page.__ambleLeave;
-  delete page.__ambleScrolls;
+  delete page.__ambleSetup;
   // amble answers the page's requests, although the browser itself has no network.
   Object.defineProperty(Navigator.prototype, 'onLine', { get: () => true });
   stayOnThePage();
+  refuseServiceWorkers();
   dismissDialogs();
   hushConsole();
   if (window === top) {
@@ -226,8 +268,11 @@
     watchTimers();
     watchBackgroundWork();
     // A list that grows when its end comes into view would grow only once.
-    if (!isScrolled) {
+    if (revealsLazyContent) {
       revealLazyContent();
+    }
+    if (watchesDevice) {
+      watchDevice();
     }
     Object.defineProperty(window, '__ambleState', { value: state });
   }

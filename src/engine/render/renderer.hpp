@@ -20,7 +20,7 @@ constexpr int most_scrolls = 50;
 struct Options {
     /// From `find_browser`.
     Path browser;
-    /// What `navigator.userAgent` says.
+    /// What `navigator.userAgent` says. On a phone it is added to a phone's own words.
     std::string user_agent;
     RequestPolicy policy;
     std::size_t tabs = 3;
@@ -37,6 +37,8 @@ struct Options {
     /// screen is as tall as a search engine's, and stays where it is.
     bool scrolls = false;
     bool measures_overflow = true;
+    /// For `Rendering::marked_html`.
+    bool marks_style = false;
 };
 
 /// Renders documents in a headless Chromium that has no network of its own. It runs on the event

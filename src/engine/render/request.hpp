@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/bytes.hpp"
 #include "base/id.hpp"
 #include "engine/net/http.hpp"
 #include "formats/url/url.hpp"
@@ -43,6 +44,7 @@ enum class RequestOutcome {
     refused,      ///< By the fetcher: robots.txt, an exclusion, the address guard.
     tracking,     ///< It would count as a visit.
     form,         ///< A form's submission.
+    action,       ///< It would do something, such as log out.
     foreign,      ///< From another host, and neither script, style nor data.
     unnecessary,  ///< It adds nothing to the document: media, prefetches, icons, streams.
     excessive,    ///< The page has made too many.
@@ -72,6 +74,8 @@ struct BrowserResponse {
     std::vector<Header> headers;
     /// With its content coding undone. Not kept after the call.
     std::string_view body;
+    /// Of the body, as the site sent it.
+    Bytes wire_size;
 };
 
 /// The reply to one pending request. Call `answer`, `fail` or `refuse` once, now or later, on the

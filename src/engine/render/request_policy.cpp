@@ -4,8 +4,23 @@
 
 #include "engine/render/trackers.hpp"
 #include "formats/url/domain.hpp"
+#include "formats/url/query.hpp"
 
 namespace amble::render {
+namespace {
+
+/// A script calls "/cart/add.js" for what a link would call "/cart/add".
+bool would_act(const BrowserRequest& request) {
+    const Url& url = request.url;
+    const std::string_view path = url.path();
+    if (request.method != "GET" && (path.ends_with(".js") || path.ends_with(".json"))) {
+        const auto bare = url.resolve(path.substr(0, path.rfind('.')));
+        return is_action(url) || (bare && is_action(*bare));
+    }
+    return is_action(url);
+}
+
+}  // namespace
 
 bool is_same_site(const RequestPolicy& policy, const Url& page, const Url& url) {
     return are_www_twins(page.host(), url.host()) ||
@@ -21,6 +36,9 @@ std::optional<RequestOutcome> reason_to_block(const RequestPolicy& policy,
     if ((!request.same_site && is_tracking_service(request.url)) ||
         is_collection_request(request.method, request.url)) {
         return RequestOutcome::tracking;
+    }
+    if (would_act(request)) {
+        return RequestOutcome::action;
     }
     switch (request.type) {
         case ResourceType::script:

@@ -22,6 +22,12 @@ bool mentions_any(std::string_view text, std::initializer_list<std::string_view>
     return std::ranges::any_of(phrases, [&](auto phrase) { return text.contains(phrase); });
 }
 
+/// page_setup.js refuses every service worker, and pages report that in their own words.
+bool tells_of_service_worker(const ScriptError& error) {
+    return mentions_any(lowercase(error.message),
+                        {"service worker", "serviceworker", "service-worker", "sw regist"});
+}
+
 /// The wording of Chromium, common libraries and their error handlers. `text` is in lower case.
 bool tells_of_failed_load(std::string_view text) {
     // A bare event is what a handler gets from XMLHttpRequest, WebSocket and elements.
@@ -161,7 +167,7 @@ void ErrorLog::add(Entry entry, std::span<const RequestRecord> requests) {
     if (is_repeat || entries_.size() >= most_errors || ++examined_ > most_examined) {
         return;
     }
-    if (!entry.error.message.contains(our_own_exception) &&
+    if (!entry.error.message.contains(our_own_exception) && !tells_of_service_worker(entry.error) &&
         !follows_from_blocking(entry.error, requests)) {
         entries_.push_back(std::move(entry));
     }

@@ -2,9 +2,13 @@
  * The document as HTML, with each open shadow tree in place of its host's children and each slot
  * filled: the tree that a visitor sees and a search engine indexes.
  * @param {number} most The most UTF-16 code units to return.
- * @returns {{html: string, location: string}}
+ * @param {boolean} marksStyle Whether to add the attributes of `Rendering::marked_html`.
+ * @returns {{html: string, isCut: boolean, location: string}}
  */
-function serialize(most) {
+function serialize(most, marksStyle) {
+  /** These are never drawn themselves, so their style says nothing. */
+  const UNDRAWN = /^(script|style|template|noscript|link|meta|source|track|area|param|datalist)$/;
+
   /** @type {(text: string) => string} */
   const escape = (text) => text.replace(/[&<>"]/g, (c) => `&#${c.charCodeAt(0)};`);
 
@@ -41,7 +45,8 @@ function serialize(most) {
   /** @type {(element: Element) => Node[]} */
   function childrenOf(element) {
     const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
-    return assigned.length > 0 ? assigned : [...(element.shadowRoot || element).childNodes];
+    const owner = element.shadowRoot instanceof ShadowRoot ? element.shadowRoot : element;
+    return assigned.length > 0 ? assigned : [...owner.childNodes];
   }
 
   /** @type {(element: Element) => string} */
@@ -50,6 +55,47 @@ function serialize(most) {
     return `<${element.localName}${attributes.join('')}>`;
   }
 
+  /**
+   * Style is read for the whole page before any mark is set, since setting one makes it stale.
+   * @returns {[Element, string, string][]} Each element, attribute and value.
+   */
+  function findMarks() {
+    /** @type {[Element, string, string][]} */
+    const marks = [];
+    /** @type {Map<Node, number>} */
+    const scopes = new Map([[document, 0]]);
+    /** @type {{element: Element, root: Node, isHidden: boolean, isGone: boolean}[]} */
+    const parents = document.body ?
+      [{ element: document.body, root: document, isHidden: false, isGone: false }] : [];
+    for (const parent of parents) {
+      const isComposed = parent.element.shadowRoot || parent.element instanceof HTMLSlotElement;
+      for (const element of childrenOf(parent.element)) {
+        if (!(element instanceof Element) || UNDRAWN.test(element.localName)) {
+          continue;
+        }
+        const root = isComposed ? element.getRootNode() : parent.root;
+        if (root !== parent.root) {
+          scopes.set(root, scopes.has(root) ? Number(scopes.get(root)) : scopes.size);
+          marks.push([element, 'data-amble-scope', String(scopes.get(root))]);
+        }
+        const style = parent.isGone ? null : getComputedStyle(element);
+        const isGone = !style || style.display === 'none' || style.contentVisibility === 'hidden';
+        const isHidden = !style || isGone || style.visibility !== 'visible';
+        if (isHidden !== parent.isHidden) {
+          marks.push([element, isHidden ? 'data-amble-hidden' : 'data-amble-shown', '']);
+        }
+        if (!(element instanceof HTMLSelectElement)) {
+          parents.push({ element, root, isHidden, isGone });
+        }
+      }
+    }
+    return marks;
+  }
+
+  const marks = marksStyle ? findMarks() : [];
+  for (const [element, name, value] of marks) {
+    Element.prototype.setAttribute.call(element, name, value);
+  }
   const composed = findComposed();
   let html = document.doctype ? new XMLSerializer().serializeToString(document.doctype) : '';
   /** @type {(Node | string)[]} What is still to be written, the next last. */
@@ -70,5 +116,8 @@ function serialize(most) {
       }
     }
   }
-  return { html: html.slice(0, most), location: location.href };
+  for (const [element, name] of marks) {
+    Element.prototype.removeAttribute.call(element, name);
+  }
+  return { html: html.slice(0, most), isCut: html.length >= most, location: location.href };
 }

@@ -10,9 +10,7 @@
 #include "base/text.hpp"
 
 namespace amble::render {
-namespace {
 
-/// Drops runs of digits so long that they are timestamps or random numbers rather than ids.
 std::string without_long_numbers(std::string_view text) {
     constexpr std::size_t long_number = 10;
     std::string kept;
@@ -27,8 +25,6 @@ std::string without_long_numbers(std::string_view text) {
     }
     return kept;
 }
-
-}  // namespace
 
 WaitKind PollingDetector::classify(const BrowserRequest& request) {
     const Url& url = request.url;

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
+#include <string_view>
 #include <unordered_map>
 
 #include "base/time.hpp"
@@ -15,6 +17,9 @@ enum class WaitKind {
     /// Awaited, and the time that it waits at the gate is added to the page's deadline.
     extends_deadline,
 };
+
+/// Drops runs of digits so long that they are timestamps or random numbers rather than ids.
+std::string without_long_numbers(std::string_view text);
 
 /// Tells a page's loading requests from polling, which could otherwise hold its tab for ever.
 class PollingDetector {

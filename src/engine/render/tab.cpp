@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "base/text.hpp"
 #include "embedded/page_setup_js.hpp"
 #include "engine/render/messages.hpp"
 #include "engine/render/session.hpp"
@@ -22,6 +23,9 @@ constexpr int most_pages = 100;
 Tab::Tab(const Context& context, DevTools& devtools)
     : context_(context), session_{devtools}, watchdog_(context.loop, [this] { mark_broken(); }) {
     watchdog_.set(context_.loop.now() + longest_opening);
+    step("Browser.getVersion", {}, [this](const Json& result) {
+        browser_version_ = split_once(text_at(result, "product"), '/').second;
+    });
     step("Target.createBrowserContext", {}, [this](const Json& result) {
         browser_context_ = text_at(result, "browserContextId");
         create_target();
@@ -79,13 +83,43 @@ void Tab::prepare() {
     // So that every page requests all that it needs, and its list of requests is complete.
     session_.call("Network.setCacheDisabled", {{"cacheDisabled", true}});
     session_.call("Emulation.setFocusEmulationEnabled", {{"enabled", true}});
-    session_.call("Emulation.setTouchEmulationEnabled", {{"enabled", context_.options.mobile}});
-    emulate(session_, screen_for(context_.options), viewport_for(context_.options));
     session_.call("Runtime.addBinding", {{"name", "__ambleLeave"}});
-    const std::string setup = fmt::format("window.__ambleScrolls = {};\n{}",
-                                          context_.options.scrolls, embedded::page_setup_js);
-    step("Page.addScriptToEvaluateOnNewDocument", {{"source", setup}},
-         [this](const Json&) { enable_scripts(); });
+    install_scripts(nullptr);
+    enable_scripts();
+}
+
+void Tab::install_scripts(const Experiment* experiment) {
+    for (const std::string& id : std::exchange(script_ids_, {})) {
+        session_.call("Page.removeScriptToEvaluateOnNewDocument", {{"identifier", id}});
+    }
+    const auto install = [this](const Json& params) {
+        step("Page.addScriptToEvaluateOnNewDocument", params, [this](const Json& result) {
+            script_ids_.emplace_back(text_at(result, "identifier"));
+        });
+    };
+    const Options& options = context_.options;
+    const Json setup = {
+        {"revealsLazyContent", !experiment && !options.scrolls},
+        {"watchesDevice", !experiment && !options.mobile && options.measures_overflow},
+    };
+    install({{"source", fmt::format("window.__ambleSetup = {};\n{}", setup.dump(),
+                                    embedded::page_setup_js)}});
+    if (experiment) {
+        install({{"source", experiment->observer}, {"worldName", own_world}});
+    }
+    experiment_ = experiment;
+}
+
+void Tab::dress_for(const Document& document) {
+    const Screen screen = screen_for(context_.options, document.load);
+    if (std::exchange(is_phone_, screen.is_phone) != screen.is_phone) {
+        introduce(session_, screen, context_.options.user_agent, browser_version_);
+    }
+    emulate(session_, screen, viewport_for(context_.options, document.load));
+    if (experiment_ != document.experiment) {
+        install_scripts(document.experiment);
+    }
+    set_cookies(session_, document.cookies);
 }
 
 void Tab::handle(const DevTools::Event& event) {
@@ -108,6 +142,7 @@ void Tab::show(const Document& document) {
     state_ = State::busy;
     origin_ = document.url.origin();
     ++pages_;
+    dress_for(document);
     visit_.emplace(context_, session_, document);
 }
 
@@ -138,7 +173,6 @@ void Tab::clean() {
     state_ = State::cleaning;
     session_.call("Page.resetNavigationHistory", {});
     session_.call("Network.clearBrowserCookies", {});
-    emulate(session_, screen_for(context_.options), viewport_for(context_.options));
     step("Storage.clearDataForOrigin",
          {{"origin", origin_},
           {"storageTypes", "local_storage,indexeddb,cache_storage,file_systems"}},
@@ -168,18 +202,6 @@ void Tab::mark_broken() {
         const bool was_open = state_ != State::opening && state_ != State::failed_to_open;
         enter(was_open ? State::retired : State::failed_to_open);
     }
-}
-
-void emulate(const Session& session, Screen screen, Viewport viewport) {
-    constexpr int tall_height = 10'000;
-    session.call("Emulation.setDeviceMetricsOverride",
-                 {{"width", screen.width},
-                  {"height", viewport == Viewport::tall ? tall_height : screen.height},
-                  {"screenWidth", screen.width},
-                  {"screenHeight", screen.height},
-                  {"deviceScaleFactor", 1},
-                  {"mobile", screen.is_phone},
-                  {"dontSetVisibleSize", true}});
 }
 
 }  // namespace amble::render

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "engine/render/session.hpp"
 #include "engine/render/visit.hpp"
@@ -42,6 +43,8 @@ private:
     void create_target();
     void attach();
     void prepare();
+    void dress_for(const Document& document);
+    void install_scripts(const Experiment* experiment);
     void leave_page();
     void clean();
     void enable_scripts();
@@ -55,6 +58,12 @@ private:
     std::string browser_context_;
     State state_ = State::opening;
     EventLoop::Timer watchdog_;
+
+    std::string browser_version_;
+    /// What the tab is set up for.
+    bool is_phone_ = false;
+    const Experiment* experiment_ = nullptr;
+    std::vector<std::string> script_ids_;
 
     std::optional<Visit> visit_;
     std::string origin_;

@@ -35,7 +35,10 @@ public:
 private:
     std::shared_ptr<Traffic> waiting_traffic() const {
         auto traffic = traffic_.lock();
-        return traffic && traffic->pending_.contains(number_) ? traffic : nullptr;
+        if (!traffic || !traffic->pending_.contains(number_)) {
+            return nullptr;
+        }
+        return traffic->pending_.at(number_).is_answered ? nullptr : traffic;
     }
 
     void reject(RequestOutcome fate) const {
@@ -48,8 +51,12 @@ private:
     std::size_t number_;
 };
 
-Traffic::Traffic(const Context& context, const Session& session, PageId page, Url page_url)
-    : context_(context), session_(session), page_(page), page_url_(std::move(page_url)) {}
+Traffic::Traffic(const Context& context, const Session& session, const Document& document)
+    : context_(context), session_(session), page_(document.id), page_url_(document.url) {
+    if (document.experiment) {
+        link_.emplace(context.loop, document.experiment->latency);
+    }
+}
 
 void Traffic::intercept(const Json& paused) {
     Ids ids{std::string(text_at(paused, "requestId")), std::string(text_at(paused, "networkId"))};
@@ -58,6 +65,10 @@ void Traffic::intercept(const Json& paused) {
         session_.call("Fetch.failRequest", rejection(ids.fetch));
         return;
     }
+    const bool is_code =
+        request->type == ResourceType::script || request->type == ResourceType::stylesheet;
+    ids.may_block =
+        is_code && !text_at(member(paused, "request"), "initialPriority").ends_with("Low");
     if (request->type != ResourceType::frame) {
         decide(std::move(*request), std::move(ids));
         return;
@@ -171,9 +182,23 @@ void Traffic::answer(std::size_t number, const BrowserResponse& response) {
         reject(number, RequestOutcome::failed);
         return;
     }
-    session_.call("Fetch.fulfillRequest", fulfilment(pending_.at(number).ids.fetch, response));
-    records_[number].status = response.status;
-    close(number, RequestOutcome::answered);
+    PendingFetch& fetch = pending_.at(number);
+    records_[number].wire_size = response.wire_size;
+    auto deliver = [this, number, status = response.status,
+                    params = fulfilment(fetch.ids.fetch, response)] {
+        if (pending_.contains(number)) {
+            session_.call("Fetch.fulfillRequest", params);
+            records_[number].status = status;
+            close(number, RequestOutcome::answered);
+        }
+    };
+    if (link_) {
+        fetch.is_answered = true;
+        leave_gate(number);
+        link_->carry(!fetch.ids.may_block, std::move(deliver));
+    } else {
+        deliver();
+    }
 }
 
 void Traffic::reject(std::size_t number, RequestOutcome fate) {

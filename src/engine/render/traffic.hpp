@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -9,6 +10,7 @@
 #include "engine/render/rendering.hpp"
 #include "engine/render/session.hpp"
 #include "engine/render/settling.hpp"
+#include "engine/render/slow_link.hpp"
 
 namespace amble::render {
 
@@ -19,12 +21,15 @@ public:
     /// Later requests are rejected, and not recorded.
     static constexpr std::size_t most_requests = 1000;
 
-    Traffic(const Context& context, const Session& session, PageId page, Url page_url);
+    Traffic(const Context& context, const Session& session, const Document& document);
 
     /// Takes a `Fetch.requestPaused` event.
     void intercept(const Json& paused);
     /// Takes any other event of the page.
     void observe(const DevTools::Event& event);
+
+    /// Null unless the document has an experiment.
+    SlowLink* link() { return link_ ? &*link_ : nullptr; }
 
     /// Whether the fetcher still has a request that the page must wait for.
     bool is_awaited() const { return awaited_ > 0; }
@@ -44,12 +49,16 @@ private:
     struct Ids {
         std::string fetch;
         std::string network;
+        /// Whether the page may be unable to draw without it.
+        bool may_block = false;
     };
 
     /// A request that the fetcher has.
     struct PendingFetch {
         Ids ids;
         WaitKind wait;
+        /// Its answer is on the slow link.
+        bool is_answered = false;
     };
 
     void decide(BrowserRequest request, Ids ids);
@@ -74,6 +83,7 @@ private:
     /// The ids of frames into which a form was submitted.
     StringSet form_frames_;
 
+    std::optional<SlowLink> link_;
     PollingDetector polling_;
     WaitClock at_gate_;
     int awaited_ = 0;

@@ -5,12 +5,7 @@
 
 #include <algorithm>
 
-#include "base/markup/base64.hpp"
-#include "base/text.hpp"
-#include "base/utf8.hpp"
-#include "embedded/overflow_js.hpp"
 #include "embedded/scroll_js.hpp"
-#include "embedded/serialize_js.hpp"
 #include "engine/render/messages.hpp"
 #include "engine/render/session.hpp"
 
@@ -23,17 +18,6 @@ constexpr Duration quiet_period = 100ms;
 constexpr Duration longest_wait_for_quiet = 3s;
 constexpr Duration time_for_a_scroll = 5s;
 
-std::string_view cut_at_character(std::string_view text, Bytes most) {
-    if (size_of(text) <= most) {
-        return text;
-    }
-    std::size_t end = most.count;
-    while (end > 0 && is_utf8_continuation(text[end])) {
-        --end;
-    }
-    return text.substr(0, end);
-}
-
 }  // namespace
 
 Visit::Visit(const Context& context, const Session& session, const Document& document)
@@ -42,12 +26,20 @@ Visit::Visit(const Context& context, const Session& session, const Document& doc
       document_(document),
       is_inert_(is_inert(document)),
       rendering_{.location = document.url},
-      traffic_(std::make_shared<Traffic>(context, session, document.id, document.url)),
+      traffic_(std::make_shared<Traffic>(context, session, document)),
       timer_(context.loop, [this] { tick(); }),
       started_(context.loop.now()),
       held_before_(context.options.time_held()) {
     timer_.set(started_ + tick_interval);
-    session_.call("Page.navigate", {{"url", document.url.href()}},
+    if (document.experiment) {
+        tracer_.emplace(session, [this] { navigate(); });
+    } else {
+        navigate();
+    }
+}
+
+void Visit::navigate() {
+    session_.call("Page.navigate", {{"url", document_.url.href()}},
                   [this](const DevTools::Answer& answer) {
                       if (!answer.error.empty() || answer.result.contains("errorText")) {
                           give_up(Ending::crashed);
@@ -61,6 +53,9 @@ Visit::~Visit() {
 
 void Visit::handle(const DevTools::Event& event) {
     const Json& params = event.params;
+    if (tracer_ && stage_ != Stage::over) {
+        tracer_->handle(event);
+    }
     if (event.method == "Fetch.requestPaused") {
         intercept(params);
     } else if (event.method == "Page.frameNavigated") {
@@ -102,10 +97,25 @@ void Visit::note_commit(const Json& frame) {
     }
     if (stage_ == Stage::committing && text_at(frame, "url").starts_with("http")) {
         stage_ = Stage::loading;
+        if (traffic_->link()) {
+            await_first_frame();
+        }
     } else if (stage_ == Stage::loading || stage_ == Stage::reading) {
         // The page navigated to a URL that needs no request, so the document is lost.
         give_up(Ending::crashed);
     }
+}
+
+void Visit::await_first_frame() {
+    constexpr std::string_view frame =
+        "new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))";
+    session_.call("Runtime.evaluate",
+                  {{"expression", frame}, {"awaitPromise", true}, {"silent", true}},
+                  [this](const DevTools::Answer&) {
+                      if (traffic_) {
+                          traffic_->link()->first_frame_was_drawn();
+                      }
+                  });
 }
 
 void Visit::note_navigation(std::string_view target, std::string_view reason) {
@@ -156,9 +166,12 @@ void Visit::consider(std::string_view page_state) {
     const Time now = context_.loop.now();
     loaded_ = loaded_.value_or(now);
     const bool is_quiet = page_state == "quiet" && traffic_->is_quiet_since(now - quiet_period);
-    if (is_inert_ || is_quiet ||
+    // A page without scripts still has frames to draw.
+    if ((is_inert_ && !tracer_) || is_quiet ||
         now > std::max(*loaded_, traffic_->last_awaited()) + longest_wait_for_quiet) {
-        context_.options.scrolls && !is_inert_ ? scroll() : read(Ending::settled);
+        context_.options.scrolls && !is_inert_ && document_.load == Load::first
+            ? scroll()
+            : read(Ending::settled);
     }
 }
 
@@ -180,18 +193,6 @@ void Visit::scroll() {
                   });
 }
 
-void Visit::read(Ending ending) {
-    stage_ = Stage::reading;
-    rendering_.ending = ending;
-    timer_.set(std::max(deadline(), context_.loop.now()) + grace());
-    // In a JavaScript world of its own, where the page cannot have replaced the DOM's functions.
-    session_.call("Page.createIsolatedWorld", {{"frameId", session_.main_frame}},
-                  [this](const DevTools::Answer& answer) {
-                      world_ = number_at(answer.result, "executionContextId");
-                      read_html();
-                  });
-}
-
 void Visit::give_up(Ending ending) {
     if (stage_ < Stage::measuring) {
         rendering_.ending = ending;
@@ -209,10 +210,14 @@ void Visit::stop_listening() {
     traffic_.reset();
 }
 
+/// `--timeout none` is a huge duration, and must not overflow.
+Duration Visit::time_allowed() const {
+    return std::min<Duration>(context_.options.timeout, 24h);
+}
+
 Time Visit::deadline() const {
     const Options& options = context_.options;
-    // `--timeout none` is a huge duration, and must not overflow.
-    return started_ + std::min<Duration>(options.timeout, 24h) + (time_for_a_scroll * scrolls_) +
+    return started_ + time_allowed() + (time_for_a_scroll * scrolls_) +
            std::min(traffic_->time_at_gate(), options.max_gate_wait) +
            (options.time_held() - held_before_);
 }
@@ -220,75 +225,6 @@ Time Visit::deadline() const {
 /// How long a busy page may take to answer after its deadline, before it counts as hung.
 Duration Visit::grace() const {
     return std::clamp<Duration>(context_.options.timeout / 4, 3s, 30s);
-}
-
-void Visit::read_html() {
-    // A character can take six bytes in the message.
-    const Bytes most =
-        std::min(context_.options.max_html, Bytes{DevTools::longest_message.count / 7});
-    run(embedded::serialize_js, most.count + 1, [this, most](const Json& page) {
-        if (!page.contains("html")) {
-            give_up(Ending::crashed);
-            return;
-        }
-        const std::string_view html = text_at(page, "html");
-        rendering_.html = cut_at_character(html, most);
-        rendering_.truncated = size_of(html) > most;
-        if (auto location = Url::parse(text_at(page, "location"))) {
-            rendering_.location = std::move(*location);
-        }
-        // Before the page is disturbed by a change of size.
-        stop_listening();
-        stage_ = Stage::measuring;
-        if (context_.options.screenshots) {
-            take_screenshot();
-        } else {
-            measure_overflow();
-        }
-    });
-}
-
-void Visit::take_screenshot() {
-    emulate(session_, screen_for(context_.options), Viewport::screenful);
-    session_.call("Page.captureScreenshot", {{"format", "png"}, {"optimizeForSpeed", true}},
-                  [this](const DevTools::Answer& answer) {
-                      rendering_.screenshot =
-                          decode_base64(text_at(answer.result, "data")).value_or("");
-                      measure_overflow();
-                  });
-}
-
-void Visit::measure_overflow() {
-    if (!context_.options.measures_overflow) {
-        ended_well_ = true;
-        give_up(rendering_.ending);
-        return;
-    }
-    emulate(session_, phone_screen, Viewport::screenful);
-    run(embedded::overflow_js, phone_screen.width, [this](const Json& overflow) {
-        if (overflow.is_object()) {
-            rendering_.overflow = {number_at(overflow, "content"), number_at(overflow, "viewport"),
-                                   shortened(text_at(overflow, "element"), 100)};
-        }
-        ended_well_ = true;
-        give_up(rendering_.ending);
-    });
-}
-
-/// Calls the function that `script` is, and passes on its value, or null.
-void Visit::run(std::string_view script, std::uint64_t argument,
-                std::function<void(const Json&)> on_value) const {
-    session_.call("Runtime.evaluate",
-                  {{"expression", fmt::format("({})({})", script, argument)},
-                   {"contextId", world_},
-                   {"returnByValue", true},
-                   {"awaitPromise", true},
-                   {"silent", true}},
-                  [on_value = std::move(on_value)](const DevTools::Answer& answer) {
-                      static const Json nothing;
-                      const bool threw = answer.result.contains("exceptionDetails");
-                      on_value(threw ? nothing : member(member(answer.result, "result"), "value"));
-                  });
 }
 
 }  // namespace amble::render

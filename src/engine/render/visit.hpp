@@ -6,12 +6,14 @@
 #include "engine/render/rendering.hpp"
 #include "engine/render/script_errors.hpp"
 #include "engine/render/session.hpp"
+#include "engine/render/tracer.hpp"
 #include "engine/render/traffic.hpp"
 
 namespace amble::render {
 
 /// Renders one document in a tab: it loads the page, waits for it to settle, and reads its
-/// HTML, then a screenshot, then its width on a phone.
+/// HTML, then a screenshot, then its width on a phone. For an experiment it takes the trace, and
+/// asks the questions.
 ///
 /// A page has settled once it has loaded, the fetcher has none of its requests, and it has been
 /// quiet for a moment: no request ended, the DOM did not change, no short timer is set. Some pages
@@ -43,8 +45,10 @@ private:
         over,
     };
 
+    void navigate();
     void intercept(const Json& paused);
     void note_commit(const Json& frame);
+    void await_first_frame();
     void note_navigation(std::string_view target, std::string_view reason);
 
     void tick();
@@ -53,11 +57,16 @@ private:
     void scroll();
     void read(Ending ending);
     void read_html();
+    void begin_measuring();
+    void ask_next_question();
+    void end_well();
     void take_screenshot();
     void measure_overflow();
-    void run(std::string_view script, std::uint64_t argument,
+    void run(std::string_view script, std::string_view arguments,
              std::function<void(const Json&)> on_value) const;
+    void evaluate(std::string_view expression, std::function<void(const Json&)> on_value) const;
     void stop_listening();
+    Duration time_allowed() const;
     Time deadline() const;
     Duration grace() const;
 
@@ -72,6 +81,7 @@ private:
     /// Null once the HTML is in hand.
     std::shared_ptr<Traffic> traffic_;
     ErrorLog errors_;
+    std::optional<Tracer> tracer_;
     /// The JavaScript world in which the page is read.
     int world_ = 0;
 

@@ -1,6 +1,10 @@
 #include "engine/page/page_pipeline.hpp"
 
+#include <fmt/core.h>
 #include <fmt/format.h>
+
+#include <map>
+#include <set>
 
 #include "engine/loop/engine_rig.hpp"
 #include "engine/render/find_browser.hpp"
@@ -18,6 +22,7 @@ struct Recorded {
     /// As rendered, or else as served.
     std::string html;
     std::string not_rendered_because;
+    std::optional<render::Overflow> overflow;
 };
 
 class Reader final : public PageTask {
@@ -29,6 +34,7 @@ public:
     void rendered(RenderResult result) override {
         if (result) {
             rendered_ = std::move(result->html);
+            recorded_.overflow = result->overflow;
         } else {
             recorded_.not_rendered_because = result.error();
         }
@@ -94,6 +100,80 @@ TEST_F(Pipeline, AnyJobCanHaveItsPagesRenderedThroughTheGate) {
     // The script that both pages use is fetched once, and the disallowed one never.
     EXPECT_THAT(site.pages(),
                 UnorderedElementsAre("/old", "/app", "/other", "/notes.txt", "/app.js"));
+}
+
+TEST_F(Pipeline, ACompressedBodyIsWholeWhateverItsContentLengthSays) {
+    const std::string text(5000, 'x');
+    const std::string packed = gzip(text);
+    const auto reply = [](std::size_t length, std::string_view body) {
+        return Response{.raw = fmt::format("HTTP/1.1 200 OK\r\nContent-Encoding: gzip\r\n"
+                                           "Content-Length: {}\r\n\r\n{}",
+                                           length, body)};
+    };
+    site.route("/long", reply(text.size(), packed));
+    site.route("/short", reply(20, packed));
+    site.route("/cut", reply(packed.size(), packed.substr(0, packed.size() - 4)));
+    PagePipeline pages(engine());
+    std::map<std::string, bool> is_whole;
+    for (const std::string path : {"/long", "/short", "/cut"}) {
+        pages.cache().get({.request = {.url = url(path)}, .done = [&, path](const auto& result) {
+                               is_whole[path] = !result->truncated && !result->reply.http.error &&
+                                                result->reply.content() == text;
+                           }});
+    }
+    run();
+
+    EXPECT_EQ(is_whole,
+              (std::map<std::string, bool>{{"/long", true}, {"/short", true}, {"/cut", false}}));
+    EXPECT_EQ(site.hits_to("/long").size(), 1);
+}
+
+TEST_F(Pipeline, TheCacheHeedsVary) {
+    site.handle("/both", [](const Hit& hit) {
+        return Response{.body = hit.header("Accept").value().substr(0, 9),
+                        .headers = {{"Vary", "Accept-Encoding, accept"}}};
+    });
+    site.route("/same", {.body = "same", .headers = {{"Vary", "Accept-Encoding"}}});
+    PagePipeline pages(engine());
+    std::map<std::string, std::set<std::string>> got;
+    for (const std::string path : {"/both", "/same"}) {
+        for (const std::string accept : {"text/html", "*/*", "text/html", "*/*"}) {
+            pages.cache().get(
+                {.request = {.url = url(path), .purpose = "browser", .accept = accept},
+                 .done = [&, path, accept](const auto& result) {
+                     got[path + accept].emplace(result->reply.content());
+                 }});
+        }
+    }
+    run();
+
+    EXPECT_THAT(got["/bothtext/html"], ElementsAre("text/html"));
+    EXPECT_THAT(got["/both*/*"], ElementsAre("*/*"));
+    EXPECT_THAT(site.pages(), UnorderedElementsAre("/both", "/both", "/same"));
+}
+
+TEST_F(Pipeline, OverflowIsThatOfALoadAsAPhoneAndCostsNoRequest) {
+    const auto page_with = [](std::string_view script) {
+        return Response{
+            fmt::format("<!doctype html><meta name=viewport content='width=device-width'>"
+                        "<div id=a>x</div><script src=/app.js></script><script>{}</script>",
+                        script)};
+    };
+    site.route("/fits", page_with("a.style.width = innerWidth - 50 + 'px'"));
+    site.route("/spills",
+               page_with("if (/Mobile/.test(navigator.userAgent)) a.style.width = '900px'"));
+    site.route("/lacks", page_with(R"(a.style.width = '900px';
+        if (screen.width < 500) document.write('<link rel=stylesheet href=/phone.css>'))"));
+    PagePipeline pages(engine(), with_browser());
+    const Recorded& fits = fetch(pages, "/fits");
+    const Recorded& spills = fetch(pages, "/spills");
+    const Recorded& lacks = fetch(pages, "/lacks");
+    run();
+
+    EXPECT_FALSE(fits.overflow);
+    EXPECT_EQ(spills.overflow.value().content_width, 908);
+    EXPECT_FALSE(lacks.overflow);
+    EXPECT_THAT(site.pages(), UnorderedElementsAre("/fits", "/spills", "/lacks", "/app.js"));
 }
 
 TEST_F(Pipeline, APageIsStillRecordedIfTheBrowserWillNotStart) {

@@ -188,6 +188,56 @@ TEST(Rendering, OnePageLeavesNothingForTheNext) {
     EXPECT_THAT(rig.asked_paths(), Each("/shared.css"));
 }
 
+TEST(Rendering, RefusesServiceWorkersAndRequestsThatAct) {
+    Rig rig;
+    const Rendering page =
+        rig.render(page_of(prelude + R"(<img src="/wp-login.php?action=logout"><script>
+        fetch('/cart/add.js', {method: 'POST'});
+        fetch('/js/logout.js');
+        navigator.serviceWorker.register('/sw.js').catch((error) => say(error.name));
+        navigator.serviceWorker.ready.then(() => say('ready'), () => say('never'));
+        navigator.serviceWorker.register('/unheeded.js');</script>)",
+                           "https://site.test/"));
+    EXPECT_THAT(page.html, AllOf(HasSubstr("[SecurityError]"), HasSubstr("[never]")));
+    EXPECT_THAT(messages_of(page), IsEmpty());
+    EXPECT_THAT(rig.asked_paths(), testing::ElementsAre("/js/logout.js"));
+    EXPECT_EQ(fate_of(page, "/wp-login.php"), RequestOutcome::action);
+}
+
+TEST(Rendering, MarksComputedStyleInACopyOfTheHtml) {
+    Options options = test_options();
+    options.marks_style = true;
+    Rig rig(options);
+    const Rendering page = rig.render(R"(<style>.a{display:none} .b{visibility:hidden}
+        .c{visibility:visible}</style><p class=a><i class=c></i></p><p class=b><u class=c></u></p>
+        <div><template shadowrootmode=open><b><slot></slot></b></template><s></s></div>)");
+    EXPECT_THAT(
+        page.marked_html,
+        AllOf(HasSubstr(R"(<p class="a" data-amble-hidden=""><i class="c">)"),
+              HasSubstr(R"(<p class="b" data-amble-hidden=""><u class="c" data-amble-shown)"),
+              HasSubstr(R"(<b data-amble-scope="1"><slot><s data-amble-scope="0">)")));
+    EXPECT_THAT(page.html, AllOf(HasSubstr("<b><slot><s>"), testing::Not(HasSubstr("data-amble"))));
+}
+
+TEST(Rendering, ATabIsAPhoneOnlyForThePageThatAsks) {
+    Options options = test_options();
+    options.tabs = 1;
+    Rig rig(options);
+    Document document = page_of(R"(<meta name=viewport content="width=device-width"><p id=a>x</p>
+        <script>if (navigator.userAgentData.mobile && navigator.maxTouchPoints > 0 &&
+                    /Android.*Chrome.* Mobile .*Amble/.test(navigator.userAgent)) {
+            a.style.width = '900px';
+        }
+        document.title = navigator.userAgent + navigator.maxTouchPoints</script>)",
+                                "https://site.test/");
+    document.load = Load::phone;
+    EXPECT_TRUE(rig.render(document).overflow);
+    document.load = Load::first;
+    const Rendering desktop = rig.render(document);
+    EXPECT_THAT(desktop.html, HasSubstr("<title>Amble/1.0 (+http://bot.test/)0<"));
+    EXPECT_TRUE(desktop.heeds_device);
+}
+
 TEST(Rendering, ThreePagesAtOnceEachWithItsOwnRequests) {
     Rig rig;
     std::vector<std::pair<PageId, std::shared_ptr<Reply>>> held;
