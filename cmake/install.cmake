@@ -25,4 +25,7 @@ install(FILES ${manual}/_amble DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-fun
 install(FILES ${manual}/amble.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
 
 install(FILES README.md CHANGELOG.md CONTRIBUTING.md LICENSE TYPE DOC)
+set(axe src/jobs/audit/lab/axe/node_modules/axe-core)
+install(FILES ${axe}/LICENSE ${axe}/LICENSE-3RD-PARTY.txt
+    DESTINATION ${CMAKE_INSTALL_DOCDIR}/built-in/axe-core OPTIONAL)
 install(DIRECTORY docs examples TYPE DOC PATTERN build EXCLUDE PATTERN *.amble EXCLUDE)

@@ -23,7 +23,7 @@ matcher, its sitemap reader and its crawl.]])
 # dpkg-shlibdeps adds the libraries. TLS needs the certificates, and schedules the time zones.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "ca-certificates, tzdata")
-# Only `amble audit` renders, and only the text of PDFs needs poppler. amble runs without either.
+# Only rendering needs Chromium, and only the text of PDFs needs poppler. amble runs without either.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "chromium, poppler-utils")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "postgresql, xdg-utils")
 
