@@ -5,8 +5,8 @@
 #include "formats/dom/limits.hpp"
 #include "formats/dom/text.hpp"
 #include "jobs/audit/checks/examine.hpp"
-#include "jobs/audit/checks/reading/json_ld.hpp"
 #include "jobs/audit/checks/reading/sniff.hpp"
+#include "jobs/audit/checks/reading/tdmrep.hpp"
 #include "results/export/reading.hpp"
 #include "targets/target.hpp"
 

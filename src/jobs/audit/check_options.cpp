@@ -63,7 +63,7 @@ Result<std::string> parse_extraction(std::string_view text) {
 }
 
 Result<std::string> parse_custom_check(std::string_view text) {
-    return parse_extraction(text);
+    return if_it_compiles({.required = {std::string(text)}}, std::string(text));
 }
 
 Settings read_check_settings(const Values& values, const std::string& token) {
@@ -71,6 +71,8 @@ Settings read_check_settings(const Values& values, const std::string& token) {
     add_tunings(values.list(option::check), &Override::checks, config.overrides);
     add_tunings(values.list(option::threshold), &Override::thresholds, config.overrides);
     config.extractions = values.list(option::extract);
+    config.required = values.list(option::require);
+    config.forbidden = values.list(option::forbid);
     if (values.find(option::generic_link_text)) {
         config.generic_link_texts = values.list(option::generic_link_text);
     }

@@ -19,15 +19,17 @@ struct Registry {
 Registry gather() {
     Registry all;
     for (const Family& family :
-         {response_rules(), robots_rules(), ai_signal_rules(), canonical_rules(), title_rules(),
-          content_rules(), link_rules(), site_structure_rules(), url_rules(), language_rules(),
-          pagination_rules(), sitemap_rules(), resource_rules(), security_rules(),
-          security_header_rules(), performance_rules(), markup_rules(), structured_data_rules(),
-          rendering_rules()}) {
+         {indexing_rules(),   response_rules(),  redirect_rules(),        robots_rules(),
+          ai_signal_rules(),  canonical_rules(), title_rules(),           content_rules(),
+          stray_text_rules(), link_rules(),      anchor_rules(),          site_structure_rules(),
+          url_rules(),        language_rules(),  pagination_rules(),      sitemap_rules(),
+          resource_rules(),   security_rules(),  security_header_rules(), performance_rules(),
+          lab_rules(),        markup_rules(),    accessibility_rules(),   structured_data_rules(),
+          rendering_rules(),  custom_rules()}) {
         for (const Rule* rule : family.rules) {
             all.rules.push_back(rule);
             all.checks.push_back({rule->id, family.name, rule->severity, rule->title, rule->when,
-                                  rule->why, rule->fix, rule->source, rule->revision});
+                                  rule->why, rule->fix, rule->source, rule->is_one_per_url});
         }
     }
     return all;
@@ -81,7 +83,17 @@ std::optional<CheckId> find_check(std::string_view id) {
     return find_among(all_checks(), id);
 }
 
+std::optional<CheckId> maker_of(std::string_view id) {
+    if (id.starts_with("a11y-")) {
+        return find_check("a11y-RULE");
+    }
+    return id.starts_with("custom-") ? find_check("custom-NAME") : std::nullopt;
+}
+
 Result<std::vector<CheckId>> find_checks(std::string_view name) {
+    if (const std::optional<CheckId> maker = maker_of(name)) {
+        return std::vector{*maker};
+    }
     const bool is_prefix = name.ends_with('*');
     const std::string_view start = name.substr(0, name.size() - (is_prefix ? 1 : 0));
     std::vector<CheckId> found;

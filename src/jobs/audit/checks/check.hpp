@@ -37,9 +37,8 @@ struct Check {
     std::string_view fix;
     /// The URL of the documentation that the rule comes from, or empty.
     std::string_view source;
-    /// Raised when the rule, or what identifies its findings, changes. Findings of different
-    /// revisions say nothing about what is new or fixed.
-    int revision = 1;
+    /// It gives a URL one finding at most, so the cause only groups and is no part of the identity.
+    bool is_one_per_url = false;
 };
 
 /// The built-in checks, grouped by family. Two of them, "a11y-RULE" and "custom-NAME", only stand
@@ -47,7 +46,10 @@ struct Check {
 std::span<const Check> all_checks();
 const Check& check(CheckId id);
 std::optional<CheckId> find_check(std::string_view id);
-/// The checks that an id names, or a prefix followed by "*". Fails if there are none.
+/// The built-in check that stands for `id`, if that is the id of one that an audit may make.
+std::optional<CheckId> maker_of(std::string_view id);
+/// The checks that an id names, or a prefix followed by "*". Fails if there are none. The id of a
+/// check that is made at run time gives its maker.
 Result<std::vector<CheckId>> find_checks(std::string_view name);
 
 /// The checks of one audit: the built-in ones, and after them those that it made. Copies are cheap,

@@ -19,9 +19,20 @@ constexpr std::string_view generic_phrases =
     "haz clic aquí,leer más,clicca qui,leggi di più,clique aqui,saiba mais,klik hier,lees meer";
 
 struct CheckChange {
-    std::size_t check = 0;
+    /// An id, or a prefix and "*".
+    std::string name;
+    /// The built-in checks that it changes.
+    std::vector<CheckId> checks;
     bool enabled = true;
     std::optional<Severity> severity;
+
+    bool names(std::string_view id) const {
+        return name.ends_with('*') ? starts_with_ignoring_case(id, name.substr(0, name.size() - 1))
+                                   : equals_ignoring_case(id, name);
+    }
+    void apply(EffectiveSettings::State& state) const {
+        state = {enabled, severity ? severity : state.severity};
+    }
 };
 
 struct LimitChange {
@@ -37,7 +48,7 @@ struct CompiledTuning {
 };
 
 Result<> add_check_changes(const Setting& setting, std::vector<CheckChange>& changes) {
-    CheckChange change{.enabled = setting.value != "off"};
+    CheckChange change{.name = setting.name, .enabled = setting.value != "off"};
     if (setting.value != "off" && setting.value != "on") {
         const Result<Severity> severity = parse_severity(setting.value);
         if (!severity) {
@@ -51,10 +62,18 @@ Result<> add_check_changes(const Setting& setting, std::vector<CheckChange>& cha
     if (!named) {
         return std::unexpected(named.error());
     }
-    for (const CheckId id : *named) {
-        change.check = id.value;
-        changes.push_back(change);
+    // A maker runs while any of the checks that it makes is on.
+    if (const std::optional<CheckId> maker = maker_of(setting.name)) {
+        if (equals_ignoring_case(setting.name, check(*maker).id)) {
+            change.name = setting.name.substr(0, setting.name.find('-')) + "-*";
+        }
+        if (change.enabled || change.names(check(*maker).id)) {
+            change.checks = *named;
+        }
+    } else {
+        change.checks = *named;
     }
+    changes.push_back(std::move(change));
     return {};
 }
 
@@ -124,6 +143,26 @@ Result<std::vector<Extractor>> compile_extractors(const std::vector<std::string>
     return extractors;
 }
 
+Result<std::vector<CustomCheck>> compile_custom_checks(const Config& config) {
+    std::vector<CustomCheck> checks;
+    StringSet names;
+    for (const auto* list : {&config.required, &config.forbidden}) {
+        for (const std::string& text : *list) {
+            Result<Extractor> extractor = Extractor::parse(text, "check");
+            if (!extractor) {
+                return std::unexpected(extractor.error());
+            }
+            if (!names.insert(lowercase(extractor->name())).second) {
+                return bad_input(fmt::format("there is already a check named {}",
+                                             in_quotes("custom-" + extractor->name())),
+                                 "give each --require and --forbid its own name");
+            }
+            checks.push_back({std::move(*extractor), list == &config.forbidden});
+        }
+    }
+    return checks;
+}
+
 StringSet generic_texts_of(const Config& config) {
     StringSet texts;
     if (config.generic_link_texts) {
@@ -140,8 +179,9 @@ StringSet generic_texts_of(const Config& config) {
 
 void apply(const CompiledTuning& tuning, EffectiveSettings& effective) {
     for (const CheckChange& change : tuning.checks) {
-        EffectiveSettings::State& state = effective.checks[change.check];
-        state = {change.enabled, change.severity.value_or(state.severity)};
+        for (const CheckId id : change.checks) {
+            change.apply(effective.checks[id.value]);
+        }
     }
     for (const LimitChange& change : tuning.limits) {
         effective.limits[change.limit] = change.value;
@@ -154,6 +194,7 @@ struct Settings::Contents {
     std::vector<CompiledTuning> overrides;
     StringSet generic_link_texts;
     std::vector<Extractor> extractors;
+    std::vector<CustomCheck> custom_checks;
     std::string token;
 };
 
@@ -177,6 +218,11 @@ Result<Settings> Settings::compile(const Config& config) {
         return std::unexpected(extractors.error());
     }
     contents->extractors = std::move(*extractors);
+    Result<std::vector<CustomCheck>> custom_checks = compile_custom_checks(config);
+    if (!custom_checks) {
+        return std::unexpected(custom_checks.error());
+    }
+    contents->custom_checks = std::move(*custom_checks);
     contents->generic_link_texts = generic_texts_of(config);
     contents->token = lowercase(config.token);
     return Settings(std::move(contents));
@@ -195,9 +241,7 @@ std::uint64_t Settings::matching(std::string_view url) const {
 
 EffectiveSettings Settings::effective(std::uint64_t matching) const {
     EffectiveSettings result;
-    for (const Check& each : all_checks()) {
-        result.checks.push_back({.severity = each.severity});
-    }
+    result.checks.resize(all_checks().size());
     for (const LimitInfo& limit : all_limits()) {
         result.limits.push_back(limit.value);
     }
@@ -207,6 +251,22 @@ EffectiveSettings Settings::effective(std::uint64_t matching) const {
         }
     }
     return result;
+}
+
+EffectiveSettings::State Settings::state_of(std::string_view id, std::uint64_t matching) const {
+    EffectiveSettings::State state;
+    for (std::size_t i = 0; i < contents_->overrides.size(); ++i) {
+        for (const CheckChange& change : contents_->overrides[i].checks) {
+            if (((matching >> i) & 1U) != 0 && change.names(id)) {
+                change.apply(state);
+            }
+        }
+    }
+    return state;
+}
+
+const std::vector<CustomCheck>& Settings::custom_checks() const {
+    return contents_->custom_checks;
 }
 
 bool Settings::is_generic_link_text(std::string_view text) const {

@@ -34,6 +34,9 @@ struct Config {
     std::optional<std::vector<std::string>> generic_link_texts;
     /// Each is `name=CSS`, `name=CSS@attribute` or `name=re:PATTERN`.
     std::vector<std::string> extractions;
+    /// Checks of the user's own, each in the form of an extraction.
+    std::vector<std::string> required;
+    std::vector<std::string> forbidden;
     /// Directives count if they address every robot, Googlebot, or this name.
     std::string token = "Amble";
 };
@@ -42,7 +45,8 @@ struct Config {
 struct EffectiveSettings {
     struct State {
         bool enabled = true;
-        Severity severity = Severity::notice;
+        /// What the user chose, if anything.
+        std::optional<Severity> severity;
     };
 
     /// By `CheckId`.
@@ -54,6 +58,7 @@ struct EffectiveSettings {
 };
 
 class Extractor;
+struct CustomCheck;
 
 /// A validated `Config`. It is immutable, so threads may share it.
 class Settings {
@@ -68,11 +73,15 @@ public:
     std::uint64_t matching(std::string_view url) const;
     EffectiveSettings effective(std::uint64_t matching) const;
 
+    /// Of any check, also one that is made at run time.
+    EffectiveSettings::State state_of(std::string_view id, std::uint64_t matching) const;
+
     /// `text` is in lower case.
     bool is_generic_link_text(std::string_view text) const;
     /// In the order of `PageFacts::extracted`.
     std::vector<std::string> extraction_names() const;
     const std::vector<Extractor>& extractors() const;
+    const std::vector<CustomCheck>& custom_checks() const;
     const std::string& token() const;
 
 private:

@@ -3,12 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/hash.hpp"
 #include "base/quantity.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "formats/html/charset.hpp"
+#include "formats/html/empty_shell.hpp"
 #include "formats/html/media_type.hpp"
 #include "jobs/audit/checks/extractor.hpp"
 #include "jobs/audit/checks/reading/main_text.hpp"
@@ -103,7 +105,7 @@ std::vector<std::uint32_t> anchors_in(const View& raw, const View& seen) {
         for (const dom::Node element : view.outline->elements()) {
             for (const std::string_view name :
                  {element.value_of("id"), element.is("a") ? element.value_of("name") : ""}) {
-                if (!name.empty()) {
+                if (!name.empty() && view.outline->around(element).scope == 0) {
                     hashes.push_back(anchor_hash(name));
                 }
             }
@@ -120,7 +122,10 @@ std::vector<std::uint32_t> anchors_in(const View& raw, const View& seen) {
 void judge(const Response& response, const Page* page, Examined& examined) {
     const EffectiveSettings effective =
         response.settings.effective(response.settings.matching(response.url.href()));
-    const bool is_indexable = response.is_indexable();
+    const bool is_indexable = response.may_be_indexable();
+    if (examined.answer.page) {
+        examined.answer.page->was_judged_as_indexable = is_indexable;
+    }
     CheckId id;
     for (const Rule* rule : all_rules()) {
         if (effective.checks[id.value].enabled && (is_indexable || !rule->only_indexable)) {
@@ -152,12 +157,67 @@ std::string_view language_of(dom::Node root, const Answer& answer) {
     return trim(root.attribute("lang").value_or(is_xml ? root.value_of("xml:lang") : ""));
 }
 
-void describe_content(const View& seen, std::string_view main_text, Answer& answer) {
+/// A page for missing addresses often repeats the address that was asked for.
+std::uint64_t hash_gist(const View& seen, std::string_view main_text, const Url& url) {
+    constexpr std::size_t longest = 2000;
+    if (main_text.size() + seen.title.size() > longest) {
+        return 0;
+    }
+    std::string gist = fmt::format("{}\n{}\n{}", seen.title, seen.h1(), main_text);
+    for (const std::string_view echo : {url.target(), url.path().substr(1)}) {
+        for (auto at = gist.find(echo); echo.size() > 1 && at != std::string::npos;
+             at = gist.find(echo, at)) {
+            gist.erase(at, echo.size());
+        }
+    }
+    for (const dom::Node image : seen.outline->all("img")) {
+        gist.append("\n").append(image.value_of("src"));
+    }
+    return hash64(gist);
+}
+
+void add_named_images(const StructuredData& data, const View& seen, References& references) {
+    for (const std::string& written : data.images | std::views::take(Examined::most_references)) {
+        if (auto url = written.size() <= longest_url ? seen.resolve(written) : std::nullopt) {
+            references.push_back(reference_to(ReferenceKind::image, std::move(*url), named_only));
+        }
+    }
+}
+
+std::optional<View> read_rendering(const Response& response, const html::Encoding& encoding) {
+    const std::optional<Rendered>& rendered = response.fetched.rendered;
+    if (!rendered || rendered->html.empty()) {
+        return std::nullopt;
+    }
+    return std::optional<View>(
+        std::in_place, View::Version::rendered, to_valid_utf8(rendered->html),
+        rendered->location.value_or(response.url), encoding, response.settings.token());
+}
+
+void describe_content(const View& seen, std::string_view main_text, const Url& url,
+                      Answer& answer) {
     PageFacts& facts = *answer.page;
     facts.language = shortened(language_of(seen.outline->document().root(), answer), 100);
     facts.content_hash = hash_content(seen);
     facts.main_text_hash = hash64(main_text);
+    facts.gist_hash = hash_gist(seen, main_text, url);
     facts.sketch = sketch_of(main_text);
+}
+
+void note_facts(const View& raw, const View& seen, const Response& response, Answer& answer) {
+    answer.page = std::make_unique<PageFacts>();
+    PageFacts& facts = *answer.page;
+    facts.raw = snapshot_of(raw, response);
+    if (&seen != &raw) {
+        facts.rendered = snapshot_of(seen, response);
+    }
+    constexpr std::uint32_t most_words_of_a_shell = 50;
+    facts.is_shell = facts.raw.words <= most_words_of_a_shell && html::is_empty_shell(raw.source);
+    facts.unread = seen.refusal;
+    for (const Extractor& extractor : response.settings.extractors()) {
+        facts.extracted.push_back(extractor.values_in(seen));
+    }
+    read_usage(UsageSignal::Source::tdm_reservation, seen.meta("tdm-reservation"), answer.usage);
 }
 
 void examine_page(Response& response, Examined& examined) {
@@ -166,27 +226,18 @@ void examine_page(Response& response, Examined& examined) {
     html::DecodedDocument decoded = html::decode_document(fetched.body, content_type_of(fetched));
     const html::Encoding* labelled = html::encoding_labelled(decoded.charset);
     const html::Encoding& encoding = labelled ? *labelled : html::utf8();
-    const View raw(View::Version::served, std::move(decoded.text), response.url, encoding, token);
-    std::optional<View> rendered;
-    if (fetched.rendered && !fetched.rendered->html.empty()) {
-        rendered.emplace(View::Version::rendered, to_valid_utf8(fetched.rendered->html),
-                         fetched.rendered->location.value_or(response.url), encoding, token);
+    View raw(View::Version::served, std::move(decoded.text), response.url, encoding, token);
+    std::optional<View> rendered = read_rendering(response, encoding);
+    if (std::ranges::count(raw.head_order.strays, stray_canonical) > 0) {
+        raw.ignore_canonicals_in_body();
+        if (rendered) {
+            rendered->ignore_canonicals_in_body();
+        }
     }
     const View& seen = rendered && rendered->outline ? *rendered : raw;
 
-    examined.answer.page = std::make_unique<PageFacts>();
+    note_facts(raw, seen, response, examined.answer);
     PageFacts& facts = *examined.answer.page;
-    facts.raw = snapshot_of(raw, response);
-    if (&seen != &raw) {
-        facts.rendered = snapshot_of(seen, response);
-    }
-    facts.unread = seen.refusal;
-    for (const Extractor& extractor : response.settings.extractors()) {
-        facts.extracted.push_back(
-            extractor.values_in(seen.source, seen.outline ? &seen.outline->document() : nullptr));
-    }
-    read_usage(UsageSignal::Source::tdm_reservation, seen.meta("tdm-reservation"),
-               examined.answer.usage);
 
     // A search engine that reads noindex does not go on to see a script remove it.
     response.served_directives.add_all(raw.directives);
@@ -199,22 +250,19 @@ void examine_page(Response& response, Examined& examined) {
     if (fetched.rendered) {
         add_browser_references(*fetched.rendered, raw, response);
     }
+    const StructuredData structured_data =
+        seen.outline ? read_structured_data(*seen.outline) : StructuredData();
+    add_named_images(structured_data, seen, response.references);
     keep_references(response.references, examined);
     if (!seen.outline) {
         judge(response, nullptr, examined);
         return;
     }
     const std::string main_text = main_text_of(*seen.outline);
-    describe_content(seen, main_text, examined.answer);
+    describe_content(seen, main_text, response.url, examined.answer);
     facts.anchors = anchors_in(raw, seen);
-    const Page page{response,
-                    facts,
-                    raw,
-                    seen,
-                    *seen.outline,
-                    main_text,
-                    raw.head_order,
-                    read_structured_data(*seen.outline)};
+    const Page page{response,       facts,          raw, seen, *seen.outline, main_text,
+                    raw.head_order, structured_data};
     judge(response, &page, examined);
 }
 

@@ -100,11 +100,22 @@ struct FoundReference {
     std::string fragment;
 };
 
+/// What sets a finding apart from the others of its check.
+struct FaultTraits {
+    /// In place of the check's default. A severity that the user chose prevails over both.
+    std::optional<Severity> severity;
+    /// Its cause is the whole site's, so it is one finding however many URLs have it.
+    bool is_site_wide = false;
+};
+
 /// A fault that shows in one response alone.
 struct FoundFault {
     CheckId check;
     std::string detail;
     std::string cause;
+    FaultTraits traits;
+    /// For "a11y-RULE" and "custom-NAME": the id of the check that is made of it.
+    std::string made_id;
 };
 
 /// A value that stands alone, to be moved into `Model::add`.

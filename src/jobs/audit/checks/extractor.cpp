@@ -9,6 +9,8 @@
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "formats/dom/text.hpp"
+#include "jobs/audit/checks/examine.hpp"
+#include "jobs/audit/checks/reading/view.hpp"
 
 namespace amble::audit {
 namespace {
@@ -49,6 +51,14 @@ void add_matches(const RE2& pattern, std::string_view source, Values& values) {
     }
 }
 
+/// The user's pattern is for the page's own markup.
+std::string without_marks(std::string source) {
+    static const RE2 mark(
+        fmt::format(R"( (?:{}|{}|{})(?:="\d*")?)", hidden_mark, shown_mark, scope_mark));
+    RE2::GlobalReplace(&source, mark, "");
+    return source;
+}
+
 }  // namespace
 
 Result<std::shared_ptr<const RE2>> compile_pattern(std::string_view pattern) {
@@ -61,14 +71,15 @@ Result<std::shared_ptr<const RE2>> compile_pattern(std::string_view pattern) {
     return compiled;
 }
 
-Result<Extractor> Extractor::parse(std::string_view text) {
+Result<Extractor> Extractor::parse(std::string_view text, std::string_view what_it_is) {
     auto [name, what] = split_once(text, '=');
     if (!is_name(trim(name)) || trim(what).empty() || what == "re:") {
-        return bad_input(fmt::format("{} is no extraction", in_quotes(text)),
+        return bad_input(fmt::format("{} is no {}", in_quotes(text), what_it_is),
                          "write name=CSS, name=CSS@attribute or name=re:PATTERN");
     }
     Extractor extractor;
     extractor.name_ = trim(name);
+    extractor.match_ = what;
     if (what.starts_with("re:")) {
         auto pattern = compile_pattern(what.substr(3));
         if (!pattern) {
@@ -91,13 +102,12 @@ Result<Extractor> Extractor::parse(std::string_view text) {
     return extractor;
 }
 
-std::vector<std::string> Extractor::values_in(std::string_view source,
-                                              const dom::Document* tree) const {
+std::vector<std::string> Extractor::values_in(const View& page) const {
     Values values;
     if (pattern_) {
-        add_matches(*pattern_, source, values);
-    } else if (tree) {
-        for (const dom::Node node : selector_->select(*tree)) {
+        add_matches(*pattern_, without_marks(page.source), values);
+    } else if (page.outline) {
+        for (const dom::Node node : selector_->select(page.outline->document())) {
             if (!values.is_full() && (attribute_.empty() || node.has_attribute(attribute_))) {
                 values.add(value_of(node));
             }

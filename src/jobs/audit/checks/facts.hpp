@@ -60,6 +60,8 @@ struct ReferenceTraits {
     bool rendered_only : 1 = false;
     /// A browser may well not load it: one of a `srcset`, or named in a style sheet.
     bool optional : 1 = false;
+    /// Metadata names it for others to load, as `og:image` does. The page itself does not load it.
+    bool only_named : 1 = false;
     Place place : 3 = Place::main;
 
     bool operator==(const ReferenceTraits&) const = default;
@@ -106,6 +108,12 @@ struct PageFacts {
     /// Of all visible text, and of the main text.
     std::uint64_t content_hash = 0;
     std::uint64_t main_text_hash = 0;
+    /// Of the title and a short main text, without any echo of the page's own path. Else 0.
+    std::uint64_t gist_hash = 0;
+    /// As served it shows next to nothing, and leaves its content to scripts.
+    bool is_shell = false;
+    /// Whether the checks that are only for indexable pages were run on it.
+    bool was_judged_as_indexable = false;
     /// Nothing for a text too short to compare.
     std::optional<Sketch> sketch;
     /// Sorted hashes of the ids and names that a fragment can point to.

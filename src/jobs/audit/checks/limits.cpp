@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <cmath>
 
 #include "base/bytes.hpp"
 #include "base/quantity.hpp"
@@ -20,11 +21,11 @@ constexpr std::uint64_t microseconds_in(Duration span) {
 
 constexpr auto limits = std::to_array<LimitInfo>({
     {"redirect-hops", "redirect-chain", count, 2, "Hops that make a chain"},
-    {"noindex-percent", "noindex-sitewide", percent, 80, "Share of pages that makes it site-wide"},
-    {"title-max", "title-long", count, 60, "Most characters"},
-    {"title-min", "title-short", count, 30, "Fewest characters"},
-    {"description-max", "description-long", count, 160, "Most characters"},
-    {"description-min", "description-short", count, 70, "Fewest characters"},
+    {"noindex-percent", "noindex-sitewide", percent, 51, "Share of the sitemaps' pages"},
+    {"title-max", "title-long", count, 60, "Greatest width, in Latin letters"},
+    {"title-min", "title-short", count, 30, "Least width, in Latin letters"},
+    {"description-max", "description-long", count, 160, "Greatest width, in Latin letters"},
+    {"description-min", "description-short", count, 70, "Least width, in Latin letters"},
     {"heading-max", "heading-long", count, 70, "Most characters"},
     {"similarity-percent", "content-near-duplicate", percent, 90, "Share of word pairs in common"},
     {"words-min", "content-thin", count, 200, "Fewest visible words"},
@@ -48,6 +49,11 @@ constexpr auto limits = std::to_array<LimitInfo>({
      "Shortest lifetime"},
     {"dom-nodes-max", "dom-large", count, 1500, "Most elements"},
     {"dom-depth-max", "dom-large", count, 30, "Most levels"},
+    {"layout-shift-max", "layout-shift", thousandths, 100, "Greatest shift"},
+    {"lcp-max", "lcp-slow", duration, microseconds_in(2500ms), "Longest wait"},
+    {"blocking-time-max", "main-thread-blocked", duration, microseconds_in(600ms),
+     "Longest in all"},
+    {"image-pixels-max", "image-oversized", count, 4, "Most pixels for each one shown"},
     {"rendered-words-percent", "render-only-content", percent, 50,
      "Largest share of words added by scripts"},
 });
@@ -64,6 +70,14 @@ Result<std::uint64_t> LimitInfo::parse(std::string_view text) const {
     if (unit == duration) {
         const Result<Duration> span = parse_duration(text);
         return span ? Result<std::uint64_t>(microseconds_in(*span)) : std::unexpected(span.error());
+    }
+    if (unit == thousandths) {
+        const std::optional<double> number = parse_decimal(text);
+        if (!number || *number > 1000) {
+            return bad_input(fmt::format("{} is no number up to 1,000", in_quotes(text)),
+                             "give one such as 0.25");
+        }
+        return static_cast<std::uint64_t>(std::llround(*number * 1000));
     }
     const bool has_sign = unit == percent && text.ends_with('%');
     const auto number = parse_unsigned(has_sign ? text.substr(0, text.size() - 1) : text);
@@ -86,6 +100,8 @@ std::string LimitInfo::format(std::uint64_t amount) const {
             return format_duration(Duration(amount));
         case percent:
             return fmt::format("{}%", amount);
+        case thousandths:
+            return fmt::format("{}", static_cast<double>(amount) / 1000);
         case count:
             break;
     }

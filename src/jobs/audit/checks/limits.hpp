@@ -38,11 +38,15 @@ enum class Limit : std::uint8_t {
     cache_lifetime_min,
     dom_nodes_max,
     dom_depth_max,
+    layout_shift_max,
+    lcp_max,
+    blocking_time_max,
+    image_pixels_max,
     rendered_words_percent,
 };
 
 struct LimitInfo {
-    enum class Unit { count, percent, bytes, duration };
+    enum class Unit { count, thousandths, percent, bytes, duration };
 
     /// As a config file has it, such as "title-max".
     std::string_view name;
@@ -53,7 +57,7 @@ struct LimitInfo {
     std::uint64_t value = 0;
     std::string_view meaning;
 
-    /// Reads "60", "90%", "200kB" or "800ms", as the unit demands.
+    /// Reads "60", "0.1", "90%", "200kB" or "800ms", as the unit demands.
     Result<std::uint64_t> parse(std::string_view text) const;
     std::string format(std::uint64_t amount) const;
 };

@@ -69,20 +69,11 @@ struct Violation {
     std::string message;
 };
 
-/// Content that makes a phone scroll sideways. Widths are in CSS pixels.
-struct PhoneOverflow {
-    int phone_width = 0;
-    int content_width = 0;
-    std::string widest_element;
-};
-
 /// What loading one page again, as a phone, showed.
 struct Measurement {
     /// Why a part below is missing, such as "its scripts never yielded", or empty.
     std::string failure;
     std::optional<LabSpeed> speed;
-    /// Nothing if the content fits. It counts only together with `speed`.
-    std::optional<PhoneOverflow> overflow;
     /// Nothing if axe-core did not run to its end.
     std::optional<std::vector<Violation>> violations;
 };

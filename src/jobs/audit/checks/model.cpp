@@ -96,7 +96,8 @@ UrlId Model::add(Examined examined) {
     }
     added->faults.reserve(examined.faults.size());
     for (const FoundFault& found : examined.faults) {
-        added->faults.push_back({found.check, texts_.add(found.detail), texts_.add(found.cause)});
+        added->faults.push_back({found.check, texts_.add(found.detail), texts_.add(found.cause),
+                                 texts_.add(found.made_id), found.traits});
     }
 
     UrlRecord& record = records_[id.value];

@@ -36,6 +36,8 @@ struct Fault {
     CheckId check;
     TextId detail;
     TextId cause;
+    TextId made_id;
+    FaultTraits traits;
 };
 
 /// A URL that was requested.

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <bitset>
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -10,7 +12,8 @@
 
 namespace amble::audit {
 
-/// The check's id, the URL and the cause together identify a finding across audits.
+/// The check's id, the URL and the cause together identify a finding across audits. See also
+/// `Check::is_one_per_url`.
 struct Finding {
     CheckId check;
     /// With the config applied.
@@ -21,8 +24,11 @@ struct Finding {
     /// In `Results::texts`. Groups a check's findings that have one root cause, such as a broken
     /// link in a template. Empty if the check has nothing to group them by.
     TextId cause;
-    /// How many URLs it stands for: more than one if it is the site's one finding for a cause.
+    /// How many URLs it stands for: more than one if it is the site's one finding for a cause. It
+    /// then stands on the home page if that is among them. See `Results::urls_of`.
     std::uint32_t urls = 1;
+    /// Where they start in `Results::folded_urls`.
+    std::uint32_t first_folded = 0;
     /// What it and its consequences cost indexable pages. Sums of it rank issues of one severity.
     float harm = 0;
     /// The index of the finding whose fault this one follows from, as a broken link does from a
@@ -92,6 +98,25 @@ struct RedirectChain {
     bool loops = false;
 };
 
+/// What a check must have seen of a URL to pass it.
+enum class Subject : std::uint8_t {
+    response,             ///< A 200 that is no bot check.
+    page,                 ///< Its tree, and that as rendered if pages were.
+    indexable_page,       ///< The same, of a page that is judged as indexable.
+    compared_page,        ///< That, and all the other pages of the site.
+    page_beside_made_up,  ///< The page, and what a made-up URL gives.
+    timing,               ///< A quick answer, or one to a request that was sent alone.
+    address,              ///< An answer below 500, or that nothing refers to it any more.
+    listing,              ///< The sitemaps, and the address if they list it.
+    robots,               ///< robots.txt, and what refers to the URL if that is closed.
+    site,                 ///< The home page.
+    speed,                ///< All of its lab figures.
+    accessibility,
+};
+
+/// By `Subject`.
+using Subjects = std::bitset<16>;
+
 /// How the site stands, as a whole.
 struct SiteVerdict {
     /// From worst to best. Only `sound` may be shown in green.
@@ -110,9 +135,9 @@ struct Results {
     /// What each `CheckId` here stands for.
     Catalogue checks;
     SiteVerdict verdict;
-    /// Check by check. One check gives a URL at most 100 errors, or 20 lesser findings, and the
-    /// last of them then says how many more there are.
+    /// Check by check.
     std::deque<Finding> findings;
+    std::vector<UrlId> folded_urls;
     TextPool texts;
     std::vector<NotMeasured> not_measured;
     /// By `UrlId`. A page's title, description, h1, canonical and word count, raw and rendered, are
@@ -124,6 +149,18 @@ struct Results {
     /// The URLs that were requested as pages.
     std::vector<UrlId> pages;
 
+    /// For `was_rechecked`: what was seen of each URL, and of one that the audit never met.
+    std::vector<Subjects> seen;
+    Subjects seen_of_unmet;
+    Settings settings;
+    /// For each check and cause that has a finding: whether one stands for several URLs.
+    std::map<std::pair<CheckId, TextId>, bool> is_folded;
+
+    /// All that `finding` stands for, its own URL first.
+    std::span<const UrlId> urls_of(const Finding& finding) const {
+        return finding.urls > 1 ? std::span(folded_urls).subspan(finding.first_folded, finding.urls)
+                                : std::span(&finding.url, 1);
+    }
     const UrlMetrics& metrics(UrlId id) const { return url_metrics[id.value]; }
 };
 
@@ -135,6 +172,7 @@ struct FindingName {
     std::string_view check;
     std::string_view url;
     std::string_view cause;
+    std::uint32_t urls = 1;
 };
 
 /// Whether the check looked at the URL in this audit, and would have reported this finding if the

@@ -42,6 +42,9 @@ private:
 
 // A file each.
 void add_fetching_cases(Cases& cases);
+void add_indexing_cases(Cases& cases);
+void add_schema_cases(Cases& cases);
+void add_browser_cases(Cases& cases);
 void add_content_cases(Cases& cases);
 void add_link_cases(Cases& cases);
 void add_delivery_cases(Cases& cases);

@@ -19,6 +19,9 @@ using testing::IsEmpty;
 Cases every_case() {
     Cases cases;
     add_fetching_cases(cases);
+    add_indexing_cases(cases);
+    add_schema_cases(cases);
+    add_browser_cases(cases);
     add_content_cases(cases);
     add_link_cases(cases);
     add_delivery_cases(cases);
@@ -36,7 +39,7 @@ std::set<std::string_view> families() {
 std::set<std::string_view> checks_found(const Audit& audit) {
     std::set<std::string_view> ids;
     for (const Finding& finding : audit.results().findings) {
-        ids.insert(check(finding.check).id);
+        ids.insert(audit.results().checks[finding.check].id);
     }
     return ids;
 }
@@ -123,6 +126,12 @@ TEST(Checks, SayWhatTheyCouldNotMeasure) {
          "tls-certificate-invalid tls-certificate-expiring",
          "loopback"},
         {Reply{.at = "/b"}, "sitemap-lastmod-untrue", "no earlier audit"},
+        {Reply{.at = "/b"}, "soft-404-catch-all", "made-up URL"},
+        {Reply{.at = "/b"}, "redirect-unexpected", "--redirects"},
+        {Reply{.at = "/b", .adjust = [](Fetched& fetched) { fetched.first_byte = 1h; }},
+         "response-slow", "alone"},
+        {measured({.failure = "it hung"}), "layout-shift lcp-slow a11y-RULE", "sample"},
+        {measured({.speed = LabSpeed()}), "lcp-slow", "could be timed"},
     };
     for (const Row& row : rows) {
         const Audit audit({row.lack, unlinked({.body = "<form></form>"}), sitemap({{"/a"}})});
@@ -141,16 +150,6 @@ TEST(Checks, GiveAFaultOfATemplateOneCause) {
     ASSERT_EQ(found.size(), 3U);
     EXPECT_EQ(found[0].cause, found[1].cause);
     EXPECT_NE(found[1].cause, found[2].cause);
-}
-
-TEST(Checks, CountTheFindingsThatTheyLeaveOut) {
-    std::string images;
-    for (int i = 0; i < 27; ++i) {
-        images += "<img src=//other.test/" + std::to_string(i) + ">";
-    }
-    const Audit audit({Reply{.body = images}});
-    EXPECT_EQ(audit.findings("image-alt-missing").size(), 20U);
-    EXPECT_THAT(audit.details("image-alt-missing"), HasSubstr("There are 7 more"));
 }
 
 TEST(Checks, KeepControlCharactersOutOfEvidence) {
@@ -235,6 +234,7 @@ TEST(Override, NamesWhatIsWrongWithIt) {
         {{"", {}, {{"noindex", "1"}}}, "no threshold"},
         {{"", {}, {{"dom-large", "1"}}}, "several thresholds"},
         {{"", {}, {{"title-max", "-1"}}}, "no whole number"},
+        {{"", {}, {{"layout-shift", "big"}}}, "no number"},
         {{"", {}, {{"similarity-percent", "101%"}}}, "no percentage"},
     };
     for (const auto& [tuning, complaint] : rows) {
@@ -278,7 +278,7 @@ TEST(Wanted, LeavesOutLoopbackAddressesOnAPublicPage) {
 
 TEST(Listing, ExplainsACheckWithItsThreshold) {
     EXPECT_THAT(check_as_text(check(find_check("title-long").value())),
-                HasSubstr("Limit  Most characters: 60 (title-max)\n"));
+                HasSubstr("Limit  Greatest width, in Latin letters: 60 (title-max)\n"));
     for (const LimitInfo& limit : all_limits()) {
         EXPECT_TRUE(find_check(limit.check)) << limit.name;
     }

@@ -10,14 +10,6 @@ std::string letters(std::size_t count) {
     return repeated("é", count);
 }
 
-Reply with_json_ld(const std::string& json) {
-    return {.head = "<script type='application/ld+json'>" + json + "</script>"};
-}
-
-Reply with_item(const std::string& members) {
-    return with_json_ld(R"({"@context": "https://schema.org", )" + members + "}");
-}
-
 void add_titles(Cases& c) {
     c.check("title-missing");
     c.fires("/a", "no title", {Reply{.title = absent, .body = "<svg><title>Icon</title></svg>"}});
@@ -43,10 +35,13 @@ void add_titles(Cases& c) {
 
     c.check("title-long");
     c.fires("/a", "61 characters, over 60", {Reply{.title = letters(61)}});
+    c.fires("/a", "31 characters, as wide as 62 letters", {Reply{.title = repeated("茶", 31)}});
+    c.quiet({Reply{.title = repeated("e\u0301", 60)}});
     c.quiet({Reply{.title = "  " + letters(59) + "&amp; "}});
 
     c.check("title-short");
     c.fires("/a", "29 characters, under 30", {Reply{.title = letters(29)}});
+    c.quiet({Reply{.title = repeated("차", 15)}});
     c.quiet({Reply{.title = letters(30)}, Reply{.at = "/b", .title = "&nbsp;"}});
 }
 
@@ -94,7 +89,11 @@ void add_headings(Cases& c) {
     c.fires("/a", "An h2 has 71", {Reply{.body = "<h2>" + letters(71) + "</h2>"}});
     c.quiet({Reply{.h1 = letters(70) + "<a href=#>¶</a>", .body = "<h3>" + letters(99) + "</h3>"}});
 
+    c.quiet({Reply{.h1 = letters(70) +
+                         "<a href=#x aria-label=Permalink>&ZeroWidthSpace;</a><i hidden>New</i>"}});
+
     c.check("heading-order");
+    c.quiet({Reply{.h1 = absent, .body = "<nav><h2>Menu</h2></nav><h1>Tea</h1>"}});
     c.fires("/a", "first heading is an h2", {Reply{.h1 = absent, .body = "<h2>A</h2><h1>B</h1>"}});
     c.fires("/a", "An h1 is followed by an h3", {Reply{.body = "<h3>Deep</h3>"}});
     c.quiet({Reply{.body = "<h2>A</h2><h3>B</h3><h4>C</h4><h2>D</h2><h5 hidden>E</h5>"}});
@@ -138,6 +137,18 @@ void add_text(Cases& c) {
     c.check("content-placeholder");
     c.fires("/a", "Lorem Ipsum dolor", {Reply{.body = "<p>Lorem\n<b>Ipsum</b> dolor sit amet"}});
     c.quiet({Reply{.body = "<!-- lorem ipsum --><p hidden>lorem ipsum</p><pre>lorem ipsum</pre>"}});
+
+    c.check("content-error-text");
+    for (const char* slip :
+         {"Warning: Undefined variable $a in /www/a.php on line 3", "{{ user.name }}", "${price}",
+          "[object Object]", "SQLSTATE[42000]", "$NaN"}) {
+        c.fires("/a", slip, {Reply{.body = std::string("<p>Hello ") + slip}});
+        c.quiet({Reply{.body = std::string("<pre>") + slip}});
+    }
+    c.fires("/a", "undefined | Shop", {Reply{.title = "undefined | Shop"}});
+    c.quiet({Reply{.title = "Why null is not undefined",
+                   .body = "<p>Warning: hot. Take {{1, 2}} or 5%% of NaN from index.php"},
+             Reply{.at = "/b", .body = "<p v-cloak>{{ name }}"}});
 
     c.check("content-hard-to-read");
     const std::string jargon = repeated(
@@ -203,104 +214,6 @@ void add_markup(Cases& c) {
     c.quiet({Reply{.source = "<div role=main>Tea</div>"}});
 }
 
-void add_structured_data(Cases& c) {
-    c.check("structured-data-unparseable");
-    c.fires("/a", "stops being JSON", {with_item(R"("@type": "Person",)")});
-    c.fires("/a", "empty", {with_json_ld(" ")});
-    c.quiet({with_json_ld("/*<![CDATA[*/ {} /*]]>*/"),
-             Reply{.at = "/b", .head = "<script>{</script>"}});
-    c.quiet({with_json_ld(repeated("[", 50'000) + repeated("]", 50'000))});
-
-    c.check("structured-data-invalid");
-    c.fires("/a", "no @context", {with_json_ld(R"({"@type": "Person"})")});
-    c.fires("/a", "no @type", {with_item(R"("name": "Ann")")});
-    c.fires("/a", "no type \"Persn\"", {with_item(R"("@type": "Persn")")});
-    c.fires("/a", "no property \"nmae\"",
-            {with_item(R"("@type": "Book", "author": {"nmae": "Ann"})")});
-    c.fires("/a", "no type \"Bok\"",
-            {Reply{.body = "<p itemscope itemtype=https://schema.org/Bok>"}});
-    c.quiet({with_item(R"("@graph": [{"@type": ["WebSite", "Thing"], "publisher": {"@id": "#us"},
-        "potentialAction": {"@type": "SearchAction", "query-input": "required"}}])")});
-    c.quiet({with_json_ld(R"({"@context": "https://other.test/terms", "@type": "Teapot"})")});
-
-    c.check("structured-data-incomplete");
-    c.fires("/a", "The Product has no name",
-            {with_item(R"("@type": "Product", "offers": {"price": 1})")});
-    c.fires("/a", "The Event has no startDate",
-            {with_item(R"("@graph": [{"@type": "Event", "name": "Fair", "location": "Hall"}])")});
-    c.quiet({with_item(R"("@type": "Recipe", "name": "Tea", "image": "/tea.png",
-        "about": {"@type": "Product", "name": "Leaves"})")});
-
-    c.check("social-tags-missing");
-    c.fires("/a", "Missing: og:image, twitter:card.",
-            {Reply{.source = "<meta property=og:title content=T>"}});
-    c.quiet({Reply{}});
-}
-
-void add_rendering(Cases& c) {
-    const Reply untouched = rendered({}, "</main>", "<p>Hello</p></main>");
-
-    c.check("render-changes-robots");
-    c.fires("/a", "removes noindex", {rendered({.head = noindex}, noindex, "")});
-    c.fires("/a", "adds nofollow",
-            {rendered({}, "</head>", "<meta name=robots content=nofollow>")});
-    c.quiet({rendered({.headers = "X-Robots-Tag: noindex"}, "</head>", noindex)});
-
-    c.check("render-changes-canonical");
-    c.fires("/a", "changes the canonical", {rendered({}, "site.test/a", "site.test/")});
-    c.fires("/a", "only after scripts run",
-            {rendered({.canonical = absent}, "</head>", "<link rel=canonical href=/a>")});
-    c.quiet({rendered({}, "https://site.test/a", "/a")});
-
-    c.check("render-changes-metadata");
-    c.fires("/a", R"(title from "Old" to "New")", {rendered({.title = "Old"}, "Old", "New")});
-    c.fires("/a", "description", {rendered({.description = "Old"}, "Old", "New")});
-    c.fires("/a", "h1 \"New\" exists only", {rendered({.h1 = absent}, "<main>", "<h1>New</h1>")});
-    c.quiet({untouched});
-
-    c.check("render-only-content");
-    c.fires("/a", "223 of its 445 words", {rendered({}, "<p>", "<p>" + prose(223))});
-    c.fires("/a", "2 of its 2 words",
-            {rendered({.source = "<body><noscript>Please turn JavaScript on</noscript><p>"}, "<p>",
-                      "<p>Hello there")});
-    c.quiet({rendered({}, "<p>", "<p>" + prose(222))});
-
-    c.check("render-only-links");
-    c.fires("/a", "https://site.test/late", {rendered({}, "<p>", "<a href=/late>Late</a>")});
-    c.quiet({rendered({}, "<p>", "<a href=/#x>X</a><a href=#y>Y</a><a href=//other.test>Z</a>")});
-
-    c.check("render-redirect");
-    const auto go_home = [](Rendered& page) { page.navigated_to = url_of("/"); };
-    c.fires("/a", "https://site.test/", {rendered({}, go_home)});
-    c.quiet({rendered({.head = "<meta http-equiv=refresh content='0;url=/'>"}, go_home)});
-
-    const auto routed_to = [](const char* at) {
-        return [at](Rendered& page) { page.location = url_of(at); };
-    };
-    c.fires("/a", "https://site.test/", {rendered({.h1 = absent}, routed_to("/"))});
-    c.quiet({rendered({.h1 = absent}, routed_to("/a/?tab=1"))});
-    c.quiet({rendered({}, routed_to("/"))});
-
-    c.check("title-duplicate");
-    c.quiet({rendered({.title = "One"}, go_home), Reply{.at = "/b", .title = "One"}});
-
-    c.check("render-script-error");
-    c.fires("/a", "TypeError: x is null\n",
-            {rendered({}, [](Rendered& page) { page.errors = {"TypeError: x is null\n at f"}; })});
-    c.quiet({untouched});
-
-    c.check("render-overflows-mobile");
-    const auto as_wide_as = [](int width) {
-        return rendered({}, [width](Rendered& page) {
-            page.phone_width = 390;
-            page.content_width = width;
-            page.widest_element = "table";
-        });
-    };
-    c.fires("/a", "900 pixels wide on a screen of 390, because of table", {as_wide_as(900)});
-    c.quiet({as_wide_as(391)});
-}
-
 }  // namespace
 
 void add_content_cases(Cases& cases) {
@@ -309,8 +222,6 @@ void add_content_cases(Cases& cases) {
     add_headings(cases);
     add_text(cases);
     add_markup(cases);
-    add_structured_data(cases);
-    add_rendering(cases);
 }
 
 }  // namespace amble::audit::test

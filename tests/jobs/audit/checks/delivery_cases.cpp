@@ -43,7 +43,8 @@ void add_resources(Cases& c) {
     for (const char* html :
          {"<img src=/lost>", "<img srcset='/a.png 1x, /lost 2x'>", "<script src=/lost></script>",
           "<link rel=stylesheet href=/lost>", "<video src=/lost></video>",
-          "<iframe src=/lost></iframe>", "<p style='background: url(/lost)'>"}) {
+          "<iframe src=/lost></iframe>", "<img data-src=/lost>", "<img data-srcset='/lost 2x'>",
+          "<meta property=og:image content=/lost>", "<p style='background: url(/lost)'>"}) {
         c.fires("/a", "https://site.test/lost answers 404", {with_body(html), image("/a.png")});
     }
     c.fires("/a", "answers with an HTML page",
@@ -103,6 +104,7 @@ void add_plain_http(Cases& c) {
     c.quiet(
         {Reply{.headers = "Content-Security-Policy: upgrade-insecure-requests", .body = script}});
     c.quiet({plain, with_body(script)});
+    c.quiet({with_body("<meta property=og:image content=http://other.test/a.png>")});
 
     c.check("form-insecure");
     c.fires("/a", "sends to http://other.test/",
@@ -183,7 +185,14 @@ void add_weight(Cases& c) {
     const auto after = [](Duration wait) {
         return Reply{.adjust = [wait](Fetched& fetched) { fetched.first_byte = wait; }};
     };
-    c.fires("/a", "801", {after(801ms)});
+    const auto alone = [](Duration wait) {
+        return edited(
+            [wait](Model& model) { model.set_time_alone(model.intern(url_of("/a")), wait); });
+    };
+    Reply unsampled = after(900ms);
+    unsampled.at = "/b";
+    c.fires("/a /b", "801", {after(900ms), unsampled, alone(801ms)});
+    c.quiet({after(900ms), unsampled, alone(800ms)});
     c.quiet({after(800ms)});
 
     c.check("html-large");

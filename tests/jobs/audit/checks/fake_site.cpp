@@ -93,7 +93,8 @@ AuditContext audit_context_of(const FakeSite& site) {
 /// By URL, with the home page's links added.
 std::map<std::string, Reply> routes_of(const FakeSite& site) {
     const std::string home = site.origin + "/";
-    std::map<std::string, Reply> routes{{home, Reply{}}};
+    std::map<std::string, Reply> routes{{home, Reply{}},
+                                        {site.origin + "/og.png", image("/og.png")}};
     std::string links;
     for (const Reply& reply : site.replies) {
         const std::string href = locate(site.origin, reply.at).href();
@@ -190,6 +191,19 @@ Part sitemap(std::vector<Entry> entries, std::string at) {
     });
 }
 
+Part made_up_gives(Reply reply) {
+    return edited([reply = std::move(reply)](Model& model) {
+        const Wanted wanted{made_up_url(url_of("/"))};
+        model.set_made_up(examine(fetch(reply, wanted), model.audit_context().scope, Settings()));
+    });
+}
+
+Part measured(Measurement measurement, std::string at) {
+    return edited([measurement = std::move(measurement), at = std::move(at)](Model& model) {
+        model.set_measurement(model.intern(url_of(at)), measurement);
+    });
+}
+
 Url url_of(const std::string& at) {
     return locate(FakeSite().origin, at);
 }
@@ -232,7 +246,7 @@ void Audit::crawl(const Settings& settings) {
     const auto visit_from = [&](const Wanted& first) {
         for (queue.push_back(first); !queue.empty(); queue.pop_front()) {
             const Wanted wanted = queue.front();
-            const auto route = routes.find(wanted.url.href());
+            const auto route = routes.find(wanted.url.normalized().href());
             const bool is_missing = route == routes.end();
             if (model_[model_.intern(wanted.url)].fate != UrlState::met ||
                 (is_missing && wanted.purpose == Purpose::outside)) {
@@ -258,18 +272,22 @@ UrlId Audit::id(const std::string& at) const {
 }
 
 std::vector<Finding> Audit::findings(std::string_view check) const {
-    const CheckId wanted = find_check(check).value();
+    const CheckId wanted = results_.checks.find(check).value();
     std::vector<Finding> found;
-    std::ranges::copy_if(results_.findings, std::back_inserter(found),
-                         [&](const Finding& each) { return each.check == wanted; });
+    std::ranges::copy_if(results_.findings, std::back_inserter(found), [&](const Finding& each) {
+        return each.check == wanted || maker_of(results_.checks[each.check].id) == wanted;
+    });
     return found;
 }
 
 std::string Audit::places(std::string_view check) const {
     std::set<std::string_view> places;
     for (const Finding& finding : findings(check)) {
-        const std::string_view href = model_.href(finding.url);
-        places.insert(href.substr(href.starts_with(site_.origin + "/") ? site_.origin.size() : 0));
+        for (const UrlId id : results_.urls_of(finding)) {
+            const std::string_view href = model_.href(id);
+            places.insert(
+                href.substr(href.starts_with(site_.origin + "/") ? site_.origin.size() : 0));
+        }
     }
     return fmt::format("{}", fmt::join(places, " "));
 }
@@ -280,6 +298,11 @@ std::string Audit::details(std::string_view check) const {
         lines.append(results_.texts[finding.detail]).append("\n");
     }
     return lines;
+}
+
+bool Audit::rechecked(std::string_view check, const std::string& at, std::string_view cause,
+                      std::uint32_t urls) const {
+    return was_rechecked({check, url_of(at).href(), cause, urls}, model_, results_);
 }
 
 std::string Audit::unmeasured(std::string_view check) const {

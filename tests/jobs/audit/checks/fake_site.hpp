@@ -81,6 +81,9 @@ struct Entry {
 };
 Part sitemap(std::vector<Entry> entries, std::string at = "/sitemap.xml");
 
+Part made_up_gives(Reply reply);
+Part measured(Measurement measurement, std::string at = "/a");
+
 /// A path on the default origin, or any URL.
 Url url_of(const std::string& at);
 /// Easy prose, which shares little with that of another `seed`.
@@ -106,6 +109,9 @@ public:
     std::string places(std::string_view check) const;
     /// A line a finding.
     std::string details(std::string_view check) const;
+    /// Whether an earlier finding, if it is gone, counts as fixed.
+    bool rechecked(std::string_view check, const std::string& at, std::string_view cause = {},
+                   std::uint32_t urls = 1) const;
     /// Why `check` was not measured; empty if it was.
     std::string unmeasured(std::string_view check) const;
 

@@ -156,13 +156,6 @@ void add_directives(Cases& c) {
     c.quiet({with_robots("index, max-image-preview: none"),
              Reply{.at = "/b", .headers = "X-Robots-Tag: otherbot: nofollow, noindex"}});
 
-    c.check("noindex-sitewide");
-    Parts mostly{with_robots("none"), with_robots("none", "/b"), with_robots("none", "/c")};
-    c.quiet(mostly);
-    mostly.emplace_back(with_robots("none", "/d"));
-    c.fires("/", "4 of 5 pages", mostly);
-    c.fires("/", "home page", {with_robots("noindex", "/"), Reply{}});
-
     c.check("nofollow-page");
     c.fires("/a /b", "nofollow", {with_robots("nofollow"), with_robots("none", "/b")});
     c.quiet({with_robots("noindex"), Reply{.at = "/b", .body = "<a href=/ rel=nofollow>Up</a>"}});
@@ -179,6 +172,7 @@ void add_directives(Cases& c) {
     c.fires("/a /b", "nosnippet", {with_robots("nosnippet"), with_robots("noimageindex", "/b")});
     c.fires("/a", "unavailable_after",
             {Reply{.headers = "X-Robots-Tag: unavailable_after: 25 Jun 2030 15:00:00 GMT"}});
+    c.fires("/a", "nosnippet", {with_robots("max-snippet:0")});
     c.quiet({with_robots("max-snippet:-1, noarchive")});
 
     c.check("ai-signals-conflict");
@@ -205,6 +199,7 @@ void add_canonicals(Cases& c) {
 
     c.check("canonical-elsewhere");
     c.fires("/a", "/b", {copy_of("/b"), b});
+    c.quiet({Reply{.canonical = absent, .body = "<link rel=canonical href=/b>"}, b});
     c.quiet({Reply{.canonical = "HTTPS://SITE.test:443/%61"}});
 
     c.check("canonical-conflict");
@@ -233,6 +228,8 @@ void add_canonicals(Cases& c) {
     c.check("canonical-target-redirects");
     c.fires("/a", "redirects to https://site.test/b", {copy_of("/c"), redirect("/c", "/b"), b});
     c.quiet({copy_of("/b"), b});
+
+    c.quiet({copy_of("/c"), redirect("/c", "/a", 302)});
 
     c.check("canonical-target-blocked");
     c.fires("/a", "noindex", {copy_of("/b"), with_robots("noindex", "/b")});
@@ -293,7 +290,7 @@ void add_sitemap_entries(Cases& c) {
     c.quiet({sitemap({{"/a"}, {"/a"}})});
 
     c.check("sitemap-omits-page");
-    c.fires("/d", "", {all, Reply{.at = "/d"}});
+    c.fires("/d", "", {all, Reply{.at = "/d"}, Reply{.at = "/d/page/2/"}});
     c.quiet({all, with_robots("noindex", "/d"), copy_of("/", "/e"), redirect("/f", "/")});
 
     c.check("sitemap-lastmod-invalid");

@@ -128,7 +128,9 @@ void add_anchors(Cases& c) {
     c.check("link-internal-nofollow");
     c.fires("/a", "https://site.test/",
             {Reply{.body = "<a href=/ rel='noopener NoFollow'>Up</a>"}});
-    c.quiet({Reply{.body = "<a href=https://other.test/ rel=nofollow>Out</a>"}});
+    c.quiet({Reply{.body = "<a href=https://other.test/ rel=nofollow>Out</a><a href=/b "
+                           "rel=nofollow>Edit</a>"},
+             Reply{.at = "/b", .head = noindex}});
 
     // Every page has one link home.
     c.check("links-too-many");
@@ -191,6 +193,7 @@ void add_urls(Cases& c) {
     c.check("url-non-ascii");
     fires("/caf%C3%A9", "café");
     quiet("/a%20b?a=%C3%A9");
+    c.quiet({Reply{.at = "/caf%C3%A9", .lang = "fr"}});
 
     c.check("url-double-slash");
     fires("/shop//tea", "/shop//tea");
@@ -229,10 +232,10 @@ void add_languages(Cases& c) {
     }
 
     c.check("hreflang-code-invalid");
-    for (const char* code : {"en-UK", "jp", "en_GB", "us", "de-EU", ""}) {
+    for (const char* code : {"en-UK", "jp", "en_GB", "us", "de-EU", "", "es-419", "fil"}) {
         c.fires("/a", code, {Reply{.head = alternate(code, "/a")}});
     }
-    for (const char* code : {"en-gb", "x-default", "zh-Hans", "zh-Hant-TW", "es-419", "uk"}) {
+    for (const char* code : {"en-gb", "x-default", "zh-Hans", "zh-Hant-TW", "uk"}) {
         c.quiet({Reply{.head = alternate(code, "/a")}});
     }
 

@@ -62,6 +62,10 @@ void Directives::add_list(std::string_view list, Directive context, std::string_
         if (!is_heeded(context.audience, token)) {
             continue;
         }
+        if (const auto [name, value] = split_once(item, ':');
+            trim(name) == "max-snippet" && trim(value) == "0") {
+            add_word("nosnippet");
+        }
         // What follows a colon is a value, as the "none" of "max-image-preview: none" is.
         for (const std::string_view word : split(split_once(item, ':').first, " \t\n\r")) {
             if (word == "none" || word == "all") {

@@ -23,11 +23,11 @@ std::string_view metadata_in(const Token& token) {
         if (name == "description") {
             return "the meta description";
         }
-        return name == "robots" || name == "googlebot" ? "the robots meta tag" : "";
+        return name == "robots" || name == "googlebot" ? stray_robots_tag : "";
     }
     const std::string rel = token.tag == Tag::link ? token.attribute("rel").value_or("") : "";
     if (has_word(rel, "canonical")) {
-        return "the canonical link";
+        return stray_canonical;
     }
     return has_word(rel, "alternate") && token.find("hreflang") ? "an hreflang link" : "";
 }

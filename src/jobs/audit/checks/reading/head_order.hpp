@@ -8,6 +8,10 @@
 
 namespace amble::audit {
 
+// Two of `HeadOrder::strays`.
+constexpr std::string_view stray_canonical = "the canonical link";
+constexpr std::string_view stray_robots_tag = "the robots meta tag";
+
 /// What the order of a page's tags does to its head. A tree no longer shows this.
 struct HeadOrder {
     /// What ended the head before its end tag, such as "<div> on line 7".

@@ -20,6 +20,10 @@ bool is_listed(std::string_view code, const char* const* list) {
     return false;
 }
 
+bool is_numeric_region(std::string_view part) {
+    return part.size() == 3 && std::ranges::all_of(part, is_digit);
+}
+
 }  // namespace
 
 bool is_language_tag(std::string_view tag) {
@@ -51,10 +55,19 @@ std::string hreflang_flaw(std::string_view code) {
     }
     const std::size_t region = parts.size() > 1 && parts[1].size() == 4 ? 2 : 1;
     if (region < parts.size() && !is_listed(parts[region], uloc_getISOCountries()) &&
-        !is_one_of(lowercase(parts[region]), "419 001 150 xk")) {
+        !is_numeric_region(parts[region]) && !equals_ignoring_case(parts[region], "xk")) {
         return fmt::format("has the unknown region {}", in_quotes(parts[region]));
     }
     return parts.size() > region + 1 ? "has more than a language, a script and a region" : "";
+}
+
+std::string_view why_unsupported(std::string_view code) {
+    if (std::ranges::any_of(split(code, "-"), is_numeric_region)) {
+        return "has a numeric region, which Google does not support";
+    }
+    return primary_language(code).size() == 3
+               ? "has a language of three letters, which Google does not support"
+               : "";
 }
 
 std::string primary_language(std::string_view tag) {

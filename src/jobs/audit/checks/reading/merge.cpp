@@ -59,40 +59,65 @@ void sort_by_kind(References& references) {
 
 /// Equal for references that the audit need not tell apart. `target` numbers the URL.
 std::uint64_t identity_of(const Reference& reference, std::uint32_t target) {
-    const std::array<std::uint64_t, 6> parts{target,
-                                             std::to_underlying(reference.kind),
-                                             reference.traits.optional ? 1U : 0U,
-                                             hash64(reference.text),
-                                             hash64(reference.rel),
-                                             hash64(reference.fragment)};
+    const std::array<std::uint64_t, 6> parts{
+        target,
+        std::to_underlying(reference.kind),
+        (reference.traits.optional ? 1U : 0U) + (2U * std::to_underlying(reference.traits.place)),
+        hash64(reference.text),
+        hash64(reference.rel),
+        hash64(reference.fragment)};
     return hash64({reinterpret_cast<const char*>(parts.data()), sizeof parts});
 }
+
+/// What one version of a page refers to.
+class Addresses {
+public:
+    explicit Addresses(const View& view) {
+        for (const Reference& reference : view.references) {
+            (reference.kind == ReferenceKind::link ? links_ : others_).insert(reference.address());
+        }
+    }
+
+    /// A link is there only as a link.
+    bool has(const Reference& reference) const {
+        return links_.contains(reference.address()) ||
+               (reference.kind != ReferenceKind::link && others_.contains(reference.address()));
+    }
+
+private:
+    std::unordered_set<std::string_view> links_;
+    std::unordered_set<std::string_view> others_;
+};
 
 }  // namespace
 
 void merge_references(const View& raw, const View* rendered, const View& seen, Response& response) {
-    response.references.reserve(response.references.size() + raw.references.size() +
-                                (rendered ? rendered->references.size() : 0));
-    std::unordered_set<std::string_view> served_links;
-    for (const Reference& reference : raw.references) {
-        if (reference.kind == ReferenceKind::link && rendered) {
-            served_links.insert(reference.address());
-        }
-        if (!is_relation(reference.kind) || &seen == &raw) {
-            response.references.push_back(reference);
-        }
-    }
+    References& merged = response.references;
+    merged.reserve(merged.size() + raw.references.size() +
+                   (rendered ? rendered->references.size() : 0));
     if (!rendered) {
+        merged.insert(merged.end(), raw.references.begin(), raw.references.end());
         return;
     }
-    std::unordered_set<std::string_view> served;
+    const Addresses served(raw);
+    const Addresses shown(*rendered);
+    // A link whose text stays while its address changes was rewritten, as a CDN's script does.
+    std::unordered_set<std::string_view> new_link_texts;
+    for (const Reference& reference : rendered->references) {
+        if (reference.kind == ReferenceKind::link && !served.has(reference) &&
+            !reference.text.empty()) {
+            new_link_texts.insert(reference.text);
+        }
+    }
     for (const Reference& reference : raw.references) {
-        served.insert(reference.address());
+        const bool was_rewritten = reference.kind == ReferenceKind::link && !shown.has(reference) &&
+                                   new_link_texts.contains(reference.text);
+        if (!was_rewritten && (!is_relation(reference.kind) || &seen == &raw)) {
+            merged.push_back(reference);
+        }
     }
     for (const Reference& reference : rendered->references) {
-        const auto& earlier = reference.kind == ReferenceKind::link ? served_links : served;
-        response.references.push_back(reference);
-        response.references.back().traits.rendered_only = !earlier.contains(reference.address());
+        merged.emplace_back(reference).traits.rendered_only = !served.has(reference);
     }
 }
 

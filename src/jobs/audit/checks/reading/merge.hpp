@@ -5,8 +5,9 @@
 // Joins what the headers, the raw page, the rendered page and the browser refer to.
 namespace amble::audit {
 
-/// A page's links and resources are those of both versions. What it says of itself, such as its
-/// canonical, is what the `seen` one says. `rendered` may be null.
+/// A page's links and resources are those of both versions, but for links that a script rewrote.
+/// What it says of itself, such as its canonical, is what the `seen` one says. `rendered` may be
+/// null.
 void merge_references(const View& raw, const View* rendered, const View& seen, Response& response);
 
 /// Adds where the browser went, and what it loaded that no tag accounts for.

@@ -94,6 +94,9 @@ public:
             load_css(element.first_child().data());
         }
         load_css(element.value_of("style"));
+        if (element.is(html::Tag::div) && !element.value_of("data-bg").contains('(')) {
+            load_from("data-bg", image);
+        }
     }
 
     References take() { return std::move(found_); }
@@ -107,9 +110,11 @@ private:
         } else if (tag == Tag::img) {
             load(image, source(), element_.value_of("loading") == "lazy");
             load_srcset();
+            load_lazily(image);
         } else if (tag == Tag::source) {
             load(media, source(), true);
             load_srcset();
+            load_lazily(media);
         } else if (tag == Tag::script) {
             load(script, source(), element_.has_attribute("nomodule"));
         } else if (tag == Tag::link) {
@@ -118,6 +123,7 @@ private:
             read_meta();
         } else if (tag == Tag::iframe || tag == Tag::frame) {
             load(frame, source(), element_.value_of("loading") == "lazy");
+            load_lazily(frame);
         } else if (tag == Tag::video || tag == Tag::audio || tag == Tag::track ||
                    tag == Tag::embed) {
             load(media, source(), true);
@@ -174,10 +180,19 @@ private:
                 add(refresh, *target);
             }
         }
+        const std::string_view name =
+            element_.attribute("property").value_or(element_.value_of("name"));
+        const std::string_view content = trim(element_.value_of("content"));
+        if (is_one_of(name, "og:image og:image:url og:image:secure_url twitter:image") &&
+            !content.empty()) {
+            add(image, content).traits = named_only;
+        }
     }
 
     void add_link(std::string_view attribute) {
-        if (const auto href = element_.attribute(attribute)) {
+        // Cloudflare hides a mail address behind this path, until its script puts the address back.
+        if (const auto href = element_.attribute(attribute);
+            href && !href->contains("/cdn-cgi/l/email-protection")) {
             Reference& reference = add(link, *href);
             reference.text = shortened(outline_->name_of(element_), 100);
             reference.traits.place = outline_->around(element_).place;
@@ -197,9 +212,28 @@ private:
         }
     }
 
-    void load_srcset() {
-        html::find_srcset_references(element_.value_of("srcset"),
+    void load_srcset(std::string_view attribute = "srcset") {
+        html::find_srcset_references(element_.value_of(attribute),
                                      [this](std::string_view each) { load(image, each, true); });
+    }
+
+    /// What a lazy-loading script would load. A template's placeholder, or a mere name, is no URL.
+    void load_from(std::string_view attribute, ReferenceKind kind) {
+        const std::string_view value = element_.value_of(attribute);
+        if (value.find_first_of("/.") != std::string_view::npos && !value.contains('{')) {
+            load(kind, value, true);
+        }
+    }
+
+    void load_lazily(ReferenceKind kind) {
+        for (const std::string_view name : {"data-src", "data-lazy-src", "data-original"}) {
+            load_from(name, kind);
+        }
+        for (const std::string_view name : {"data-srcset", "data-lazy-srcset"}) {
+            if (!element_.value_of(name).contains('{')) {
+                load_srcset(name);
+            }
+        }
     }
 
     void load_css(std::string_view css) {

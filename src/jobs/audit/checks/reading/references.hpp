@@ -38,6 +38,9 @@ struct Reference {
 
 using References = std::vector<Reference>;
 
+/// Those of a file that only metadata names.
+constexpr ReferenceTraits named_only{.optional = true, .only_named = true};
+
 /// A longer URL is not kept. Common servers refuse a longer request line.
 constexpr std::size_t longest_url = 8192;
 

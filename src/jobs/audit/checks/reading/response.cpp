@@ -15,12 +15,13 @@ std::vector<const Reference*> Response::all(ReferenceKind kind) const {
     return found;
 }
 
-bool Response::is_indexable() const {
+bool Response::may_be_indexable() const {
     if (!answer.page || directives.has("noindex")) {
         return false;
     }
     const std::string& canonical = answer.page->seen().canonical;
-    return canonical.empty() || canonical == url.href();
+    // The root of a site often redirects to the very page that names it.
+    return canonical.empty() || canonical == url.href() || canonical == url.origin() + "/";
 }
 
 bool Response::has_policy(std::string_view directive) const {

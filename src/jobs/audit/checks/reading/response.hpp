@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "jobs/audit/checks/examine.hpp"
-#include "jobs/audit/checks/reading/json_ld.hpp"
 #include "jobs/audit/checks/reading/view.hpp"
+#include "jobs/audit/checks/schema/structured_data.hpp"
 
 // What a rule is shown while a response is still at hand.
 namespace amble::audit {
@@ -38,7 +38,8 @@ struct Response {
                is_internal(*reference.url);
     }
     std::vector<const Reference*> all(ReferenceKind kind) const;
-    bool is_indexable() const;
+    /// As far as this response can tell.
+    bool may_be_indexable() const;
     /// Whether a Content-Security-Policy has `directive`; or, given none, whether there is one.
     bool has_policy(std::string_view directive) const;
 };
@@ -53,7 +54,7 @@ struct Page {
     const Outline& outline;
     std::string_view main_text;
     HeadOrder head_order;
-    StructuredDataFaults structured_data;
+    const StructuredData& structured_data;
 };
 
 }  // namespace amble::audit

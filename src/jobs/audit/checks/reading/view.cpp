@@ -10,6 +10,7 @@
 #include "formats/robots/directives.hpp"
 #include "jobs/audit/checks/examine.hpp"
 #include "jobs/audit/checks/reading/sniff.hpp"
+#include "jobs/audit/checks/reading/words.hpp"
 
 namespace amble::audit {
 namespace {
@@ -41,11 +42,22 @@ void read_tree(View& view, const Url& url, const html::Encoding& encoding) {
     view.references = references_in_tree(outline, resolver);
 }
 
+/// Search engines read a closed tab or accordion like the rest of the page.
+bool is_folded_panel(dom::Node element) {
+    const std::string classes = lowercase(element.value_of("class").substr(0, 256));
+    return is_one_of(element.value_of("role"), "tabpanel region") ||
+           std::ranges::any_of(split(classes, " -_"), [](std::string_view word) {
+               return is_one_of(word,
+                                "accordion answer collapse collapsible faq pane panel tab tabs");
+           });
+}
+
 std::string text_of(const dom::Document& document, View::Version version) {
     dom::Excerpt shown(document.root());
     if (version == View::Version::rendered) {
         for (const dom::Node node : document.nodes()) {
-            if (node.is("noscript") && shown.has(node)) {
+            if (shown.has(node) && (node.is("noscript") ||
+                                    (node.has_attribute(hidden_mark) && !is_folded_panel(node)))) {
                 shown.drop(node);
             }
         }
@@ -96,7 +108,7 @@ View::View(Version version, std::string utf8, const Url& url, const html::Encodi
     HeadOrderReader head(source);
     if (Result<dom::Document> document =
             dom::Document::parse(source, version == Version::served ? &head : nullptr)) {
-        outline.emplace(std::move(*document));
+        outline.emplace(std::move(*document), version == Version::rendered);
         read_tree(*this, url, encoding);
         text = text_of(outline->document(), version);
     } else {
@@ -128,12 +140,20 @@ std::string_view View::meta(std::string_view name) const {
 std::string_view View::h1() const {
     if (outline) {
         for (const Heading& heading : outline->headings()) {
-            if (heading.level == 1 && !heading.text.empty()) {
+            if (heading.level == 1 && !heading.text.empty() &&
+                !outline->around(heading.element).hidden_by_style) {
                 return heading.text;
             }
         }
     }
     return {};
+}
+
+void View::ignore_canonicals_in_body() {
+    std::erase_if(references, [](const Reference& each) {
+        return each.kind == ReferenceKind::canonical && each.element &&
+               !each.element.parent().is("head");
+    });
 }
 
 }  // namespace amble::audit

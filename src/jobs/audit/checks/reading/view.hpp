@@ -30,10 +30,12 @@ struct View {
     std::vector<std::string_view> metas_named(std::string_view name) const;
     /// The first of those that is not empty, or nothing.
     std::string_view meta(std::string_view name) const;
-    /// The first that has text.
+    /// The first that has text, and that no style sheet hides.
     std::string_view h1() const;
     /// A reference as this page would resolve it.
     std::optional<Url> resolve(std::string_view reference) const { return base.resolve(reference); }
+    /// Search engines heed a canonical link only in the head.
+    void ignore_canonicals_in_body();
 
     std::string source;
     Url base;

@@ -1,5 +1,7 @@
 #include "jobs/audit/checks/reading/words.hpp"
 
+#include <unicode/uchar.h>
+
 #include <algorithm>
 #include <bit>
 #include <unordered_map>
@@ -183,6 +185,19 @@ Prose measure_line(std::string_view line) {
 std::size_t count_characters(std::string_view text) {
     return text.size() -
            static_cast<std::size_t>(std::ranges::count_if(text, is_utf8_continuation));
+}
+
+std::size_t shown_width_of(std::string_view text) {
+    std::size_t width = 0;
+    while (!text.empty()) {
+        const auto c = static_cast<UChar32>(take_code_point(text));
+        const int form = u_getIntPropertyValue(c, UCHAR_EAST_ASIAN_WIDTH);
+        const int category = u_getIntPropertyValue(c, UCHAR_GENERAL_CATEGORY);
+        if (category != U_NON_SPACING_MARK && category != U_FORMAT_CHAR) {
+            width += form == U_EA_WIDE || form == U_EA_FULLWIDTH ? 2 : 1;
+        }
+    }
+    return width;
 }
 
 std::uint32_t count_words(std::string_view text) {

@@ -11,6 +11,9 @@ namespace amble::audit {
 
 /// Code points.
 std::size_t count_characters(std::string_view text);
+/// How wide it is shown, in Latin letters: a Chinese, Japanese or Korean character takes two, and a
+/// combining mark none.
+std::size_t shown_width_of(std::string_view text);
 
 /// In scripts that put no spaces between words this is an estimate: a Chinese or Japanese character
 /// is a word, and so are five of Thai, Lao, Khmer or Burmese.

@@ -3,7 +3,7 @@
 #include "formats/robots/lines.hpp"
 #include "formats/robots/pattern.hpp"
 #include "jobs/audit/checks/reading/directives.hpp"
-#include "jobs/audit/checks/reading/json_ld.hpp"
+#include "jobs/audit/checks/reading/tdmrep.hpp"
 #include "jobs/audit/checks/site/site.hpp"
 
 namespace amble::audit {

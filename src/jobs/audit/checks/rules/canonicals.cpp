@@ -9,15 +9,17 @@ using enum ReferenceKind;
 constexpr Rule canonical_missing{
     .id = "canonical-missing",
     .title = "No canonical address",
-    .when = "An indexable page has no canonical link, in its HTML or in a Link header.",
+    .when = "An indexable page has no canonical link, in its head or in a Link header.",
     .why =
         "Search engines must guess which address to list when parameters make copies of the page.",
     .fix = "Add <link rel=\"canonical\"> with the page's own full address.",
+    .source = source::canonicals,
+    .fold = Fold::when_common,
     .only_indexable = true,
     .on_page =
         [](const Page& page, Notes& notes) {
             if (page.response.all(canonical).empty()) {
-                notes.add("Neither the HTML nor a Link header names a canonical.");
+                notes.add("Neither the head nor a Link header names a canonical.");
             }
         },
 };
@@ -27,7 +29,9 @@ template <class FaultOf>
 void note_targets(const Site& site, UrlId id, Notes& notes, FaultOf fault_of) {
     for (const PackedReference& reference : site.visit(id).of(canonical)) {
         const UrlId target = reference.target;
-        if (const std::string fault = target == id ? "" : fault_of(target); !fault.empty()) {
+        const bool is_itself =
+            target == id || (site.canonical(id) == id && site.redirects(target).end == id);
+        if (const std::string fault = is_itself ? "" : fault_of(target); !fault.empty()) {
             notes.add_for(site.href(target), "The canonical {} {}.", site.href(target), fault);
         }
     }
@@ -39,6 +43,7 @@ constexpr Rule canonical_elsewhere{
     .when = "The canonical is not the page's own address.",
     .why = "Search engines will list the other address in place of this one.",
     .fix = "If this page should be listed itself, make its canonical its own address.",
+    .source = source::canonicals,
     .on_visit =
         [](const Site& site, UrlId id, Notes& notes) {
             note_targets(site, id, notes,
@@ -51,8 +56,9 @@ constexpr Rule canonical_conflict{
     .severity = Severity::error,
     .title = "Canonicals disagree",
     .when = "A page's tags and headers name more than one canonical address.",
-    .why = "Given two different canonicals, search engines ignore both.",
+    .why = "Given two different canonicals, search engines may follow either or neither.",
     .fix = "Keep one. A theme and a plug-in often each add their own.",
+    .source = source::canonicals,
     .on_visit =
         [](const Site& site, UrlId id, Notes& notes) {
             const std::span<const PackedReference> all = site.visit(id).of(canonical);
@@ -72,6 +78,8 @@ constexpr Rule canonical_relative{
     .why =
         "On a mirror, a staging host or plain HTTP, it names that copy instead of the real page.",
     .fix = "Write the canonical with its scheme and host.",
+    .source = source::canonicals,
+    .fold = Fold::when_common,
     .on_response =
         [](const Response& response, Notes& notes) {
             for (const Reference* reference : response.all(canonical)) {
@@ -107,6 +115,7 @@ constexpr Rule canonical_invalid{
         "attribute.",
     .why = "Search engines ignore it, and choose an address by themselves.",
     .fix = "Give a plain address with no fragment, in a link that has only rel and href.",
+    .source = source::canonicals,
     .on_response =
         [](const Response& response, Notes& notes) {
             for (const Reference* reference : response.all(canonical)) {
@@ -125,6 +134,7 @@ constexpr Rule canonical_target_broken{
     .when = "The canonical ends in 4xx, 5xx, a loop or no answer.",
     .why = "The page asks to be replaced by one that does not work, so neither may be listed.",
     .fix = "Point the canonical at a page that answers 200.",
+    .source = source::canonicals,
     .on_visit =
         [](const Site& site, UrlId id, Notes& notes) {
             note_targets(site, id, notes, [&](UrlId target) {
@@ -137,9 +147,10 @@ constexpr Rule canonical_target_redirects{
     .id = "canonical-target-redirects",
     .severity = Severity::warning,
     .title = "Canonical points to a redirect",
-    .when = "The canonical answers with a redirect.",
+    .when = "The canonical answers with a redirect, other than a temporary one back to this page.",
     .why = "The canonical and the redirect each name a different address as the right one.",
     .fix = "Point the canonical at the address where the redirect ends.",
+    .source = source::canonicals,
     .on_visit =
         [](const Site& site, UrlId id, Notes& notes) {
             note_targets(site, id, notes, [&](UrlId target) {
@@ -155,6 +166,7 @@ constexpr Rule canonical_target_blocked{
     .when = "The canonical is marked noindex, or robots.txt disallows it.",
     .why = "This page gives way to one that cannot be listed, so both may vanish from search.",
     .fix = "Let the target be indexed, or name another canonical.",
+    .source = source::canonicals,
     .on_visit =
         [](const Site& site, UrlId id, Notes& notes) {
             note_targets(site, id, notes, [&](UrlId target) {
@@ -176,6 +188,7 @@ constexpr Rule canonical_chain{
     .when = "The canonical names a further page, or this one, as its own canonical.",
     .why = "Search engines may stop part of the way, or ignore the canonicals.",
     .fix = "Point every copy straight at the one page that should be listed.",
+    .source = source::canonicals,
     .on_visit =
         [](const Site& site, UrlId id, Notes& notes) {
             note_targets(site, id, notes, [&](UrlId target) -> std::string {
@@ -194,6 +207,7 @@ constexpr Rule canonical_target_unlinked{
     .when = "The canonical is another page of the site, and no page links to it.",
     .why = "The site's links favour the copy, so search engines may overrule the canonical.",
     .fix = "Link to the canonical address in place of its copies.",
+    .source = source::canonicals,
     .unless = graph_is_partial,
     .on_visit =
         [](const Site& site, UrlId id, Notes& notes) {

@@ -18,8 +18,9 @@ constexpr Rule h1_missing{
     .on_page =
         [](const Page& page, Notes& notes) {
             if (page.seen.h1().empty()) {
-                notes.add("{}", page.outline.all("h1").empty() ? "There is no h1."
-                                                               : "The h1 has no text.");
+                notes.add("{}", page.outline.all("h1").empty()
+                                    ? "There is no h1."
+                                    : "The h1 has no text, or is not shown.");
             }
         },
 };
@@ -27,15 +28,17 @@ constexpr Rule h1_missing{
 constexpr Rule h1_multiple{
     .id = "h1-multiple",
     .title = "Page has several main headings",
-    .when = "There are two or more h1 elements.",
+    .when = "Two or more h1 elements are shown.",
     .why = "It is then unclear which one names the page.",
     .fix = "Keep one <h1>, and make the others <h2>.",
+    .weight = slight_harm,
+    .fold = Fold::when_common,
     .only_indexable = true,
     .on_page =
         [](const Page& page, Notes& notes) {
             std::vector<std::string_view> texts;
             for (const Heading& heading : page.outline.headings()) {
-                if (heading.level == 1) {
+                if (heading.level == 1 && !page.outline.around(heading.element).is_unseen()) {
                     texts.emplace_back(heading.text);
                 }
             }
@@ -53,6 +56,8 @@ constexpr Rule h1_duplicate{
         "Indexable pages have the same first h1. Later pages of a paginated series are left out.",
     .why = "The heading does not say what sets this page apart.",
     .fix = "Use the <h1> for the page's own subject, not for the site's name.",
+    .is_one_per_url = true,
+    .subject = Subject::compared_page,
     .on_site = [](const Site& site,
                   SiteNotes& notes) { note_repeats(site, notes, &Snapshot::h1, "h1"); },
 };
@@ -63,15 +68,17 @@ constexpr Rule heading_long{
     .when = "An h1 or h2 has too many characters.",
     .why = "People skim headings, and a long one is hard to take in.",
     .fix = "Shorten it, and move the rest into the text below.",
+    .weight = slight_harm,
     .only_indexable = true,
     .on_page =
         [](const Page& page, Notes& notes) {
             for (const Heading& heading : page.outline.headings()) {
                 const std::size_t length = count_characters(heading.text);
-                if (heading.level <= 2 && length > notes.limit(Limit::heading_max)) {
-                    notes.add_for(heading.text, "An h{} has {} characters, over {}: {}",
-                                  heading.level, length, notes.limit(Limit::heading_max),
-                                  in_quotes(heading.text));
+                if (heading.level <= 2 && length > notes.limit(Limit::heading_max) &&
+                    !page.outline.around(heading.element).is_unseen()) {
+                    notes.add_about({heading.text, heading.element},
+                                    "An h{} has {} characters, over {}: {}.", heading.level, length,
+                                    notes.limit(Limit::heading_max), in_quotes(heading.text));
                 }
             }
         },
@@ -81,15 +88,21 @@ constexpr Rule heading_order{
     .id = "heading-order",
     .title = "Heading levels are out of order",
     .when =
-        "The first heading shown is not an h1, or one is two or more levels below the one before.",
+        "The content's first heading is not an h1, or one is two or more levels below the one "
+        "before.",
     .why = "People who use screen readers find their way by the levels of headings.",
     .fix = "Start with <h1>, go down one level at a time, and set sizes in CSS.",
+    .weight = slight_harm,
+    .fold = Fold::when_common,
     .only_indexable = true,
     .on_page =
         [](const Page& page, Notes& notes) {
             int previous = 0;
             for (const Heading& heading : page.outline.headings()) {
-                if (heading.hidden) {
+                // The headings of a menu may come before that of the page.
+                const ElementContext around = page.outline.around(heading.element);
+                if (around.is_hidden() ||
+                    (previous == 0 && heading.level > 1 && around.place != Place::main)) {
                     continue;
                 }
                 if (heading.level > previous + 1) {
@@ -97,7 +110,8 @@ constexpr Rule heading_order{
                         previous == 0
                             ? fmt::format("The first heading is an h{}", heading.level)
                             : fmt::format("An h{} is followed by an h{}", previous, heading.level);
-                    notes.add_for(fault, "{}: {}", fault, in_quotes(heading.text));
+                    notes.add_about({fault, heading.element}, "{}: {}.", fault,
+                                    in_quotes(heading.text));
                 }
                 previous = heading.level;
             }
@@ -111,6 +125,10 @@ constexpr Rule content_duplicate{
     .when = "Indexable pages show the same text and images.",
     .why = "Search engines list one of them, not always the one you want, and links are split.",
     .fix = "Redirect the copies to one address, or have them name it as their canonical.",
+    .source = source::canonicals,
+    .weight = great_harm,
+    .is_one_per_url = true,
+    .subject = Subject::compared_page,
     .on_site = note_copies,
 };
 
@@ -121,6 +139,9 @@ constexpr Rule content_near_duplicate{
     .when = "The main texts of indexable pages share most pairs of words. The share is estimated.",
     .why = "Search engines tend to list only one of several pages that say the same.",
     .fix = "Merge them, name one as the canonical, or give each something of its own.",
+    .source = source::canonicals,
+    .is_one_per_url = true,
+    .subject = Subject::compared_page,
     .on_site = note_near_copies,
 };
 
@@ -128,7 +149,9 @@ constexpr Rule content_thin{
     .id = "content-thin",
     .title = "Page has little text",
     .when = "The page shows too few words.",
-    .why = "Search engines have little to go on. For a form or a gallery that may be fine.",
+    .why =
+        "Google asks for no number of words, but has little to go on. For a form or a gallery that "
+        "is fine.",
     .fix = "Add what a visitor would want to know, or merge the page into another.",
     .only_indexable = true,
     .on_page =
@@ -140,40 +163,13 @@ constexpr Rule content_thin{
         },
 };
 
-constexpr Rule content_placeholder{
-    .id = "content-placeholder",
-    .severity = Severity::warning,
-    .title = "Filler text is showing",
-    .when = "The page shows \"lorem ipsum\" outside a sample of code.",
-    .why = "The page looks unfinished to visitors and to search engines.",
-    .fix = "Replace the lorem ipsum with real text, or unpublish the page.",
-    .only_indexable = true,
-    .on_page =
-        [](const Page& page, Notes& notes) {
-            if (!lowercase(page.seen.text).contains("lorem ipsum")) {
-                return;
-            }
-            // Filler text in a code sample is intentional.
-            std::string prose;
-            for (const dom::Node node : page.outline.document().nodes()) {
-                if (const ElementContext around = page.outline.around(node);
-                    !around.hidden && !around.in_code) {
-                    prose += node.data();
-                }
-            }
-            prose = collapse_spaces(prose);
-            if (const auto at = lowercase(prose).find("lorem ipsum"); at != std::string::npos) {
-                notes.add("The page says {}.", in_quotes(shortened(prose.substr(at), 60)));
-            }
-        },
-};
-
 constexpr Rule content_hard_to_read{
     .id = "content-hard-to-read",
     .title = "Text is hard to read",
     .when = "A page in English has at least 100 words of prose, with a low Flesch reading ease.",
     .why = "Long sentences of long words lose most readers, unless they are specialists.",
     .fix = "Split long sentences, and prefer everyday words.",
+    .weight = slight_harm,
     .only_indexable = true,
     .on_page =
         [](const Page& page, Notes& notes) {
@@ -194,8 +190,7 @@ constexpr Rule content_hard_to_read{
 Family content_rules() {
     return {"Headings and content",
             {&h1_missing, &h1_multiple, &h1_duplicate, &heading_long, &heading_order,
-             &content_duplicate, &content_near_duplicate, &content_thin, &content_placeholder,
-             &content_hard_to_read}};
+             &content_duplicate, &content_near_duplicate, &content_thin, &content_hard_to_read}};
 }
 
 }  // namespace amble::audit

@@ -47,6 +47,7 @@ constexpr Rule lang_missing{
     .when = "The html element has no lang, or an empty one.",
     .why = "Screen readers may pronounce it wrongly, and browsers may not offer to translate it.",
     .fix = "Add lang to the html element, as in <html lang=\"en\">.",
+    .fold = Fold::when_common,
     .on_page =
         [](const Page& page, Notes& notes) {
             if (page.facts.language.empty()) {
@@ -62,6 +63,7 @@ constexpr Rule lang_invalid{
     .when = "The lang does not have the form of a language tag.",
     .why = "Programs ignore a language that they cannot read.",
     .fix = "Use a code such as en or pt-BR, with a hyphen.",
+    .fold = Fold::when_common,
     .on_page =
         [](const Page& page, Notes& notes) {
             if (const std::string& tag = page.facts.language;
@@ -75,14 +77,20 @@ constexpr Rule hreflang_code_invalid{
     .id = "hreflang-code-invalid",
     .severity = Severity::error,
     .title = "hreflang code is unknown",
-    .when = "An hreflang is not x-default, and its language or region is no ISO code.",
+    .when =
+        "An hreflang is not x-default, and its language or region is no ISO code. A numeric region "
+        "such as es-419, or a language of three letters, is a warning.",
     .why = "Search engines ignore the entry, and may show people the wrong language.",
     .fix = "Use a language code and, if need be, a region: en-GB and ja, not en-UK and jp.",
+    .source = source::hreflang,
     .on_response =
         [](const Response& response, Notes& notes) {
             for (const Reference* each : response.all(hreflang)) {
                 if (const std::string flaw = hreflang_flaw(each->text); !flaw.empty()) {
                     notes.add_for(each->text, "The code {} {}.", in_quotes(each->text), flaw);
+                } else if (const std::string_view why = why_unsupported(each->text); !why.empty()) {
+                    notes.add_about({.cause = each->text, .traits = {Severity::warning}},
+                                    "The code {} {}.", in_quotes(each->text), why);
                 }
             }
         },
@@ -95,6 +103,7 @@ constexpr Rule hreflang_no_return{
     .when = "An alternate does not name this page, in its own links or in a sitemap.",
     .why = "Search engines heed hreflang only between pages that both name each other.",
     .fix = "Put the same full set of hreflang links on every language's page.",
+    .source = source::hreflang,
     .on_site =
         [](const Site& site, SiteNotes& notes) {
             std::vector in_sitemaps(site.model().alternates().begin(),
@@ -119,6 +128,7 @@ constexpr Rule hreflang_no_self{
     .when = "A page has hreflang links, and none to itself.",
     .why = "Search engines are not told which language and region this page is for.",
     .fix = "Add an hreflang link with the page's own address.",
+    .source = source::hreflang,
     .on_visit =
         [](const Site& site, UrlId id, Notes& notes) {
             if (!own_set(site, id).empty() && !lists(site, id, id)) {
@@ -134,6 +144,8 @@ constexpr Rule hreflang_no_default{
     .when = "A page has hreflang links, and none is x-default.",
     .why = "Search engines must guess what to show people whose language is not in the set.",
     .fix = "Add an hreflang=\"x-default\" link.",
+    .source = source::hreflang,
+    .weight = slight_harm,
     .on_visit =
         [](const Site& site, UrlId id, Notes& notes) {
             const std::span<const PackedReference> set = own_set(site, id);
@@ -152,6 +164,7 @@ constexpr Rule hreflang_target_not_200{
     .when = "An alternate is broken or redirects. Only x-default may redirect.",
     .why = "Search engines ignore an alternate that is not a working page.",
     .fix = "Point the hreflang link at the page's final address.",
+    .source = source::hreflang,
     .on_visit =
         [](const Site& site, UrlId id, Notes& notes) {
             for (const PackedReference& each : site.visit(id).of(hreflang)) {
@@ -172,6 +185,7 @@ constexpr Rule hreflang_target_not_indexable{
     .when = "An alternate is marked noindex, is disallowed, or has another canonical.",
     .why = "Search engines cannot show that language's page, so the entry does nothing.",
     .fix = "Name the canonical, indexable page of each language.",
+    .source = source::hreflang,
     .on_visit =
         [](const Site& site, UrlId id, Notes& notes) {
             for (const PackedReference& each : site.visit(id).of(hreflang)) {
@@ -227,6 +241,7 @@ constexpr Rule hreflang_conflict{
     .when = "A page uses one code for two URLs, or gives a URL another code than other pages do.",
     .why = "Search engines cannot tell which page is for which language, and may ignore the set.",
     .fix = "Give each code one address, the same on every page of the set.",
+    .source = source::hreflang,
     .on_site =
         [](const Site& site, SiteNotes& notes) {
             const std::unordered_map<UrlId, AssignedCodes> codes_by_url = assigned_codes(site);
@@ -256,6 +271,7 @@ constexpr Rule hreflang_lang_mismatch{
     .when = "The page's hreflang for itself names another language than its lang does.",
     .why = "One of them is wrong, so either searchers or screen readers get the wrong language.",
     .fix = "Make the html element's lang and the page's own hreflang name the same language.",
+    .source = source::hreflang,
     .on_visit =
         [](const Site& site, UrlId id, Notes& notes) {
             const Codes codes = codes_for(site, id, id);
@@ -277,6 +293,7 @@ constexpr Rule hreflang_relative{
     .when = "An alternate does not start with http:// or https://.",
     .why = "Search engines ask for full addresses in hreflang, and may ignore others.",
     .fix = "Write each alternate with its scheme and host.",
+    .source = source::hreflang,
     .on_response =
         [](const Response& response, Notes& notes) {
             for (const Reference* each : response.all(hreflang)) {

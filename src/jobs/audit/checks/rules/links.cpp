@@ -10,19 +10,25 @@ namespace {
 
 using enum ReferenceKind;
 
-/// "The link "Prices"", to start a sentence.
-std::string the_link(std::string_view text) {
-    return text.empty() ? "A link" : "The link " + in_quotes(text);
+/// "The link "Prices" in the footer", to start a sentence.
+std::string the_link(const Site& site, const PackedReference& each) {
+    const std::string_view text = site.text(each.text);
+    const std::string name = text.empty() ? "A link" : "The link " + in_quotes(text);
+    const Place place = each.traits.place;
+    return place == Place::main ? name : fmt::format("{} in the {}", name, name_of(place));
+}
+
+bool is_judged_on(const Site& site, UrlId page, const PackedReference& each) {
+    return each.traits.place == Place::main || site.speaks_for_template(page);
 }
 
 /// Adds a note with the outcome of each of the page's links whose target `is_faulty`.
 template <class IsFaulty>
 void note_links(const Site& site, UrlId id, Notes& notes, IsFaulty is_faulty) {
     for (const PackedReference& each : site.visit(id).of(link)) {
-        if (is_faulty(each.target)) {
-            notes.add_for(site.href(each.target), "{} goes to {}, which {}.",
-                          the_link(site.text(each.text)), site.href(each.target),
-                          site.outcome(each.target));
+        if (is_faulty(each.target) && is_judged_on(site, id, each)) {
+            notes.add_for(site.href(each.target), "{} goes to {}, which {}.", the_link(site, each),
+                          site.href(each.target), site.outcome(each.target));
         }
     }
 }
@@ -48,6 +54,8 @@ constexpr Rule link_internal_redirect{
     .when = "A link to a URL of the site works only through a redirect.",
     .why = "Each click takes an extra round trip, and the link breaks if the redirect is removed.",
     .fix = "Link to the final address.",
+    .weight = slight_harm,
+    .fold = Fold::when_common,
     .on_visit =
         [](const Site& site, UrlId id, Notes& notes) {
             note_links(site, id, notes, [&](UrlId target) {
@@ -82,6 +90,7 @@ constexpr Rule link_external_redirect{
     .when = "A link to another site answers 301 or 308.",
     .why = "The link works only for as long as that site keeps its redirect.",
     .fix = "Check that the new page is still the right one, and link to it.",
+    .fold = Fold::when_common,
     .unless = outside_is_unchecked,
     .on_visit =
         [](const Site& site, UrlId id, Notes& notes) {
@@ -120,24 +129,7 @@ constexpr Rule link_fragment_missing{
                 const std::string address =
                     fmt::format("{}#{}", target == id ? "" : site.href(target), fragment);
                 notes.add_for(address, "{} goes to {}, but nothing there has that id.",
-                              the_link(site.text(each.text)), address);
-            }
-        },
-};
-
-constexpr Rule link_malformed{
-    .id = "link-malformed",
-    .severity = Severity::warning,
-    .title = "Link is not a valid address",
-    .when = "An href cannot be parsed, or has a slip in its scheme.",
-    .why = "It leads nowhere, or somewhere that was not meant.",
-    .fix = "Correct the href. Look for typing slips in https:// and for stray spaces.",
-    .on_page =
-        [](const Page& page, Notes& notes) {
-            for (const Reference* each : page.response.all(link)) {
-                if (const std::string_view flaw = malformation_of(*each); !flaw.empty()) {
-                    notes.add_for(each->written, "The href {} {}.", in_quotes(each->written), flaw);
-                }
+                              the_link(site, each), address);
             }
         },
 };
@@ -163,118 +155,23 @@ constexpr Rule link_to_localhost{
         },
 };
 
-constexpr Rule link_uncrawlable{
-    .id = "link-uncrawlable",
-    .severity = Severity::warning,
-    .title = "Link that crawlers cannot follow",
-    .when =
-        "An element navigates by script, or acts as a link without being an anchor with an "
-        "address.",
-    .why = "Search engines do not click, so they miss whatever only a script leads to.",
-    .fix = "Use <a href> with a real address for navigation, and <button> for actions.",
-    .on_page =
-        [](const Page& page, Notes& notes) {
-            for (const dom::Node element : page.outline.elements()) {
-                if (const std::string how = uncrawlable_navigation(element); !how.empty()) {
-                    notes.add_for(how, "{} {}.", describe(element), how);
-                }
-            }
-        },
-};
-
-/// The visible links of the page, as rendered if it was.
-std::vector<const Reference*> shown_links(const Page& page) {
-    std::vector<const Reference*> links;
-    for (const Reference& each : page.seen.references) {
-        if (each.kind == link && !page.outline.around(each.element).hidden) {
-            links.push_back(&each);
-        }
-    }
-    return links;
-}
-
-/// Links cannot nest, so a parser leaves the outer of two empty. That is harmless if both have the
-/// same target.
-bool is_left_by_nesting(const Reference& outer, const Reference& next) {
-    const dom::Node inside = outer.element.first_child();
-    const dom::Node reopened = outer.element.next_sibling();
-    return outer.written == next.written && inside && reopened && inside.is_element() &&
-           inside.tag() == reopened.tag() && reopened.contains(next.element);
-}
-
-constexpr Rule link_text_empty{
-    .id = "link-text-empty",
-    .severity = Severity::warning,
-    .title = "Link has no text",
-    .when = "A link that is shown has no text, aria-label, title or image with alt text.",
-    .why =
-        "Screen readers can only read out its address, and search engines learn nothing from it.",
-    .fix = "Give the link text, an aria-label, or an image with alt text.",
-    .on_page =
-        [](const Page& page, Notes& notes) {
-            const std::vector<const Reference*> links = shown_links(page);
-            for (std::size_t i = 0; i < links.size(); ++i) {
-                const Reference& each = *links[i];
-                if (each.text.empty() &&
-                    (i + 1 == links.size() || !is_left_by_nesting(each, *links[i + 1]))) {
-                    const std::string_view target =
-                        each.url == page.response.url ? each.written : each.address();
-                    notes.add_for(target, "The link to {} has no text, label or alt.",
-                                  target.empty() ? "this page" : in_quotes(target));
-                }
-            }
-        },
-};
-
-/// In lower case, without the arrows and dots round it.
-std::string bare_phrase(std::string_view text) {
-    std::string phrase = lowercase(text);
-    for (const std::string_view mark :
-         {"…", "→", "›", "»", "«", ".", "!", ">", ":", "[", "]", "(", ")"}) {
-        for (auto at = phrase.find(mark); at != std::string::npos; at = phrase.find(mark, at)) {
-            phrase.erase(at, mark.size());
-        }
-    }
-    return std::string(trim(phrase));
-}
-
-constexpr Rule link_text_generic{
-    .id = "link-text-generic",
-    .title = "Link text says nothing",
-    .when =
-        "A link's whole text is a phrase such as \"click here\" or \"read more\". The list can be "
-        "replaced.",
-    .why =
-        "Out of context, as screen readers and search engines meet it, it does not say where it "
-        "leads.",
-    .fix = "Name the target in the link's text.",
-    .on_page =
-        [](const Page& page, Notes& notes) {
-            for (const Reference* each : shown_links(page)) {
-                // In a manual, link text in code font, such as `this`, is the name of its target.
-                const dom::Node inner = each->element.first_child();
-                const bool is_code = page.outline.around(inner ? inner : each->element).in_code;
-                if (each->url && !is_code &&
-                    page.response.settings.is_generic_link_text(bare_phrase(each->text))) {
-                    notes.add_for(bare_phrase(each->text), "{} goes to {}.", the_link(each->text),
-                                  each->address());
-                }
-            }
-        },
-};
-
 constexpr Rule link_internal_nofollow{
     .id = "link-internal-nofollow",
     .title = "Link within the site is nofollow",
-    .when = "A link to another URL of the site has rel=nofollow.",
+    .when = "An indexable page's link to another indexable page of the site has rel=nofollow.",
     .why = "It tells search engines not to trust one of your own pages.",
     .fix = "Remove rel=nofollow. To keep the target out of search, mark that page noindex.",
-    .on_page =
-        [](const Page& page, Notes& notes) {
-            for (const Reference& each : page.response.references) {
-                if (each.traits.nofollow && page.response.leads_within_site(each)) {
-                    notes.add_for(each.address(), "{} to {} has rel=nofollow.", the_link(each.text),
-                                  each.address());
+    .source = source::links,
+    .fold = Fold::when_common,
+    .only_indexable = true,
+    .on_visit =
+        [](const Site& site, UrlId id, Notes& notes) {
+            for (const PackedReference& each : site.visit(id).of(link)) {
+                const UrlId target = site.redirects(each.target).end;
+                if (each.traits.nofollow && target != id && site.is_internal(target) &&
+                    site.is_indexable_page(target)) {
+                    notes.add_for(site.href(each.target), "{} to {} has rel=nofollow.",
+                                  the_link(site, each), site.href(each.target));
                 }
             }
         },
@@ -284,8 +181,11 @@ constexpr Rule links_too_many{
     .id = "links-too-many",
     .title = "Page has very many links",
     .when = "A page has too many links to other URLs of the site.",
-    .why = "Each link then carries little weight, and visitors cannot find the one they want.",
+    .why =
+        "Google sets no limit, but each link carries little weight, and visitors cannot find "
+        "theirs.",
     .fix = "Split the list over several pages, or trim the menus.",
+    .source = source::links,
     .on_page =
         [](const Page& page, Notes& notes) {
             if (const std::uint32_t links = page.facts.seen().internal_links;
@@ -301,9 +201,8 @@ constexpr Rule links_too_many{
 Family link_rules() {
     return {"Links",
             {&link_internal_broken, &link_internal_redirect, &link_external_broken,
-             &link_external_redirect, &link_fragment_missing, &link_malformed, &link_to_localhost,
-             &link_uncrawlable, &link_text_empty, &link_text_generic, &link_internal_nofollow,
-             &links_too_many}};
+             &link_external_redirect, &link_fragment_missing, &link_to_localhost,
+             &link_internal_nofollow, &links_too_many}};
 }
 
 }  // namespace amble::audit

@@ -14,6 +14,8 @@ constexpr Rule head_closed_early{
     .when = "Text, or an element that belongs in the body, stands in the head.",
     .why = "All that follows counts as part of the body, where search engines ignore metadata.",
     .fix = "Move it into the body. The head takes only title, meta, link, script, style and base.",
+    .source = source::valid_head,
+    .fold = Fold::when_common,
     .on_page =
         [](const Page& page, Notes& notes) {
             if (const std::string& intruder = page.head_order.closed_by; !intruder.empty()) {
@@ -28,14 +30,21 @@ constexpr Rule metadata_outside_head{
     .severity = Severity::error,
     .title = "Metadata is outside the head",
     .when =
-        "The parser puts the title, description, canonical, robots tag or an hreflang link in the "
-        "body.",
-    .why = "Search engines may ignore it there.",
+        "The parser puts the title, description, canonical or an hreflang link in the body. A "
+        "robots tag there is a notice.",
+    .why =
+        "Google ignores a canonical or an hreflang link there, and may ignore the rest. It still "
+        "obeys a robots tag.",
     .fix = "Move it into the head, before anything that ends the head early.",
+    .source = source::valid_head,
+    .fold = Fold::when_common,
     .on_page =
         [](const Page& page, Notes& notes) {
             for (const std::string_view stray : page.head_order.strays) {
-                notes.add_for(stray, "The body holds {}.", stray);
+                const Severity severity =
+                    stray == stray_robots_tag ? Severity::notice : Severity::error;
+                notes.add_about({.cause = stray, .traits = {severity}}, "The body holds {}.",
+                                stray);
             }
         },
 };
@@ -47,6 +56,7 @@ constexpr Rule document_structure{
     .when = "There is a second head or body tag, or the head comes after the body.",
     .why = "Browsers and crawlers each repair the page in their own way.",
     .fix = "Have one head, then one body. Look for a whole page included within another.",
+    .fold = Fold::when_common,
     .on_page =
         [](const Page& page, Notes& notes) {
             for (const std::string_view fault : page.head_order.faults) {
@@ -58,16 +68,19 @@ constexpr Rule document_structure{
 constexpr Rule id_duplicate{
     .id = "id-duplicate",
     .title = "Elements share an id",
-    .when = "Two or more elements of a page have one id.",
+    .when = "Two or more elements have one id, in the document or in one shadow root.",
     .why = "Links, labels and scripts find only the first of them.",
     .fix = "Give each its own id, or use a class.",
+    .weight = slight_harm,
+    .fold = Fold::when_common,
     .on_page =
         [](const Page& page, Notes& notes) {
             for (const dom::Node element : page.outline.elements()) {
                 const std::string_view id = element.value_of("id");
-                if (const std::uint32_t count = id.empty() ? 0 : page.outline.count_id(id);
-                    count > 1) {
-                    notes.add_for(id, "{} elements have the id {}.", count, in_quotes(id));
+                if (const std::uint32_t count = page.outline.count_with_id_of(element); count > 1) {
+                    notes.add_for(id, "{} elements have the id {}. The first is in {}.", count,
+                                  in_quotes(id),
+                                  selector_of(element.depth() > 0 ? element.parent() : element));
                 }
             }
         },
@@ -80,6 +93,8 @@ constexpr Rule viewport_missing{
     .when = "There is no viewport meta tag, or an empty one.",
     .why = "Phones show it as a shrunken desktop page.",
     .fix = R"(Add <meta name="viewport" content="width=device-width, initial-scale=1">.)",
+    .weight = great_harm,
+    .fold = Fold::when_common,
     .on_page =
         [](const Page& page, Notes& notes) {
             if (page.seen.meta("viewport").empty()) {
@@ -88,14 +103,12 @@ constexpr Rule viewport_missing{
         },
 };
 
-/// `labelled` has the ids that a `label` is for.
-bool has_name(const Outline& outline, dom::Node control,
-              const std::unordered_set<std::string_view>& labelled) {
+bool has_name(const Outline& outline, dom::Node control) {
     const auto has = [control](std::string_view name) {
         return !trim(control.value_of(name)).empty();
     };
-    if (outline.around(control).in_label || labelled.contains(control.value_of("id")) ||
-        has("title") || !outline.aria_name_of(control).empty()) {
+    if (outline.around(control).in_label || outline.has_label_for(control) || has("title") ||
+        !outline.aria_name_of(control).empty()) {
         return true;
     }
     if (control.is("button")) {
@@ -118,18 +131,15 @@ constexpr Rule control_unlabelled{
         "placeholder.",
     .why = "People who use a screen reader or voice control cannot tell what it is for.",
     .fix = "Give a field a <label>, and a button text or an aria-label.",
+    .fold = Fold::when_common,
     .on_page =
         [](const Page& page, Notes& notes) {
-            std::unordered_set<std::string_view> labelled;
-            for (const dom::Node label : page.outline.all("label")) {
-                labelled.insert(label.value_of("for"));
-            }
-            labelled.erase("");
             for (const std::string_view tag : {"input", "select", "textarea", "button"}) {
                 for (const dom::Node control : page.outline.all(tag)) {
-                    if (!page.outline.around(control).hidden &&
-                        !has_name(page.outline, control, labelled)) {
-                        notes.add_for(describe(control), "{} has no label.", describe(control));
+                    if (!page.outline.around(control).is_hidden() &&
+                        !has_name(page.outline, control)) {
+                        notes.add_about({describe(control), control}, "{} has no label.",
+                                        describe(control));
                     }
                 }
             }
@@ -142,6 +152,8 @@ constexpr Rule main_landmark_missing{
     .when = "There is no main element, and no element with role=main.",
     .why = "Screen readers and reading modes cannot skip straight to it.",
     .fix = "Put it inside <main>.",
+    .weight = slight_harm,
+    .fold = Fold::when_common,
     .on_page =
         [](const Page& page, Notes& notes) {
             if (std::ranges::none_of(page.outline.elements(), is_main_landmark)) {

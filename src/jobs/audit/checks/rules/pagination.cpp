@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "jobs/audit/checks/site/series.hpp"
 #include "jobs/audit/checks/site/site.hpp"
 
 namespace amble::audit {
@@ -19,6 +20,7 @@ constexpr Rule pagination_target_broken{
     .when = "The target of rel=next or rel=prev is broken or redirects.",
     .why = "Crawlers and browsers that follow the series lose their way.",
     .fix = "Point rel=next and rel=prev at pages that answer 200, and omit them at the ends.",
+    .source = source::pagination,
     .on_visit =
         [](const Site& site, UrlId id, Notes& notes) {
             for (const ReferenceKind kind : {next, prev}) {
@@ -37,8 +39,9 @@ constexpr Rule pagination_not_linked{
     .severity = Severity::warning,
     .title = "Next or previous page has no link",
     .when = "A link element or header names a next or previous page that no anchor leads to.",
-    .why = "Search engines follow ordinary links, so the rest of the series may go unseen.",
+    .why = "Google no longer reads rel=next and rel=prev, so the rest of the series may go unseen.",
     .fix = "Add <a href> links to the next and previous pages.",
+    .source = source::pagination,
     .on_visit =
         [](const Site& site, UrlId id, Notes& notes) {
             for (const ReferenceKind kind : {next, prev}) {
@@ -102,13 +105,15 @@ void note_loops(const Site& site, SiteNotes& notes) {
 
 constexpr Rule pagination_inconsistent{
     .id = "pagination-inconsistent",
-    .severity = Severity::warning,
     .title = "Series of pages does not hold together",
     .when =
         "The next or previous page does not point back, there are two of them, or the series "
         "loops.",
-    .why = "Whatever follows rel=next and rel=prev skips pages or goes round in circles.",
+    .why =
+        "Google no longer reads rel=next and rel=prev, but whatever does skips pages or goes round "
+        "in circles.",
     .fix = "Give each page one next and one prev, so that each pair points at each other.",
+    .source = source::pagination,
     .on_site =
         [](const Site& site, SiteNotes& notes) {
             for (const UrlId id : site.judged()) {
@@ -122,11 +127,51 @@ constexpr Rule pagination_inconsistent{
         },
 };
 
+/// The URLs tell, or else the links to the next and previous page do.
+bool is_later_page_of(const Site& site, UrlId id, UrlId first) {
+    const PlaceInSeries place = place_in_series(site.model().url(id));
+    const PlaceInSeries start = place_in_series(site.model().url(first));
+    if (start.is_later || !site.neighbours(first, prev).empty()) {
+        return false;
+    }
+    const bool shares_series =
+        place.series == start.series || place.series.starts_with(start.series + "&");
+    return (place.is_later && shares_series) ||
+           std::ranges::any_of(site.neighbours(id, prev), [&](UrlId before) {
+               return before == first || (identity(site, before) == first &&
+                                          place.series.starts_with(start.series + "/"));
+           });
+}
+
+constexpr Rule pagination_canonical{
+    .id = "pagination-canonical",
+    .severity = Severity::warning,
+    .title = "Later page of a series names the first as its canonical",
+    .when = "A later page of a series names the first as its canonical, and is not a copy of it.",
+    .why = "Search engines may drop the later pages, and miss what only they link to.",
+    .fix = "Give each page of the series its own address as its canonical.",
+    .source = source::pagination,
+    .on_visit =
+        [](const Site& site, UrlId id, Notes& notes) {
+            const UrlId first = site.canonical(id);
+            if (first == id || !site.page(id) ||
+                (site.page(first) &&
+                 site.page(first)->content_hash == site.page(id)->content_hash)) {
+                return;
+            }
+            if (is_later_page_of(site, id, first)) {
+                notes.add_for(site.href(first), "Its canonical is the first page, {}.",
+                              site.href(first));
+            }
+        },
+};
+
 }  // namespace
 
 Family pagination_rules() {
     return {"Languages and pagination",
-            {&pagination_target_broken, &pagination_not_linked, &pagination_inconsistent}};
+            {&pagination_target_broken, &pagination_not_linked, &pagination_inconsistent,
+             &pagination_canonical}};
 }
 
 }  // namespace amble::audit

@@ -8,24 +8,43 @@
 namespace amble::audit {
 namespace {
 
+/// Pages that were slow beside the audit's other requests, and were not asked for again, count only
+/// if all of the sample were slow alone too.
+void note_slow_pages(const Site& site, SiteNotes& notes) {
+    const std::map<UrlId, Duration>& alone = site.model().times_alone();
+    const auto limit_of = [&](UrlId id) {
+        return Duration(notes.limit(id, Limit::first_byte_max));
+    };
+    const bool is_confirmed = !alone.empty() && std::ranges::all_of(alone, [&](const auto& each) {
+        return each.second > limit_of(each.first);
+    });
+    for (const UrlId id : site.judged()) {
+        const std::optional<Duration> wait = site.answer(id).first_byte;
+        if (const auto again = alone.find(id); again != alone.end()) {
+            if (again->second > limit_of(id)) {
+                notes.at(id).add("Asked for alone, its first byte came after {}, over {}.",
+                                 format_duration(again->second), format_duration(limit_of(id)));
+            }
+        } else if (is_confirmed && site.model().page(id) && wait > limit_of(id)) {
+            notes.at(id).add(
+                "The first byte came after {}, over {}. A sample of such pages was slow too when "
+                "asked for alone.",
+                format_duration(*wait), format_duration(limit_of(id)));
+        }
+    }
+}
+
 constexpr Rule response_slow{
     .id = "response-slow",
     .severity = Severity::warning,
     .title = "Server is slow to answer",
     .when =
-        "The first byte comes too long after the request was sent. Waiting for its turn does not "
-        "count.",
+        "A page's first byte comes late, and a sample of up to five such pages is slow too when "
+        "each is asked for alone.",
     .why = "Nothing can be shown until the first byte comes, and crawlers visit slow sites less.",
     .fix = "Cache the page, or find what the server waits for, such as a database query.",
-    .on_visit =
-        [](const Site& site, UrlId id, Notes& notes) {
-            const Answer& answer = site.answer(id);
-            const Duration most(notes.limit(Limit::first_byte_max));
-            if (answer.status != 0 && answer.first_byte && *answer.first_byte > most) {
-                notes.add("The first byte came after {}, over {}.",
-                          format_duration(*answer.first_byte), format_duration(most));
-            }
-        },
+    .subject = Subject::timing,
+    .on_site = note_slow_pages,
 };
 
 constexpr Rule html_large{
@@ -33,8 +52,9 @@ constexpr Rule html_large{
     .severity = Severity::warning,
     .title = "HTML is very large",
     .when = "A page's HTML has too many bytes once decompressed.",
-    .why = "It is slow to load, and search engines read only the first part of a large page.",
+    .why = "It is slow to load, and Googlebot reads only the first 2 MB.",
     .fix = "Move inline scripts, styles and data into files, or split the page.",
+    .source = source::googlebot,
     .on_response =
         [](const Response& response, Notes& notes) {
             const Answer& answer = response.answer;
@@ -103,7 +123,8 @@ constexpr Rule text_uncompressed{
     .when =
         "A text file that is not tiny comes with no Content-Encoding, though amble offered some.",
     .why = "Compressed, it would be about a quarter of the size, and arrive sooner.",
-    .fix = "Turn on gzip or Brotli for this type in the server or CDN.",
+    .fix = "Turn on gzip or Brotli for HTML, CSS, JavaScript, JSON and SVG in the server or CDN.",
+    .fold = Fold::always,
     .on_response =
         [](const Response& response, Notes& notes) {
             const Answer& answer = response.answer;
@@ -112,8 +133,8 @@ constexpr Rule text_uncompressed{
                 (coding.empty() || equals_ignoring_case(coding, "identity")) &&
                 (answer.sniffed_type.empty() || is_text(answer.sniffed_type)) &&
                 answer.decoded_size.count > notes.limit(Limit::uncompressed_size_max)) {
-                notes.add_for(answer.media_type, "{} of {} came with no Content-Encoding.",
-                              format_bytes(answer.decoded_size), answer.media_type);
+                notes.add("{} of {} came with no Content-Encoding.",
+                          format_bytes(answer.decoded_size), answer.media_type);
             }
         },
 };
@@ -148,6 +169,13 @@ bool is_static(std::string_view type) {
            type.ends_with("javascript") || type.starts_with("video/") || type.starts_with("audio/");
 }
 
+/// An image of one pixel counts visits or starts a task, and is meant to be asked for every time.
+bool is_beacon(const Response& response) {
+    const std::optional<ImageSize>& image = response.answer.image;
+    return image && image->width == 1 && image->height == 1 &&
+           cache_lifetime(response) == Duration::zero();
+}
+
 constexpr Rule asset_cache_short{
     .id = "asset-cache-short",
     .title = "File is not cached for long",
@@ -155,9 +183,11 @@ constexpr Rule asset_cache_short{
         "An image, font, script, style sheet or media file has a short cache lifetime, or none.",
     .why = "Returning visitors ask for it again although it has not changed.",
     .fix = "Send Cache-Control with a long max-age, and change the file's name when it changes.",
+    .fold = Fold::always,
     .on_response =
         [](const Response& response, Notes& notes) {
-            if (!response.is_ok() || !is_static(response.answer.media_type)) {
+            if (!response.is_ok() || !is_static(response.answer.media_type) ||
+                is_beacon(response)) {
                 return;
             }
             const std::optional<Duration> lifetime = cache_lifetime(response);
@@ -182,14 +212,17 @@ constexpr Rule revalidation_unsupported{
         "answer 304.",
     .why = "Browsers and crawlers cannot ask whether it changed, so they download it every time.",
     .fix = "Send ETag or Last-Modified, and answer 304 when they match.",
+    .source = source::crawling_errors,
+    .weight = slight_harm,
+    .fold = Fold::always,
     .on_response =
         [](const Response& response, Notes& notes) {
             // A file that is cached for long is seldom asked for again.
             const bool is_asked_again =
                 response.answer.page || (is_static(response.answer.media_type) &&
                                          cache_lifetime(response).value_or(Duration::zero()) < 24h);
-            if (response.is_ok() && is_asked_again && response.header("etag").empty() &&
-                response.header("last-modified").empty()) {
+            if (response.is_ok() && is_asked_again && !is_beacon(response) &&
+                response.header("etag").empty() && response.header("last-modified").empty()) {
                 notes.add_for("no validator", "There is no ETag and no Last-Modified.");
             }
         },

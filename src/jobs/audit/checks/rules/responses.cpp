@@ -1,9 +1,6 @@
 #include <algorithm>
 
-#include "formats/html/error_page.hpp"
-#include "jobs/audit/checks/reading/response.hpp"
 #include "jobs/audit/checks/reading/sniff.hpp"
-#include "jobs/audit/checks/reading/words.hpp"
 #include "jobs/audit/checks/site/site.hpp"
 
 namespace amble::audit {
@@ -17,6 +14,10 @@ constexpr Rule fetch_failed{
         "A URL of the site gives no HTTP answer, because of DNS, the connection, TLS or a timeout.",
     .why = "Visitors and search engines get nothing at all from this address.",
     .fix = "Check the DNS record, the certificate and the server's log for the failed request.",
+    .source = source::status_codes,
+    .weight = great_harm,
+    .subject = Subject::address,
+    .judges_listed = true,
     .on_visit =
         [](const Site& site, UrlId id, Notes& notes) {
             if (site.answer(id).status == 0 && site.has_failed(id)) {
@@ -26,7 +27,9 @@ constexpr Rule fetch_failed{
 };
 
 void note_status(const Site& site, UrlId id, Notes& notes, int hundreds) {
-    if (const int status = site.answer(id).status; status / 100 == hundreds) {
+    // A missing icon is one finding, that of resource-broken.
+    if (const int status = site.answer(id).status;
+        status / 100 == hundreds && site.usage(id).needed) {
         notes.add_for(std::to_string(status), "The URL answers {}.", status);
     }
 }
@@ -38,6 +41,9 @@ constexpr Rule status_4xx{
     .when = "A URL of the site answers 400 to 499, other than 402, 429 or a bot check.",
     .why = "Visitors meet an error page, and search engines drop the address.",
     .fix = "Restore it, redirect it to its replacement, or remove what points to it.",
+    .source = source::status_codes,
+    .subject = Subject::address,
+    .judges_listed = true,
     .on_visit = [](const Site& site, UrlId id, Notes& notes) { note_status(site, id, notes, 4); },
 };
 
@@ -48,28 +54,11 @@ constexpr Rule status_5xx{
     .when = "A URL of the site answers 500 to 599, and again when asked once more.",
     .why = "The server cannot produce this URL. Search engines slow down, and in time drop it.",
     .fix = "Find the request in the server's error log, and mend what fails there.",
+    .source = source::status_codes,
+    .weight = great_harm,
+    .subject = Subject::address,
+    .judges_listed = true,
     .on_visit = [](const Site& site, UrlId id, Notes& notes) { note_status(site, id, notes, 5); },
-};
-
-constexpr Rule soft_404{
-    .id = "soft-404",
-    .severity = Severity::warning,
-    .title = "Not-found page answers 200",
-    .when = "A short page answers 200 while its title or h1 says that it was not found.",
-    .why = "Search engines and link checkers take the page for real content, so dead links hide.",
-    .fix = "Answer 404 or 410 for missing pages, or redirect to a true replacement.",
-    .on_page =
-        [](const Page& page, Notes& notes) {
-            // A long page under such a heading is an article about the error.
-            constexpr std::uint32_t most_words = 500;
-            const Snapshot& seen = page.facts.seen();
-            for (const std::string_view text :
-                 {std::string_view(seen.title), std::string_view(seen.h1)}) {
-                if (html::reads_as_not_found(text) && count_words(page.main_text) <= most_words) {
-                    notes.add("The status is 200, but the page says {}.", in_quotes(text));
-                }
-            }
-        },
 };
 
 constexpr Rule bot_challenge{
@@ -79,127 +68,13 @@ constexpr Rule bot_challenge{
     .when = "A URL answers with a bot check, with 402, or with 429 on every try.",
     .why = "The URL could not be audited. Search engines may be turned away in the same manner.",
     .fix = "Let this crawler through the firewall or rate limit, and run the audit again.",
+    .subject = Subject::address,
     .on_site =
         [](const Site& site, SiteNotes& notes) {
             for (const UrlId id : site.model().ids()) {
                 const std::string& sign = site.answer(id).bot_check;
                 if (!sign.empty() && site.is_internal(id) && site.usage(id).wanted) {
                     notes.at(id).add_for(sign, "The site refused a robot ({}).", sign);
-                }
-            }
-        },
-};
-
-/// "A → B → C", for the first few hops.
-std::string hops_from(const Site& site, UrlId id) {
-    constexpr std::size_t most_shown = 6;
-    std::vector<std::string_view> hops;
-    for (std::optional<UrlId> at = id; at; at = site.visit(*at).first(ReferenceKind::redirect)) {
-        const bool is_repeat = std::ranges::count(hops, site.href(*at)) > 0;
-        hops.push_back(hops.size() < most_shown ? site.href(*at) : "…");
-        if (is_repeat || hops.size() > most_shown) {
-            break;
-        }
-    }
-    return fmt::format("{}", fmt::join(hops, " → "));
-}
-
-constexpr Rule redirect_loop{
-    .id = "redirect-loop",
-    .severity = Severity::error,
-    .title = "Redirects go round in a loop",
-    .when = "A URL's redirects come back to a URL that they have passed.",
-    .why = "Browsers give up with an error, and no page is ever shown.",
-    .fix = "Find the two rules that undo each other, and point one at the final page.",
-    .on_visit =
-        [](const Site& site, UrlId id, Notes& notes) {
-            if (site.redirects(id).loops) {
-                notes.add_for(site.href(site.redirects(id).end), "{}", hops_from(site, id));
-            }
-        },
-};
-
-constexpr Rule redirect_broken{
-    .id = "redirect-broken",
-    .severity = Severity::error,
-    .title = "Redirect ends in an error",
-    .when = "A URL's redirects end in 4xx, 5xx or no answer, or a redirect has no Location.",
-    .why = "Whoever follows the redirect is sent to something that does not work.",
-    .fix = "Point the redirect at a page that exists.",
-    .on_visit =
-        [](const Site& site, UrlId id, Notes& notes) {
-            const RedirectChain& chain = site.redirects(id);
-            if (site.answer(id).is_redirect() && !chain.loops && site.has_failed(chain.end)) {
-                notes.add_for(site.href(chain.end), "The URL {}.", site.outcome(id));
-            }
-        },
-};
-
-constexpr Rule redirect_chain{
-    .id = "redirect-chain",
-    .severity = Severity::warning,
-    .title = "Redirects form a chain",
-    .when = "A URL takes several hops to reach its final answer.",
-    .why = "Each hop costs the visitor a round trip, and crawlers stop following after a few.",
-    .fix = "Redirect straight to the final address.",
-    .on_visit =
-        [](const Site& site, UrlId id, Notes& notes) {
-            const RedirectChain& chain = site.redirects(id);
-            if (!chain.loops && chain.hops > 0 && chain.hops >= notes.limit(Limit::redirect_hops)) {
-                notes.add_for(site.href(chain.end), "{}: {}", counted(chain.hops, "hop"),
-                              hops_from(site, id));
-            }
-        },
-};
-
-constexpr Rule redirect_temporary{
-    .id = "redirect-temporary",
-    .title = "Temporary redirect",
-    .when = "A URL of the site answers 302, 303 or 307.",
-    .why = "Search engines may keep listing the old address, expecting it to return.",
-    .fix = "If the move is for good, answer 301 or 308.",
-    .on_response =
-        [](const Response& response, Notes& notes) {
-            const int status = response.answer.status;
-            for (const Reference* target : response.all(ReferenceKind::redirect)) {
-                if (status != 301 && status != 308) {
-                    notes.add_for(target->address(), "A {} leads to {}.", status,
-                                  target->address());
-                }
-            }
-        },
-};
-
-constexpr Rule redirect_refresh{
-    .id = "redirect-refresh",
-    .severity = Severity::warning,
-    .title = "Redirect by refresh",
-    .when = "A meta refresh or a Refresh header leads to another URL.",
-    .why = "The old page loads first, the Back button suffers, and not every crawler follows.",
-    .fix = "Replace the meta refresh or Refresh header with a 301 redirect.",
-    .on_response =
-        [](const Response& response, Notes& notes) {
-            for (const Reference* target : response.all(ReferenceKind::refresh)) {
-                if (target->url != response.url) {
-                    notes.add_for(target->address(), "A refresh leads to {}.", target->address());
-                }
-            }
-        },
-};
-
-constexpr Rule redirect_to_http{
-    .id = "redirect-to-http",
-    .severity = Severity::error,
-    .title = "HTTPS redirects to HTTP",
-    .when = "An https URL redirects to an http one.",
-    .why = "A visitor who asked for a secure page is sent where others can read and alter it.",
-    .fix = "Redirect to the https address. Behind a proxy, tell the application the real scheme.",
-    .on_response =
-        [](const Response& response, Notes& notes) {
-            for (const Reference* target : response.all(ReferenceKind::redirect)) {
-                if (response.url.is_https() && target->url && !target->url->is_https()) {
-                    notes.add_for(target->url->origin(), "The URL redirects to {}.",
-                                  target->address());
                 }
             }
         },
@@ -224,6 +99,9 @@ constexpr Rule host_variants_split{
     .why =
         "With and without www, or over both schemes, every page exists twice and splits its links.",
     .fix = "Choose one address, and redirect the others to it with a 301.",
+    .source = source::canonicals,
+    .weight = great_harm,
+    .subject = Subject::site,
     .unless = [](const Site& site) -> std::string_view {
         if (!host_is_loopback(site).empty() || !variants_asked(site).empty()) {
             return host_is_loopback(site);
@@ -263,7 +141,8 @@ constexpr Rule content_type_mismatch{
     .on_visit =
         [](const Site& site, UrlId id, Notes& notes) {
             const Answer& answer = site.answer(id);
-            if (answer.status != 200 || answer.media_type.empty()) {
+            if (answer.status != 200 || answer.media_type.empty() ||
+                (!site.usage(id).needed && answer.media_type == "text/html")) {
                 return;
             }
             if (const std::string but =
@@ -278,9 +157,8 @@ constexpr Rule content_type_mismatch{
 
 Family response_rules() {
     return {"Responses and redirects",
-            {&fetch_failed, &status_4xx, &status_5xx, &soft_404, &bot_challenge, &redirect_loop,
-             &redirect_broken, &redirect_chain, &redirect_temporary, &redirect_refresh,
-             &redirect_to_http, &host_variants_split, &content_type_mismatch}};
+            {&fetch_failed, &status_4xx, &status_5xx, &bot_challenge, &host_variants_split,
+             &content_type_mismatch}};
 }
 
 }  // namespace amble::audit

@@ -25,6 +25,9 @@ constexpr Rule robots_unreachable{
     .when = "robots.txt answers 5xx or 429, or gives no answer.",
     .why = "While it fails, well-behaved crawlers stay away from the whole site.",
     .fix = "Make /robots.txt answer 200, or 404 if there are no rules.",
+    .source = source::robots_txt,
+    .weight = total_harm,
+    .subject = Subject::robots,
     .on_site =
         [](const Site& site, SiteNotes& notes) {
             for (const auto& [id, file] : own_robots_files(site)) {
@@ -33,7 +36,7 @@ constexpr Rule robots_unreachable{
                 const bool is_used = std::ranges::any_of(site.model().ids(), [&](UrlId each) {
                     return site.usage(each).wanted && site.href(each).starts_with(root);
                 });
-                if (is_used && (file->status == 0 || file->status == 429 || file->status >= 500)) {
+                if (is_used && !was_read(*file)) {
                     const std::string outcome =
                         file->status == 0 ? fmt::format("gives no answer ({})", file->failure)
                                           : fmt::format("answers {}", file->status);
@@ -52,6 +55,9 @@ constexpr Rule robots_malformed{
         "over 500 KiB.",
     .why = "A rule that is not understood does not apply, and nobody is told.",
     .fix = "Write each line as Name: value, under a User-agent line, in a file below 500 KiB.",
+    .source = source::robots_txt,
+    .weight = slight_harm,
+    .subject = Subject::robots,
     .on_site =
         [](const Site& site, SiteNotes& notes) {
             for (const auto& [id, file] : own_robots_files(site)) {
@@ -74,7 +80,9 @@ constexpr Rule robots_malformed{
 
 void note_disallowed(const Site& site, UrlId id, std::string_view use, SiteNotes& notes) {
     if (site.is_internal(id) && site.indexability(id) == Indexability::disallowed) {
-        const std::string_view rule = site.text(site.model()[id].reason);
+        const auto verdict =
+            site.search_engines().check(site.model().url(id), SearchEngine::google);
+        const std::string_view rule = verdict ? verdict->rule : site.text(site.model()[id].reason);
         notes.at(id).add_for(rule, "{}, but robots.txt disallows it{}.", use,
                              rule.empty() ? "" : " with " + in_quotes(rule));
     }
@@ -84,11 +92,16 @@ constexpr Rule robots_blocks_page{
     .id = "robots-blocks-page",
     .severity = Severity::warning,
     .title = "Linked page is disallowed",
-    .when = "robots.txt disallows the start page, or a URL that the site links to.",
+    .when = "robots.txt closes the start page, or a URL that the site links to, to Googlebot.",
     .why = "Search engines cannot read the page, though they may list its bare address.",
     .fix =
         "If it should be found, remove the rule. To keep it out of search, allow it and use "
         "noindex.",
+    .source = source::robots_txt,
+    .weight = slight_harm,
+    .fold = Fold::when_common,
+    .is_one_per_url = true,
+    .subject = Subject::robots,
     .on_site =
         [](const Site& site, SiteNotes& notes) {
             for (const UrlId id : site.model().ids()) {
@@ -105,15 +118,21 @@ constexpr Rule robots_blocks_resource{
     .id = "robots-blocks-resource",
     .severity = Severity::warning,
     .title = "A file that pages need is disallowed",
-    .when = "robots.txt disallows a script, style sheet, image or font that a page loads.",
+    .when =
+        "robots.txt closes a script, style sheet, image or font that a page loads to Googlebot.",
     .why = "Search engines draw the page without it, and may judge it broken or empty.",
     .fix = "Allow scripts, style sheets and images in robots.txt.",
+    .source = source::crawling_errors,
+    .weight = great_harm,
+    .is_one_per_url = true,
+    .subject = Subject::robots,
     .on_site =
         [](const Site& site, SiteNotes& notes) {
             for (const UrlId id : site.judged()) {
                 for (const PackedReference& used : site.visit(id).resources()) {
                     const UrlId target = site.redirects(used.target).end;
                     if (used.kind >= ReferenceKind::image && used.kind <= ReferenceKind::font &&
+                        !used.traits.only_named &&
                         site.indexability(target) == Indexability::disallowed) {
                         note_disallowed(
                             site, target,
@@ -142,34 +161,10 @@ constexpr Rule noindex{
     .when = "A meta tag or X-Robots-Tag says noindex or none.",
     .why = "Search engines will not list it.",
     .fix = "If it should be found, remove noindex from the meta tag or X-Robots-Tag header.",
+    .source = source::robots_meta,
+    .weight = slight_harm,
     .on_response = [](const Response& response,
                       Notes& notes) { note_directive(response, notes, "noindex"); },
-};
-
-constexpr Rule noindex_sitewide{
-    .id = "noindex-sitewide",
-    .severity = Severity::error,
-    .title = "The site is kept out of search",
-    .when = "The home page is marked noindex, or most pages are.",
-    .why = "A noindex left over from staging removes a whole site from search results.",
-    .fix = "Switch off the setting, template tag or header that adds noindex.",
-    .on_site =
-        [](const Site& site, SiteNotes& notes) {
-            std::uint64_t pages = 0;
-            std::uint64_t marked = 0;
-            for (const UrlId id : site.judged()) {
-                pages += site.model().page(id) ? 1U : 0U;
-                marked += site.model().page(id) && site.answer(id).noindex ? 1U : 0U;
-            }
-            const std::string share =
-                fmt::format("{} of {}", format_count(marked), counted(pages, "page"));
-            if (site.indexability(site.home()) == Indexability::noindex) {
-                notes.at(site.start()).add("The home page is marked noindex ({}).", share);
-            } else if (marked > 0 &&
-                       marked * 100 >= pages * notes.limit(site.start(), Limit::noindex_percent)) {
-                notes.at(site.start()).add("{} are marked noindex.", share);
-            }
-        },
 };
 
 constexpr Rule nofollow_page{
@@ -178,6 +173,9 @@ constexpr Rule nofollow_page{
     .when = "A meta tag or X-Robots-Tag says nofollow or none.",
     .why = "Search engines follow none of its links, so the pages behind them gain nothing.",
     .fix = "Remove nofollow, and mark single links with rel=nofollow where that is needed.",
+    .source = source::robots_meta,
+    .weight = slight_harm,
+    .fold = Fold::when_common,
     .on_response = [](const Response& response,
                       Notes& notes) { note_directive(response, notes, "nofollow"); },
 };
@@ -196,6 +194,7 @@ constexpr Rule directives_conflict{
         "One tag or header says index or follow, and another tells the same robot the opposite.",
     .why = "The stricter one wins, which may not be the one that was meant.",
     .fix = "Give the directive in one place: the meta tag or the header.",
+    .source = source::robots_meta,
     .on_response =
         [](const Response& response, Notes& notes) {
             // Changes made by scripts are reported by render-changes-robots.
@@ -215,9 +214,12 @@ constexpr Rule directives_conflict{
 constexpr Rule directives_restrictive{
     .id = "directives-restrictive",
     .title = "Directive limits how the page is listed",
-    .when = "A meta tag or X-Robots-Tag says nosnippet, noimageindex or unavailable_after.",
+    .when =
+        "A meta tag or X-Robots-Tag says nosnippet, max-snippet:0, noimageindex or "
+        "unavailable_after.",
     .why = "The page loses its snippet or images in search, or leaves search on a set date.",
     .fix = "Remove nosnippet, noimageindex or unavailable_after unless it is meant.",
+    .source = source::robots_meta,
     .on_response =
         [](const Response& response, Notes& notes) {
             for (const std::string_view word : {"nosnippet", "noimageindex", "unavailable_after"}) {
@@ -231,8 +233,7 @@ constexpr Rule directives_restrictive{
 Family robots_rules() {
     return {"Robots and indexing directives",
             {&robots_unreachable, &robots_malformed, &robots_blocks_page, &robots_blocks_resource,
-             &noindex, &noindex_sitewide, &nofollow_page, &directives_conflict,
-             &directives_restrictive}};
+             &noindex, &nofollow_page, &directives_conflict, &directives_restrictive}};
 }
 
 }  // namespace amble::audit

@@ -4,13 +4,12 @@
 
 #include "base/hash.hpp"
 #include "formats/url/suffix.hpp"
+#include "jobs/audit/checks/reading/outline.hpp"
 #include "jobs/audit/checks/site/site.hpp"
 
 namespace amble::audit {
 namespace {
 
-constexpr std::size_t most_errors = 100;
-constexpr std::size_t most_lesser_findings = 20;
 constexpr std::size_t longest_detail = 700;
 constexpr std::size_t longest_cause = 300;
 
@@ -32,21 +31,38 @@ bool leaves_pages_unread(const Site& site) {
 
 }  // namespace
 
-void Notes::keep(std::string_view cause, std::string_view detail) {
-    const bool is_error = effective_->checks[check_.value].severity == Severity::error;
-    if (causes_.insert(hash64(cause)).second &&
-        faults_.size() < (is_error ? most_errors : most_lesser_findings)) {
-        faults_.push_back(
-            {check_, printable(shortened(detail, longest_detail)), bounded_cause(cause)});
+bool Notes::is_new(const About& about) {
+    elements_ += about.element ? 1U : 0U;
+    return causes_.insert(hash64(about.cause) + hash64(about.made_id)).second;
+}
+
+void Notes::keep(const About& about, std::string_view detail) {
+    std::string evidence = shortened(detail, longest_detail);
+    if (about.element) {
+        evidence += fmt::format(" It is at {}.", selector_of(about.element));
     }
+    faults_.push_back({check_, printable(evidence), bounded_cause(about.cause), about.traits,
+                       std::string(about.made_id)});
 }
 
 std::vector<FoundFault> Notes::take() && {
-    if (causes_.size() > faults_.size()) {
-        faults_.back().detail += fmt::format(" There are {} more like this here.",
-                                             format_count(causes_.size() - faults_.size()));
+    for (FoundFault& fault : faults_) {
+        fault.detail += how_many_more(elements_);
     }
     return std::move(faults_);
+}
+
+std::string name_element(const ElementNote& element) {
+    const std::string selector =
+        element.selector.empty() ? "an element" : shortened(element.selector, 200);
+    return element.text.empty() ? selector
+                                : fmt::format("{} ({})", selector, in_quotes(element.text));
+}
+
+std::string how_many_more(std::uint64_t count) {
+    return count < 2 ? ""
+                     : fmt::format(" There {} {} more on the page.", count == 2 ? "is" : "are",
+                                   format_count(count - 1));
 }
 
 std::string_view graph_is_partial(const Site& site) {
@@ -67,6 +83,16 @@ std::string_view outside_is_unchecked(const Site& site) {
 
 std::string_view nothing_was_rendered(const Site& site) {
     return site.audit_context().rendered ? "" : "pages were not rendered in a browser";
+}
+
+std::string_view nothing_was_measured(const Site& site) {
+    if (!site.audit_context().rendered) {
+        return nothing_was_rendered(site);
+    }
+    if (!site.audit_context().why_unmeasured.empty()) {
+        return site.audit_context().why_unmeasured;
+    }
+    return site.model().measurements().empty() ? "no page was measured" : "";
 }
 
 std::string_view host_is_loopback(const Site& site) {

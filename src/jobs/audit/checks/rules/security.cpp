@@ -19,6 +19,7 @@ constexpr Rule page_over_http{
     .when = "A page answers 200 at an http address.",
     .why = "Anyone on the network can read and alter it, and browsers mark it as not secure.",
     .fix = "Serve the site over HTTPS, and redirect every http address there.",
+    .fold = Fold::always,
     .unless = host_is_loopback,
     .on_response =
         [](const Response& response, Notes& notes) {
@@ -35,12 +36,14 @@ constexpr Rule link_to_http{
     .when = "An https page links to an http address of the site.",
     .why = "The click travels unprotected, even if it is then redirected.",
     .fix = "Change the link to https, or leave out the scheme and host.",
+    .fold = Fold::when_common,
     .on_page =
         [](const Page& page, Notes& notes) {
-            for (const Reference& each : page.response.references) {
+            for (const Reference& each : page.seen.references) {
                 if (page.response.url.is_https() && page.response.leads_within_site(each) &&
                     !each.url->is_https()) {
-                    notes.add_for(each.address(), "A link goes to {}.", each.address());
+                    notes.add_about({each.address(), each.element}, "A link goes to {}.",
+                                    each.address());
                 }
             }
         },
@@ -60,7 +63,8 @@ constexpr Rule mixed_content{
                 return;
             }
             for (const Reference& each : response.references) {
-                if (is_resource(each.kind) && each.url && !each.url->is_https()) {
+                if (is_resource(each.kind) && !each.traits.only_named && each.url &&
+                    !each.url->is_https()) {
                     notes.add_for(each.address(), "The {} {} is loaded over HTTP.",
                                   name_of(each.kind), each.address());
                 }
@@ -137,6 +141,8 @@ constexpr Rule tls_certificate_invalid{
     .when = "A certificate of the site has expired, is not trusted, or is for another name.",
     .why = "Browsers show a full-page warning in place of the site.",
     .fix = "Install a current certificate for this name, with its intermediate certificates.",
+    .weight = total_harm,
+    .subject = Subject::site,
     .unless = host_is_loopback,
     .on_site =
         [](const Site& site, SiteNotes& notes) {
@@ -160,6 +166,8 @@ constexpr Rule tls_certificate_expiring{
     .when = "A certificate of the site has little time left.",
     .why = "From that day browsers will refuse the site.",
     .fix = "Renew it, and find out why it was not renewed automatically.",
+    .weight = great_harm,
+    .subject = Subject::site,
     .unless = no_handshake_seen,
     .on_site =
         [](const Site& site, SiteNotes& notes) {
@@ -197,6 +205,7 @@ constexpr Rule tls_weak{
     .when = "The site uses a protocol before TLS 1.2, a short key, or a SHA-1 or MD5 signature.",
     .why = "It can be broken, and current browsers refuse it.",
     .fix = "Offer TLS 1.2 and 1.3, with a SHA-256 certificate and a 2048-bit RSA or an ECDSA key.",
+    .subject = Subject::site,
     .unless = no_handshake_seen,
     .on_site =
         [](const Site& site, SiteNotes& notes) {
@@ -215,6 +224,8 @@ constexpr Rule hsts_missing{
     .when = "No https page of a host sends Strict-Transport-Security with a max-age above 0.",
     .why = "A visitor who types the bare name may first go over HTTP, where they can be diverted.",
     .fix = "Send Strict-Transport-Security: max-age=31536000 over HTTPS.",
+    .weight = slight_harm,
+    .subject = Subject::site,
     .unless = host_is_loopback,
     .on_site =
         [](const Site& site, SiteNotes& notes) {

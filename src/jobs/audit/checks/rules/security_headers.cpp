@@ -13,6 +13,8 @@ constexpr Rule csp_missing{
     .when = "A page has no Content-Security-Policy, as a header or a meta tag.",
     .why = "A policy limits the harm when someone manages to put a script into the page.",
     .fix = "Send a Content-Security-Policy that names where scripts may come from.",
+    .weight = slight_harm,
+    .fold = Fold::always,
     .on_page =
         [](const Page& page, Notes& notes) {
             if (!page.response.has_policy("")) {
@@ -27,6 +29,8 @@ constexpr Rule nosniff_missing{
     .when = "A page comes without X-Content-Type-Options: nosniff.",
     .why = "Browsers may guess at a file's type, and run an upload as a script.",
     .fix = "Send X-Content-Type-Options: nosniff.",
+    .weight = slight_harm,
+    .fold = Fold::always,
     .on_page =
         [](const Page& page, Notes& notes) {
             if (!starts_with_ignoring_case(page.response.header("x-content-type-options"),
@@ -43,6 +47,8 @@ constexpr Rule framing_unrestricted{
         "A page's headers have neither X-Frame-Options DENY or SAMEORIGIN, nor frame-ancestors.",
     .why = "Another site can hide it under its own buttons, and trick visitors into clicking.",
     .fix = "Send Content-Security-Policy: frame-ancestors 'self'.",
+    .weight = slight_harm,
+    .fold = Fold::always,
     .on_page =
         [](const Page& page, Notes& notes) {
             const std::string options = lowercase(page.response.header("x-frame-options"));
@@ -57,8 +63,12 @@ constexpr Rule referrer_policy_weak{
     .id = "referrer-policy-weak",
     .title = "Referrer-Policy is missing or lax",
     .when = "A page sets no referrer policy, or sets unsafe-url or no-referrer-when-downgrade.",
-    .why = "Other sites may be told the full address that a visitor came from.",
+    .why =
+        "A lax policy tells other sites the full address that a visitor came from. Without one, "
+        "only old browsers do.",
     .fix = "Send Referrer-Policy: strict-origin-when-cross-origin.",
+    .weight = slight_harm,
+    .fold = Fold::always,
     .on_page =
         [](const Page& page, Notes& notes) {
             // The last value that a browser knows wins, and a meta tag comes after the headers.
@@ -88,6 +98,8 @@ constexpr Rule cookie_flags_missing{
     .when = "A response sets a cookie without all of Secure, HttpOnly and SameSite.",
     .why = "It can travel over HTTP, be read by scripts, or be sent along from other sites.",
     .fix = "Add Secure and SameSite, and HttpOnly unless a script needs the cookie.",
+    .weight = slight_harm,
+    .fold = Fold::always,
     .on_response =
         [](const Response& response, Notes& notes) {
             for (const std::string_view cookie : response.fetched.head.find_all("set-cookie")) {

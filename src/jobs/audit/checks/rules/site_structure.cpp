@@ -34,6 +34,7 @@ constexpr Rule page_orphan{
     .when = "A page is in a sitemap or the list of URLs, and no other page links to it.",
     .why = "Visitors cannot get to it, and search engines take it to matter little.",
     .fix = "Link to it from a related page, or take it out of the sitemap.",
+    .source = source::links,
     .unless = graph_is_partial,
     .on_visit =
         [](const Site& site, UrlId id, Notes& notes) {
@@ -53,6 +54,7 @@ constexpr Rule page_deep{
     .why = "Few visitors get this far, and search engines come less often.",
     .fix = "Link to it from a page nearer the top, such as a category or an index.",
     .unless = graph_is_partial,
+    .only_indexable = true,
     .on_visit =
         [](const Site& site, UrlId id, Notes& notes) {
             const std::uint32_t depth = site.metrics(id).depth;

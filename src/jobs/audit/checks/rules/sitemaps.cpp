@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "formats/sitemap/date.hpp"
+#include "jobs/audit/checks/site/series.hpp"
 #include "jobs/audit/checks/site/site.hpp"
 
 namespace amble::audit {
@@ -37,6 +38,9 @@ constexpr Rule sitemap_missing{
     .when = "robots.txt names no sitemap, and none is found at the usual addresses.",
     .why = "Search engines then find new and changed pages only by following links.",
     .fix = "Publish /sitemap.xml, and name it in a Sitemap line of robots.txt.",
+    .source = source::sitemaps,
+    .weight = great_harm,
+    .subject = Subject::site,
     .unless = [](const Site& site) -> std::string_view {
         const AuditContext& audit = site.audit_context();
         const bool was_sought = !site.model().sitemaps().empty() ||
@@ -59,6 +63,8 @@ constexpr Rule sitemap_unreadable{
     .when = "A sitemap cannot be downloaded, unzipped or parsed to its end.",
     .why = "Search engines learn nothing of the pages that it should list.",
     .fix = "Make it answer 200 with well-formed XML, or stop naming it.",
+    .source = source::sitemaps,
+    .subject = Subject::listing,
     .on_site =
         [](const Site& site, SiteNotes& notes) {
             for (const SitemapFile& file : site.model().sitemaps()) {
@@ -77,6 +83,8 @@ constexpr Rule sitemap_too_large{
     .when = "One sitemap has too many entries, or too many bytes once unzipped.",
     .why = "Search engines refuse a sitemap beyond the protocol's limits.",
     .fix = "Split it, and list the parts in a sitemap index.",
+    .source = source::sitemaps,
+    .subject = Subject::listing,
     .on_site =
         [](const Site& site, SiteNotes& notes) {
             for (const SitemapFile& file : site.model().sitemaps()) {
@@ -101,6 +109,9 @@ constexpr Rule sitemap_url_not_200{
     .when = "A URL in a sitemap is broken or redirects.",
     .why = "Search engines waste visits on it, and come to trust the sitemap less.",
     .fix = "List only final addresses that answer 200.",
+    .source = source::sitemaps,
+    .is_one_per_url = true,
+    .subject = Subject::listing,
     .on_site =
         [](const Site& site, SiteNotes& notes) {
             note_listings(site, notes, [&](const Listing& listing) {
@@ -118,6 +129,10 @@ constexpr Rule sitemap_url_not_indexable{
     .when = "A URL in a sitemap is marked noindex, is disallowed, or has another canonical.",
     .why = "The sitemap asks for the page to be listed, and the site forbids it.",
     .fix = "Take it out of the sitemap, or let it be indexed.",
+    .source = source::sitemaps,
+    .weight = great_harm,
+    .is_one_per_url = true,
+    .subject = Subject::listing,
     .on_site =
         [](const Site& site, SiteNotes& notes) {
             note_listings(site, notes,
@@ -133,6 +148,9 @@ constexpr Rule sitemap_url_foreign{
         "A URL in a sitemap has another scheme, host or port than both the site and the sitemap.",
     .why = "Search engines ignore such entries. They often come from a wrong base URL.",
     .fix = "List addresses with the site's own scheme and host.",
+    .source = source::sitemaps,
+    .is_one_per_url = true,
+    .subject = Subject::listing,
     .on_site =
         [](const Site& site, SiteNotes& notes) {
             // A sitemap may be kept on another host than the site that it lists.
@@ -152,6 +170,9 @@ constexpr Rule sitemap_url_repeated{
     .when = "Two or more sitemaps list a URL. Feeds do not count.",
     .why = "It blurs the figures that search engines report for each sitemap.",
     .fix = "List each page once.",
+    .source = source::sitemaps,
+    .is_one_per_url = true,
+    .subject = Subject::listing,
     .on_site =
         [](const Site& site, SiteNotes& notes) {
             std::vector<const SitemapFile*> firsts(site.model().size());
@@ -168,12 +189,20 @@ constexpr Rule sitemap_url_repeated{
         },
 };
 
+bool is_listed_by_canonical(const Site& site, UrlId id) {
+    const std::optional<UrlId> canonical = site.visit(id).first(ReferenceKind::canonical);
+    return canonical && site.metrics(*canonical).in_sitemap;
+}
+
 constexpr Rule sitemap_omits_page{
     .id = "sitemap-omits-page",
     .title = "Page is in no sitemap",
-    .when = "The site has sitemaps, and none lists this indexable page.",
+    .when =
+        "The site has sitemaps, and none lists this indexable page. Later pages of a series are "
+        "left out.",
     .why = "Search engines may find it, and its changes, later than they could.",
     .fix = "Add it to the sitemap, or mark it noindex if it should not be listed.",
+    .source = source::sitemaps,
     .unless = [](const Site& site) -> std::string_view {
         if (site.audit_context().stopped) {
             return "the audit was stopped, perhaps before it had read every sitemap";
@@ -190,7 +219,8 @@ constexpr Rule sitemap_omits_page{
     .only_indexable = true,
     .on_visit =
         [](const Site& site, UrlId id, Notes& notes) {
-            if (!site.metrics(id).in_sitemap) {
+            if (!site.metrics(id).in_sitemap && !is_listed_by_canonical(site, id) &&
+                !place_in_series(site.model().url(id)).is_later) {
                 notes.add("It is indexable, and no sitemap lists it.");
             }
         },
@@ -203,6 +233,9 @@ constexpr Rule sitemap_lastmod_invalid{
     .when = "A lastmod is no W3C date, or lies in the future.",
     .why = "Search engines ignore it, and so do not learn when the page changed.",
     .fix = "Give the date of the last real change, as in 2024-05-31 or 2024-05-31T09:00:00Z.",
+    .source = source::sitemaps,
+    .is_one_per_url = true,
+    .subject = Subject::listing,
     .on_site =
         [](const Site& site, SiteNotes& notes) {
             note_listings(site, notes, [&](const Listing& listing) -> std::string {
@@ -257,6 +290,8 @@ constexpr Rule sitemap_lastmod_untrue{
     .when = "Only one of a page's main text and its lastmod has changed since the last audit.",
     .why = "Search engines stop heeding dates that prove unreliable.",
     .fix = "Set lastmod when the content changes, not when the site is built.",
+    .source = source::sitemaps,
+    .is_one_per_url = true,
     .unless = [](const Site& site) -> std::string_view {
         return site.model().has_saved_pages() ? "" : "there is no earlier audit to compare with";
     },

@@ -5,17 +5,24 @@
 namespace amble::audit {
 namespace {
 
+/// "61 characters", or "35 characters, as wide as 70 letters".
+std::string length_of(std::string_view text) {
+    const std::string length = counted(count_characters(text), "character");
+    const std::size_t width = shown_width_of(text);
+    return width == count_characters(text)
+               ? length
+               : fmt::format("{}, as wide as {}", length, counted(width, "letter"));
+}
+
 void note_if_long(std::string_view text, Limit limit, Notes& notes) {
-    if (const std::size_t length = count_characters(text); length > notes.limit(limit)) {
-        notes.add("{} characters, over {}: {}", length, notes.limit(limit), in_quotes(text));
+    if (shown_width_of(text) > notes.limit(limit)) {
+        notes.add("{}, over {}: {}", length_of(text), notes.limit(limit), in_quotes(text));
     }
 }
 
 void note_if_short(std::string_view text, Limit limit, Notes& notes) {
-    if (const std::size_t length = count_characters(text);
-        length > 0 && length < notes.limit(limit)) {
-        notes.add("{}, under {}: {}", counted(length, "character"), notes.limit(limit),
-                  in_quotes(text));
+    if (!text.empty() && shown_width_of(text) < notes.limit(limit)) {
+        notes.add("{}, under {}: {}", length_of(text), notes.limit(limit), in_quotes(text));
     }
 }
 
@@ -26,6 +33,8 @@ constexpr Rule title_missing{
     .when = "There is no title element, or it is blank.",
     .why = "The title is the headline of a search result, and names the browser's tab.",
     .fix = "Add a <title> to the head that says what the page is about.",
+    .source = source::titles,
+    .weight = great_harm,
     .only_indexable = true,
     .on_page =
         [](const Page& page, Notes& notes) {
@@ -43,6 +52,7 @@ constexpr Rule title_multiple{
     .when = "There are two or more title elements, those in SVG aside.",
     .why = "Browsers use the first, and search engines may use any.",
     .fix = "Keep one <title>, in the head.",
+    .source = source::titles,
     .only_indexable = true,
     .on_page =
         [](const Page& page, Notes& notes) {
@@ -62,6 +72,10 @@ constexpr Rule title_duplicate{
     .why =
         "People cannot tell the pages apart in search results, and they compete with each other.",
     .fix = "Give each page its own title, or make copies name one canonical.",
+    .source = source::titles,
+    .weight = great_harm,
+    .is_one_per_url = true,
+    .subject = Subject::compared_page,
     .on_site = [](const Site& site,
                   SiteNotes& notes) { note_repeats(site, notes, &Snapshot::title, "title"); },
 };
@@ -69,9 +83,10 @@ constexpr Rule title_duplicate{
 constexpr Rule title_long{
     .id = "title-long",
     .title = "Title is long",
-    .when = "The title has too many characters.",
+    .when = "The title is too wide. A Chinese, Japanese or Korean character counts as two letters.",
     .why = "Search results cut it short.",
     .fix = "Shorten it, or put the words that matter first.",
+    .source = source::titles,
     .only_indexable = true,
     .on_page = [](const Page& page,
                   Notes& notes) { note_if_long(page.seen.title, Limit::title_max, notes); },
@@ -80,9 +95,10 @@ constexpr Rule title_long{
 constexpr Rule title_short{
     .id = "title-short",
     .title = "Title is short",
-    .when = "The title has too few characters.",
+    .when = "The title is too narrow, counted in the same way.",
     .why = "It gives people little reason to choose this result.",
     .fix = "Say more of what the page offers.",
+    .source = source::titles,
     .only_indexable = true,
     .on_page = [](const Page& page,
                   Notes& notes) { note_if_short(page.seen.title, Limit::title_min, notes); },
@@ -95,6 +111,7 @@ constexpr Rule description_missing{
     .when = "There is no meta description, or it is blank.",
     .why = "Search engines then choose the text under the headline by themselves.",
     .fix = "Add <meta name=\"description\"> with a sentence or two that sum up the page.",
+    .source = source::snippets,
     .only_indexable = true,
     .on_page =
         [](const Page& page, Notes& notes) {
@@ -113,6 +130,7 @@ constexpr Rule description_multiple{
     .when = "There are two or more meta descriptions.",
     .why = "Search engines may pick either, or run them together.",
     .fix = "Keep one. A theme and a plug-in often each add their own.",
+    .source = source::snippets,
     .only_indexable = true,
     .on_page =
         [](const Page& page, Notes& notes) {
@@ -131,6 +149,9 @@ constexpr Rule description_duplicate{
         "out.",
     .why = "A description that fits many pages says little of each, and search engines replace it.",
     .fix = "Write one for each page that matters.",
+    .source = source::snippets,
+    .is_one_per_url = true,
+    .subject = Subject::compared_page,
     .on_site =
         [](const Site& site, SiteNotes& notes) {
             note_repeats(site, notes, &Snapshot::description, "description");
@@ -140,9 +161,12 @@ constexpr Rule description_duplicate{
 constexpr Rule description_long{
     .id = "description-long",
     .title = "Description is long",
-    .when = "The description has too many characters.",
+    .when =
+        "The description is too wide. A Chinese, Japanese or Korean character counts as two "
+        "letters.",
     .why = "Search results cut it short.",
     .fix = "Shorten it, or put the point first.",
+    .source = source::snippets,
     .only_indexable = true,
     .on_page =
         [](const Page& page, Notes& notes) {
@@ -153,9 +177,10 @@ constexpr Rule description_long{
 constexpr Rule description_short{
     .id = "description-short",
     .title = "Description is short",
-    .when = "The description has too few characters.",
+    .when = "The description is too narrow, counted in the same way.",
     .why = "It leaves room unused in the search result, and is often replaced.",
     .fix = "Write one or two full sentences.",
+    .source = source::snippets,
     .only_indexable = true,
     .on_page =
         [](const Page& page, Notes& notes) {

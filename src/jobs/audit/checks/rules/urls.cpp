@@ -2,6 +2,7 @@
 #include <unordered_map>
 
 #include "formats/url/percent.hpp"
+#include "jobs/audit/checks/reading/language.hpp"
 #include "jobs/audit/checks/reading/response.hpp"
 #include "jobs/audit/checks/reading/words.hpp"
 #include "jobs/audit/checks/rules/rule.hpp"
@@ -10,13 +11,15 @@ namespace amble::audit {
 namespace {
 
 /// Adds a note for the first segment of the decoded path that has a byte which `is_odd`. The
-/// segment is the cause, so that all the pages in one folder are grouped as one fault.
+/// folder above it is the cause, so that all the pages that are named alike are grouped.
 template <class IsOdd>
 void note_segment(const Page& page, Notes& notes, std::string_view what, IsOdd is_odd) {
     for (const std::string_view written : split(page.response.url.path(), "/")) {
         if (const std::string segment = percent_decode(written);
             std::ranges::any_of(segment, is_odd)) {
-            notes.add_for(segment, "The path has {} in {}.", what, in_quotes(segment));
+            const std::string_view path = page.response.url.path();
+            const std::string_view folder(path.data(), written.data());
+            notes.add_for(folder, "The path has {} in {}.", what, in_quotes(segment));
             return;
         }
     }
@@ -28,6 +31,8 @@ constexpr Rule url_long{
     .when = "A page's whole URL has too many characters, once percent-escapes are decoded.",
     .why = "Long addresses are hard to read and share, and get cut short in messages.",
     .fix = "Use shorter names for new pages. Redirect any address that you change.",
+    .weight = slight_harm,
+    .only_indexable = true,
     .on_page =
         [](const Page& page, Notes& notes) {
             const std::size_t length = count_characters(percent_decode(page.response.url.href()));
@@ -43,6 +48,10 @@ constexpr Rule url_uppercase{
     .when = "A page's path has a letter from A to Z. The digits of percent-escapes do not count.",
     .why = "Paths are case-sensitive, so a retyped address misses the page or makes a copy of it.",
     .fix = "Use lower case for new pages. Redirect any address that you change.",
+    .source = source::url_structure,
+    .weight = slight_harm,
+    .fold = Fold::when_common,
+    .only_indexable = true,
     .on_page =
         [](const Page& page, Notes& notes) {
             note_segment(page, notes, "a capital letter", [](char c) { return to_lower(c) != c; });
@@ -55,6 +64,10 @@ constexpr Rule url_underscore{
     .when = "A page's path has an underscore.",
     .why = "Search engines part words at a hyphen, but may not at an underscore.",
     .fix = "Use hyphens for new pages. Redirect any address that you change.",
+    .source = source::url_structure,
+    .weight = slight_harm,
+    .fold = Fold::when_common,
+    .only_indexable = true,
     .on_page =
         [](const Page& page, Notes& notes) {
             note_segment(page, notes, "an underscore", [](char c) { return c == '_'; });
@@ -77,12 +90,20 @@ constexpr Rule url_space{
 constexpr Rule url_non_ascii{
     .id = "url-non-ascii",
     .title = "Address has characters outside ASCII",
-    .when = "A page's path has a character outside ASCII, escaped or not.",
-    .why =
-        "Some programs show them as long runs of percent signs. In many languages they are fine.",
+    .when =
+        "The path of a page in English has a character outside ASCII. Google advises addresses in "
+        "the readers' own language.",
+    .why = "Some programs show them as long runs of percent signs.",
     .fix = "Make sure that links encode them as UTF-8, or use plain letters.",
+    .source = source::url_structure,
+    .weight = slight_harm,
+    .fold = Fold::when_common,
+    .only_indexable = true,
     .on_page =
         [](const Page& page, Notes& notes) {
+            if (!page.facts.language.empty() && primary_language(page.facts.language) != "en") {
+                return;
+            }
             note_segment(page, notes, "a character outside ASCII",
                          [](char c) { return static_cast<unsigned char>(c) >= 0x80; });
         },
@@ -110,6 +131,7 @@ constexpr Rule url_repeated_segment{
     .when = "The same segment comes again and again in a page's path.",
     .why = "A relative link that adds to the path each time can make endless copies of a page.",
     .fix = "Start the faulty link with a slash, and answer 404 for such paths.",
+    .source = source::url_structure,
     .on_page =
         [](const Page& page, Notes& notes) {
             const std::vector<std::string_view> segments = split(page.response.url.path(), "/");
@@ -157,6 +179,7 @@ constexpr Rule url_tracking_parameter{
     .why =
         "It makes a copy of the target, and overwrites where analytics says the visitor came from.",
     .fix = "Remove campaign and session parameters from internal links.",
+    .source = source::url_structure,
     .on_page =
         [](const Page& page, Notes& notes) {
             for (const Reference& each : page.response.references) {
@@ -187,6 +210,7 @@ constexpr Rule url_search_indexable{
     .when = "An indexable page has a search in its URL, such as ?q=tea.",
     .why = "They are endless and thin, and let anyone put words of their choice on your site.",
     .fix = "Mark the site's search result pages noindex.",
+    .source = source::url_structure,
     .only_indexable = true,
     .on_page =
         [](const Page& page, Notes& notes) {

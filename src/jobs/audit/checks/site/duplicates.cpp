@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "base/quantity.hpp"
 #include "jobs/audit/checks/reading/words.hpp"
+#include "jobs/audit/checks/site/series.hpp"
 
 namespace amble::audit {
 namespace {
@@ -15,24 +15,6 @@ constexpr std::size_t band_size = 4;
 constexpr std::size_t neighbours = 8;
 
 using Group = std::vector<UrlId>;
-
-bool is_later_page_number(std::string_view text) {
-    return parse_unsigned(text).value_or(0) > 1;
-}
-
-/// Such as "?page=2" or "/page/2/".
-bool has_page_number(const Url& url) {
-    for (const std::string_view parameter : split(url.query().value_or(""), "&")) {
-        const auto [name, value] = split_once(parameter, '=');
-        if (is_one_of(lowercase(name), "page paged pg pagenum page_number offset start") &&
-            parse_unsigned(value)) {
-            return true;
-        }
-    }
-    const std::vector<std::string_view> segments = split(url.path(), "/");
-    return segments.size() >= 2 && segments[segments.size() - 2] == "page" &&
-           is_later_page_number(segments.back());
-}
 
 /// By `UrlId`. Manuals join all their chapters by next and prev, so a page continues another only
 /// if the two have the same `field`.
@@ -170,7 +152,8 @@ void note_repeats(const Site& site, SiteNotes& notes, std::string Snapshot::* fi
     std::unordered_map<std::string_view, Group> groups;
     for (const UrlId id : indexable_pages(site)) {
         const std::string& value = site.page(id)->seen().*field;
-        if (!value.empty() && !continues[id.value] && !has_page_number(site.model().url(id))) {
+        if (!value.empty() && !continues[id.value] &&
+            !place_in_series(site.model().url(id)).is_numbered) {
             groups[value].push_back(id);
         }
     }

@@ -14,11 +14,11 @@ constexpr std::uint8_t finished = 2;
 
 /// Adds `more` to `usage`, and says whether that changed it.
 bool absorb(Usage& usage, Usage more) {
-    const bool changes = (more.wanted && !usage.wanted) || (more.linked && !usage.linked) ||
-                         (more.well_linked && !usage.well_linked) || (more.loaded && !usage.loaded);
-    usage = {usage.wanted || more.wanted, usage.linked || more.linked,
-             usage.well_linked || more.well_linked, usage.loaded || more.loaded};
-    return changes;
+    const Usage before = usage;
+    usage = {usage.wanted || more.wanted,           usage.linked || more.linked,
+             usage.well_linked || more.well_linked, usage.loaded || more.loaded,
+             usage.needed || more.needed,           usage.listed || more.listed};
+    return usage != before;
 }
 
 }  // namespace
@@ -26,6 +26,7 @@ bool absorb(Usage& usage, Usage more) {
 Site::Site(const Model& model)
     : model_(&model),
       start_(model.find(model.audit_context().start).value_or(UrlId{})),
+      search_engines_(model),
       redirects_(model.size()),
       url_metrics_(model.size()),
       usages_(model.size()) {
@@ -36,9 +37,13 @@ Site::Site(const Model& model)
     place_urls();
     mark_usage();
     for (const UrlId id : model.ids()) {
-        if (model.visit(id) && is_internal(id) && usage(id).wanted &&
-            answer(id).bot_check.empty()) {
+        if (!model.visit(id) || !answer(id).bot_check.empty()) {
+            continue;
+        }
+        if (is_internal(id) && usage(id).wanted) {
             judged_.push_back(id);
+        } else if (model[id].listed) {
+            listed_elsewhere_.push_back(id);
         }
     }
     measure_depths(*this, url_metrics_);
@@ -55,11 +60,21 @@ const PageFacts* Site::page(UrlId id) const {
     return facts && facts->unread.empty() ? facts : nullptr;
 }
 
+bool Site::is_indexable_page(UrlId id) const {
+    return page(id) &&
+           (metrics(id).indexable() || (indexability(home()) == Indexability::disallowed &&
+                                        indexability_if_allowed(id) == Indexability::indexable));
+}
+
 UrlId Site::canonical(UrlId id) const {
     const PageFacts* facts = model_->page(id);
     for (const PackedReference& reference : visit(id).of(ReferenceKind::canonical)) {
         if (!facts || facts->seen().canonical == href(reference.target)) {
-            return reference.target;
+            const RedirectChain& chain = redirects(reference.target);
+            const int status = answer(reference.target).status;
+            const bool leads_back =
+                chain.end == id && !chain.loops && status != 301 && status != 308;
+            return leads_back ? id : reference.target;
         }
     }
     return id;
@@ -111,18 +126,23 @@ void Site::place_urls() {
         metrics.internal = url.host() == audit_context().start.host() ||
                            scope.has_page_host(url.host()) ||
                            (is_file && scope.has_asset_host(url.host()));
-        metrics.indexability = find_indexability(id);
+        metrics.indexability = find_indexability(id, url);
     }
     for (const Listing& listing : model_->listings()) {
         url_metrics_[listing.url.value].in_sitemap = true;
     }
 }
 
-Indexability Site::find_indexability(UrlId id) const {
+Indexability Site::find_indexability(UrlId id, const Url& url) const {
+    const std::optional<robots::Verdict> verdict = search_engines_.check(url, SearchEngine::google);
+    const bool is_closed = verdict ? !verdict->allowed : (*model_)[id].fate == UrlState::disallowed;
+    return is_closed ? Indexability::disallowed : indexability_if_allowed(id);
+}
+
+Indexability Site::indexability_if_allowed(UrlId id) const {
     const Answer& got = answer(id);
     if (got.status == 0 && (!got.error || got.error->kind == FetchError::Kind::stopped)) {
-        const bool is_disallowed = (*model_)[id].fate == UrlState::disallowed;
-        return is_disallowed ? Indexability::disallowed : Indexability::not_fetched;
+        return Indexability::not_fetched;
     }
     if (!got.bot_check.empty()) {
         return Indexability::bot_check;
@@ -140,7 +160,8 @@ void Site::mark_usage() {
     for (const UrlId id : model_->ids()) {
         const bool is_page = model_->visit(id) && answer(id).purpose == Purpose::page;
         if (id == start_ || is_page || (*model_)[id].listed || metrics(id).in_sitemap) {
-            usages_[id.value].wanted = true;
+            absorb(usages_[id.value],
+                   Usage{.wanted = true, .needed = true, .listed = (*model_)[id].listed});
         }
         mark_targets(id);
     }
@@ -149,7 +170,8 @@ void Site::mark_usage() {
 
 void Site::mark_targets(UrlId source) {
     const PageFacts* facts = model_->page(source);
-    const bool passes_rank = facts && metrics(source).indexable() && !facts->seen().nofollow;
+    const bool passes_rank = facts && (metrics(source).indexable() || is_indexable_page(source)) &&
+                             !facts->seen().nofollow;
     for (const PackedReference& reference : visit(source).references) {
         if (reference.kind == ReferenceKind::redirect) {
             continue;
@@ -160,11 +182,12 @@ void Site::mark_targets(UrlId source) {
                {.wanted = true,
                 .linked = links,
                 .well_linked = links && passes_rank && !reference.traits.nofollow,
-                .loaded = is_resource(reference.kind)});
+                .loaded = is_resource(reference.kind),
+                .needed = reference.kind != ReferenceKind::icon});
     }
 }
 
-/// A URL's usage has four flags that are only ever set, so this is linear for any redirect chains.
+/// A URL's usage has a few flags that are only ever set, so this is linear for any redirect chains.
 void Site::pass_usage_along_redirects() {
     for (UrlId id : model_->ids()) {
         std::optional<UrlId> next = visit(id).first(ReferenceKind::redirect);
@@ -177,13 +200,15 @@ void Site::pass_usage_along_redirects() {
 
 bool Site::has_failed(UrlId id) const {
     const Answer& got = answer(id);
-    if (indexability(id) == Indexability::redirect) {
-        return is_internal(id) && !visit(id).first(ReferenceKind::redirect);
+    const Indexability state = indexability_if_allowed(id);
+    const bool is_ours = is_internal(id) || usage(id).listed;
+    if (state == Indexability::redirect) {
+        return is_ours && !visit(id).first(ReferenceKind::redirect);
     }
-    if (indexability(id) != Indexability::failed) {
+    if (state != Indexability::failed) {
         return false;
     }
-    if (is_internal(id)) {
+    if (is_ours) {
         return got.status == 0 || got.status >= 400;
     }
     if (got.status == 0) {
