@@ -1,8 +1,10 @@
-// The input is a file that a user wrote: a list of seeds, a blocklist, or a cookies.txt.
+// The input is a file that a user wrote: a list of seeds, a redirect map, a blocklist, or a
+// cookies.txt.
 
 #include "base/utf8.hpp"
 #include "engine/settings/blocklist.hpp"
 #include "engine/settings/login.hpp"
+#include "engine/settings/redirect_map.hpp"
 #include "engine/settings/seed_file.hpp"
 #include "targets/target.hpp"
 
@@ -27,6 +29,21 @@ std::vector<std::string> addresses_in(const Result<Seeds>& seeds) {
     return addresses;
 }
 
+std::vector<std::string> addresses_in(const Result<RedirectMap>& map) {
+    std::vector<std::string> addresses;
+    if (!is_accepted(map)) {
+        return addresses;
+    }
+    for (const std::string& warning : map->warnings) {
+        expect_printable(warning);
+    }
+    for (const RedirectMap::Row& row : map->rows) {
+        addresses.push_back(row.old_address.on(home()).href());
+        addresses.push_back(row.new_address ? row.new_address->on(home()).href() : "");
+    }
+    return addresses;
+}
+
 /// As Notepad saves it: with a byte order mark, and CRLF.
 std::string as_on_windows(std::string_view text) {
     std::string saved(utf8_bom);
@@ -40,9 +57,11 @@ std::string as_on_windows(std::string_view text) {
 
 void fuzz_seeds(std::string_view input) {
     const auto addresses = addresses_in(parse_seeds(input, "seeds.txt"));
+    const auto mapped = addresses_in(parse_redirect_map(input, "map.csv"));
     if (!addresses.empty() && is_valid_utf8(input) && !input.starts_with(utf8_bom) &&
         !input.contains('\r') && !input.contains('\0')) {
         expect(addresses_in(parse_seeds(as_on_windows(input), "seeds.txt")) == addresses);
+        expect(addresses_in(parse_redirect_map(as_on_windows(input), "map.csv")) == mapped);
     }
     if (Blocklist blocklist; is_accepted(blocklist.add_file(input, "blocklist.txt"))) {
         blocklist.covers(home());
