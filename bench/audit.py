@@ -43,7 +43,7 @@ def write_sample(site: Path, file: Path) -> Path:
 def main(work: Path) -> None:
     out = work / "out"
     manuals = copy_manuals(work / "manuals")
-    sample = ["--urls", str(write_sample(manuals, work / "sample.txt"))]
+    sample = ["--urls", str(write_sample(manuals, work / "sample.txt")), "--measure", "none"]
     with serve(manuals) as server:
         rows = [
             row("manuals, unrendered", "pages",

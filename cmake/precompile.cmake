@@ -7,6 +7,7 @@ set(amble_cold_folders
     base/serve
     cluster/control
     cluster/migrate
+    jobs/audit/compare
     jobs/audit/report
     jobs/watch/digest
     jobs/watch/notify

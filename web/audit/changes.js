@@ -36,6 +36,22 @@ function fixedSection(open) {
         : remark("Nothing."));
 }
 
+/** @param {PageChange} change */
+function changeRow({ path, field, before, after }) {
+    const address = addressesByUrl().get(path.startsWith("/") ? site.origin + path : path);
+    return tableRow(address ? addressLink(address) : element("span", "foreign", labelOf(path)),
+        capitalised(field.replace("_", " ")), element("span", "foreign", before),
+        element("span", "foreign", after));
+}
+
+/** @param {number} first How many rows to show. */
+function changedPagesSection(first) {
+    const notes = audit.previous ? [audit.previous.pages, ...audit.previous.caveats] : [];
+    return section("Pages, before and after", undefined, remark(notes.join(" ")),
+        site.changes.length > 0 && tableOf("changed", ["Page", "Field", "Before", "After"],
+            site.changes, changeRow, first));
+}
+
 /** @returns {View} */
 function changesView() {
     const title = "Changes";
@@ -44,23 +60,24 @@ function changesView() {
     }
     const { at, not_rechecked: unknown } = audit.previous;
     const issues = newIssues();
-    const added = countFindings(issues);
+    const added = countCases(issues);
     return {
         title,
         content: [
             factList("card padded stats", [
                 ["Last audit", formatTime(at)],
-                ["New findings", formatCount(added)],
+                ["New cases", formatCount(added)],
                 ["Fixed", formatCount(countFixed(site.fixes))],
-                ["Still there", formatCount(countFindings(site.issues) - added)],
+                ["Still there", formatCount(countCases(site.issues) - added)],
             ]),
             unknown > 0 && element("p", "notice tone-info",
-                `${counted(unknown, "finding")} of the last audit could not be looked for again, `
+                `${counted(unknown, "case")} of the last audit could not be looked for again, `
                 + "and none of that number counts as fixed."),
             section("New since the last audit", undefined, issues.length > 0
                 ? issueList(issues, issue => issue === issues[0])
                 : remark("Nothing.")),
             fixedSection(false),
+            changedPagesSection(50),
         ],
     };
 }

@@ -57,14 +57,12 @@ function pageCharts() {
 }
 
 /**
- * A ring filled to `part` of `whole`, with the share in its middle.
- * @param {number} part
- * @param {number} whole
+ * A ring filled to a percentage, with that in its middle.
+ * @param {number} percent
+ * @param {string} tone
  */
-function ring(part, whole) {
-    const share = part / whole;
-    const tone = share >= 0.9 ? "tone-good" : share >= 0.5 ? "tone-warn" : "tone-bad";
-    const made = element("span", `ring ${tone}`, element("strong", "", formatShare(part, whole)));
-    made.style.setProperty("--share", `${100 * share}%`);
+function ring(percent, tone) {
+    const made = element("span", `ring ${tone}`, element("strong", "", `${percent}%`));
+    made.style.setProperty("--share", `${percent}%`);
     return made;
 }

@@ -8,7 +8,7 @@ function outcomeOf(check) {
     }
     const issues = site.issues.filter(issue => issue.check === check);
     if (issues.length === 0) {
-        return [badge("tone-good", "Nothing found")];
+        return [badge(passTone, "Nothing found")];
     }
     return issues.flatMap(issue => [severityBadge(issue.severity),
         routeLink(routeTo("findings", { open: check.id }), "stop", reachOf(issue))]);
@@ -21,7 +21,7 @@ function checkRow(check) {
 }
 
 function unmeasuredSection() {
-    const unmeasured = audit.checks.filter(check => check.not_measured);
+    const unmeasured = shownChecks.filter(check => check.not_measured);
     const reasons = groupBy(unmeasured, check => check.not_measured || "");
     return reasons.size > 0 && section("Not measured", undefined, factList("card facts reasons",
         [...reasons].map(([reason, checks]) =>
@@ -30,7 +30,7 @@ function unmeasuredSection() {
 
 /** @returns {View} */
 function checksView() {
-    const families = [...groupBy(audit.checks, check => check.family)].map(([family, checks]) =>
+    const families = [...groupBy(shownChecks, check => check.family)].map(([family, checks]) =>
         section(family, undefined,
             tableOf("outcomes", ["Check", "Outcome"], checks, checkRow, checks.length)));
     return { title: "Checks", content: [unmeasuredSection(), ...families] };

@@ -100,6 +100,10 @@ const columns = {
     },
     sitemap: { label: "In a sitemap", value: ({ sitemap }) => (sitemap ? "Yes" : "No") },
     language: { label: "Language", value: ({ language }) => language },
+    segment: { label: "Segment", value: ({ segment }) => segment },
+    lcp: numberColumn("Lab LCP", ({ lab }) => lab && lab.lcp, formatWait),
+    cls: numberColumn("Lab CLS", ({ lab }) => lab && lab.cls, formatShift),
+    tbt: numberColumn("Lab blocking time", ({ lab }) => lab && lab.tbt, formatWait),
 };
 
 /** @type {Record<string, string[]>} The keys of the columns that follow the address. */
@@ -108,8 +112,12 @@ const columnSets = {
     content: ["title", "titleLength", "description", "descriptionLength", "h1", "words"],
     indexing: ["status", "indexing", "canonical", "sitemap", "language"],
     links: ["status", "depth", "inlinks", "outlinks", "score"],
-    delivery: ["status", "type", "size", "wait"],
+    delivery: ["status", "type", "size", "wait", ...(audit.lab ? ["lcp", "cls", "tbt"] : [])],
 };
+
+if (audit.segments.length > 0) {
+    columnSets.summary.unshift("segment");
+}
 
 audit.extractions.forEach((label, i) => {
     columns[`extracted${i}`] = {

@@ -5,16 +5,32 @@
  * @typedef {UrlRow & Record<Severity, number> & {id: UrlId, label: string}} Address
  */
 
-/** @typedef {{at: Address, detail: string, fresh: boolean}} Hit One finding. */
+/**
+ * A case at one of its URLs. `first` is the hit at its first URL, unless this is that one.
+ * @typedef {{at: Address, detail: string, fresh: boolean, first?: Hit}} Hit
+ */
+
 /** @typedef {Hit[]} Cause One fault, wherever it shows. */
 
 /**
  * What one check found at one severity.
- * @typedef {{check: Check, severity: Severity, causes: Cause[], affected: Address[]}} Issue
+ * @typedef {object} Issue
+ * @property {Check} check
+ * @property {Severity} severity
+ * @property {number} [priority]
+ * @property {Check[]} consequences
+ * @property {Cause[]} causes
+ * @property {Address[]} affected
  */
 
 /** @type {Summary} */
 const audit = JSON.parse(byId("data", HTMLScriptElement).text);
+
+const shownChecks = audit.checks.filter(check => !check.hidden);
+
+/** Where nothing can be indexed, a check that found nothing has proved little. */
+const passTone = ["unread", "not indexable"].includes(audit.verdict.grade)
+    ? "tone-plain" : "tone-good";
 
 /** `loadSite` fills these in. */
 const site = {
@@ -27,6 +43,8 @@ const site = {
     issues: [],
     /** @type {Fix[]} */
     fixes: [],
+    /** @type {PageChange[]} */
+    changes: [],
 };
 
 /**
@@ -120,16 +138,15 @@ function labelOf(url, origin = site.origin) {
 }
 
 /**
- * @param {Check} check
- * @param {Severity} severity
+ * @param {Omit<Issue, "causes" | "affected">} about
  * @param {Cause[]} causes
  * @returns {Issue}
  */
-function issueOf(check, severity, causes) {
+function issueOf(about, causes) {
     /** @type {Set<Address>} */
     const affected = new Set();
     causes.forEach(cause => cause.forEach(hit => affected.add(hit.at)));
-    return { check, severity, causes, affected: [...affected] };
+    return { ...about, causes, affected: [...affected] };
 }
 
 /**
@@ -138,22 +155,29 @@ function issueOf(check, severity, causes) {
  */
 function issuesWhere(wanted) {
     return site.issues
-        .map(issue => issueOf(issue.check, issue.severity, issue.causes
+        .map(issue => issueOf(issue, issue.causes
             .map(cause => cause.filter(hit => wanted(hit, issue)))
             .filter(cause => cause.length > 0)))
         .filter(issue => issue.causes.length > 0);
 }
 
-/** @param {CauseRow} row */
-function hitsOf(row) {
+/**
+ * @param {CauseRow} row
+ * @param {Cause} cause
+ */
+function addHits(row, cause) {
     const fresh = new Set(row.fresh);
     let id = 0;
-    let detail = "";
-    return row.steps.map((step, i) => {
+    row.steps.forEach((step, i) => {
         id += step;
         const own = row.details[i];
-        detail = own === 0 ? detail : own;
-        return { at: site.addresses[id], detail, fresh: fresh.has(i) };
+        const last = cause[cause.length - 1];
+        cause.push({
+            at: site.addresses[id],
+            detail: typeof own === "string" ? own : last.detail,
+            fresh: fresh.has(i),
+            first: own === 1 ? last.first || last : undefined,
+        });
     });
 }
 
@@ -167,22 +191,25 @@ function issuesFrom(rows) {
             continue;
         }
         const { causes } = found[found.length - 1];
-        if (row.continues) {
-            causes[causes.length - 1].push(...hitsOf(row));
-        } else {
-            causes.push(hitsOf(row));
+        if (!row.continues) {
+            causes.push([]);
         }
+        addHits(row, causes[causes.length - 1]);
     }
-    return found.map(each => issueOf(audit.checks[each.check], each.severity, each.causes));
+    return found.map(each => issueOf({
+        ...each,
+        check: audit.checks[each.check],
+        consequences: each.consequences.map(check => audit.checks[check]),
+    }, each.causes));
 }
 
 async function loadSite() {
     if (!document.getElementById("end")) {
         throw new Error("the file is cut short");
     }
-    /** @type {[UrlRow[], (IssueRow | CauseRow)[], Fix[]]} */
-    const [urls, findings, fixes] =
-        await Promise.all([readTable("urls"), readTable("findings"), readTable("fixed")]);
+    /** @type {[UrlRow[], (IssueRow | CauseRow)[], Fix[], PageChange[]]} */
+    const [urls, findings, fixes, changes] = await Promise.all(
+        [readTable("urls"), readTable("findings"), readTable("fixed"), readTable("page changes")]);
     // A start URL that redirects, as to https or www, leaves the site's pages at another origin.
     const home = urls.find(row => row.depth === 0 && row.seen) || urls[audit.start];
     site.origin = home.url.split("/", 3).join("/");
@@ -191,6 +218,7 @@ async function loadSite() {
     site.pages = site.addresses.filter(address => address.kind === "page");
     site.issues = issuesFrom(findings);
     site.fixes = fixes;
+    site.changes = changes;
     for (const { affected, severity } of site.issues) {
         affected.forEach(address => address[severity]++);
     }
@@ -199,9 +227,15 @@ async function loadSite() {
 const addressesByUrl = once(() => new Map(site.addresses.map(address => [address.url, address])));
 const newIssues = once(() => issuesWhere(hit => hit.fresh));
 
-/** @param {Issue[]} issues */
-function countFindings(issues) {
-    return issues.flatMap(issue => issue.causes).reduce((sum, cause) => sum + cause.length, 0);
+/**
+ * @param {Issue[]} issues
+ * @param {(hit: Hit) => boolean} wanted
+ */
+function countCases(issues, wanted = () => true) {
+    const cases = new Set();
+    issues.forEach(issue => issue.causes.forEach(cause =>
+        cause.filter(wanted).forEach(hit => cases.add(hit.first || hit))));
+    return cases.size;
 }
 
 /** @param {Fix[]} fixes */

@@ -12,7 +12,7 @@
 
 /** @type {Bucket[]} */
 const statusClasses = [
-    { value: "2xx", label: "2xx OK", tone: "tone-good" },
+    { value: "2xx", label: "2xx OK", tone: passTone },
     { value: "3xx", label: "3xx redirect", tone: "tone-note" },
     { value: "4xx", label: "4xx client error", tone: "tone-bad" },
     { value: "5xx", label: "5xx server error", tone: "tone-bad" },
@@ -42,8 +42,8 @@ const depthClasses = [
 ];
 
 const waitClasses = [
-    { below: 200, value: "0", label: "Under 0.2 s", tone: "tone-good" },
-    { below: 500, value: "200", label: "0.2 to 0.5 s", tone: "tone-good" },
+    { below: 200, value: "0", label: "Under 0.2 s", tone: passTone },
+    { below: 500, value: "200", label: "0.2 to 0.5 s", tone: passTone },
     { below: 1000, value: "500", label: "0.5 to 1 s", tone: "tone-warn" },
     { below: 2000, value: "1000", label: "1 to 2 s", tone: "tone-warn" },
     { below: Infinity, value: "2000", label: "2 s or more", tone: "tone-bad" },
@@ -51,7 +51,7 @@ const waitClasses = [
 
 /** @type {Bucket[]} */
 const indexabilities = [
-    { value: "indexable", label: "Indexable", tone: "tone-good" },
+    { value: "indexable", label: "Indexable", tone: passTone },
     { value: "noindex", label: "Noindex", tone: "tone-plain" },
     { value: "canonicalised", label: "Canonicalised", tone: "tone-plain" },
     { value: "redirect", label: "Redirect", tone: "tone-note" },
@@ -66,7 +66,19 @@ function indexabilityOf(address) {
     return indexabilities.find(bucket => bucket.value === address.indexability);
 }
 
-/** @type {Record<"status" | "indexing" | "depth" | "wait", Facet>} */
+/** @type {Bucket[]} */
+const segmentClasses = [
+    ...audit.segments.map(name => ({ value: name, label: name, tone: "tone-info" })),
+    // No segment has "=" in its name.
+    { value: "=", label: "In no segment", tone: "tone-plain" },
+];
+
+/** @param {Address} address */
+function segmentOf({ segment = "=" }) {
+    return segmentClasses.find(bucket => bucket.value === segment);
+}
+
+/** @type {Record<string, Facet>} */
 const facets = {
     status: { name: "status", label: "Status", buckets: statusClasses, bucketOf: statusClassOf },
     indexing: {
@@ -88,3 +100,8 @@ const facets = {
         bucketOf: ({ ms }) => waitClasses.find(bucket => ms !== undefined && ms < bucket.below),
     },
 };
+
+if (audit.segments.length > 0) {
+    facets.segment =
+        { name: "segment", label: "Segment", buckets: segmentClasses, bucketOf: segmentOf };
+}

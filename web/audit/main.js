@@ -6,7 +6,7 @@
  * @property {Child[]} content
  * @property {string} [tab] The tab to highlight, for a view that has none of its own.
  * @property {Element | null} [focus] Where the reader starts, if not at the top.
- * @property {() => Child[]} [printed] What follows it on paper.
+ * @property {() => Child[]} [printed] What takes its place on paper.
  */
 
 /** @typedef {{view: View, tab: string, box: HTMLElement, scroll: number}} Shown */
@@ -46,16 +46,27 @@ function buildView() {
     return { view, tab: view.tab || (views.has(name) ? name : "overview"), box, scroll: -1 };
 }
 
+/** An entry's state is its key in `recentViews`, and how far it was scrolled, for a reload. */
 function viewOfThisEntry() {
-    if (!recentViews.has(history.state)) {
-        history.replaceState(`${performance.timeOrigin} ${performance.now()} ${location.hash}`, "");
-    }
-    const shown = recentViews.get(history.state) || buildView();
-    recentViews.set(history.state, shown);
+    const { key = `${performance.timeOrigin} ${performance.now()} ${location.hash}`, scroll = -1 } =
+        history.state || {};
+    history.replaceState({ key, scroll }, "");
+    const shown = recentViews.get(key) || { ...buildView(), scroll };
+    recentViews.set(key, shown);
     if (recentViews.size > mostRecentViews) {
         recentViews.delete(recentViews.keys().next().value);
     }
     return shown;
+}
+
+/** Browsers limit how often the state may be replaced, so this waits for a pause. */
+function rememberScrolling() {
+    let timer = 0;
+    addEventListener("scroll", () => {
+        clearTimeout(timer);
+        timer = setTimeout(() =>
+            history.replaceState({ ...history.state, scroll: scrollY }, ""), 150);
+    });
 }
 
 function showView() {
@@ -82,7 +93,7 @@ function showView() {
     }
 }
 
-/** For printing: opens folded sections and adds the other views, and undoes that afterwards. */
+/** For printing: lays out the view in full, and undoes that afterwards. */
 function preparePaper() {
     const folded = [...mainBox.querySelectorAll("details")].filter(details => !details.open);
     for (const details of folded) {
@@ -152,6 +163,7 @@ async function openReport() {
     showMasthead();
     history.scrollRestoration = "manual";
     showView();
+    rememberScrolling();
     addEventListener("hashchange", showView);
     addEventListener("keydown", onKey);
     addEventListener("beforeprint", preparePaper);

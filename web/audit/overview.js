@@ -7,15 +7,18 @@ function noticeBoxes() {
         element("p", `notice foreign ${warning ? "tone-warn" : "tone-info"}`, text));
 }
 
+/** @type {Record<string, string>} By the verdict's grade. */
+const verdictTones = { "sound": "tone-good", "has warnings": "tone-warn" };
+
 function healthTile() {
-    const total = site.pages.length;
-    const sound = site.pages.filter(page => page.error === 0).length;
-    if (total === 0) {
+    const { grade, text, score } = audit.verdict;
+    if (grade === "unread") {
         return element("div", "card tile health", element("strong", "", "No page was read"));
     }
-    return element("div", "card tile health", ring(sound, total), element("span", "",
-        element("strong", "", "Pages free of errors"),
-        remark(`${formatCount(sound)} of ${counted(total, "page")}`)));
+    const tone = verdictTones[grade] || "tone-bad";
+    const heading = grade === "not indexable" ? "Cannot be indexed" : "Pages free of errors";
+    return element("div", "card tile health", ring(score, tone),
+        element("span", "", element("strong", "", heading), remark(text)));
 }
 
 /**
@@ -30,14 +33,15 @@ function severityTile(severity, advice) {
         `card tile ${issues.length > 0 ? tone : "tone-plain"}`,
         element("span", "figure", formatCount(issues.length)),
         element("strong", "", issues.length === 1 ? label : `${label}s`),
-        remark(issues.length > 0 ? `${advice}, on ${countAddresses(affected)}` : "None found"));
+        remark(issues.length === 0 ? "None found" : `${advice}: ${counted(issues.length, "issue")} `
+            + `with ${counted(countCases(issues), "case")}, on ${countAddresses(affected)}`));
 }
 
 function progressLine() {
     return audit.previous && element("p", "card progress",
         `Since the audit of ${formatTime(audit.previous.at)}: `,
-        badge("tone-good", `${counted(countFixed(site.fixes), "finding")} fixed`), " ",
-        badge("tone-note", `${formatCount(countFindings(newIssues()))} new`), " ",
+        badge(passTone, `${counted(countFixed(site.fixes), "case")} fixed`), " ",
+        badge("tone-note", `${formatCount(countCases(newIssues()))} new`), " ",
         routeLink(routeTo("changes"), "no-print", "See what changed"));
 }
 
@@ -51,19 +55,23 @@ function example(cause) {
 
 /** @param {Issue} issue */
 function priorityItem(issue) {
-    const { check, severity, causes } = issue;
+    const { check, severity, causes, consequences } = issue;
     const title = routeLink(routeTo("findings", { open: check.id }), "stop", check.title);
     return element("li", severities[severity].tone,
         element("div", "row", element("h3", "", title), severityBadge(severity),
             newsBadge(issue), element("span", "reach", reachOf(issue))),
         element("p", "", element("span", "muted", check.why), " ", check.fix),
-        example(causes[0]));
+        example(causes[0]),
+        consequences.length > 0 && remark("It also shows as: ", ...consequences.flatMap(
+            (other, i) => [i > 0 && " · ",
+                routeLink(routeTo("findings", { open: other.id }), "", other.title)])));
 }
 
 function priorities() {
     const all = routeLink(routeTo("findings"), "no-print",
         `All ${counted(site.issues.length, "issue")}`);
-    const items = site.issues.slice(0, firstIssuesShown).map(priorityItem);
+    const items = site.issues.filter(issue => issue.priority).slice(0, firstIssuesShown)
+        .map(priorityItem);
     return items.length > 0
         ? section("Fix these first", site.issues.length > items.length && all,
             element("ol", "card entries priorities", ...items))
@@ -83,17 +91,35 @@ function areaItem(family, checks) {
     }
     return element("li", "", family, checks.every(check => check.not_measured)
         ? badge("tone-plain", "Not measured")
-        : badge("tone-good", "Nothing found"));
+        : badge(passTone, "Nothing found"));
 }
 
 function areas() {
-    const items = [...groupBy(audit.checks, check => check.family)]
+    const items = [...groupBy(shownChecks, check => check.family)]
         .map(([family, checks]) => areaItem(family, checks));
-    const unmeasured = audit.checks.filter(check => check.not_measured).length;
-    const ran = `${audit.checks.length - unmeasured} checks ran`;
+    const unmeasured = shownChecks.filter(check => check.not_measured).length;
+    const ran = `${shownChecks.length - unmeasured} checks ran`;
     const aside = routeLink(routeTo("checks"), "",
         unmeasured > 0 ? `${ran}, ${unmeasured} not measured` : ran);
     return section("Issues by area", aside, element("ul", "card areas", ...items));
+}
+
+/** @param {Bucket} segment */
+function segmentRow(segment) {
+    const pages = site.pages.filter(page => segmentOf(page) === segment);
+    const issues = issuesWhere(hit => segmentOf(hit.at) === segment);
+    const query = { segment: segment.value };
+    return tableRow(routeLink(routeTo("pages", query), "foreign", segment.label),
+        formatCount(pages.length),
+        formatCount(pages.filter(page => page.indexability === "indexable").length),
+        formatCount(pages.filter(page => page.error > 0).length),
+        routeLink(routeTo("findings", query), "", issueCounts(countBySeverity(issues))));
+}
+
+function segmentSection() {
+    return audit.segments.length > 0 && section("Segments", undefined,
+        tableOf("segments", ["Segment", "Pages", "Indexable", "With errors", "Issues"],
+            segmentClasses, segmentRow, segmentClasses.length));
 }
 
 function sitemapList() {
@@ -121,30 +147,41 @@ function method() {
     ]));
 }
 
-/** @returns {View} */
-function overviewView() {
-    return {
-        title: "Overview",
-        content: [
-            ...noticeBoxes(),
-            element("div", "tiles", healthTile(), severityTile("error", "To fix now"),
-                severityTile("warning", "To fix soon"), severityTile("notice", "To consider")),
-            progressLine(),
-            priorities(),
-            site.pages.length > 0 && section("The pages at a glance", undefined, pageCharts()),
-            areas(),
-            method(),
-        ],
-        printed: wholeReport,
-    };
+/**
+ * @param {boolean} isForPaper
+ * @returns {Child[]}
+ */
+function overviewParts(isForPaper) {
+    return [
+        ...noticeBoxes(),
+        element("div", "tiles", healthTile(), severityTile("error", "To fix now"),
+            severityTile("warning", "To fix soon"), severityTile("notice", "To consider")),
+        progressLine(),
+        priorities(),
+        site.pages.length > 0 && section("The pages at a glance", undefined, pageCharts()),
+        segmentSection(),
+        labSection(site.pages, isForPaper ? Infinity : 5),
+        areas(),
+        method(),
+    ];
 }
 
-/** What follows the overview on paper, where there is no other way to reach it. */
+/** On paper there is no way to reach the other views, so they follow. */
 function wholeReport() {
+    const hasPages = site.pages.length > 0;
     return [
-        site.pages.length > 0 && section("Structure", undefined, structurePicture(clickTree())),
+        ...overviewParts(true),
+        hasPages && section("Structure", undefined, structurePicture(clickTree())),
         site.issues.length > 0 && section("Findings", undefined, printedIssues(site.issues)),
         site.fixes.length > 0 && fixedSection(true),
+        site.changes.length > 0 && changedPagesSection(Infinity),
+        hasPages && section("Pages", undefined,
+            printedPages(sortedBy(site.pages, columns.depth, false), columnSets.summary)),
         unmeasuredSection(),
     ];
+}
+
+/** @returns {View} */
+function overviewView() {
+    return { title: "Overview", content: overviewParts(false), printed: wholeReport };
 }

@@ -100,6 +100,7 @@ function factsSection(address, seen) {
         ["Robots directives", directivesOf(seen)],
         ["Language", textOrNone(address.language)],
         ["In a sitemap", address.sitemap ? "Yes" : "No"],
+        ["Segment", address.segment],
         ...extractions,
     ]));
 }
@@ -120,7 +121,7 @@ function later(content) {
  * @returns {View}
  */
 function pageView(query) {
-    const address = site.addresses[parseInt(query.get("id") || "", 10)];
+    const address = addressesByUrl().get(query.get("url") || "");
     if (!address) {
         return { title: "Page", content: [element("p", "notice", "There is no such page.")] };
     }
@@ -133,6 +134,7 @@ function pageView(query) {
             seen && element("div", "halves", snippetSection(address, seen),
                 factsSection(address, seen)),
             ownFindings(address),
+            labSection([address]),
             later(Promise.all([renderingSection(address), screenshotSection(address)])),
             later(linkSections(address)),
         ],

@@ -20,7 +20,7 @@ const searchedTexts = [];
  */
 function searchedAddress({ id, url, label }) {
     if (!searchedAddresses[id]) {
-        searchedAddresses[id] = (url.endsWith(label) ? url : `${url}\n${label}`).toLowerCase();
+        searchedAddresses[id] = `${url}\n${label}`.toLowerCase();
     }
     return searchedAddresses[id];
 }
@@ -48,7 +48,7 @@ function addressesOfKind(kind) {
  * @param {Record<string, string>} filter By the names of the controls of `filterControls`.
  */
 function matchingAddresses(addresses, filter) {
-    const words = searchWords(filter.q);
+    const terms = searchTerms(filter.q);
     const chosen = Object.values(facets).filter(facet => filter[facet.name]);
     const affected = new Set(site.issues
         .filter(issue => issue.check.id === filter.check)
@@ -58,12 +58,13 @@ function matchingAddresses(addresses, filter) {
             const bucket = facet.bucketOf(address);
             return bucket && bucket.value === filter[facet.name];
         })
-        && words.every(word => searchedText(address).includes(word)));
+        && (terms.length === 0 || matchesAll(terms, searchedText(address))));
 }
 
 /** @param {URLSearchParams} query */
 function filterControls(query) {
-    const search = searchField("Filter by address, title or description", query.get("q") || "");
+    const search = searchField(
+        "Filter by address, title or description: shoes -sale ^/blog/", query.get("q") || "");
     search.name = "q";
     const checks = [...new Set(site.issues.map(issue => issue.check))];
     return [

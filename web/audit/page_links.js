@@ -72,9 +72,11 @@ async function linkSections(address) {
         .sort((a, b) => Number(isBroken(b.other)) - Number(isBroken(a.other)));
     const files = outward.filter(tie => loadedKinds.has(tie.reference.kind || ""));
     const links = outward.filter(tie => !loadedKinds.has(tie.reference.kind || ""));
+    const others = inward.filter(tie => tie.reference.kind);
     return [
-        tieSection("Links in", "From", inward),
-        links.length > 0 && tieSection("Links out", "To", links),
+        tieSection("Links in", "From", inward.filter(tie => !tie.reference.kind)),
+        others.length > 0 && tieSection("Other references to it", "From", others),
+        links.length > 0 && tieSection("Where it leads", "To", links),
         files.length > 0 && tieSection("Files it loads", "File", files),
     ];
 }

@@ -2,6 +2,30 @@
 
 const rowsASheet = 100;
 
+/**
+ * @param {Address} address
+ * @param {Column[]} shown
+ */
+function pageRow(address, shown) {
+    const row = tableRow(...shown.map(column => cellOf(column, address)));
+    shown.forEach((column, i) => row.cells[i].setAttribute("class", column.style || ""));
+    return row;
+}
+
+/**
+ * With every row. Its header is plain text, which a browser repeats on each sheet.
+ * @param {Address[]} addresses
+ * @param {string[]} keys Of the columns that follow the address.
+ */
+function printedPages(addresses, keys) {
+    const shown = ["url", ...keys].map(key => columns[key]);
+    const head =
+        element("tr", "", ...shown.map(each => element("th", each.style || "", each.label)));
+    const body = element("tbody", "");
+    addresses.forEach(address => body.append(pageRow(address, shown)));
+    return element("table", "list pages", element("thead", "", head), body);
+}
+
 class PageTable {
     /** @param {URLSearchParams} query */
     constructor(query) {
@@ -28,6 +52,9 @@ class PageTable {
 
         this.sortRows();
         this.siftRows();
+        const sheets = Math.ceil(this.rows.length / rowsASheet);
+        const sheet = Math.min(Number(query.get("sheet")), sheets);
+        this.first = sheet > 1 ? (Math.floor(sheet) - 1) * rowsASheet : 0;
         this.sets = switcher("Columns", Object.keys(columnSets), query.get("columns"), choice => {
             this.columnSet = choice;
             this.showHead();
@@ -131,11 +158,7 @@ class PageTable {
     showRows() {
         const shown = this.shownKeys().map(key => columns[key]);
         const sheet = this.rows.slice(this.first, this.first + rowsASheet);
-        this.body.replaceChildren(...sheet.map(address => {
-            const row = tableRow(...shown.map(column => cellOf(column, address)));
-            shown.forEach((column, i) => row.cells[i].setAttribute("class", column.style || ""));
-            return row;
-        }));
+        this.body.replaceChildren(...sheet.map(address => pageRow(address, shown)));
         this.back.disabled = this.first === 0;
         this.forth.disabled = this.first + rowsASheet >= this.rows.length;
         this.pager.hidden = this.rows.length <= rowsASheet;
@@ -146,6 +169,7 @@ class PageTable {
             columns: this.columnSet,
             sort: this.sort,
             down: this.descending ? 1 : "",
+            sheet: this.first > 0 ? this.first / rowsASheet + 1 : "",
         });
     }
 
@@ -166,5 +190,8 @@ class PageTable {
  * @returns {View}
  */
 function pagesView(query) {
-    return { title: "Pages", content: new PageTable(query).content() };
+    const table = new PageTable(query);
+    const printed = () =>
+        [remark(countAddresses(table.rows)), printedPages(table.rows, columnSets[table.columnSet])];
+    return { title: "Pages", content: table.content(), printed };
 }

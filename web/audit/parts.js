@@ -44,7 +44,7 @@ function routeLink(route, classes, ...children) {
  */
 function addressLink(address, text = address.label) {
     const classes = text === "/" ? "foreign home" : "foreign";
-    return routeLink(routeTo("page", { id: address.id }), classes, text);
+    return routeLink(routeTo("page", { url: address.url }), classes, text);
 }
 
 /** @param {Address} address */
@@ -69,6 +69,11 @@ function formatSize(bytes) {
 /** @param {number} milliseconds */
 function formatWait(milliseconds) {
     return milliseconds < 1000 ? `${milliseconds} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
+}
+
+/** @param {number} shift */
+function formatShift(shift) {
+    return shift.toFixed(2);
 }
 
 /**
@@ -195,14 +200,12 @@ function tableOf(classes, headings, items, buildRow, first = 10) {
 function searchField(label, value) {
     const field = element("input", "search");
     Object.assign(field, { type: "search", value, placeholder: label, spellcheck: false });
+    field.title = "Every word must match. -word leaves out, * stands for anything, and "
+        + "^/blog/\\d+$ or re:PATTERN is a regular expression.";
     field.setAttribute("aria-label", label);
     return field;
 }
 
-/** @param {string} query */
-function searchWords(query) {
-    return query.toLowerCase().split(/\s+/).filter(word => word !== "");
-}
 
 /**
  * @param {string} name

@@ -34,7 +34,7 @@ function toneOf({ page }) {
  */
 function routeToBranch(tree, branch) {
     return branch.page && branch.children.length === 0
-        ? routeTo("page", { id: branch.page.id })
+        ? routeTo("page", { url: branch.page.url })
         : routeTo("structure", { by: tree.name, at: branch.id });
 }
 

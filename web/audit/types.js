@@ -16,6 +16,8 @@
  * @property {string} title
  * @property {string} why
  * @property {string} fix
+ * @property {string} [source] The documentation that its rule comes from.
+ * @property {boolean} [hidden] It only stands for other checks.
  * @property {string} [not_measured] The reason.
  */
 
@@ -33,10 +35,13 @@
  * @property {boolean} mobile
  * @property {boolean} external
  * @property {{warning: boolean, text: string}[]} notices
+ * @property {{grade: string, text: string, score: number}} verdict
+ * @property {string} lab The simulated phone and network.
+ * @property {string[]} segments
  * @property {string[]} extractions
  * @property {{url: string, entries: number, fault: string}[]} sitemaps
  * @property {Check[]} checks
- * @property {{at: string, not_rechecked: number}} [previous]
+ * @property {{at: string, not_rechecked: number, pages: string, caveats: string[]}} [previous]
  */
 
 /**
@@ -49,6 +54,18 @@
  * @property {string} [canonical]
  * @property {boolean} [noindex]
  * @property {boolean} [nofollow]
+ */
+
+/**
+ * Times are in milliseconds.
+ * @typedef {object} LabFigures
+ * @property {number} [lcp]
+ * @property {string} [element] That of the largest paint.
+ * @property {number} [cls]
+ * @property {string} [shifted] What moved most.
+ * @property {number} [tbt]
+ * @property {string} [script] The one that blocked most.
+ * @property {string} [failure]
  */
 
 /**
@@ -73,6 +90,8 @@
  * @property {Snapshot} [raw] Only for a page that was rendered.
  * @property {string} [language]
  * @property {string[][]} [extracted]
+ * @property {string} [segment]
+ * @property {LabFigures} [lab]
  */
 
 /**
@@ -88,13 +107,17 @@
 
 /**
  * In "findings", each issue's row is followed by the rows of its causes.
- * @typedef {{check: number, severity: Severity}} IssueRow
+ * @typedef {object} IssueRow
+ * @property {number} check
+ * @property {Severity} severity
+ * @property {number} [priority] Its place among what to fix first.
+ * @property {number[]} consequences The checks whose cases follow from this issue's.
  */
 
 /**
  * @typedef {object} CauseRow
  * @property {number[]} steps From one URL's id to the next, starting at 0.
- * @property {(string | 0)[]} details 0 repeats the one before.
+ * @property {(string | 0 | 1)[]} details 0 repeats the last, and 1 is another URL of that case.
  * @property {number[]} [fresh] The indexes of those that the last audit did not have.
  * @property {boolean} [continues] Whether this is more of the row before.
  */
@@ -104,6 +127,7 @@
  * @typedef {{check: string, severity: Severity, detail: string, count: number, urls: string[]}} Fix
  */
 
+/** @typedef {{path: string, field: string, before: string, after: string}} PageChange */
 /** @typedef {{rows: Row[], left_out: number}} Excerpt */
 /** @typedef {{url: UrlId, text: Excerpt, markup?: Excerpt}} Rendering A row of "renderings". */
 /** @typedef {{url: UrlId, image: string}} Screenshot A row of "screenshots". */

@@ -7,9 +7,17 @@
  */
 function resultBadges({ findings, visit, status }) {
     if (findings) {
-        const found = ["error", "warning", "notice"].filter(severity => findings[severity]);
-        return found.length === 0 ? [badge("tone-good", "Nothing to fix")] : found.map(
-            severity => badge(tones[severity], counted(findings[severity] || 0, severity)));
+        const { issues, cases, grade } = findings;
+        const found = ["error", "warning", "notice"].filter(severity => issues[severity]);
+        const barred =
+            { "unread": "No page was read", "not indexable": "Cannot be indexed" }[grade];
+        if (found.length === 0) {
+            return [badge(barred ? "tone-bad" : "tone-good", barred || "Nothing to fix")];
+        }
+        const total = found.reduce((sum, severity) => sum + (issues[severity] || 0), 0);
+        return [barred && badge("tone-bad", barred),
+            ...found.map(name => badge(tones[name], counted(issues[name] || 0, name))),
+            element("span", "remark", `${counted(total, "issue")}, ${counted(cases, "case")}`)];
     }
     if (visit) {
         const changes = Object.entries(visit.changes)

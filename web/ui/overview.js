@@ -26,12 +26,14 @@ function jobFigures(status) {
 
 /** @param {Job} job */
 function findingsSection(job) {
-    const entries = job.gravest.map(({ title, fix, severity, pages }) => element("li", "finding",
+    const entries = job.gravest.map(({ title, fix, severity, cases, urls }) => element(
+        "li", "finding",
         badge(tones[severity], capitalised(severity)),
         element("span", "what", element("strong", "", title), element("span", "remark", fix)),
-        element("span", "remark", counted(pages, "URL"))));
+        element("span", "remark", `${counted(cases, "case")} on ${counted(urls, "URL")}`)));
     return section(entries.length > 0 ? "What to fix first" : "Findings",
         element("span", "row", ...resultBadges(job)),
+        job.findings ? element("p", "", job.findings.verdict) : undefined,
         entries.length > 0 && element("ol", "card entries", ...entries));
 }
 

@@ -62,7 +62,7 @@
  * @property {Status} status
  * @property {string} failure
  * @property {{number: number, baseline: boolean, problems: number, changes: Counts} | null} visit
- * @property {Counts | null} findings By severity.
+ * @property {{issues: Counts, cases: number, grade: string, verdict: string} | null} findings
  */
 
 /**
@@ -75,7 +75,7 @@
 /** @typedef {"fine" | "redirected" | "refused" | "failed"} Outcome */
 /** @typedef {Record<Outcome, number> & {seconds: number | null}} Bar */
 /** @typedef {{from: string, step_seconds: number, bars: Bar[]}} Activity */
-/** @typedef {{title: string, fix: string, severity: string, pages: number}} Finding */
+/** @typedef {{title: string, fix: string, severity: string, cases: number, urls: number}} Issue */
 
 /**
  * The last three come only if the overview is asked for.
@@ -83,7 +83,7 @@
  * @property {string} report A link, or empty.
  * @property {{label: string, link: string}[]} downloads
  * @property {Activity | null} activity
- * @property {Finding[]} gravest
+ * @property {Issue[]} gravest
  * @property {string} output
  */
 

@@ -43,6 +43,7 @@ struct Command {
 
 // A file each.
 Command checks_command();
+Command compare_command();
 Command completions_command();
 Command demo_command();
 Command diff_command();

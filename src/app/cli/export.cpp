@@ -12,7 +12,9 @@
 #include "cluster/schema/options.hpp"
 #include "engine/settings/common_options.hpp"
 #include "engine/settings/parsers.hpp"
+#include "engine/store/audit_rows.hpp"
 #include "results/dead_links/dead_links.hpp"
+#include "results/export/audit_tables.hpp"
 #include "results/export/junit.hpp"
 #include "results/export/sitemap_xml.hpp"
 #include "results/export/tables.hpp"
@@ -40,6 +42,9 @@ constexpr Switch unique_text{"unique",
                              "Give one row of `text` for each main text: the canonical's"};
 constexpr Switch earlier_too{
     "all", "Add earlier ones to `changes` or `findings`, or old versions to `text`"};
+constexpr TypedOption only_check{"check", "ID", parse_line,
+                                 "Only this check's `findings`, or those of `title-*`; repeatable",
+                                 Option::repeatable};
 constexpr TypedOption sitemap_part{"part", "N", parse_positive_count,
                                    "Which 50,000 pages the `sitemap` lists [1]"};
 
@@ -237,20 +242,41 @@ void print_from_cluster(const Invocation& invocation, const pg::Address& address
 }
 
 /// Another table would come out whole, and pass for what was asked.
-void refuse_stray_corpus_flags(const Invocation& invocation) {
+void refuse_stray_flags(const Invocation& invocation) {
     const Values values = invocation.values();
-    const bool is_text =
-        invocation.arguments.size() == 1 && lowercase(invocation.arguments[0]) == "text";
+    const std::string table =
+        invocation.arguments.size() == 1 ? lowercase(invocation.arguments[0]) : "";
+    if (const Value* given = values.find(only_check);
+        given && table != "findings" && table != "issues") {
+        given->refuse("only `findings` and `issues` have that", "run `amble export findings`");
+    }
     for (const Switch* flag : {&with_markdown, &unique_text}) {
-        if (!is_text && values.get(*flag)) {
+        if (table != "text" && values.get(*flag)) {
             values.find(*flag)->refuse("only the table `text` has that", "run `amble export text`");
         }
     }
 }
 
+/// A slip in an id would give no rows, and pass for a check that found nothing.
+CheckFilter read_check_filter(const Values& values, Workspace& workspace) {
+    const std::vector<CheckRow> checks = load_checks(workspace.database());
+    std::vector<std::string> names;
+    for (const Value& given : values.all(only_check)) {
+        const CheckFilter alone({names.emplace_back(lowercase(trim(given.text)))});
+        // An audit lists only those of axe-core's rules that a page broke.
+        if (!names.back().starts_with("a11y-") &&
+            std::ranges::none_of(checks,
+                                 [&](const CheckRow& row) { return alone.passes(row.name); })) {
+            given.refuse(fmt::format("the audit has no check {}", in_quotes(given.text)),
+                         "`amble export issues` lists those that found something");
+        }
+    }
+    return CheckFilter(std::move(names));
+}
+
 Exit run_export(const Invocation& invocation) {
     const Values values = invocation.values();
-    refuse_stray_corpus_flags(invocation);
+    refuse_stray_flags(invocation);
     if (const auto address = cluster::read_address(values)) {
         print_from_cluster(invocation, *address);
         return Exit::done;
@@ -274,7 +300,8 @@ Exit run_export(const Invocation& invocation) {
             values.find(format)->refuse("only findings can be written as JUnit XML",
                                         "run `amble export findings --format junit`");
         }
-        export_junit(*open_ended_audit(values, "findings"), print);
+        const auto audit = open_ended_audit(values, "findings");
+        export_junit(*audit, read_check_filter(values, *audit), print);
         return Exit::done;
     }
     const auto workspace = open_for(values, table, table);
@@ -284,10 +311,11 @@ Exit run_export(const Invocation& invocation) {
         .all = values.get(earlier_too),
         .with_markdown = values.get(with_markdown),
         .unique = values.get(unique_text)};
-    print_tables(chosen, job_type_of(*workspace), table,
-                 [&](const ExportedTable& one, RowWriter& writer) {
-                     one.write(workspace->database(), workspace.get(), options, writer);
-                 });
+    const CheckFilter checks = read_check_filter(values, *workspace);
+    print_tables(
+        chosen, job_type_of(*workspace), table, [&](const ExportedTable& one, RowWriter& writer) {
+            one.write(workspace->database(), workspace.get(), options, *checks.before(writer));
+        });
     return Exit::done;
 }
 
@@ -303,6 +331,7 @@ Command export_command() {
   amble export text --main --markdown --unique > corpus.jsonl
   amble export wacz > site.wacz
   amble export --format xlsx > tables.xlsx
+  amble export findings --check image-alt-missing --format csv
   amble export findings --format junit > audit.xml
   amble export sitemap > sitemap.xml
   amble export pages --cluster postgresql://db.example/crawl
@@ -310,12 +339,13 @@ Command export_command() {
 Every job has the tables pages, text, links, dead-links, assets, sites and requests,
 and for replay tools its archives as a wacz package and their cdxj index.
 A watch also has changes, and so has a crawl after --refresh.
-An audit also has findings, renderings, and a sitemap of its indexable pages.
+An audit also has issues, their cases as findings, broken-links, redirects, renderings,
+and a sitemap of its indexable pages.
 A cluster has all but the text and the archives, which lie in its workers' folders.
 )",
         .options = {{"Flags",
                      {&option::dir, &cluster::option::cluster, &format, &with_text, &only_main_text,
-                      &with_markdown, &unique_text, &earlier_too, &sitemap_part}}},
+                      &with_markdown, &unique_text, &earlier_too, &only_check, &sitemap_part}}},
         .run = run_export,
         .choices = exported_names};
 }

@@ -140,6 +140,27 @@ void warn_of_idle_flags(const Settings& settings) {
     }
 }
 
+/// Where a group has both `--X` and `--no-X`, the first becomes `--no-X=false`. They are then one
+/// setting, of which a workspace remembers the latest.
+void fold_opposites(const OptionGroup& group, Table& table) {
+    for (const Option* negative : group.options) {
+        if (!negative->name.starts_with("no-")) {
+            continue;
+        }
+        const auto positive =
+            std::ranges::find(group.options, negative->name.substr(3), &Option::name);
+        if (positive == group.options.end() || !table.contains(*positive)) {
+            continue;
+        }
+        Value value = table.extract(*positive).mapped().back();
+        if (table.contains(negative)) {
+            value.refuse(fmt::format("--{} is given too", negative->name), "leave one of them out");
+        }
+        value.text = value.parse(parse_switch) ? "false" : "true";
+        table[negative] = {std::move(value)};
+    }
+}
+
 }  // namespace
 
 Config load_config(const Invocation& invocation, const OptionGroups& options, UserFile user_file) {
@@ -155,6 +176,11 @@ Config load_config(const Invocation& invocation, const OptionGroups& options, Us
     if (const auto file = user_config_file(); file && user_file == UserFile::read) {
         layers.push_back(read_config_file(*file, options, every_option()));
         layers.back().origin = Layer::Origin::user_file;
+    }
+    for (Layer& layer : layers) {
+        for (const OptionGroup& group : options) {
+            fold_opposites(group, layer.general);
+        }
     }
     return Config(std::move(layers));
 }

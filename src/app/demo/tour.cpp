@@ -50,11 +50,11 @@ public:
     void audit() {
         heading("3. Audit: find what to fix");
         const Json summary = audit_summary();
-        const Json& findings = summary.at("findings");
-        note(fmt::format("{}, {} and {} on {}, in {}.", counted(findings.at("error"), "error"),
-                         counted(findings.at("warning"), "warning"),
-                         counted(findings.at("notice"), "notice"),
-                         counted(summary.at("pages"), "page"), time_taken(summary)));
+        const Json& issues = summary.at("issues");
+        note(fmt::format(
+            "Issues: {}, {} and {} on {}, in {}.", counted(issues.at("error"), "error"),
+            counted(issues.at("warning"), "warning"), counted(issues.at("notice"), "notice"),
+            counted(summary.at("pages"), "page"), time_taken(summary)));
     }
 
     void verify() {

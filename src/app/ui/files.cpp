@@ -22,6 +22,7 @@ constexpr auto is_any_job = [](const JobType& /*job*/) { return true; };
 constexpr auto all_downloads = std::to_array<Download>({
     {"/audit.xlsx", "Everything, for Excel", has_findings, "--format=xlsx"},
     {"/findings.csv", "Findings", has_findings, "findings --format=csv"},
+    {"/broken-links.csv", "Broken links", has_findings, "broken-links --format=csv"},
     {"/changes.csv", "Changes", has_changes, "changes --all --format=csv"},
     {"/dead-links.csv", "Dead links", follows_links, "dead-links --format=csv"},
     {"/links.csv", "Links", follows_links, "links --format=csv"},

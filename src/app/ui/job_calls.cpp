@@ -16,26 +16,32 @@ namespace {
 
 constexpr Bytes end_of_output = kibibytes(8);
 
-Json findings_in(sql::Database& database) {
-    if (load_checks(database).empty()) {
+Json findings_in(Workspace& workspace) {
+    if (load_checks(workspace.database()).empty()) {
         return nullptr;
     }
-    std::map<std::string, std::uint64_t> counts;
-    for (const FindingGroup& group : load_finding_groups(database)) {
-        counts[group.severity] += group.findings;
+    std::map<std::string, std::uint64_t> issues;
+    std::uint64_t cases = 0;
+    for (const IssueRow& issue : load_issues(workspace.database())) {
+        ++issues[issue.severity];
+        cases += issue.cases;
     }
-    return counts;
+    return {{"issues", issues},
+            {"cases", cases},
+            {"grade", workspace.fact<std::string>("audit_grade")},
+            {"verdict", workspace.fact<std::string>("audit_verdict")}};
 }
 
 Json gravest_findings_in(sql::Database& database) {
     constexpr std::size_t most_shown = 5;
     Json gravest = Json::array();
-    for (const FindingGroup& group : load_finding_groups(database)) {
-        if (gravest.size() < most_shown) {
-            gravest.push_back({{"title", group.title},
-                               {"fix", group.fix},
-                               {"severity", group.severity},
-                               {"pages", group.pages}});
+    for (const IssueRow& issue : load_issues(database)) {
+        if (issue.priority && gravest.size() < most_shown) {
+            gravest.push_back({{"title", issue.title},
+                               {"fix", issue.fix},
+                               {"severity", issue.severity},
+                               {"cases", issue.cases},
+                               {"urls", issue.urls}});
         }
     }
     return gravest;
@@ -73,7 +79,7 @@ Json summary_of(Workspace& workspace, control::Status status) {
          {"status", Json::parse(to_json(status))},
          {"failure", status.has_ended() ? process::error_in(last_words_in(workspace)) : ""},
          {"visit", visit_in(database)},
-         {"findings", findings_in(database)}});
+         {"findings", findings_in(workspace)}});
     return summary;
 }
 

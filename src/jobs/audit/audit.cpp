@@ -44,6 +44,9 @@ Audit::Audit(JobEnvironment& engine, const AuditSettings& settings, std::optiona
       resumption_(engine, settings, engine.loop().now()),
       sitemaps_(engine, model_, settings.max_pages.has_value(),
                 {[this](const Url& url) { offer_listed(url); }, [this] { review(); }}),
+      probes_(pages_, model_, settings.checks, [this] { review(); }),
+      lab_(pages_, settings.browser ? settings.browser->sample : 0),
+      records_(engine, settings),
       pages_(engine, render_settings(), &resumption_) {
     engine.set_round(resumption_.audit_number());
     engine.sites().forget_reasons();
@@ -99,7 +102,6 @@ void Audit::locate(const Url& start) {
 
 void Audit::set_out() {
     has_set_out_ = true;
-    begin_records(engine_, settings_);
     const Url start = model_.audit_context().start;
     origins_.insert(start.origin());
     add_host(start.host());
@@ -108,17 +110,26 @@ void Audit::set_out() {
     }
     for (const Url& url : settings_.listed) {
         model_.mark_listed(url);
-        enqueue(url, Queue::pages, {.depth = 0});
+        pursue(url, {.depth = 0});
     }
-    if (!settings_.listed.empty()) {
-        return;
+    if (settings_.listed.empty()) {
+        add_starts();
     }
+    for (const RedirectMap::Row& row : settings_.redirects.rows) {
+        const Url old_url = row.old_address.on(start);
+        model_.mark_listed(old_url);
+        pursue(old_url, {.is_mapped = true});
+    }
+}
+
+void Audit::add_starts() {
+    const Url start = model_.audit_context().start;
     // The start is wanted even if a filter leaves it out, since it leads to all the rest.
     backlog_.add(model_.intern(start), start, Queue::pages, {.depth = 0, .from_start = true});
     for (const Start& other : engine_.settings().starts | std::views::drop(1)) {
         add_host(other.url.host());
         model_.mark_listed(other.url);
-        enqueue(other.url, Queue::pages, {.depth = 0});
+        pursue(other.url, {.depth = 0});
     }
 }
 
@@ -146,6 +157,10 @@ void Audit::land(const Url& home) {
         look_for_tdmrep();
     }
     if (has_answer_) {
+        if (const Url made_up = made_up_url(home);
+            !engine_.settings().sites.of(home.host()).filter.excludes(made_up.href())) {
+            probes_.ask_for_made_up(made_up, scope_);
+        }
         probe_variants();
     }
 }
@@ -177,34 +192,58 @@ void Audit::refill(SiteId site) {
     review();
 }
 
-/// Opens and closes the backlog's queues, after anything has changed.
+/// Call it after anything has changed.
 void Audit::review() {
-    const SiteId site = home_site();
-    if (engine_.has_left(site) || pages_.browser_failure()) {
+    if (engine_.has_left(home_site()) || pages_.browser_failure()) {
         backlog_.close();
     }
+    hold_queues();
+    const bool is_idle = has_set_out_ && items_under_way_ == 0 && !sitemaps_.is_reading() &&
+                         !probes_.is_busy() && !backlog_.has_any();
+    if (is_idle && !is_over_ && tally_.has_read) {
+        move_on();
+    }
+}
+
+void Audit::hold_queues() {
+    const auto at_once = static_cast<std::size_t>(engine_.pace(home_site()).policy().at_once);
+    const bool is_far_ahead = settings_.browser && pages_under_way_ >= at_once + pages_ahead;
+    // Links would use up the cap before the sitemaps had said which pages matter.
+    const bool awaits_sitemaps = settings_.max_pages && sitemaps_.is_reading();
+    backlog_.hold(Queue::pages, is_far_ahead || awaits_sitemaps);
+    backlog_.hold(Queue::sitemap_pages, is_far_ahead || awaits_sitemaps);
+    backlog_.hold(Queue::mapped_pages, is_far_ahead);
     if (!settings_.browser) {
         return;
     }
-    const auto at_once = static_cast<std::size_t>(engine_.pace(site).policy().at_once);
-    const bool is_far_ahead = pages_under_way_ >= at_once + pages_ahead;
-    backlog_.hold(Queue::pages, is_far_ahead);
-    backlog_.hold(Queue::sitemap_pages, is_far_ahead);
-    const bool has_pages = pages_under_way_ > 0 || sitemaps_.is_reading() || backlog_.has_pages();
+    const bool has_pages = pages_under_way_ > 0 || sitemaps_.is_reading() || backlog_.has_pages() ||
+                           (stage_ == Stage::reading && probes_.is_busy());
     if (Browser* browser = pages_.browser(); browser && !has_pages) {
         browser->return_borrowed_pace();
     }
     backlog_.hold(Queue::outside, has_pages);
 }
 
+void Audit::move_on() {
+    if (stage_ == Stage::reading) {
+        stage_ = Stage::timing;
+        probes_.time_slow_pages();
+    } else if (stage_ == Stage::timing) {
+        stage_ = Stage::measuring;
+        lab_.start([this](const Url& url, Measurement measurement) {
+            model_.set_measurement(model_.intern(url), std::move(measurement));
+        });
+    }
+}
+
 void Audit::count(Progress& progress) const {
     progress.done = tally_.pages;
-    progress.queued = backlog_.pages_waiting() + pages_under_way_;
+    progress.queued = backlog_.pages_waiting() + pages_under_way_ + lab_.pending();
     progress.failed = tally_.failed_pages;
 }
 
 SiteId Audit::home_site() const {
-    return engine_.sites().id_of((home_ ? *home_ : model_.audit_context().start).host());
+    return engine_.sites().id_of(home().host());
 }
 
 std::string Audit::failure() const {
@@ -214,7 +253,10 @@ std::string Audit::failure() const {
     if (engine_.has_left(home_site())) {
         return why_it_was_left(engine_.sites().row(home_site()));
     }
-    return has_answer_ ? "" : failed_start_;
+    if (!records_.has_begun()) {
+        return failed_start_.empty() ? "no page could be read" : failed_start_;
+    }
+    return has_answer_ || tally_.has_read ? "" : failed_start_;
 }
 
 /// Adds the other hosts that were left to the tally. True if one of them has pages of the site.
@@ -230,12 +272,31 @@ bool Audit::note_left_sites() {
     return has_pages;
 }
 
+void Audit::complete_model() {
+    add_robots_files(engine_, engine_, origins_, settings_.robots_file, model_);
+    add_handshakes(pages_.cache(), model_);
+    AuditContext& audit = model_.audit_context();
+    // A new address that is only a path is on the site that the start URL led to.
+    for (const RedirectMap::Row& row : settings_.redirects.rows) {
+        if (row.new_address) {
+            model_.expect_redirect(row.old_address.on(audit.start), row.new_address->on(home()));
+        }
+    }
+    mark_disallowed_urls(engine_, model_);
+    if (settings_.browser && model_.measurements().empty()) {
+        audit.why_unmeasured = settings_.browser->sample == 0
+                                   ? "--measure is none"
+                                   : "the audit ended before any page was measured";
+    }
+    audit.lab_conditions = model_.measurements().empty() ? "" : lab_conditions;
+    if (!Lab::has_axe()) {
+        audit.why_no_axe = "this build of amble has no axe-core";
+    }
+}
+
 Tally Audit::finish(Ending ending) {
     if (not_staging_) {
         throw Failure(*not_staging_);
-    }
-    if (!has_set_out_) {
-        begin_records(engine_, settings_);
     }
     if (ending == Ending::finished) {
         resumption_.finish();
@@ -243,9 +304,10 @@ Tally Audit::finish(Ending ending) {
     backlog_.close();
     is_over_ = true;
     pages_.finish();
-    add_robots_files(engine_, engine_, origins_, settings_.robots_file, model_);
-    add_handshakes(pages_.cache(), model_);
-    mark_disallowed_urls(engine_, model_);
+    lab_.finish();
+    complete_model();
+    tally_.has_replaced_last = records_.has_begun();
+    tally_.login_warnings = engine_.login_warnings();
 
     tally_.unread = backlog_.unread();
     tally_.failure = ending == Ending::finished ? failure() : "";

@@ -2,10 +2,15 @@
 
 #include <memory>
 #include <optional>
+#include <unordered_map>
+#include <unordered_set>
 
 #include "engine/page/page_pipeline.hpp"
 #include "jobs/audit/audit_settings.hpp"
 #include "jobs/audit/backlog.hpp"
+#include "jobs/audit/lab/lab.hpp"
+#include "jobs/audit/page_records.hpp"
+#include "jobs/audit/probes.hpp"
 #include "jobs/audit/reading.hpp"
 #include "jobs/audit/resumption.hpp"
 #include "jobs/audit/sitemaps.hpp"
@@ -19,6 +24,7 @@ namespace amble::audit {
 /// A URL waits in the backlog until its site has room, and is then downloaded. The page pipeline
 /// renders and examines it. The result is added to the model, and the URLs that it refers to go to
 /// the backlog. A run that resumes an audit walks the site again, but reads from the archive.
+/// When nothing is left to read, slow pages are timed again, and then the lab measures a sample.
 class Audit final : public Job {
 public:
     /// `staging` goes with `--robots-file`. The other arguments must outlive the audit.
@@ -31,19 +37,29 @@ public:
     /// if `--robots-file` turned out not to be allowed.
     Tally finish(Ending ending);
     Model& model() { return model_; }
+    /// Where the start URL led, or else the start URL.
+    const Url& home() const { return home_ ? *home_ : model_.audit_context().start; }
+    /// Counts the workspace's audits from 1.
+    std::int64_t number() { return resumption_.audit_number(); }
 
 private:
     class ReadTask;
+
+    enum class Stage : std::uint8_t { reading, timing, measuring };
 
     // The course of the audit: audit.cpp.
     void locate(const Url& start);
     std::optional<RenderSettings> render_settings() const;
     void set_out();
+    void add_starts();
     void add_host(std::string_view host);
     void land(const Url& home);
     void probe_variants();
     void look_for_tdmrep();
     void review();
+    void hold_queues();
+    void move_on();
+    void complete_model();
     SiteId home_site() const;
     std::string failure() const;
     bool note_left_sites();
@@ -52,8 +68,10 @@ private:
     void offer(const Wanted& wanted, const Route& route);
     void offer_listed(const Url& url);
     void enqueue(const Url& url, Backlog::Queue queue, const Route& route);
+    void pursue(const Url& url, Route route);
     void begin(AuditItem item);
-    void take_download(AuditItem item, const Download& download);
+    void request(AuditItem item, bool is_respelt);
+    void take_download(AuditItem item, const Url& url, const Download& download);
     void take_refusal(AuditItem item, const Refusal& refusal);
     void take_rendering(Reading& reading, RenderResult result);
     void note_unrendered(const Url& url, std::string_view why);
@@ -73,7 +91,15 @@ private:
     Backlog backlog_;
     Resumption resumption_;
     Sitemaps sitemaps_;
+    Probes probes_;
+    Lab lab_;
+    Records records_;
     Tally tally_;
+    Stage stage_ = Stage::reading;
+    /// The URLs whose redirects are followed on any host, and whether the redirect map led to them.
+    std::unordered_map<UrlId, bool> pursued_;
+    /// The targets of links whose words show that they act.
+    std::unordered_set<UrlId> acting_;
 
     /// Those of the site's pages and files.
     StringSet origins_;
@@ -82,6 +108,7 @@ private:
     /// Where the start URL led.
     std::optional<Url> home_;
     std::size_t pages_under_way_ = 0;
+    std::size_t items_under_way_ = 0;
     bool has_set_out_ = false;
     /// Some page was neither a failure nor a redirect.
     bool has_answer_ = false;

@@ -27,6 +27,12 @@ std::string outcome_of(const Answer& answer) {
                                               : fmt::format("status {}", answer.status);
 }
 
+/// A redirect from "/%D1%87" to "/%d1%87" is no move, and no loop.
+bool only_respells(const Reply& reply, const Url& url) {
+    return reply.redirect && *reply.redirect != url &&
+           reply.redirect->normalized() == url.normalized();
+}
+
 }  // namespace
 
 /// The audit's part in the page pipeline, for one response.
@@ -94,6 +100,10 @@ void Audit::offer_listed(const Url& url) {
 
 void Audit::enqueue(const Url& url, Queue queue, const Route& route) {
     const UrlId id = model_.intern(url);
+    if (route.referrer && route.hops == 0 && acting_.contains(id)) {
+        model_.mark_skipped(url, would_act);
+        return;
+    }
     if (!backlog_.is_news(id, queue, route)) {
         return;
     }
@@ -106,9 +116,36 @@ void Audit::enqueue(const Url& url, Queue queue, const Route& route) {
     }
 }
 
+/// Asks for a URL that the user listed, or that one redirects to, whatever its host.
+void Audit::pursue(const Url& url, Route route) {
+    for (UrlId id = model_.intern(url); pursued_.emplace(id, route.is_mapped).second;) {
+        const Visit* visit = model_.visit(id);
+        const std::optional<UrlId> next =
+            visit ? visit->first(ReferenceKind::redirect) : std::nullopt;
+        if (!next) {
+            const Url end = model_.spelling(id);
+            const Queue own = route.is_mapped ? Queue::mapped_pages : Queue::pages;
+            enqueue(end, scope_->has_page_host(end.host()) ? own : Queue::outside, route);
+            return;
+        }
+        // The audit came this way before, by a link.
+        route = route.onward(std::exchange(id, *next), ReferenceKind::redirect);
+    }
+}
+
 void Audit::begin(AuditItem item) {
+    ++items_under_way_;
+    pages_under_way_ += item.purpose == Purpose::page ? 1 : 0;
+    request(item, false);
+}
+
+void Audit::request(AuditItem item, bool is_respelt) {
     const Route& route = backlog_.route(item.url);
-    CacheRequest wanted = request_for(model_.url(item.url), item.purpose, route);
+    const Url url = model_.spelling(item.url);
+    CacheRequest wanted = request_for(url, item.purpose, route);
+    // A server may redirect a GET, and not a HEAD.
+    wanted.need = pursued_.contains(item.url) ? BodyNeed::content : wanted.need;
+    wanted.reuse = item.is_repeat || is_respelt ? Reuse::never : Reuse::always;
     // Every run fetches the start URL: it shows that the site is up, and gives cookies and the
     // certificate.
     wanted.needs_this_run = route.from_start;
@@ -116,11 +153,8 @@ void Audit::begin(AuditItem item) {
         origins_.insert(wanted.request.url.origin());
     }
     if (item.purpose == Purpose::page) {
-        ++pages_under_way_;
         const int depth = route.depth == Route::no_depth ? PageRow::no_depth : route.depth;
         wanted.annotate = [depth](warc::Notes& notes) { notes.add(warc::note::depth, depth); };
-        // Only a second request for a page is uncounted, and that must not come from the cache.
-        wanted.reuse = item.is_counted ? Reuse::always : Reuse::never;
         if (!settings_.refresh) {
             wanted.copy = stored_copy_of(engine_.workspace(), wanted.request.url);
         }
@@ -128,24 +162,30 @@ void Audit::begin(AuditItem item) {
         backlog_.refund(item);
     }
     if (route.referrer) {
-        wanted.request.referrer = model_.href(*route.referrer);
+        wanted.request.referrer = model_.spelling(*route.referrer).href();
     }
-    wanted.done = [this, item](const DownloadResult& result) {
-        result ? take_download(item, *result) : take_refusal(item, result.error());
+    wanted.done = [this, item, url, is_respelt](const DownloadResult& result) {
+        if (!result) {
+            take_refusal(item, result.error());
+        } else if (!is_respelt && only_respells(result->reply, url)) {
+            model_.respell(*result->reply.redirect);
+            request(item, true);
+        } else {
+            take_download(item, url, *result);
+        }
     };
     pages_.cache().get(std::move(wanted));
 }
 
-void Audit::take_download(AuditItem item, const Download& download) {
-    pages_.process(
-        std::make_unique<ReadTask>(*this, Reading::of(item, model_.url(item.url), download)),
-        download.reply);
+void Audit::take_download(AuditItem item, const Url& url, const Download& download) {
+    pages_.process(std::make_unique<ReadTask>(*this, Reading::of(item, url, download)),
+                   download.reply);
 }
 
 void Audit::take_refusal(AuditItem item, const Refusal& refusal) {
-    const Url url = model_.url(item.url);
+    const Url url = model_.spelling(item.url);
     if (is_dns_failure(refusal)) {
-        take_download(item,
+        take_download(item, url,
                       {{.started_at = engine_.loop().now(),
                         .http = {.error = FetchError{FetchError::Kind::dns, refusal.detail}}}});
         return;
@@ -191,8 +231,7 @@ void Audit::take_rendering(Reading& reading, RenderResult result) {
                                  ? "its scripts ran past --timeout"
                                  : "its tab crashed");
     }
-    reading.screenshot = std::move(result->screenshot);
-    reading.fetched.rendered = as_rendered(std::move(*result));
+    reading.take(std::move(*result));
 }
 
 void Audit::note_unrendered(const Url& url, std::string_view why) {
@@ -208,14 +247,21 @@ void Audit::record(Reading& reading) {
     if (!backlog_.is_superseded(item)) {
         Route route = backlog_.route(item.url);
         route.has_cookie = route.has_cookie || reading.fetched.head.find("Set-Cookie");
-        if (item.purpose <= Purpose::file) {
-            record_reading(engine_, reading, route);
-        }
         note_answer(reading, route);
+        if (tally_.has_read) {
+            records_.begin();
+        }
+        if (item.purpose <= Purpose::file) {
+            records_.add(reading, route);
+        }
         if (!is_over_) {
             follow(reading, route);
         }
         model_.add(std::move(reading.examined));
+        if (!reading.rendered_html.empty() && reading.place) {
+            lab_.offer(reading.fetched.url, {*reading.place, reading.fetched.wire_size},
+                       seems_indexable(model_, item.url), route.depth);
+        }
     }
     settle(item);
 }
@@ -229,12 +275,18 @@ void Audit::note_answer(const Reading& reading, const Route& route) {
     }
     tally_.files += answer.purpose == Purpose::file ? 1 : 0;
     tally_.outside_links += answer.purpose == Purpose::outside ? 1 : 0;
+    const bool is_unread = is_failure(reading.fetched.head.status()) || !answer.bot_check.empty();
+    // Of a URL that the user listed, a redirect or a 404 is the very thing to learn.
+    const bool is_listed = model_[reading.item.url].listed && !route.from_start;
+    tally_.has_read =
+        tally_.has_read ||
+        (!is_unread &&
+         (is_listed || (answer.purpose == Purpose::page && answer.status / 100 == 2)));
     if (answer.purpose != Purpose::page) {
         return;
     }
-    tally_.pages += reading.item.is_counted ? 1 : 0;
+    tally_.pages += reading.item.is_repeat ? 0 : 1;
     tally_.not_modified += reading.was_not_modified ? 1 : 0;
-    const bool is_unread = is_failure(reading.fetched.head.status()) || !answer.bot_check.empty();
     has_answer_ = has_answer_ || (!is_unread && !reading.redirect());
     if (!is_unread && answer.status < 400) {
         return;
@@ -259,7 +311,14 @@ void Audit::follow(const Reading& reading, const Route& route) {
             add_host(target->host());
             engine_.sites().treat_as_named(target->host());
         }
-        follow_redirect(reading, *target, route.onward(reading.item.url, ReferenceKind::redirect));
+        model_.respell(*target);
+        Route hop = route.onward(reading.item.url, ReferenceKind::redirect);
+        follow_redirect(reading, *target, hop);
+        if (const auto found = pursued_.find(reading.item.url);
+            found != pursued_.end() && !turns_inward) {
+            hop.is_mapped = found->second;
+            pursue(*target, hop);
+        }
         return;
     }
     if (route.from_start) {
@@ -267,6 +326,13 @@ void Audit::follow(const Reading& reading, const Route& route) {
     }
     if (examined.answer.page && !examined.answer.usage.empty()) {
         look_for_tdmrep();
+    }
+    // Of a page on another site, only the status counts.
+    if (examined.answer.purpose == Purpose::outside) {
+        return;
+    }
+    for (const Url* target : targets_that_act(examined)) {
+        acting_.insert(model_.intern(*target));
     }
     for (const Wanted& wanted : wanted_by(examined, *scope_)) {
         offer(wanted, route.onward(reading.item.url, wanted.kind));
@@ -303,6 +369,8 @@ bool Audit::has_passed(UrlId id, const Route& route) const {
 }
 
 void Audit::settle(const AuditItem& item) {
+    backlog_.settle(item);
+    --items_under_way_;
     pages_under_way_ -= item.purpose == Purpose::page ? 1 : 0;
     review();
 }

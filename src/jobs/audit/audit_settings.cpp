@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/quantity.hpp"
 #include "base/saved_text.hpp"
 #include "base/text.hpp"
 #include "engine/gate/profiles.hpp"
@@ -11,6 +12,7 @@
 #include "engine/settings/seed_file.hpp"
 #include "formats/url/domain.hpp"
 #include "jobs/audit/check_options.hpp"
+#include "jobs/audit/lab/lab.hpp"
 
 namespace amble::audit {
 namespace {
@@ -27,13 +29,19 @@ Result<std::string> read_robots_file(std::string_view path) {
 std::optional<BrowserSettings> read_browser(const Values& values) {
     if (!values.get(option::no_render)) {
         return BrowserSettings{or_throw(render::find_browser(values.get(option::browser))),
-                               values.get(option::mobile), values.get(option::screenshots)};
+                               values.get(option::mobile), values.get(option::screenshots),
+                               values.get(option::measure, usual_sample)};
     }
     for (const Switch* needy : {&option::mobile, &option::screenshots}) {
         if (values.get(*needy) && !values.outranks(option::no_render, *needy)) {
             values.find(*needy)->refuse("this needs the browser",
-                                        "leave out --no-render, or give --no-render=false");
+                                        "leave out --no-render, or give --render");
         }
+    }
+    if (values.get(option::measure, 0) != 0 &&
+        !values.outranks(option::no_render, option::measure)) {
+        values.find(option::measure)
+            ->refuse("this needs the browser", "leave out --no-render, or give --render");
     }
     return std::nullopt;
 }
@@ -100,6 +108,18 @@ Result<std::string> parse_asset_host(std::string_view text) {
                      "write one like cdn.example.com");
 }
 
+Result<std::optional<std::size_t>> parse_sample_size(std::string_view text) {
+    const std::string word = lowercase(trim(text));
+    if (word == "all") {
+        return std::nullopt;
+    }
+    if (const auto count = parse_unsigned(word == "none" ? "0" : word)) {
+        return *count;
+    }
+    return bad_input(fmt::format("{} is not a number of pages", in_quotes(text)),
+                     "write one like 20, or all, or none");
+}
+
 std::vector<Profile> profiles(const amble::Config& config) {
     using amble::profiles::site;
     const Policy policy = amble::profiles::audit(!config.general().get(option::no_render));
@@ -116,6 +136,7 @@ Reach read_reach(const Values& values) {
     return {.max_pages = caps.max_pages,
             .max_assets = caps.max_assets,
             .has_list = values.find(option::urls) != nullptr,
+            .has_redirect_map = values.find(option::redirects) != nullptr,
             .renders = !values.get(option::no_render),
             .external = values.get(option::external),
             .allows_requests = values.find(option::allow_request) != nullptr,
@@ -136,12 +157,20 @@ UrlList read_url_list(const amble::Config& config) {
     return {std::move(seeds.starts), file->text, std::move(seeds.warnings)};
 }
 
+RedirectMap read_redirect_map(const Values& values) {
+    const Value* file = values.find(option::redirects);
+    return file ? or_throw(parse_redirect_map(file->read_file(), file->file_name()))
+                : RedirectMap();
+}
+
 AuditSettings read_audit_settings(const amble::Settings& common, const UrlList& list) {
     check_one_site(common.starts);
     const Start& start = common.starts.front();
     const Values values = common.config.for_site(std::string(start.url.host()));
     AuditSettings settings{
         .listed = urls_in(list, start),
+        .redirects = read_redirect_map(values),
+        .segments = values.list(option::segment),
         .asset_hosts = values.list(option::asset_host),
         .external = values.get(option::external),
         .refresh = values.get(option::refresh),

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/settings/redirect_map.hpp"
 #include "engine/settings/settings.hpp"
 #include "jobs/audit/options.hpp"
 
@@ -13,6 +14,8 @@ struct BrowserSettings {
     Path program;
     bool mobile = false;
     bool screenshots = false;
+    /// How many pages the lab measures. Nothing for all.
+    std::optional<std::size_t> sample;
 };
 
 /// What only an audit has, checked and typed.
@@ -21,6 +24,8 @@ struct AuditSettings {
     std::optional<std::uint64_t> max_assets = 1000;
     /// `--urls`. If there are any, they are the only pages.
     std::vector<Url> listed;
+    RedirectMap redirects;
+    std::vector<Segment> segments;
     std::vector<std::string> asset_hosts;
     bool external = false;
     bool refresh = false;
@@ -41,6 +46,7 @@ struct Reach {
     std::optional<std::uint64_t> max_pages;
     std::optional<std::uint64_t> max_assets;
     bool has_list = false;
+    bool has_redirect_map = false;
     bool renders = false;
     bool external = false;
     bool allows_requests = false;
@@ -60,6 +66,7 @@ struct UrlList {
 std::vector<Profile> profiles(const amble::Config& config);
 Reach read_reach(const Values& values);
 UrlList read_url_list(const amble::Config& config);
+RedirectMap read_redirect_map(const Values& values);
 AuditSettings read_audit_settings(const amble::Settings& common, const UrlList& list);
 
 }  // namespace amble::audit

@@ -3,11 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
+#include <ranges>
 
 #include "base/text.hpp"
 #include "jobs/audit/history.hpp"
-#include "jobs/audit/page_records.hpp"
+#include "jobs/audit/notices.hpp"
+#include "jobs/audit/result_records.hpp"
 
 namespace amble::audit {
 namespace {
@@ -15,149 +16,153 @@ namespace {
 constexpr std::string_view no_baseline =
     "The workspace has no earlier audit, so --only-new counts nothing as new. Keep the workspace "
     "for the next audit.";
+constexpr std::string_view other_release =
+    "The last audit was by a release of amble whose checks differ. So this once nothing is called "
+    "fixed, and only a plain break, such as a page that now fails, is called new.";
 
-std::vector<CheckTotal> totals_of(const ReportInput& audit) {
-    struct Running {
-        CheckTotal total;
-        std::vector<bool> has_url;
-    };
-    std::map<std::pair<CheckId, Severity>, Running> by_check;
-    std::size_t index = 0;
-    for (const Finding& finding : audit.results.findings) {
-        auto& [total, has_url] = by_check[{finding.check, finding.severity}];
-        const bool is_new = audit.comparison && audit.comparison->is_new[index++];
-        if (total.findings == 0) {
-            total = {finding.check, finding.severity};
-            has_url.resize(audit.model.size());
-        }
-        if (total.findings == 0 || (is_new && total.new_findings == 0)) {
-            total.example = audit.model.href(finding.url);
-        }
-        ++total.findings;
-        total.new_findings += is_new ? 1 : 0;
-        total.urls += has_url[finding.url.value] ? 0U : 1U;
-        has_url[finding.url.value] = true;
+/// Without a page, a check that found nothing has not passed.
+void claim_no_check(Results& results) {
+    std::vector<bool> is_settled(results.checks.all().size());
+    for (const Finding& finding : results.findings) {
+        is_settled[finding.check.value] = true;
     }
-    std::vector<CheckTotal> totals;
-    totals.reserve(by_check.size());
-    for (auto& [key, running] : by_check) {
-        totals.push_back(std::move(running.total));
+    for (const NotMeasured& each : results.not_measured) {
+        is_settled[each.check.value] = true;
     }
-    std::ranges::stable_sort(totals, std::greater(), [](const CheckTotal& total) {
-        return std::tuple(total.severity, total.new_findings > 0, total.urls);
-    });
+    for (CheckId id; id.value < is_settled.size(); ++id.value) {
+        if (!is_settled[id.value]) {
+            results.not_measured.push_back({id, "no page was read"});
+        }
+    }
+}
+
+std::vector<IssueTotal> totals_of(sql::Database& database, const ReportInput& audit) {
+    std::vector<IssueTotal> totals;
+    for (IssueRow& row : load_issues(database)) {
+        const Issue& issue = audit.issues.ranked()[totals.size()];
+        const Finding& first = audit.results.findings[issue.causes.front().front()];
+        IssueTotal& total = totals.emplace_back(
+            IssueTotal{std::move(row), issue.severity, std::string(audit.model.href(first.url))});
+        for (const CheckId other : issue.consequences) {
+            total.consequences.emplace_back(audit.results.checks[other].id);
+        }
+    }
     return totals;
 }
 
-std::string verdict_on(const AuditSummary& summary, const AuditSettings& settings) {
+std::string why_it_fails(const AuditSummary& summary, const AuditSettings& settings) {
     // A first audit is the baseline, so nothing in it is new.
     const SeverityCounts added = summary.difference.value_or(Difference()).added;
     const std::uint64_t count =
-        settings.fail_on
-            ? (settings.only_new ? added : summary.findings).at_least(*settings.fail_on)
-            : 0;
+        settings.fail_on ? (settings.only_new ? added : summary.cases).at_least(*settings.fail_on)
+                         : 0;
     if (count == 0) {
         return {};
     }
     return fmt::format("--fail-on {} is met by {}", name_of(*settings.fail_on),
-                       counted(count, settings.only_new ? "new finding" : "finding"));
+                       counted(count, settings.only_new ? "new case" : "case"));
 }
 
-void add_findings(AuditSummary& summary, const ReportInput& audit) {
-    summary.checks = totals_of(audit);
-    summary.not_measured = audit.results.not_measured;
+void add_findings(AuditSummary& summary, sql::Database& database, const ReportInput& audit) {
+    summary.issues = totals_of(database, audit);
+    summary.issues_in_words = in_words(audit.issues);
     if (const auto& comparison = audit.comparison) {
         summary.difference = {.since = comparison->previous_at,
                               .fixed = comparison->fixed.size(),
-                              .not_rechecked = comparison->not_rechecked};
+                              .not_rechecked = comparison->not_rechecked,
+                              .changed_pages = comparison->pages.changed + comparison->pages.added +
+                                               comparison->pages.removed};
     }
-    for (const CheckTotal& total : summary.checks) {
-        summary.findings[total.severity] += total.findings;
+    for (const IssueTotal& total : summary.issues) {
+        summary.cases[total.severity] += total.row.cases;
         if (summary.difference) {
-            summary.difference->added[total.severity] += total.new_findings;
+            summary.difference->added[total.severity] += total.row.new_cases;
         }
     }
 }
 
-using Texts = std::vector<std::string>;
-
-void add_early_end(Texts& texts, const Tally& tally, Ending ending) {
-    if (ending != Ending::finished) {
-        texts.push_back(
-            fmt::format("The audit {}, so it covers only the {} read until then.",
-                        ending == Ending::interrupted ? "was interrupted" : "reached --max-time",
-                        counted(tally.pages, "page")));
-    } else if (!tally.failure.empty()) {
-        texts.push_back(fmt::format("The audit could not be completed: {}.", tally.failure));
-    }
-}
-
-void add_caps_reached(Texts& texts, const Tally& tally, const AuditSettings& settings) {
-    const Backlog::Unread& unread = tally.unread;
-    if (unread.pages > 0 && tally.pages == settings.max_pages) {
-        texts.push_back(fmt::format(
-            "The audit stopped at its cap of {}, and left at least {} unread. Raise --max-pages, "
-            "or pass --max-pages none.",
-            counted(tally.pages, "page"), format_count(unread.pages)));
-    }
-    if (unread.deep_pages > 0) {
-        texts.push_back(fmt::format("--max-depth left at least {} unread.",
-                                    counted(unread.deep_pages, "page")));
-    }
-    if (unread.files > 0 && settings.max_assets && tally.files >= settings.max_assets) {
-        texts.push_back(fmt::format(
-            "The audit stopped at its cap of {}, and left {} unchecked. Raise --max-assets, or "
-            "pass --max-pages none.",
-            counted(*settings.max_assets, "file"), format_count(unread.files)));
-    }
-}
-
-void add_other_gaps(Texts& texts, const Tally& tally, const AuditContext& audit) {
-    for (const std::string& site : tally.left_sites) {
-        texts.push_back(fmt::format("Not all of a host's URLs were checked: {}.", site));
-    }
-    if (!tally.exclusion.empty()) {
-        texts.push_back(fmt::format("Not every page was read: {}.", tally.exclusion));
-    }
-    if (tally.unrendered > 0 && tally.failure.empty()) {
-        texts.push_back(
-            fmt::format("{} could not be rendered, and so only the HTML as served was "
-                        "judged{} {}.",
-                        counted(tally.unrendered, "page"),
-                        tally.unrendered == 1 ? ":" : "; the first is", tally.first_unrendered));
-    }
-    if (audit.sitemaps_unread && !audit.stopped) {
-        texts.emplace_back("Not every sitemap was read, so pages that only they list are missing.");
-    }
-}
-
-/// What a reader must know to weigh the findings, for the report and the summary alike.
-std::vector<Notice> notices_on(const Tally& tally, Ending ending, const AuditContext& audit,
-                               const AuditSettings& settings) {
-    Texts warnings;
-    add_early_end(warnings, tally, ending);
-    add_caps_reached(warnings, tally, settings);
-    add_other_gaps(warnings, tally, audit);
-    std::vector<Notice> notices;
-    for (std::string& text : warnings) {
-        notices.push_back({Notice::Tone::warning, std::move(text)});
-    }
-    const auto inform = [&](std::string text) {
-        notices.push_back({Notice::Tone::info, std::move(text)});
+ReportInput report_input(JobEnvironment& engine, const Model& model, const Results& results,
+                         const Issues& issues, const AuditSettings& settings,
+                         const AuditSummary& summary) {
+    const AuditContext& context = model.audit_context();
+    ReportInput input{
+        .model = model,
+        .results = results,
+        .issues = issues,
+        .extraction_names = settings.checks.extraction_names(),
+        .started_at = context.now - summary.run.elapsed,
+        .took = summary.run.elapsed,
+        .user_agent = engine.settings().sites.of(context.start.host()).identity.user_agent,
+        .mobile = settings.browser && settings.browser->mobile,
+        .notices = summary.notices,
     };
-    if (!settings.listed.empty()) {
-        inform("Only the pages of --urls were read; their links were not followed.");
+    for (const Segment& segment : settings.segments) {
+        if (std::ranges::count(input.segment_names, segment.name) == 0) {
+            input.segment_names.push_back(segment.name);
+        }
     }
-    if (settings.robots_file) {
-        inform("The rules of --robots-file stood in for the site's robots.txt.");
+    if (!settings.segments.empty()) {
+        input.segment_of = [&](UrlId id) { return segment_of(settings.segments, model.href(id)); };
     }
-    if (tally.not_modified > 0) {
-        inform(fmt::format(
-            "{} had not changed (304), so the stored copy was judged. After a change to the "
-            "server's headers or compression, pass --refresh.",
-            counted(tally.not_modified, "page")));
+    if (context.rendered) {
+        input.sources = [&](UrlId id) { return sources_of(engine.workspace(), model.href(id)); };
+        input.screenshot = [&](UrlId id) {
+            return screenshot_of(engine.workspace(), model.href(id));
+        };
     }
-    return notices;
+    return input;
+}
+
+/// Adds this audit to the workspace's history. Nothing if there is no earlier one.
+std::optional<Comparison> add_to_history(sql::Database& database, const Model& model,
+                                         const Results& results, const AuditRow& audit) {
+    const std::vector<AuditRow> audits = load_audits(database);
+    const auto previous = std::ranges::find_if(
+        audits, [&](const AuditRow& each) { return each.number < audit.number; });
+    std::optional<Comparison> comparison;
+    if (previous != audits.end()) {
+        comparison = compare_findings(database, model, results, *previous);
+    }
+    record_page_states(database, model, results, audit);
+    if (comparison) {
+        comparison->pages = compare_pages(AuditedSite::load(database, *previous),
+                                          AuditedSite::load(database, audit));
+    }
+    return comparison;
+}
+
+void save_results(JobEnvironment& engine, Audit& audit, const Results& results,
+                  const AuditSettings& settings, AuditSummary& summary) {
+    Workspace& workspace = engine.workspace();
+    sql::Database& database = workspace.database();
+    const Model& model = audit.model();
+    const AuditContext& context = model.audit_context();
+    const Issues issues(results);
+    record_url_metrics(database, model, results, issues, settings);
+    record_outcomes(database, model, results, settings);
+    store_saved_pages(database, model);
+
+    ReportInput input = report_input(engine, model, results, issues, settings, summary);
+    if (summary.tally.has_read) {
+        input.comparison = add_to_history(database, model, results,
+                                          {audit.number(), context.now, audit.home().href(),
+                                           is_whole(context), context.rendered});
+    }
+    if (input.comparison && input.comparison->is_across_releases) {
+        input.notices.push_back(
+            summary.notices.emplace_back(Notice{Notice::Tone::info, std::string(other_release)}));
+    }
+    if (settings.only_new && !input.comparison) {
+        summary.notices.push_back({Notice::Tone::warning, std::string(no_baseline)});
+    }
+    save_findings(database, input, audit.number());
+    workspace.set_fact("audit_has_ended", true);
+    workspace.set_fact("audit_is_whole", is_whole(context));
+    workspace.set_fact("audit_grade", name_of(results.verdict.grade));
+    workspace.set_fact("audit_verdict", results.verdict.text);
+    // The report first: if it cannot be written, the next audit is compared with the last report.
+    write_report(summary.report, input);
+    add_findings(summary, database, input);
 }
 
 }  // namespace
@@ -173,43 +178,39 @@ std::uint64_t SeverityCounts::at_least(Severity severity) const {
 AuditSummary conclude(JobEnvironment& engine, Audit& audit, const AuditSettings& settings,
                       const RunTotals& run) {
     Workspace& workspace = engine.workspace();
-    AuditSummary summary{.run = run,
+    Model& model = audit.model();
+    AuditSummary summary{.start = model.audit_context().start.href(),
+                         .run = run,
                          .tally = audit.finish(run.ending),
                          .workspace = workspace.folder(),
                          .report = workspace.folder() / "report.html"};
-    Model& model = audit.model();
-    const Url& start = model.audit_context().start;
     load_saved_pages(workspace, model);
-    const Results results = run_checks(model, settings.checks);
-    record_url_metrics(workspace.database(), model, results);
-    store_saved_pages(workspace.database(), model);
-
-    summary.start = start.href();
-    summary.notices = notices_on(summary.tally, run.ending, model.audit_context(), settings);
-    ReportInput input{
-        .model = model,
-        .results = results,
-        .extraction_names = settings.checks.extraction_names(),
-        .started_at = model.audit_context().now - run.elapsed,
-        .took = run.elapsed,
-        .user_agent = engine.settings().sites.of(start.host()).identity.user_agent,
-        .mobile = settings.browser && settings.browser->mobile,
-        .notices = summary.notices,
-        .comparison = save_findings(workspace, model, results, settings.checks),
-    };
-    if (settings.only_new && !input.comparison) {
-        summary.notices.push_back({Notice::Tone::warning, std::string(no_baseline)});
+    Results results = run_checks(model, settings.checks);
+    if (!summary.tally.has_replaced_last) {
+        results.findings.clear();
     }
-    if (model.audit_context().rendered) {
-        input.sources = [&](UrlId id) { return sources_of(workspace, model.href(id)); };
-        input.screenshot = [&](UrlId id) { return screenshot_of(workspace, model.href(id)); };
+    if (!summary.tally.has_read) {
+        claim_no_check(results);
     }
-    // The report first: if it cannot be written, the next audit is compared with the last report.
-    write_report(summary.report, input);
+    summary.verdict = results.verdict;
+    summary.measured = static_cast<std::uint64_t>(
+        std::ranges::count_if(model.measurements() | std::views::values,
+                              [](const Measurement& each) { return each.speed.has_value(); }));
+    for (const NotMeasured& each : results.not_measured) {
+        summary.not_measured.emplace_back(results.checks[each.check].id, each.reason);
+    }
+    summary.notices = notices_on(summary.tally, run.ending, model, results, settings);
+    if (summary.tally.has_replaced_last) {
+        save_results(engine, audit, results, settings, summary);
+    } else {
+        summary.notices.push_back(
+            {Notice::Tone::warning,
+             fmt::format("No page was read, so the report and the exports are still those of {}.",
+                         format_time(load_audits(workspace.database()).front().ended_at,
+                                     "%Y-%m-%d %H:%M UTC"))});
+    }
     engine.commit();
-
-    add_findings(summary, input);
-    summary.verdict = verdict_on(summary, settings);
+    summary.fail_on_met = why_it_fails(summary, settings);
     return summary;
 }
 

@@ -6,7 +6,7 @@
 namespace amble::audit {
 
 /// After the run, however it ended: runs the checks, commits the findings and writes report.html.
-/// Throws `Failure`.
+/// An audit that read nothing leaves those of the last one as they are. Throws `Failure`.
 AuditSummary conclude(JobEnvironment& engine, Audit& audit, const AuditSettings& settings,
                       const RunTotals& run);
 

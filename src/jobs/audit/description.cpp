@@ -18,9 +18,19 @@ Points fetches_of(const Reach& reach) {
             "What a page's scripts ask for when the page is opened in a headless "
             "browser. These requests obey the same rules and carry the same name.");
     }
+    if (reach.has_redirect_map) {
+        points.emplace_back(
+            "Each address on a list of old ones that its operator gave it, and wherever that "
+            "redirects.");
+    }
+    if (!reach.has_list) {
+        points.emplace_back(
+            "One made-up address, to see how the site answers for a missing page, and the home "
+            "page with and without `www` and `https`.");
+    }
     points.emplace_back(
-        "A few addresses as a test, such as one that does not exist, to see how "
-        "the site answers.");
+        "At most five slow pages a second time, one by one, to see whether they are slow on their "
+        "own.");
     if (reach.external) {
         points.emplace_back(
             "Each link to another site, to see whether it still works. It asks "

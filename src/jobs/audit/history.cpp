@@ -3,135 +3,207 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
+#include <unordered_set>
 
+#include "base/text.hpp"
 #include "engine/store/page_rows.hpp"
 
 namespace amble::audit {
 namespace {
 
-constexpr std::string_view audited_at = "audited_at";
-
 using FindingKey = Id<struct FindingKeyTag, std::uint64_t>;
 
-FindingKey key_for(const Finding& finding, const Model& model, const Results& results) {
-    return {hash64(fmt::format("{} {} {}", check(finding.check).id, model.href(finding.url),
-                               results.texts[finding.cause]))};
+FindingKey key_for(std::string_view check, std::string_view url, std::string_view cause) {
+    return {hash64(fmt::format("{} {} {}", check, url, cause))};
 }
+
+/// The cause of some checks only groups their findings, and may change when a neighbour is mended.
+std::string_view lasting_cause(const Results& results, std::optional<CheckId> check,
+                               std::string_view cause) {
+    return check && results.checks[*check].is_one_per_url ? "" : cause;
+}
+
+/// A finding that stands for many URLs has a key at each.
+FindingKey key_at(UrlId url, const Finding& finding, const Model& model, const Results& results) {
+    return key_for(results.checks[finding.check].id, model.href(url),
+                   lasting_cause(results, finding.check, results.texts[finding.cause]));
+}
+
+bool was_rendered(const Model& model, UrlId id) {
+    return model.page(id) && model.page(id)->rendered;
+}
+
+bool is_among(std::string_view check, std::initializer_list<std::string_view> names) {
+    return std::ranges::count(names, check) > 0;
+}
+
+/// What earlier audits found and could have found, which tells whether a finding is new.
+class Past {
+public:
+    Past(sql::Database& database, const AuditRow& previous)
+        : database_(database), previous_(previous) {
+        for (std::string& name : database.list<std::string>(
+                 "SELECT name FROM checks WHERE first_audit <= ?", previous.number)) {
+            checks_run_.insert(std::move(name));
+        }
+    }
+
+    /// Checks note when they first ran only since their rules last changed.
+    bool is_of_another_release() const { return checks_run_.empty(); }
+
+    void add(const std::vector<FindingKey>& keys) { keys_.insert(keys.begin(), keys.end()); }
+
+    void add_outdated(std::string_view check, std::string_view url) {
+        outdated_.insert(key_for(check, url, ""));
+        outdated_.insert(key_for("", url, ""));
+    }
+
+    bool lacks(const Finding& finding, const Model& model, const Results& results) const {
+        const std::string_view check = results.checks[finding.check].id;
+        const std::string_view url = model.href(finding.url);
+        if (std::ranges::any_of(results.urls_of(finding), [&](UrlId id) {
+                return keys_.contains(key_at(id, finding, model, results)) ||
+                       (!outdated_.empty() &&
+                        outdated_.contains(key_for(check, model.href(id), "")));
+            })) {
+            return false;
+        }
+        if (is_of_another_release()) {
+            return was_plainly_sound(check, url);
+        }
+        return !outdated_.contains(key_for("", url, "")) && could_have_found(check, url);
+    }
+
+private:
+    /// For a page that was fine, these checks mean the same in every release.
+    bool was_plainly_sound(std::string_view check, std::string_view url) const {
+        const bool is_plain =
+            is_among(check, {"fetch-failed", "status-4xx", "status-5xx", "title-missing"}) ||
+            (check == "link-internal-broken" && previous_.is_whole);
+        const auto state =
+            is_plain ? find_page_state(database_, previous_.number, url) : std::nullopt;
+        return state && state->words;
+    }
+
+    bool could_have_found(std::string_view check, std::string_view url) const {
+        const bool is_axe = check.starts_with("a11y-");
+        if (!checks_run_.contains(is_axe ? "a11y-RULE" : check)) {
+            return false;
+        }
+        if (!is_axe &&
+            !is_among(check, {"layout-shift", "lcp-slow", "main-thread-blocked", "render-blocking",
+                              "image-oversized", "render-overflows-mobile"})) {
+            return true;
+        }
+        // The lab's sample need not be the last audit's.
+        const auto state = find_page_state(database_, previous_.number, url);
+        return state ? state->was_measured : previous_.is_whole;
+    }
+
+    sql::Database& database_;
+    const AuditRow& previous_;
+    StringSet checks_run_;
+    std::unordered_set<FindingKey> keys_;
+    /// Keys without a cause, and also without a check.
+    std::unordered_set<FindingKey> outdated_;
+};
+
+struct StoredFinding {
+    std::int64_t id = 0;
+    FindingName name;
+    std::string_view severity;
+    std::string_view detail;
+    std::string_view other_urls;
+    bool was_rendered = false;
+    bool is_outdated = false;
+
+    std::vector<FindingKey> keys(const Results& results) const {
+        const std::string_view cause =
+            lasting_cause(results, results.checks.find(name.check), name.cause);
+        std::vector<FindingKey> all{key_for(name.check, name.url, cause)};
+        for (const std::string_view url : split(other_urls, "\n")) {
+            all.push_back(key_for(name.check, url, cause));
+        }
+        return all;
+    }
+};
+
+/// "fixed", "unchecked", or "known" for a row that is dropped without a word.
+std::string_view state_of_gone(const StoredFinding& old, const Model& model,
+                               const Results& results) {
+    const std::optional<Url> url = Url::parse(old.name.url);
+    const std::optional<UrlId> id = url ? model.find(*url) : std::nullopt;
+    // Other rules found it, so that it is gone proves nothing. It is kept until its URL is read.
+    if (old.is_outdated) {
+        return is_whole(model.audit_context()) || (id && model.visit(*id)) ? "known" : "unchecked";
+    }
+    if (!was_rechecked(old.name, model, results)) {
+        return "unchecked";
+    }
+    // Nor does it if the page's scripts ran in only one of the audits.
+    if (id && model.page(*id) && was_rendered(model, *id) != old.was_rendered) {
+        return old.was_rendered ? "unchecked" : "known";
+    }
+    return "fixed";
+}
+
+/// A run that resumes an audit finds the rows of its earlier runs, and must not take them for
+/// history.
+void forget_what_is_past(sql::Database& database, const AuditRow& previous) {
+    const bool is_resumed = database.value<bool>("SELECT max(id) > ? FROM audits", previous.number);
+    database.run("DELETE FROM findings WHERE state = ?",
+                 std::string_view(is_resumed ? "new" : "fixed"));
+}
+
+void save_checks(sql::Database& database, const Results& results, std::int64_t number) {
+    StringMap<std::int64_t> first_audits;
+    for (auto rows =
+             database.query("SELECT name, first_audit FROM checks WHERE first_audit NOT NULL");
+         rows.next();) {
+        first_audits.emplace(rows.get<std::string>(0), rows.get<std::int64_t>(1));
+    }
+    database.run("DELETE FROM checks");
+    for (CheckId id; id.value < results.checks.all().size(); ++id.value) {
+        const Check& each = results.checks[id];
+        const auto skipped = std::ranges::find(results.not_measured, id, &NotMeasured::check);
+        const bool has_run = skipped == results.not_measured.end();
+        std::optional<std::int64_t> first = has_run ? std::optional(number) : std::nullopt;
+        if (const auto found = first_audits.find(each.id); found != first_audits.end()) {
+            first = found->second;
+        }
+        database.run("INSERT INTO checks VALUES (?, ?, ?, ?, ?, ?, ?)", each.id, each.family,
+                     each.title, each.fix, has_run ? std::nullopt : std::optional(skipped->reason),
+                     first, is_shown(id, results));
+    }
+}
+
+void save_finding(sql::Database& database, const ReportInput& audit, const Finding& finding,
+                  bool is_new) {
+    const Results& results = audit.results;
+    const auto name_of_check = [&](const Finding& each) { return results.checks[each.check].id; };
+    std::string other_urls;
+    for (const UrlId url : results.urls_of(finding)) {
+        if (url != finding.url) {
+            other_urls.append(audit.model.href(url)).push_back('\n');
+        }
+    }
+    database.run(
+        "INSERT INTO findings VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
+        std::string_view(is_new ? "new" : "known"), name_of_check(finding),
+        name_of(finding.severity), audit.model.href(finding.url), results.texts[finding.detail],
+        results.texts[finding.cause], sql::or_null(other_urls),
+        was_rendered(audit.model, finding.url),
+        sql::or_null(audit.segment_of ? audit.segment_of(finding.url) : ""),
+        sql::or_null(finding.follows_from ? name_of_check(results.findings[*finding.follows_from])
+                                          : ""));
+}
+
+}  // namespace
 
 bool is_whole(const AuditContext& audit) {
     return !audit.capped && !audit.stopped && !audit.list_only;
 }
-
-/// Tells whether an audit would have found an earlier finding, had it still been there.
-class Recheck {
-public:
-    Recheck(const Model& model, const Results& results, const Settings& checks)
-        : model_(model),
-          results_(results),
-          checks_(checks),
-          is_whole_(is_whole(model.audit_context())) {}
-
-    bool covers(std::string_view check_name, std::string_view url, std::string_view cause) const {
-        const std::optional<CheckId> id = find_check(check_name);
-        if (!id || !is_measured(*id, url) || (!is_whole_ && check_name.ends_with("-duplicate"))) {
-            return false;
-        }
-        const std::optional<Url> at = Url::parse(url);
-        const std::optional<Url> target = Url::parse(cause);
-        return at && was_judged(*at, check_name) && !(target && was_left_unasked(*target));
-    }
-
-private:
-    bool is_measured(CheckId id, std::string_view url) const {
-        return std::ranges::count(results_.not_measured, id, &NotMeasured::check) == 0 &&
-               checks_.effective(checks_.matching(url)).checks[id.value].enabled;
-    }
-
-    bool was_judged(const Url& url, std::string_view check_name) const {
-        const std::optional<UrlId> id = model_.find(url);
-        const AuditContext& audit = model_.audit_context();
-        if (!id) {
-            // Nothing refers to it any more, which only a look at the whole site can tell.
-            return is_whole_ && (audit.scope.has_page_host(url.host()) ||
-                                 audit.scope.has_asset_host(url.host()));
-        }
-        const Visit* visit = model_.visit(*id);
-        if (!visit) {
-            return !audit.stopped && !was_left_unasked(url);
-        }
-        const Answer& answer = visit->answer;
-        const bool lacks_rendering =
-            check_name.starts_with("render-") && answer.page && !answer.page->rendered;
-        return answer.status > 0 && answer.status < 500 && answer.bot_check.empty() &&
-               !lacks_rendering;
-    }
-
-    /// One of the site's URLs that is still referred to, and was not requested.
-    bool was_left_unasked(const Url& url) const {
-        const std::optional<UrlId> id = model_.find(url);
-        if (!id || !results_.metrics(*id).internal) {
-            return false;
-        }
-        const UrlState fate = model_[*id].fate;
-        const bool is_robots_or_sitemap =
-            url.target() == "/robots.txt" ||
-            std::ranges::count(model_.sitemaps(), url, &SitemapFile::url) > 0;
-        return (fate == UrlState::met || fate == UrlState::skipped) && !is_robots_or_sitemap;
-    }
-
-    const Model& model_;
-    const Results& results_;
-    const Settings& checks_;
-    bool is_whole_;
-};
-
-/// Sorts the earlier findings that are gone into fixed and unchecked. Returns the keys of all.
-std::vector<FindingKey> review_earlier(sql::Database& database, std::vector<FindingKey> current,
-                                       const Recheck& recheck, Comparison& comparison) {
-    std::ranges::sort(current);
-    database.run("DELETE FROM findings WHERE state = 'fixed'");
-    std::vector<FindingKey> earlier;
-    std::vector<std::pair<std::int64_t, std::string_view>> gone;
-    auto rows =
-        database.query("SELECT id, key, check_name, severity, url, detail, cause FROM findings");
-    while (rows.next()) {
-        earlier.push_back(rows.get<FindingKey>(1));
-        if (std::ranges::binary_search(current, earlier.back())) {
-            continue;
-        }
-        FixedFinding old{rows.get<std::string>(2),
-                         parse_severity(rows.get<std::string>(3)).value_or(Severity::notice),
-                         rows.get<std::string>(4), rows.get<std::string>(5)};
-        const bool is_fixed = recheck.covers(old.check, old.url, rows.get<std::string_view>(6));
-        gone.emplace_back(rows.get<std::int64_t>(0), is_fixed ? "fixed" : "unchecked");
-        if (is_fixed) {
-            comparison.fixed.push_back(std::move(old));
-        } else {
-            ++comparison.not_rechecked;
-        }
-    }
-    database.run("UPDATE findings SET state = 'known' WHERE state = 'unchecked'");
-    for (const auto& [id, state] : gone) {
-        database.run("UPDATE findings SET state = ? WHERE id = ?", state, id);
-    }
-    database.run("DELETE FROM findings WHERE state IN ('new', 'known')");
-    std::ranges::sort(earlier);
-    return earlier;
-}
-
-void save_checks(sql::Database& database, const Results& results) {
-    database.run("DELETE FROM checks");
-    for (const Check& each : all_checks()) {
-        database.run("INSERT INTO checks VALUES (?, ?, ?, ?, NULL)", each.id, each.family,
-                     each.title, each.fix);
-    }
-    for (const NotMeasured& skipped : results.not_measured) {
-        database.run("UPDATE checks SET not_measured = ? WHERE name = ?", skipped.reason,
-                     check(skipped.check).id);
-    }
-}
-
-}  // namespace
 
 void load_saved_pages(Workspace& workspace, Model& model) {
     // Raise it when pages get another main text than before, which must not pass for an edit.
@@ -163,42 +235,69 @@ void store_saved_pages(sql::Database& database, const Model& model) {
     }
 }
 
-std::optional<Comparison> save_findings(Workspace& workspace, const Model& model,
-                                        const Results& results, const Settings& checks) {
-    sql::Database& database = workspace.database();
-    std::vector<FindingKey> keys;
-    keys.reserve(results.findings.size());
+Comparison compare_findings(sql::Database& database, const Model& model, const Results& results,
+                            const AuditRow& previous) {
+    std::unordered_set<FindingKey> current;
     for (const Finding& finding : results.findings) {
-        keys.push_back(key_for(finding, model, results));
-    }
-    const auto previous_at = workspace.fact<std::optional<Time>>(audited_at);
-    if (!previous_at) {
-        database.run("DELETE FROM findings");
-    }
-    Comparison comparison{.previous_at = previous_at.value_or(Time())};
-    const std::vector<FindingKey> earlier =
-        review_earlier(database, keys, Recheck(model, results, checks), comparison);
-    for (const FindingKey key : keys) {
-        comparison.is_new.push_back(previous_at && !std::ranges::binary_search(earlier, key));
-    }
-    for (const Severity severity : {Severity::error, Severity::warning, Severity::notice}) {
-        for (std::size_t i = 0; i < keys.size(); ++i) {
-            if (const Finding& finding = results.findings[i]; finding.severity == severity) {
-                database.run("INSERT INTO findings VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", keys[i],
-                             std::string_view(comparison.is_new[i] ? "new" : "known"),
-                             check(finding.check).id, name_of(severity), model.href(finding.url),
-                             results.texts[finding.detail], results.texts[finding.cause]);
-            }
+        for (const UrlId url : results.urls_of(finding)) {
+            current.insert(key_at(url, finding, model, results));
         }
     }
-    save_checks(database, results);
-    workspace.set_fact("audit_has_ended", true);
-    workspace.set_fact("audit_is_whole", is_whole(model.audit_context()));
-    // An audit that read no page is nothing to compare the next with.
-    if (std::ranges::any_of(results.pages, [&](UrlId id) { return model.page(id) != nullptr; })) {
-        workspace.set_fact(audited_at, model.audit_context().now);
+    forget_what_is_past(database, previous);
+    Past past(database, previous);
+    Comparison comparison{.previous_at = previous.ended_at,
+                          .is_across_releases = past.is_of_another_release()};
+    std::vector<std::pair<std::int64_t, std::string_view>> states;
+    for (auto rows = database.query(
+             "SELECT id, check_name, url, cause, severity, detail, other_urls, was_rendered, "
+             "is_outdated FROM findings");
+         rows.next();) {
+        StoredFinding old;
+        rows.read(old.id, old.name.check, old.name.url, old.name.cause, old.severity, old.detail,
+                  old.other_urls, old.was_rendered, old.is_outdated);
+        const std::vector<FindingKey> keys = old.keys(results);
+        old.name.urls = static_cast<std::uint32_t>(keys.size());
+        old.is_outdated ? past.add_outdated(old.name.check, old.name.url) : past.add(keys);
+        if (std::ranges::any_of(keys, [&](FindingKey key) { return current.contains(key); })) {
+            continue;
+        }
+        const std::string_view state =
+            states.emplace_back(old.id, state_of_gone(old, model, results)).second;
+        comparison.not_rechecked += state == "unchecked" ? 1U : 0U;
+        if (state == "fixed") {
+            comparison.fixed.push_back({std::string(old.name.check),
+                                        parse_severity(old.severity).value_or(Severity::notice),
+                                        std::string(old.name.url), std::string(old.detail)});
+        }
     }
-    return previous_at ? std::optional(std::move(comparison)) : std::nullopt;
+    database.run("UPDATE findings SET state = 'known' WHERE state IN ('unchecked', 'fixed')");
+    for (const auto& [id, state] : states) {
+        database.run("UPDATE findings SET state = ? WHERE id = ?", state, id);
+    }
+    for (const Finding& finding : results.findings) {
+        comparison.is_new.push_back(past.lacks(finding, model, results));
+    }
+    return comparison;
+}
+
+void save_findings(sql::Database& database, const ReportInput& audit, std::int64_t number) {
+    database.run("DELETE FROM findings WHERE NOT ? OR state IN ('new', 'known')",
+                 audit.comparison.has_value());
+    database.run("DELETE FROM issues");
+    for (const Issue& issue : audit.issues.ranked()) {
+        IssueRow row{.check = std::string(audit.results.checks[issue.check].id),
+                     .severity = std::string(name_of(issue.severity)),
+                     .priority = issue.priority,
+                     .cases = issue.cases,
+                     .urls = issue.urls};
+        for (const std::uint32_t index : issue.causes | std::views::join) {
+            const bool is_new = audit.comparison && audit.comparison->is_new[index];
+            row.new_cases += is_new ? 1 : 0;
+            save_finding(database, audit, audit.results.findings[index], is_new);
+        }
+        issues_table.add(database, row);
+    }
+    save_checks(database, audit.results, number);
 }
 
 bool has_findings(sql::Database& database) {

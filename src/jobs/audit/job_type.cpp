@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "base/terminal.hpp"
 #include "engine/loop/engine.hpp"
 #include "jobs/audit/conclusion.hpp"
@@ -18,6 +20,7 @@ GivenPages read_given_pages(const amble::Config& config) {
     const Values values = config.general();
     const UrlList list = read_url_list(config);
     GivenPages given{.pages = list.pages, .file = list.file, .warnings = list.warnings};
+    std::ranges::move(read_redirect_map(values).warnings, std::back_inserter(given.warnings));
     if (!list.pages.empty() && !values.find(option::start) && !values.find(option::seeds)) {
         given.starts = {list.pages.front()};
     }
@@ -54,8 +57,8 @@ Exit run(JobHost& host) {
     if (summary.run.ending == Ending::interrupted) {
         return Exit::interrupted;
     }
-    if (!summary.verdict.empty()) {
-        tell_error(summary.verdict);
+    if (!summary.fail_on_met.empty()) {
+        tell_error(summary.fail_on_met);
         return Exit::answer_is_no;
     }
     return Exit::done;
@@ -70,6 +73,7 @@ const JobType& job_type() {
         .summary = "Render a site, and write report.html on what to fix",
         .examples = R"(  amble audit example.com
   amble audit example.com --max-pages none --external --asset-host cdn.example.com
+  amble audit example.com --redirects migration.csv --segment blog=^/blog/
   amble audit http://localhost:3000/ --no-render --fail-on error --only-new
 
 An audit reads up to 500 pages and 1,000 files; --max-pages none lifts both caps.

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "engine/settings/common_options.hpp"
+#include "jobs/audit/check_options.hpp"
 #include "jobs/audit/checks/config.hpp"
+#include "jobs/audit/segments.hpp"
 
 // The options of `amble audit`, beyond those of all jobs.
 namespace amble::audit {
@@ -10,6 +12,8 @@ Result<std::string> parse_asset_host(std::string_view text);
 Result<Override> parse_check(std::string_view text);
 Result<Override> parse_threshold(std::string_view text);
 Result<std::string> parse_extraction(std::string_view text);
+/// Nothing for all pages.
+Result<std::optional<std::size_t>> parse_sample_size(std::string_view text);
 
 namespace option {
 
@@ -18,6 +22,12 @@ using namespace amble::option;
 inline constexpr TypedOption urls{"urls", "FILE", parse_path,
                                   "Audit only these pages, one a line; - is stdin",
                                   list_file | limit};
+inline constexpr TypedOption redirects{
+    "redirects", "FILE", parse_path,
+    "A sheet of old and new URLs, to check where each old one ends", list_file};
+inline constexpr TypedOption segment{"segment", "NAME=RE", Segment::parse,
+                                     "Name a section, for the report and the exports; repeatable",
+                                     pairs};
 inline constexpr TypedOption max_assets{"max-assets", "N", or_none<parse_count>,
                                         "Most images, scripts and other files [1,000]",
                                         per_run | limit};
@@ -32,6 +42,11 @@ inline constexpr Switch refresh{"refresh",
 inline constexpr TypedOption robots_file{"robots-file", "FILE", parse_path,
                                          "Try other rules on a staging site", path | per_run};
 
+/// It is read as `--no-render=false`.
+inline constexpr Switch do_render{"render",
+                                  "Load each page in Chromium, even after a --no-render [default]"};
+inline constexpr TypedOption measure{"measure", "N|all|none", parse_sample_size,
+                                     "How many pages get speed and accessibility checks [20]"};
 inline constexpr Switch no_render{
     "no-render",
     "Judge the HTML as it is served, without a browser",
@@ -66,10 +81,13 @@ inline OptionGroups options() {
     using namespace option;
     OptionGroups groups{
         {"Audit",
-         {&urls, &max_assets, &asset_host, &external, &refresh, &robots_file},
+         {&urls, &redirects, &segment, &max_assets, &asset_host, &external, &refresh, &robots_file},
          {{&max_pages, {20, "Most pages", "500"}}}},
-        {"Rendering", {&no_render, &browser, &mobile, &screenshots, &allow_request}},
-        {"Checks", {&fail_on, &only_new, &option::check, &threshold, &extract, &generic_link_text}},
+        {"Rendering",
+         {&do_render, &no_render, &browser, &mobile, &measure, &screenshots, &allow_request}},
+        {"Checks",
+         {&fail_on, &only_new, &option::check, &threshold, &extract, &require, &forbid,
+          &generic_link_text}},
     };
     std::ranges::move(common(), std::back_inserter(groups));
     return groups;

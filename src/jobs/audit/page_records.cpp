@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "engine/store/audit_rows.hpp"
 #include "engine/store/start_rows.hpp"
 #include "formats/html/charset.hpp"
-#include "formats/sitemap/date.hpp"
 
 namespace amble::audit {
 namespace {
@@ -40,11 +40,15 @@ PageRow row_of(const Reading& reading, SiteId site, const Route& route) {
     const Answer& answer = reading.examined.answer;
     PageRow row{
         .site = site,
-        .url = reading.examined.url.href(),
+        .url = reading.fetched.url.href(),
         .is_asset = answer.purpose != Purpose::page,
+        .is_linked = answer.purpose != Purpose::page && route.kind == ReferenceKind::link,
         .status = reading.fetched.head.status(),
         .content_type = answer.media_type,
         .truncated = answer.truncated,
+        .bytes = answer.status != 0 && !reading.fetched.head_only
+                     ? std::optional(answer.decoded_size)
+                     : std::nullopt,
         .fetched_at = answer.fetched_at,
         .depth = route.depth == Route::no_depth ? PageRow::no_depth : route.depth,
         .bot_check = !reading.fetched.bot_check.empty(),
@@ -98,20 +102,6 @@ void record_copy(sql::Database& database, UrlKey key, const std::optional<PageCo
                  copy->wire_size, stored.place.archive, stored.place.offset, stored.place.size);
 }
 
-std::vector<std::string_view> valid_lastmods(const Model& model) {
-    std::vector<std::string_view> lastmods(model.size());
-    for (const Listing& listing : model.listings()) {
-        const std::string_view written = model.text(listing.lastmod);
-        if (sitemap::is_w3c_date(written) &&
-            sitemap::parse_date(written) <= model.audit_context().now + 24h) {
-            lastmods[listing.url.value] = written;
-        }
-    }
-    return lastmods;
-}
-
-}  // namespace
-
 void begin_records(RunContext& run, const AuditSettings& settings) {
     sql::Database& database = run.database();
     remove_screenshots(run.workspace());
@@ -119,6 +109,7 @@ void begin_records(RunContext& run, const AuditSettings& settings) {
     delete_pages(database);
     delete_starts(database);
     database.run_script(
+        "DELETE FROM link_details; DELETE FROM outcomes; "
         "DELETE FROM audited_pages; DELETE FROM renderings; DELETE FROM extractions; DELETE FROM "
         "extracted");
     for (const Start& start : run.settings().starts) {
@@ -133,6 +124,33 @@ void begin_records(RunContext& run, const AuditSettings& settings) {
     }
 }
 
+}  // namespace
+
+Records::Records(RunContext& run, const AuditSettings& settings) : run_(run), settings_(settings) {
+    if (load_audits(run.database()).empty()) {
+        begin();
+    }
+}
+
+void Records::begin() {
+    if (std::exchange(has_begun_, true)) {
+        return;
+    }
+    begin_records(run_, settings_);
+    for (const PageRow& row : std::exchange(waiting_, {})) {
+        save_page(run_.database(), row);
+        run_.sites().edit(row.site).pages += row.is_asset ? 0 : 1;
+    }
+}
+
+void Records::add(const Reading& reading, const Route& route) {
+    if (has_begun_) {
+        record_reading(run_, reading, route);
+    } else {
+        waiting_.push_back(row_of(reading, run_.sites().id_of(reading.examined.url.host()), route));
+    }
+}
+
 void record_reading(RunContext& run, const Reading& reading, const Route& route) {
     sql::Database& database = run.database();
     const SiteId site = run.sites().id_of(reading.examined.url.host());
@@ -141,38 +159,18 @@ void record_reading(RunContext& run, const Reading& reading, const Route& route)
     if (row.is_asset) {
         return;
     }
-    run.sites().edit(site).pages += reading.item.is_counted ? 1 : 0;
+    run.sites().edit(site).pages += reading.item.is_repeat ? 0 : 1;
     record_copy(database, key_of(row.url), reading.copy);
     if (!reading.packed_links.empty()) {
         save_links(database, page, reading.packed_links);
+        database.run("INSERT OR REPLACE INTO link_details VALUES (?, ?)", page,
+                     reading.link_details);
     }
     if (!reading.gzipped_rendering.empty()) {
         record_rendering(run.workspace(), page, reading);
     }
     if (const PageFacts* facts = reading.examined.answer.page.get()) {
         record_extracted(database, page, *facts);
-    }
-}
-
-void record_url_metrics(sql::Database& database, const Model& model, const Results& results) {
-    const std::vector<std::string_view> lastmods = valid_lastmods(model);
-    const Snapshot nothing;
-    for (const UrlId id : results.pages) {
-        const std::optional<PageId> page = find_page_id(database, key_of(model.href(id)));
-        if (!page) {
-            continue;
-        }
-        const UrlMetrics& metrics = results.metrics(id);
-        const PageFacts* facts = model.page(id);
-        const Snapshot& seen = facts ? facts->seen() : nothing;
-        database.run(
-            "INSERT INTO audited_pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", page,
-            sql::or_null(seen.description), sql::or_null(seen.h1), sql::or_null(seen.canonical),
-            name_of(metrics.indexability), metrics.inlinks, metrics.outlinks, metrics.link_score,
-            facts ? std::optional(seen.words) : std::nullopt, sql::or_null(lastmods[id.value]));
-        if (metrics.depth != UrlMetrics::unreached) {
-            set_depth(database, *page, static_cast<int>(metrics.depth));
-        }
     }
 }
 

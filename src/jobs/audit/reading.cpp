@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "engine/store/packed_links.hpp"
 #include "engine/warc/gzip_member.hpp"
 
@@ -38,6 +39,7 @@ using render::ResourceType;
 
 std::optional<ReferenceKind> kind_of(const render::RequestRecord& request) {
     if (request.fate == render::RequestOutcome::tracking ||
+        request.fate == render::RequestOutcome::action ||
         request.fate == render::RequestOutcome::excessive) {
         return std::nullopt;
     }
@@ -70,6 +72,39 @@ std::string describe(const render::ScriptError& error) {
                           : fmt::format("{} ({})", error.message, error.source);
 }
 
+/// What the checks take from a rendering.
+Rendered as_rendered(render::Rendering rendering) {
+    Rendered rendered{.html = std::move(rendering.marked_html), .location = rendering.location};
+    if (rendering.navigation && rendering.navigation->cause == render::Navigation::Cause::script) {
+        rendered.navigated_to = rendering.navigation->target;
+    }
+    std::ranges::transform(rendering.errors, std::back_inserter(rendered.errors), describe);
+    for (render::RequestRecord& request : rendering.requests) {
+        if (const auto kind = kind_of(request)) {
+            rendered.loads.push_back({std::move(request.url), *kind});
+        }
+    }
+    if (rendering.overflow) {
+        rendered.phone_width = rendering.overflow->viewport_width;
+        rendered.content_width = rendering.overflow->content_width;
+        rendered.widest_element = rendering.overflow->element;
+    }
+    return rendered;
+}
+
+std::string link_details_of(const Examined& examined) {
+    std::string lines;
+    for (const FoundReference& reference : examined.references) {
+        if (link_kind_of(reference.kind)) {
+            lines.append(name_of(reference.traits.place))
+                .append(" ")
+                .append(printable(reference.fragment))
+                .append("\n");
+        }
+    }
+    return lines;
+}
+
 }  // namespace
 
 Reading Reading::of(AuditItem item, const Url& url, const Download& download) {
@@ -91,13 +126,20 @@ Reading Reading::of(AuditItem item, const Url& url, const Download& download) {
             .copy = download.copy};
 }
 
+void Reading::take(render::Rendering rendering) {
+    screenshot = std::exchange(rendering.screenshot, {});
+    rendered_html = std::exchange(rendering.html, {});
+    fetched.rendered = as_rendered(std::move(rendering));
+}
+
 void Reading::examine(std::string_view body, const SiteScope& scope, const Settings& checks) {
     fetched.body = body;
     examined = audit::examine(fetched, scope, checks);
     fetched.body = {};
     packed_links = packed_links_of(examined);
-    if (fetched.rendered && !fetched.rendered->html.empty()) {
-        warc::append_gzip_member(gzipped_rendering, {fetched.rendered->html});
+    link_details = link_details_of(examined);
+    if (!rendered_html.empty()) {
+        warc::append_gzip_member(gzipped_rendering, {rendered_html});
     }
 }
 
@@ -105,25 +147,6 @@ const Url* Reading::redirect() const {
     const auto found =
         std::ranges::find(examined.references, ReferenceKind::redirect, &FoundReference::kind);
     return found == examined.references.end() ? nullptr : &examined.targets[found->target];
-}
-
-Rendered as_rendered(render::Rendering rendering) {
-    Rendered rendered{.html = std::move(rendering.html), .location = rendering.location};
-    if (rendering.navigation && rendering.navigation->cause == render::Navigation::Cause::script) {
-        rendered.navigated_to = rendering.navigation->target;
-    }
-    std::ranges::transform(rendering.errors, std::back_inserter(rendered.errors), describe);
-    for (render::RequestRecord& request : rendering.requests) {
-        if (const auto kind = kind_of(request)) {
-            rendered.loads.push_back({std::move(request.url), *kind});
-        }
-    }
-    if (rendering.overflow) {
-        rendered.phone_width = rendering.overflow->viewport_width;
-        rendered.content_width = rendering.overflow->content_width;
-        rendered.widest_element = rendering.overflow->element;
-    }
-    return rendered;
 }
 
 }  // namespace amble::audit

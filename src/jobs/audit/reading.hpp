@@ -23,22 +23,24 @@ struct Reading {
     std::optional<PageCopy> copy;
     /// A PNG file, or empty.
     std::string screenshot;
+    /// As it is stored: without the marks that the checks are given.
+    std::string rendered_html;
 
     // Set by `examine`.
     Examined examined;
     /// Empty if there are none.
     std::string packed_links;
+    /// For the table `link_details`.
+    std::string link_details;
     std::string gzipped_rendering;
 
     static Reading of(AuditItem item, const Url& url, const Download& download);
 
+    void take(render::Rendering rendering);
     /// It touches nothing else, so any thread may call it.
     void examine(std::string_view body, const SiteScope& scope, const Settings& checks);
     /// Where a 3xx points, or null.
     const Url* redirect() const;
 };
-
-/// What the checks take from a rendering.
-Rendered as_rendered(render::Rendering rendering);
 
 }  // namespace amble::audit

@@ -26,17 +26,17 @@ public:
         if (is_page || !was_page) {
             // A request for a file has a depth if a page turned out to be the same URL.
             const bool serves_page = is_page || exchange.notes.number(warc::note::depth);
-            record(exchange, {.purpose = serves_page ? Purpose::page : Purpose::file,
-                              .is_counted = !was_page});
+            record(exchange,
+                   {.purpose = serves_page ? Purpose::page : Purpose::file, .is_repeat = was_page});
         }
     }
 
     void finish(Salvage& old, RepairNotes& repair) override {
         Workspace& workspace = run_.workspace();
         workspace.set_fact("audits", round_);
-        if (old.restore(run_.database(), std::to_array<std::string_view>({"findings", "checks"}))) {
-            workspace.set_fact("audited_at", old.fact<std::optional<Time>>("audited_at"));
-        }
+        old.restore(run_.database(),
+                    std::to_array<std::string_view>(
+                        {"findings", "issues", "checks", "audits", "page_states"}));
         repair.not_recovered.emplace_back(
             "the audit's results, which are in no archive: its rendered pages, and what the checks "
             "made of each page; run `amble audit` again, and until then read the report.html that "

@@ -35,8 +35,7 @@ void Sitemaps::read(const Url& home) {
 }
 
 void Sitemaps::page(const amble::SitemapFile& /*file*/, sitemap::Entry&& entry) {
-    listed_.push_back(
-        {std::move(entry.url).normalized(), std::move(entry.date), std::move(entry.alternates)});
+    listed_.push_back({std::move(entry.url), std::move(entry.date), std::move(entry.alternates)});
 }
 
 void Sitemaps::end(const amble::SitemapFile& file) {

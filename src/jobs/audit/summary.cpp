@@ -9,20 +9,8 @@
 namespace amble::audit {
 namespace {
 
-constexpr std::size_t most_checks_shown = 10;
+constexpr std::size_t most_issues_shown = 10;
 constexpr std::size_t longest_example = 90;
-
-/// As in the report, a check's findings are one issue, however many pages have them.
-std::string issues_in_words(const AuditSummary& summary) {
-    SeverityCounts issues;
-    for (const CheckTotal& total : summary.checks) {
-        ++issues[total.severity];
-    }
-    return fmt::format("{}, {} and {}, with {} in all", counted(issues[Severity::error], "error"),
-                       counted(issues[Severity::warning], "warning"),
-                       counted(issues[Severity::notice], "notice"),
-                       counted(summary.findings.at_least(Severity::notice), "finding"));
-}
 
 std::string label_of(Severity severity, bool has_colour) {
     constexpr auto colours = std::to_array<std::string_view>({"36", "33", "31"});
@@ -32,34 +20,52 @@ std::string label_of(Severity severity, bool has_colour) {
                : label;
 }
 
-std::string lines_for(const CheckTotal& total, bool has_colour) {
-    const Check& which = check(total.check);
+std::string lines_for(const IssueTotal& total, bool has_colour) {
+    const IssueRow& issue = total.row;
     const std::string others =
-        total.urls > 1 ? fmt::format(" and {} more", format_count(total.urls - 1)) : "";
+        issue.urls > 1 ? fmt::format(" and {} more", format_count(issue.urls - 1)) : "";
     const std::string news =
-        total.new_findings > 0 ? fmt::format(", {} new", format_count(total.new_findings)) : "";
-    return fmt::format("  {}{} ({}{})\n  {:<9}{}{}\n", label_of(total.severity, has_colour),
-                       which.title, which.id, news, "",
-                       printable(shortened(total.example, longest_example)), others);
+        issue.new_cases > 0 ? fmt::format(", {} new", format_count(issue.new_cases)) : "";
+    std::string lines =
+        fmt::format("  {}{} ({}, {}{})\n  {:<9}{}{}\n", label_of(total.severity, has_colour),
+                    printable(issue.title), printable(issue.check), counted(issue.cases, "case"),
+                    news, "", printable(shortened(total.example, longest_example)), others);
+    if (!total.consequences.empty()) {
+        lines += fmt::format("  {:<9}also shows as {}\n", "", fmt::join(total.consequences, ", "));
+    }
+    return lines;
 }
 
-std::string gravest_checks(const AuditSummary& summary, bool has_colour) {
+std::string what_to_fix_first(const AuditSummary& summary, bool has_colour) {
     std::string text;
-    for (const CheckTotal& total : summary.checks | std::views::take(most_checks_shown)) {
-        text += lines_for(total, has_colour);
+    std::size_t shown = 0;
+    for (const IssueTotal& total : summary.issues) {
+        if (total.row.priority && shown < most_issues_shown) {
+            text += lines_for(total, has_colour);
+            ++shown;
+        }
     }
-    if (summary.checks.size() > most_checks_shown) {
+    if (summary.issues.size() > shown) {
         text += fmt::format("  The report has {}.\n",
-                            counted(summary.checks.size() - most_checks_shown, "more issue"));
+                            counted(summary.issues.size() - shown, "more issue"));
     }
     return text.empty() ? text : text + "\n";
+}
+
+std::string headline_of(const AuditSummary& summary) {
+    const std::string opening = fmt::format("The audit of {} took {}", printable(summary.start),
+                                            format_duration(summary.run.elapsed));
+    return summary.tally.has_read ? fmt::format("{}\n{}: {}.\n\n", printable(summary.verdict.text),
+                                                opening, summary.issues_in_words)
+                                  : fmt::format("{}, and read no page.\n\n", opening);
 }
 
 std::string what_was_read(const AuditSummary& summary) {
     const Tally& tally = summary.tally;
     std::vector<std::string> parts{counted(tally.pages, "page")};
     if (tally.rendered > 0) {
-        parts.back() += fmt::format(" ({} rendered)", format_count(tally.rendered));
+        parts.back() += fmt::format(" ({} rendered, {} measured)", format_count(tally.rendered),
+                                    format_count(summary.measured));
     }
     parts.push_back(counted(tally.files, "file"));
     if (tally.outside_links > 0) {
@@ -70,9 +76,10 @@ std::string what_was_read(const AuditSummary& summary) {
 }
 
 std::string what_changed(const Difference& difference) {
-    std::string text = fmt::format(
-        "{} new and {} fixed since {}", format_count(difference.added.at_least(Severity::notice)),
-        format_count(difference.fixed), format_time(difference.since, "%Y-%m-%d %H:%M UTC"));
+    std::string text = fmt::format("{} and {} fixed since {}",
+                                   counted(difference.added.at_least(Severity::notice), "new case"),
+                                   format_count(difference.fixed),
+                                   format_time(difference.since, "%Y-%m-%d %H:%M UTC"));
     if (difference.not_rechecked > 0) {
         text += fmt::format("; {} not looked for again", format_count(difference.not_rechecked));
     }
@@ -112,30 +119,43 @@ Json json_of(const std::optional<Difference>& difference) {
     return {{"previous_at", format_time(difference->since)},
             {"new", json_of(difference->added)},
             {"fixed", difference->fixed},
-            {"not_rechecked", difference->not_rechecked}};
+            {"not_rechecked", difference->not_rechecked},
+            {"changed_pages", difference->changed_pages}};
 }
 
 Json checks_of(const AuditSummary& summary) {
     Json checks = Json::array();
-    for (const CheckTotal& total : summary.checks) {
-        checks.push_back({{"check", check(total.check).id},
-                          {"severity", name_of(total.severity)},
-                          {"findings", total.findings},
-                          {"urls", total.urls},
-                          {"new", total.new_findings}});
+    for (const IssueTotal& total : summary.issues) {
+        const IssueRow& issue = total.row;
+        checks.push_back({{"check", issue.check},
+                          {"severity", issue.severity},
+                          {"findings", issue.cases},
+                          {"urls", issue.urls},
+                          {"new", issue.new_cases},
+                          {"priority", issue.priority ? Json(*issue.priority) : Json()}});
     }
     return checks;
+}
+
+SeverityCounts count_issues(const AuditSummary& summary) {
+    SeverityCounts counts;
+    for (const IssueTotal& total : summary.issues) {
+        ++counts[total.severity];
+    }
+    return counts;
 }
 
 }  // namespace
 
 std::string to_text(const AuditSummary& summary, bool has_colour) {
-    std::string text = fmt::format("The audit of {} took {}: {}.\n\n", printable(summary.start),
-                                   format_duration(summary.run.elapsed), issues_in_words(summary));
-    text += gravest_checks(summary, has_colour);
+    std::string text = headline_of(summary) + what_to_fix_first(summary, has_colour);
     text += section("Read", what_was_read(summary));
     if (summary.difference) {
         text += section("Changes", what_changed(*summary.difference));
+        if (const std::uint64_t pages = summary.difference->changed_pages; pages > 0) {
+            text += section("", fmt::format("{} changed: amble compare {}", counted(pages, "page"),
+                                            for_shell(summary.workspace.string())));
+        }
     }
     // The command ends by saying why it failed.
     const std::size_t said_later = summary.tally.failure.empty() ? 0 : 1;
@@ -151,8 +171,8 @@ std::string to_text(const AuditSummary& summary, bool has_colour) {
 std::string to_json(const AuditSummary& summary) {
     const Tally& tally = summary.tally;
     Json not_measured = Json::object();
-    for (const NotMeasured& skipped : summary.not_measured) {
-        not_measured[check(skipped.check).id] = skipped.reason;
+    for (const auto& [id, reason] : summary.not_measured) {
+        not_measured[id] = reason;
     }
     Json notices = Json::array();
     for (const Notice& notice : summary.notices) {
@@ -166,17 +186,24 @@ std::string to_json(const AuditSummary& summary) {
         {"start", summary.start},
         {"workspace", summary.workspace.string()},
         {"report", summary.report.string()},
+        {"report_replaced", tally.has_replaced_last},
         {"seconds", to_seconds(summary.run.elapsed)},
         {"requests", summary.run.requests},
         {"bytes", summary.run.received.count},
         {"pages", tally.pages},
         {"rendered", tally.rendered},
+        {"measured", summary.measured},
         {"files", tally.files},
         {"outside_links", tally.outside_links},
         {"unread_pages", tally.unread.pages + tally.unread.deep_pages},
         {"unread_files", tally.unread.files},
-        {"findings", json_of(summary.findings)},
-        {"fail_on_met", !summary.verdict.empty()},
+        {"verdict",
+         {{"grade", name_of(summary.verdict.grade)},
+          {"text", summary.verdict.text},
+          {"score", summary.verdict.score}}},
+        {"issues", json_of(count_issues(summary))},
+        {"findings", json_of(summary.cases)},
+        {"fail_on_met", !summary.fail_on_met.empty()},
         {"since_last_audit", json_of(summary.difference)},
         {"checks", checks_of(summary)},
         {"not_measured", not_measured},

@@ -29,6 +29,11 @@ struct Tally {
     std::vector<std::string> left_sites;
     /// The exclusion that kept pages from being read, or empty.
     std::string exclusion;
+    std::vector<std::string> login_warnings;
+    /// It has read a page, or learnt how a listed URL answers.
+    bool has_read = false;
+    /// False if it read nothing, and so left the last audit's results in place.
+    bool has_replaced_last = false;
     /// Why the audit could not be done, or empty.
     std::string failure;
 };
@@ -44,15 +49,13 @@ struct SeverityCounts {
     std::uint64_t at_least(Severity severity) const;
 };
 
-/// One check's findings of one severity.
-struct CheckTotal {
-    CheckId check;
+struct IssueTotal {
+    IssueRow row;
     Severity severity = Severity::notice;
-    std::uint64_t findings = 0;
-    std::uint64_t urls = 0;
-    std::uint64_t new_findings = 0;
-    /// The first URL, or the first with a new finding.
+    /// The URL of its most harmful case.
     std::string example;
+    /// The ids of the checks whose cases follow from its own.
+    std::vector<std::string> consequences;
 };
 
 /// How the findings differ from those of the last audit.
@@ -61,6 +64,7 @@ struct Difference {
     SeverityCounts added;
     std::uint64_t fixed = 0;
     std::uint64_t not_rechecked = 0;
+    std::uint64_t changed_pages = 0;
 };
 
 /// How an audit ended.
@@ -68,14 +72,19 @@ struct AuditSummary {
     std::string start;
     RunTotals run;
     Tally tally;
-    SeverityCounts findings;
-    /// Gravest first, and then by how many URLs they touch.
-    std::vector<CheckTotal> checks;
-    std::vector<NotMeasured> not_measured;
+    /// Pages that have lab figures.
+    std::uint64_t measured = 0;
+    SiteVerdict verdict;
+    SeverityCounts cases;
+    /// As `Issues` ranks them.
+    std::vector<IssueTotal> issues;
+    std::string issues_in_words;
+    /// Each a check's id, and the reason.
+    std::vector<std::pair<std::string, std::string>> not_measured;
     std::optional<Difference> difference;
     std::vector<Notice> notices;
     /// Why `--fail-on` is met, or empty.
-    std::string verdict;
+    std::string fail_on_met;
     Path workspace;
     Path report;
 };

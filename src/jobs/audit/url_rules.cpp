@@ -26,7 +26,37 @@ bool counts_as_visit(const Url& url, Purpose purpose, const Route& route) {
     return is_resource(route.kind) && render::is_collection_request("GET", url);
 }
 
+bool words_show_an_action(const FoundReference& link, const Url& target) {
+    static const auto leaving = split(
+        "log out|logout|log off|sign out|signout|sign off|abmelden|ausloggen|déconnexion|se "
+        "déconnecter|cerrar sesión|uitloggen|logga ut|wyloguj|ログアウト|Выйти",
+        "|");
+    static const auto buying = split(
+        "add to cart|add to basket|add to bag|add to wishlist|in den warenkorb|ajouter au "
+        "panier|añadir al carrito",
+        "|");
+    const auto says = [&](std::string_view words) {
+        return equals_ignoring_case(link.text, words);
+    };
+    // A page about buying has a plain address.
+    return std::ranges::any_of(leaving, says) ||
+           ((target.query() || link.traits.nofollow) && std::ranges::any_of(buying, says));
+}
+
 }  // namespace
+
+std::vector<const Url*> targets_that_act(const Examined& examined) {
+    std::vector<const Url*> targets;
+    for (const FoundReference& link : examined.references) {
+        const Url& target = examined.targets[link.target];
+        // A link that a script handles often has "/" or "#" for its address.
+        if (link.kind == ReferenceKind::link && target.target() != "/" && link.fragment.empty() &&
+            words_show_an_action(link, target)) {
+            targets.push_back(&target);
+        }
+    }
+    return targets;
+}
 
 std::string_view reason_to_skip(const Url& url, Purpose purpose, const Route& route,
                                 const amble::Settings& common, const AuditSettings& settings) {
@@ -37,12 +67,14 @@ std::string_view reason_to_skip(const Url& url, Purpose purpose, const Route& ro
     if (filter.excludes(url.href())) {
         return "it matches --exclude-url";
     }
-    if (purpose == Purpose::page && !route.from_start && !filter.passes(url.href())) {
+    if (purpose == Purpose::page && !route.from_start && !route.is_mapped &&
+        !filter.passes(url.href())) {
         return "it does not match --include-url";
     }
     // What the user named, or a sitemap lists, is a page whatever its address.
-    if (purpose != Purpose::file && route.referrer && !route.from_start && is_action(url)) {
-        return "a request would do something, such as log out";
+    const bool is_opened = purpose != Purpose::file || route.kind <= ReferenceKind::frame;
+    if (is_opened && route.referrer && !route.from_start && is_action(url)) {
+        return would_act;
     }
     if (counts_as_visit(url, purpose, route) && !settings.allows_request(url)) {
         return "a request would count as a visit";

@@ -72,7 +72,7 @@ std::string markup_of(const Case& one) {
     std::string inside;
     if (one.has_failed()) {
         const std::string message =
-            fmt::format("{} ({}). {}", one.title, counted(one.failures.count, "finding"), one.fix);
+            fmt::format("{} ({}). {}", one.title, counted(one.failures.count, "case"), one.fix);
         inside =
             fmt::format(R"(<failure type="{}" message="{}">{}</failure>)",
                         escape_markup(one.severity), escape_markup(message), one.failures.markup());
@@ -88,8 +88,9 @@ std::string markup_of(const Case& one) {
 
 }  // namespace
 
-void export_junit(Workspace& workspace, const TextSink& sink) {
-    const std::vector<Case> cases = load_cases(workspace.database());
+void export_junit(Workspace& workspace, const CheckFilter& filter, const TextSink& sink) {
+    std::vector<Case> cases = load_cases(workspace.database());
+    std::erase_if(cases, [&](const Case& one) { return !filter.passes(one.name); });
     sink(fmt::format(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"amble audit\" {}>\n",
         totals_of(cases)));

@@ -50,7 +50,7 @@ std::string cell_text(std::string_view text) {
 double width_for(std::string_view column) {
     static const auto wide = split(
         "url from to title detail description h1 canonical text cause fix reason referrer "
-        "redirect_to linked_from diff",
+        "redirect_to linked_from diff final_url expected problem",
         " ");
     if (std::ranges::count(wide, column) > 0) {
         return 50;

@@ -17,6 +17,7 @@ constexpr std::string_view deletion_script = R"(
     DELETE FROM links WHERE page IN purged_pages;
     DELETE FROM good_copies WHERE page IN purged_pages;
     DELETE FROM audited_pages WHERE page IN purged_pages;
+    DELETE FROM link_details WHERE page IN purged_pages;
     DELETE FROM renderings WHERE page IN purged_pages;
     DELETE FROM extracted WHERE page IN purged_pages;
     UPDATE sites SET pages = max(pages - gone.count, 0)
@@ -28,6 +29,11 @@ constexpr std::string_view deletion_script = R"(
 
     DELETE FROM rechecks WHERE url IN (SELECT url FROM purged);
     DELETE FROM findings WHERE url IN (SELECT url FROM purged);
+    DELETE FROM issues
+        WHERE (check_name, severity) NOT IN (SELECT check_name, severity FROM findings);
+    DELETE FROM outcomes WHERE url IN (SELECT url FROM purged);
+    DELETE FROM page_states WHERE url IN (SELECT url FROM purged);
+    DELETE FROM audits WHERE id NOT IN (SELECT audit FROM page_states);
     DELETE FROM page_memos WHERE key IN (SELECT key FROM purged);
     DELETE FROM receipts;
     DELETE FROM page_copies WHERE key IN (SELECT key FROM purged);
@@ -102,6 +108,7 @@ bool mark_purged_urls(sql::Database& database, const ExclusionList& exclusions) 
         "CREATE TEMP TABLE purged (url TEXT PRIMARY KEY, key INTEGER NOT NULL) WITHOUT ROWID");
     auto rows = database.query(
         "SELECT url FROM requests UNION ALL SELECT url FROM pages UNION ALL "
+        "SELECT url FROM outcomes UNION ALL SELECT url FROM page_states UNION ALL "
         "SELECT url FROM findings UNION ALL SELECT url FROM watched UNION ALL "
         "SELECT url FROM changes UNION ALL SELECT url FROM sitemaps");
     bool has_any = false;

@@ -18,6 +18,8 @@ using testing::Not;
 using testing::SizeIs;
 using testing::UnorderedElementsAre;
 
+constexpr std::string_view made_up_path = "/amble-checks-that-this-page-is-missing.html";
+
 /// The real program and a site to audit, judged by what the server saw and by the findings.
 class Auditing : public testing::Test {
 protected:

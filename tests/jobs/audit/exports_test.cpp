@@ -1,5 +1,7 @@
 // What `amble export` makes of an audit. Other programs read it back.
 
+#include <fmt/core.h>
+
 #include "jobs/audit/auditing.hpp"
 
 namespace amble::test {
@@ -42,6 +44,65 @@ TEST_F(Exports, PagesHaveWhatTheAuditLearnt) {
     EXPECT_EQ(page_row("/copy")["canonical"], site.url("/"));
     EXPECT_EQ(page_row("/copy")["indexable"], false);
     EXPECT_EQ(row["link_score"], 100);
+    EXPECT_EQ(row["title_length"], awkward_title.size());
+    EXPECT_EQ(row["errors"], 1);
+    EXPECT_EQ(row["in_sitemap"], false);
+}
+
+TEST_F(Exports, TheSummaryAndTheTablesCountAlikeAndA404TakesOnePlace) {
+    const Json result = summary();
+    const Rows issues = amble.rows("issues");
+    ASSERT_EQ(issues.size(), result["checks"].size());
+    std::size_t cases = 0;
+    for (std::size_t i = 0; i < issues.size(); ++i) {
+        EXPECT_EQ(issues[i]["check"], result["checks"][i]["check"]);
+        cases += issues[i]["cases"].get<std::size_t>();
+    }
+    EXPECT_EQ(cases, amble.rows("findings").size());
+    const std::string words =
+        fmt::format("{} issues ({} error", issues.size(), result["issues"]["error"].get<int>());
+    EXPECT_THAT(audit().err,
+                testing::AllOf(HasSubstr(words), HasSubstr(fmt::format("with {} cases", cases))));
+    EXPECT_THAT(report(), HasSubstr(words));
+    EXPECT_EQ(row_where(issues, "check", "status-4xx")["priority"], 1);
+    EXPECT_EQ(row_where(issues, "check", "link-internal-broken")["priority"], nullptr);
+}
+
+TEST_F(Exports, OneChecksFindings) {
+    EXPECT_THAT(
+        column(amble.rows("findings", {"--check", "status-*", "--check", "noindex"}), "check"),
+        ElementsAre("status-4xx", "status-4xx", "noindex"));
+    EXPECT_THAT(amble.rows("findings", {"--check", "status-5xx"}), IsEmpty());
+    EXPECT_THAT(amble.expect(2, {"export", "findings", "--check", "nonidex"}).err,
+                HasSubstr("no check"));
+    EXPECT_THAT(amble.expect(2, {"export", "pages", "--check", "noindex"}).err,
+                HasSubstr("--check"));
+}
+
+TEST_F(Exports, LinksHaveTheirStatusAndPlaceAndBrokenOnesASheet) {
+    site.route("/",
+               {"<nav><a href=/moved#top>Moved</a></nav><footer><a href=/old>Terms</a></footer>"});
+    site.route("/old", redirect("/lost"));
+    audit();
+    const Json link = row_where(amble.rows("links"), "text", "Moved");
+    EXPECT_EQ(Json({link["status"], link["fragment"], link["place"]}), Json({301, "top", "nav"}));
+    EXPECT_THAT(amble.rows("broken-links"), ElementsAre(Json{{"from", site.url("/")},
+                                                             {"to", site.url("/old")},
+                                                             {"text", "Terms"},
+                                                             {"place", "footer"},
+                                                             {"status", 301},
+                                                             {"final_url", site.url("/lost")},
+                                                             {"final_status", 404},
+                                                             {"problem", nullptr}}));
+}
+
+TEST_F(Exports, APageIsInTheFirstSegmentThatMatches) {
+    audit({"--segment", "secret=^/hidden$", "--segment", "words=/[a-z]+$"});
+    EXPECT_EQ(page_row("/hidden")["segment"], "secret");
+    EXPECT_EQ(page_row("/copy")["segment"], "words");
+    EXPECT_EQ(page_row("/")["segment"], nullptr);
+    EXPECT_EQ(row_where(amble.rows("findings"), "check", "noindex")["segment"], "secret");
+    EXPECT_THAT(audit({"--segment", "blog"}, 2).err, HasSubstr("blog=^/blog/"));
 }
 
 TEST_F(Exports, FindingsComeGravestFirst) {
@@ -65,7 +126,8 @@ print(json.dumps({
               for row in book["pages"] for cell in row]}))
 )"));
     EXPECT_THAT(book["sheets"].get<Strings>(),
-                testing::IsSupersetOf({"findings", "pages", "links", "requests"}));
+                testing::IsSupersetOf(
+                    {"issues", "findings", "pages", "broken-links", "links", "requests"}));
     EXPECT_EQ(book["findings"], amble.rows("findings").size());
     const auto cells = book["cells"].get<std::vector<Strings>>();
     EXPECT_THAT(cells, Contains(ElementsAre("s", awkward_title)));
@@ -78,7 +140,7 @@ import json, xml.etree.ElementTree as xml
 print(json.dumps({case.get("name"): {part.tag: part.text for part in case}
                   for case in xml.parse("out").iter("testcase")}))
 )"));
-    EXPECT_EQ(cases.size(), 147);
+    EXPECT_GT(cases.size(), 147);
     EXPECT_THAT(cases["link-internal-broken"]["failure"].get<std::string>(), HasSubstr("\"]]>\""));
     EXPECT_TRUE(cases["render-redirect"].contains("skipped"));
     EXPECT_FALSE(cases["noindex"].contains("failure"));

@@ -1,6 +1,7 @@
 // What an audit requests, and what it leaves alone.
 
 #include <csignal>
+#include <set>
 
 #include "jobs/audit/auditing.hpp"
 
@@ -92,7 +93,7 @@ TEST_F(Fetching, ThePageCapStopsNeitherFilesNorSitemaps) {
     site.route("/a.svg", image());
     site.route("/sitemap.xml", plain(site.url("/listed")));
     const Json result = summary({"--max-pages", "1"});
-    EXPECT_THAT(site.pages(), UnorderedElementsAre("/", "/a.svg", "/sitemap.xml"));
+    EXPECT_THAT(site.pages(), UnorderedElementsAre("/", "/a.svg", "/sitemap.xml", made_up_path));
     EXPECT_EQ(result["ending"], "max_pages");
     EXPECT_EQ(result["unread_pages"], 2);
     EXPECT_TRUE(result["not_measured"].contains("page-orphan"));
@@ -211,6 +212,62 @@ TEST_F(Fetching, DeepNestingCostsOnePageItsChecksAndNotItsLinks) {
     audit();
     EXPECT_THAT(found("dom-large"), ElementsAre("/"));
     EXPECT_THAT(found("title-missing"), Contains("/after"));
+}
+
+TEST_F(Fetching, FollowsNoLinkWhoseWordsShowThatItActs) {
+    site.route("/", {"<a href=/account/exit>Log out</a> <a href='/shop?sku=7'>Add to basket</a>"
+                     "<a href=/help/buying>Add to basket</a> <iframe src=/logout></iframe>"});
+    audit();
+    for (const char* path : {"/account/exit", "/shop?sku=7", "/logout"}) {
+        EXPECT_THAT(site.hits_to(path), IsEmpty()) << path;
+    }
+    EXPECT_THAT(site.hits_to("/help/buying"), SizeIs(1));
+}
+
+TEST_F(Fetching, AsksForAUrlAsItIsSpeltAndTakesARespellingForNoRedirect) {
+    site.route("/", page({"/%d1%8e", "/%D1%87"}));
+    site.route("/%d1%8e", page());
+    site.route("/%D1%87", redirect("/%d1%87"));
+    site.route("/%d1%87", page());
+    audit();
+    EXPECT_THAT(column(amble.rows("pages"), "status"), ElementsAre(200, 200, 200));
+    EXPECT_THAT(site.hits_to("/%D1%87"), SizeIs(1));
+    EXPECT_THAT(found("redirect-loop"), IsEmpty());
+    EXPECT_THAT(amble.rows("redirects"), IsEmpty());
+}
+
+TEST_F(Fetching, AsksOnceForAMadeUpUrlWhichIsNoPage) {
+    site.route("/", page());
+    site.route(std::string(made_up_path), {.status = 500});
+    EXPECT_EQ(summary({"--max-pages", "1"})["ending"], "done");
+    EXPECT_THAT(site.hits_to(made_up_path), SizeIs(1));
+    EXPECT_THAT(amble.rows("pages"), SizeIs(1));
+    EXPECT_THAT(found("status-5xx"), IsEmpty());
+}
+
+TEST_F(Fetching, AsksAgainForFiveSlowPagesAloneAndAtTheEnd) {
+    site.route("/", page({"/1", "/2", "/3", "/4", "/5", "/6", "/7"}));
+    site.handle("*", [](const Hit& /*hit*/) {
+        Response slow = page();
+        slow.hold = 30ms;
+        return slow;
+    });
+    audit({"--threshold", "first-byte-max=10"});
+    std::vector<Hit> hits = site.hits();
+    hits.erase(hits.begin(), hits.end() - 5);
+    EXPECT_GE(shortest_gap(hits), 0s);
+    const Strings paths = site.pages();
+    EXPECT_EQ(paths.size(), std::set(paths.begin(), paths.end()).size() + 5);
+    EXPECT_THAT(amble.rows("pages"), SizeIs(8));
+}
+
+TEST_F(Fetching, RenderOverridesARememberedNoRender) {
+    site.route("/", page());
+    audit();
+    EXPECT_THAT(render({"--render", "--browser", "/no/such/browser"}, 2).err,
+                HasSubstr("/no/such/browser"));
+    EXPECT_THAT(audit({"--render"}, 2).err, HasSubstr("--no-render is given too"));
+    EXPECT_THAT(audit({"--measure", "5"}, 2).err, HasSubstr("needs the browser"));
 }
 
 }  // namespace

@@ -44,7 +44,7 @@ TEST_F(History, AnEarlierVersionsMainTextIsNoEdit) {
 }
 
 TEST_F(History, FailOnCountsFindingsOfThatSeverityAndAbove) {
-    EXPECT_THAT(audit({"--fail-on", "error"}, 1).err, HasSubstr("is met by 2 findings"));
+    EXPECT_THAT(audit({"--fail-on", "error"}, 1).err, HasSubstr("is met by 2 cases"));
     site.route("/lost", page({"/"}));
     audit({"--fail-on", "error"}, 0);
     audit({"--fail-on", "warning"}, 1);
@@ -56,7 +56,7 @@ TEST_F(History, OnlyNewFailsOnARegressionAlone) {
     EXPECT_THAT(audit(flags, 0).err, HasSubstr("no earlier audit"));
     audit(flags, 0);
     site.route("/b", page({"/", "/also-lost"}));
-    EXPECT_THAT(audit(flags, 1).err, HasSubstr("2 new findings"));
+    EXPECT_THAT(audit(flags, 1).err, HasSubstr("2 new cases"));
     EXPECT_EQ(state_of_missing("/lost"), "known");
     EXPECT_EQ(state_of_missing("/also-lost"), "new");
 }
@@ -96,6 +96,68 @@ TEST_F(History, TheWorkspaceRemembersItsSite) {
     site.forget_hits();
     amble.expect(0, {"audit", "--no-render"});
     EXPECT_THAT(site.hits_to("/a"), SizeIs(1));
+}
+
+TEST_F(History, AnAuditThatReadNothingReplacesNothingAndClaimsNoCheck) {
+    audit();
+    const auto kept = [this] {
+        return std::tuple(report(), amble.rows("findings"), amble.rows("pages"));
+    };
+    const auto before = kept();
+    site.route("/", {.status = 502});
+    const Json failed = summary({}, 3);
+    EXPECT_EQ(failed["report_replaced"], false);
+    EXPECT_EQ(failed["not_measured"]["title-missing"], "no page was read");
+    EXPECT_EQ(kept(), before);
+    amble.expect(0, {"fsck"});
+
+    site.route("/", page({"/a", "/b"}));
+    EXPECT_EQ(summary()["since_last_audit"]["new"],
+              Json({{"error", 0}, {"warning", 0}, {"notice", 0}}));
+}
+
+TEST_F(History, APageThatFailsHasNothingFixed) {
+    audit();
+    site.route("/b", {.status = 500});
+    EXPECT_EQ(summary()["since_last_audit"]["fixed"], 0);
+}
+
+TEST_F(History, WhatACheckFindsTheFirstTimeItRunsIsNotNew) {
+    audit({"--check", "status-4xx=off"});
+    audit({"--check", "status-4xx=on"});
+    EXPECT_EQ(state_of_missing("/lost"), "known");
+}
+
+TEST_F(History, AResumedAuditStillKnowsWhatIsNew) {
+    audit();
+    site.route("/b", page({"/", "/also-lost"}));
+    site.route("/also-lost", {.body = "<a href=/slow>Slow</a>"});
+    site.route("/a", page({"/", "/lost", "/gone"}));
+    site.script("/slow", {{.hold = 1h}, page()});
+    const auto process = amble.start({"audit", site.url("/"), "--no-render", "--timeout", "5m"});
+    wait_until([&] { return !site.hits_to("/slow").empty() && amble.rows("pages").size() == 6; });
+    process->signal(SIGINT);
+    process->wait();
+    audit({"--only-new"}, 1);
+    EXPECT_EQ(state_of_missing("/gone"), "new");
+}
+
+TEST_F(History, AfterOtherRulesOnlyAPlainBreakIsNewAndNothingIsFixed) {
+    audit();
+    {
+        const auto workspace = Workspace::open_for_job(amble.workspace(), "audit");
+        workspace->database().run_script(
+            "UPDATE checks SET first_audit = NULL; UPDATE findings SET is_outdated = 1, cause = "
+            "'old';"
+            "UPDATE findings SET check_name = 'title-long' WHERE check_name = 'viewport-missing'");
+        workspace->commit();
+    }
+    site.route("/b", {.status = 500});
+    const Json since = summary()["since_last_audit"];
+    EXPECT_EQ(since["fixed"], 0);
+    Rows news = amble.rows("findings");
+    std::erase_if(news, [](const Json& row) { return row.at("state") != "new"; });
+    EXPECT_THAT(column(news, "check"), UnorderedElementsAre("status-5xx", "link-internal-broken"));
 }
 
 using Override = History;

@@ -1,5 +1,6 @@
 amble_module(
     USES base base/markup formats/diff formats/dom formats/html engine/warc jobs/audit/checks
+        jobs/audit/compare
     PACKAGES nlohmann_json)
 amble_embed(${module} audit/body.html)
 
@@ -19,8 +20,10 @@ set(js
     shared/theme.js
     audit/data.js
     audit/parts.js
+    audit/search.js
     audit/facets.js
     audit/charts.js
+    audit/lab.js
     audit/overview.js
     audit/findings.js
     audit/columns.js

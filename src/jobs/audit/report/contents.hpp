@@ -26,8 +26,9 @@ std::string summary_json(const ReportInput& input);
 
 void write_urls(TableWriter& tables, const ReportInput& input);
 void write_links(TableWriter& tables, const Model& model);
-void write_findings(TableWriter& tables, const ReportInput& input, const Issues& issues);
+void write_findings(TableWriter& tables, const ReportInput& input);
 void write_fixed(TableWriter& tables, const Comparison& comparison);
+void write_page_changes(TableWriter& tables, const PageDifferences& pages);
 void write_renderings(TableWriter& tables, const ReportInput& input);
 void write_screenshots(TableWriter& tables, const ReportInput& input);
 

@@ -1,4 +1,4 @@
-// The summary, and the tables "findings" and "fixed".
+// The summary, and the tables "findings", "fixed" and "page changes".
 
 #include <algorithm>
 #include <map>
@@ -15,12 +15,15 @@ constexpr std::size_t most_fixed_urls = 200;
 
 Json checks_json(const Results& results) {
     Json checks = Json::array();
-    for (const Check& each : all_checks()) {
+    for (CheckId id; id.value < results.checks.all().size(); ++id.value) {
+        const Check& each = results.checks[id];
         checks.push_back({{"id", each.id},
                           {"family", each.family},
                           {"title", each.title},
                           {"why", each.why},
                           {"fix", each.fix}});
+        set_if_any(checks.back(), "source", each.source);
+        set_if_any(checks.back(), "hidden", !is_shown(id, results));
     }
     for (const NotMeasured& each : results.not_measured) {
         checks[each.check.value]["not_measured"] = each.reason;
@@ -53,20 +56,44 @@ bool is_new(const ReportInput& input, std::uint32_t index) {
            input.comparison->is_new[index];
 }
 
-Json hits_json(const ReportInput& input, Cause hits) {
+/// A finding at one of its URLs.
+struct Hit {
+    std::uint32_t finding = 0;
+    UrlId url;
+    /// Not the URL that the finding stands on.
+    bool is_further = false;
+};
+
+std::vector<Hit> hits_of(const Results& results, Cause cause) {
+    std::vector<Hit> hits;
+    for (const std::uint32_t index : cause) {
+        const Finding& finding = results.findings[index];
+        hits.push_back({index, finding.url});
+        for (const UrlId url : results.urls_of(finding)) {
+            if (url != finding.url) {
+                hits.push_back({index, url, true});
+            }
+        }
+    }
+    return hits;
+}
+
+Json hits_json(const ReportInput& input, std::span<const Hit> hits) {
     Json steps = Json::array();
     Json details = Json::array();
     Json fresh = Json::array();
-    const Finding* before = nullptr;
-    for (const std::uint32_t index : hits) {
-        const Finding& finding = input.results.findings[index];
-        if (is_new(input, index)) {
+    std::int64_t last_url = 0;
+    std::optional<TextId> last_detail;
+    for (const Hit& hit : hits) {
+        const TextId detail = input.results.findings[hit.finding].detail;
+        if (is_new(input, hit.finding)) {
             fresh.push_back(steps.size());
         }
-        steps.push_back(finding.url.value - (before ? before->url.value : 0));
-        const bool is_repeat = before && before->detail == finding.detail;
-        details.push_back(is_repeat ? Json(0) : Json(input.results.texts[finding.detail]));
-        before = &finding;
+        steps.push_back(hit.url.value - std::exchange(last_url, hit.url.value));
+        const bool is_repeat = std::exchange(last_detail, detail) == detail;
+        details.push_back(hit.is_further ? Json(1)
+                          : is_repeat    ? Json(0)
+                                         : Json(input.results.texts[detail]));
     }
     Json row = {{"steps", std::move(steps)}, {"details", std::move(details)}};
     if (!fresh.empty()) {
@@ -75,10 +102,22 @@ Json hits_json(const ReportInput& input, Cause hits) {
     return row;
 }
 
+Json issue_json(const Issue& issue) {
+    Json row = {{"check", issue.check.value},
+                {"severity", name_of(issue.severity)},
+                {"consequences", Json::array()}};
+    set_if_any(row, "priority", issue.priority.value_or(0));
+    for (const CheckId other : issue.consequences) {
+        row["consequences"].push_back(other.value);
+    }
+    return row;
+}
+
 }  // namespace
 
 std::string summary_json(const ReportInput& input) {
     const AuditContext& audit_context = input.model.audit_context();
+    const SiteVerdict& verdict = input.results.verdict;
     Json summary = {
         {"site", audit_context.start.authority()},
         {"start", input.model.find(audit_context.start).value_or(UrlId{}).value},
@@ -90,6 +129,10 @@ std::string summary_json(const ReportInput& input) {
         {"rendered", audit_context.rendered},
         {"mobile", input.mobile},
         {"external", audit_context.external},
+        {"verdict",
+         {{"grade", name_of(verdict.grade)}, {"text", verdict.text}, {"score", verdict.score}}},
+        {"lab", audit_context.lab_conditions},
+        {"segments", input.segment_names},
         {"notices", notices_json(input.notices)},
         {"extractions", input.extraction_names},
         {"sitemaps", sitemaps_json(input.model)},
@@ -97,20 +140,22 @@ std::string summary_json(const ReportInput& input) {
     };
     if (input.comparison) {
         summary["previous"] = {{"at", format_time(input.comparison->previous_at)},
-                               {"not_rechecked", input.comparison->not_rechecked}};
+                               {"not_rechecked", input.comparison->not_rechecked},
+                               {"pages", input.comparison->pages.summary()},
+                               {"caveats", input.comparison->pages.caveats}};
     }
     return json_text(summary);
 }
 
-void write_findings(TableWriter& tables, const ReportInput& input, const Issues& issues) {
+void write_findings(TableWriter& tables, const ReportInput& input) {
     tables.begin("findings");
-    for (const Issue& issue : issues.ranked()) {
-        tables.add(
-            json_text(Json{{"check", issue.check.value}, {"severity", name_of(issue.severity)}}));
+    for (const Issue& issue : input.issues.ranked()) {
+        tables.add(json_text(issue_json(issue)));
         for (const Cause cause : issue.causes) {
-            for (std::size_t at = 0; at < cause.size(); at += most_hits_a_row) {
-                const std::size_t count = std::min(most_hits_a_row, cause.size() - at);
-                Json row = hits_json(input, cause.subspan(at, count));
+            const std::vector<Hit> hits = hits_of(input.results, cause);
+            for (std::size_t at = 0; at < hits.size(); at += most_hits_a_row) {
+                const std::size_t count = std::min(most_hits_a_row, hits.size() - at);
+                Json row = hits_json(input, std::span(hits).subspan(at, count));
                 set_if_any(row, "continues", at > 0);
                 tables.add(json_text(row));
             }
@@ -134,6 +179,16 @@ void write_fixed(TableWriter& tables, const Comparison& comparison) {
                                   {"detail", detail},
                                   {"count", count},
                                   {"urls", urls}}));
+    }
+}
+
+void write_page_changes(TableWriter& tables, const PageDifferences& pages) {
+    tables.begin("page changes");
+    for (const FieldChange& change : pages.changes) {
+        tables.add(json_text(Json{{"path", change.path},
+                                  {"field", change.field},
+                                  {"before", in_words(change.before)},
+                                  {"after", in_words(change.after)}}));
     }
 }
 

@@ -30,8 +30,8 @@ std::string_view tone_of(Severity severity) {
 
 std::string example_item(const ReportInput& input, Cause cause) {
     const Finding& first = input.results.findings[cause.front()];
-    const std::string others =
-        cause.size() > 1 ? fmt::format(" and {} more", format_count(cause.size() - 1)) : "";
+    const std::size_t urls = std::max(cause.size(), input.results.urls_of(first).size());
+    const std::string others = urls > 1 ? fmt::format(" and {} more", format_count(urls - 1)) : "";
     return fmt::format(R"(<li class="foreign">{}<br><span class="muted">{}{}</span></li>)",
                        escape_markup(input.results.texts[first.detail]),
                        escape_markup(input.model.href(first.url)), others);
@@ -42,7 +42,7 @@ std::string issue_section(const ReportInput& input, const Issue& issue) {
     for (std::size_t i = 0; i < std::min(issue.causes.size(), most_examples); ++i) {
         examples += example_item(input, issue.causes[i]);
     }
-    const Check& about = check(issue.check);
+    const Check& about = input.results.checks[issue.check];
     return fmt::format(R"(<section class="card padded">
 <h2>{} <span class="badge {}">{} on {}</span></h2>
 <p>{} {}</p><ul>{}</ul></section>
@@ -56,23 +56,25 @@ std::string unmeasured_section(const Results& results) {
     std::string items;
     for (const NotMeasured& each : results.not_measured) {
         items += fmt::format("<li>{}: not measured ({})</li>\n",
-                             escape_markup(check(each.check).title), escape_markup(each.reason));
+                             escape_markup(results.checks[each.check].title),
+                             escape_markup(each.reason));
     }
     return items.empty() ? "" : fmt::format("<h2>Not measured</h2><ul>{}</ul>", items);
 }
 
 /// HTML for a viewer that runs no scripts, such as the preview of a mail attachment.
-std::string plain_summary(const ReportInput& input, const Issues& issues) {
+std::string plain_summary(const ReportInput& input) {
     std::string markup = fmt::format(
-        "<h1>Site audit of {}</h1>\n<p>{}, {} and {}. Open this file in a browser with "
+        "<h1>Site audit of {}</h1>\n<p><strong>{}</strong></p>\n<p>{}: {} and {}. Open this file "
+        "in a browser with "
         "JavaScript for the whole report.</p>\n",
         escape_markup(input.model.audit_context().start.authority()),
-        format_time(input.started_at, "%Y-%m-%d"), counted(input.results.pages.size(), "page"),
-        counted(issues.ranked().size(), "issue"));
+        escape_markup(input.results.verdict.text), format_time(input.started_at, "%Y-%m-%d"),
+        counted(input.results.pages.size(), "page"), in_words(input.issues));
     for (const Notice& notice : input.notices) {
         markup += fmt::format("<p class=\"notice\">{}</p>\n", escape_markup(notice.text));
     }
-    for (const Issue& issue : issues.ranked()) {
+    for (const Issue& issue : input.issues.ranked()) {
         markup += issue_section(input, issue);
     }
     return fmt::format("<noscript><div class=\"container plain\">\n{}{}</div></noscript>", markup,
@@ -80,10 +82,10 @@ std::string plain_summary(const ReportInput& input, const Issues& issues) {
 }
 
 /// The whole document but for its tables.
-std::string frame_of(const ReportInput& input, const Issues& issues) {
+std::string frame_of(const ReportInput& input) {
     return render_page({
         .title = fmt::format("Site audit of {}", input.model.audit_context().start.authority()),
-        .body = fmt::format("{}{}", embedded::audit_body_html, plain_summary(input, issues)),
+        .body = fmt::format("{}{}", embedded::audit_body_html, plain_summary(input)),
         .style = embedded::report_css,
         .script = embedded::report_js,
         .json = summary_json(input),
@@ -91,15 +93,15 @@ std::string frame_of(const ReportInput& input, const Issues& issues) {
 }
 
 void write_document(File& file, const ReportInput& input) {
-    const Issues issues(input.results);
-    const std::string frame = frame_of(input, issues);
+    const std::string frame = frame_of(input);
     const std::size_t end_of_body = frame.rfind("</body>");
     file.write(std::string_view(frame).substr(0, end_of_body));
 
     TableWriter tables([&](std::string_view markup) { file.write(markup); });
-    write_findings(tables, input, issues);
+    write_findings(tables, input);
     if (input.comparison) {
         write_fixed(tables, *input.comparison);
+        write_page_changes(tables, input.comparison->pages);
     }
     write_urls(tables, input);
     write_links(tables, input.model);
@@ -115,6 +117,31 @@ void write_document(File& file, const ReportInput& input) {
 }
 
 }  // namespace
+
+bool is_shown(CheckId id, const Results& results) {
+    const std::string_view name = results.checks[id].id;
+    return (name != "a11y-RULE" && name != "custom-NAME") ||
+           std::ranges::count(results.not_measured, id, &NotMeasured::check) > 0;
+}
+
+std::string in_words(const Issues& issues) {
+    const auto ranked = issues.ranked();
+    if (ranked.empty()) {
+        return "no issues";
+    }
+    const auto counted_at = [&](Severity severity) {
+        return counted(
+            static_cast<std::uint64_t>(std::ranges::count(ranked, severity, &Issue::severity)),
+            name_of(severity));
+    };
+    std::uint64_t cases = 0;
+    for (const Issue& issue : ranked) {
+        cases += issue.cases;
+    }
+    return fmt::format("{} ({}, {} and {}) with {}", counted(ranked.size(), "issue"),
+                       counted_at(Severity::error), counted_at(Severity::warning),
+                       counted_at(Severity::notice), counted(cases, "case"));
+}
 
 void write_report(const Path& path, const ReportInput& input) {
     const Path draft = path.string() + ".new";

@@ -8,6 +8,8 @@
 
 #include "base/file.hpp"
 #include "jobs/audit/checks/results.hpp"
+#include "jobs/audit/compare/differences.hpp"
+#include "jobs/audit/report/issues.hpp"
 
 // report.html: one audit as one file that works offline.
 namespace amble::audit {
@@ -37,6 +39,9 @@ struct Comparison {
     std::vector<FixedFinding> fixed;
     /// How many findings of the last audit could not be looked for again. They are not fixed.
     std::size_t not_rechecked = 0;
+    /// The last audit was by a release whose checks differ, so most findings cannot be compared.
+    bool is_across_releases = false;
+    PageDifferences pages;
 };
 
 /// A page's HTML as served and as rendered, both in UTF-8.
@@ -48,9 +53,13 @@ struct PageSources {
 struct ReportInput {
     const Model& model;
     const Results& results;
+    const Issues& issues;
     /// `Settings::extraction_names`.
     std::vector<std::string> extraction_names;
 
+    /// The names of `--segment`, and the one that a URL is in, or empty. Unset if there are none.
+    std::vector<std::string> segment_names;
+    std::function<std::string_view(UrlId)> segment_of;
     Time started_at;
     Duration took{};
     std::string user_agent;
@@ -66,6 +75,12 @@ struct ReportInput {
     /// The bytes of a PNG, JPEG or WebP file. One over 300 KB is left out.
     std::function<std::optional<std::string>(UrlId)> screenshot;
 };
+
+/// False for "a11y-RULE" and "custom-NAME" once the checks that they stand for have run.
+bool is_shown(CheckId id, const Results& results);
+
+/// Such as "9 issues (2 errors, 3 warnings and 4 notices) with 25 cases".
+std::string in_words(const Issues& issues);
 
 /// Replaces the file at `path` in one step. Throws `Failure` if it cannot be written.
 void write_report(const Path& path, const ReportInput& input);

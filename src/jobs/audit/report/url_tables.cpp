@@ -1,7 +1,12 @@
 // The tables "urls" and "links", each with a row for every URL, in the order of their ids.
 
-#include <algorithm>
+#include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "base/text.hpp"
 #include "jobs/audit/checks/site/site.hpp"
 #include "jobs/audit/report/contents.hpp"
 
@@ -89,6 +94,50 @@ void add_visit(Json& row, const Visit& visit) {
     }
 }
 
+Json element_json(const ElementNote& note) {
+    return printable(shortened(
+        note.text.empty() ? note.selector : fmt::format("{} ({})", note.selector, note.text), 200));
+}
+
+Json lab_json(const Measurement& measurement) {
+    const auto milliseconds = [](Duration time) {
+        return std::chrono::round<std::chrono::milliseconds>(time).count();
+    };
+    Json json = Json::object();
+    set_if_any(json, "failure", measurement.failure);
+    if (const auto& speed = measurement.speed) {
+        if (speed->lcp) {
+            json["lcp"] = milliseconds(*speed->lcp);
+            json["element"] = element_json(speed->lcp_element);
+        }
+        json["cls"] = std::round(speed->cls * 1000) / 1000;
+        if (!speed->shifted.empty()) {
+            json["shifted"] = element_json(speed->shifted.front());
+        }
+        json["tbt"] = milliseconds(speed->blocking_time);
+        set_if_any(json, "script", shortened(speed->blocking_script, 300));
+    }
+    return json;
+}
+
+/// robots.txt and the sitemaps are read, but not as pages or files are. Gives their statuses, where
+/// known.
+std::map<UrlId, std::optional<int>> guide_files(const Model& model) {
+    std::map<UrlId, std::optional<int>> files;
+    const auto add = [&](const Url& url, std::optional<int> status) {
+        if (const std::optional<UrlId> id = model.find(url); id && !model.visit(*id)) {
+            files.emplace(*id, status);
+        }
+    };
+    for (const RobotsFile& file : model.robots()) {
+        add(file.url, file.status);
+    }
+    for (const SitemapFile& file : model.sitemaps()) {
+        add(file.url, file.fault.empty() ? std::optional(200) : std::nullopt);
+    }
+    return files;
+}
+
 Json url_row(const Model& model, UrlId id, const UrlMetrics& metrics) {
     const Visit* visit = model.visit(id);
     Json row = {{"url", model.href(id)}, {"kind", kind_of(visit, metrics)}};
@@ -106,6 +155,9 @@ Json url_row(const Model& model, UrlId id, const UrlMetrics& metrics) {
     }
     if (const PageFacts* page = model.page(id)) {
         add_page(row, *page, metrics);
+    }
+    if (const auto found = model.measurements().find(id); found != model.measurements().end()) {
+        row["lab"] = lab_json(found->second);
     }
     return row;
 }
@@ -147,12 +199,23 @@ Json reference_json(const Model& model, const PackedReference& reference) {
 
 void write_urls(TableWriter& tables, const ReportInput& input) {
     const Parents parents = find_parents(input.model, input.results);
+    const auto guides = guide_files(input.model);
     tables.begin("urls");
     for (const UrlId id : input.model.ids()) {
         const UrlMetrics& metrics = input.results.metrics(id);
         Json row = url_row(input.model, id, metrics);
         if (parents[id.value] && metrics.internal) {
             row["parent"] = parents[id.value]->value;
+        }
+        if (input.segment_of && metrics.internal) {
+            set_if_any(row, "segment", input.segment_of(id));
+        }
+        if (const auto guide = guides.find(id); guide != guides.end()) {
+            row["kind"] = "probe";
+            row.erase("indexability");
+            if (guide->second) {
+                row["status"] = *guide->second;
+            }
         }
         tables.add(json_text(row));
     }

@@ -86,7 +86,9 @@ protected:
             EXPECT_EQ(changes.at(0)["visit"], 3);
         } else {
             amble.expect(0, {"audit", "--no-render"});
-            EXPECT_THAT(column(amble.rows("findings"), "state"), Contains("known"));
+            const auto states = column(amble.rows("findings", {"--all"}), "state");
+            EXPECT_THAT(states, Contains("known"));
+            EXPECT_THAT(amble.expect(0, {"compare"}).out, testing::HasSubstr("Both audits have"));
         }
     }
 

@@ -31,7 +31,7 @@ std::vector<std::string> ranked_issues(SampleAudit& sample) {
     return lines;
 }
 
-TEST(Issues, AreRankedBySeverityAndThenReach) {
+TEST(Issues, AreRankedBySeverityAndThenHarm) {
     SampleAudit shop = test::small_shop();
     EXPECT_THAT(ranked_issues(shop), ElementsAre("link-internal-broken 6", "title-missing 1",
                                                  "h1-missing 1", "link-internal-redirect 1"));

@@ -18,8 +18,9 @@ using testing::IsEmpty;
 using testing::Not;
 using testing::StartsWith;
 
-constexpr auto every_view = std::to_array<const char*>(
-    {"#findings", "#pages", "#page?id=0", "#structure", "#changes", "#checks", "#overview"});
+constexpr auto every_view =
+    std::to_array<const char*>({"#findings", "#pages", "#page?url=https://shop.example/",
+                                "#structure", "#changes", "#checks", "#overview"});
 
 class ReportPage : public testing::Test {
 protected:
@@ -117,7 +118,7 @@ TEST_F(ReportPage, StartsWithWhatToFixFirstAndShowsACauseOnce) {
     EXPECT_EQ(texts("[data-facet=wait] .number"), "6|0|1|0|1");
 
     follow(".priorities a");
-    EXPECT_EQ(browser.text("[open] .reach"), "6 pages");
+    EXPECT_EQ(browser.text("[open] .reach"), "6 cases on 6 pages");
     EXPECT_EQ(count(".cause"), 1);
     EXPECT_THAT(browser.text(".claim"), HasSubstr("https://shop.example/terms"));
     browser.click(".places .more");
@@ -130,7 +131,7 @@ TEST_F(ReportPage, StartsWithWhatToFixFirstAndShowsACauseOnce) {
 
     go_to("#checks");
     EXPECT_THAT(texts(".reasons dt"), HasSubstr("only with --external"));
-    EXPECT_EQ(count(".outcomes tbody tr"), all_checks().size());
+    EXPECT_EQ(count(".outcomes tbody tr"), all_checks().size() - 1);  // There is no custom check.
 }
 
 TEST_F(ReportPage, SortsAndFiltersThePages) {
@@ -155,6 +156,13 @@ TEST_F(ReportPage, SortsAndFiltersThePages) {
     for (const char* words : {"CAFÉ", "example/caf%c3%a9", "coffee shop"}) {
         search(words);
         EXPECT_EQ(rows(), "/café") << words;
+    }
+    for (const auto& [words, wanted] : {std::pair{"/shoes/ -red -blue", "/shoes/"},
+                                        {"^/shoes/[a-c]", "/shoes/blue"},
+                                        {"example/s*e !shoes", "/sale"},
+                                        {"re:(", ""}}) {
+        search(words);
+        EXPECT_EQ(rows(), wanted) << words;
     }
     browser.click(".clear");
     choose("check", "title-missing");
@@ -184,6 +192,9 @@ TEST_F(ReportPage, OpensAPageAndComesBack) {
     EXPECT_EQ(texts(".own-issues h3"), "Broken link within the site");
     EXPECT_EQ(texts(".ties th a"), "/|/sale|/terms|/shoes/red|/shoes/blue|/shoes.png");
     EXPECT_EQ(texts(".ties td:last-child"), "Shoes|redirect|Terms|Red|Bluenofollow|A pairimage");
+    EXPECT_THAT(texts(".part:has(.ties) > header"),
+                StartsWith("Links in1|Other references to it1"));
+    EXPECT_EQ(browser.evaluate("location.hash"), "#page?url=https%3A%2F%2Fshop.example%2Fshoes%2F");
     EXPECT_EQ(count(".compared, .screenshot"), 0);
 
     change_view([&] { browser.evaluate("history.back()"); });
@@ -196,7 +207,7 @@ TEST_F(ReportPage, OpensAPageAndComesBack) {
     EXPECT_THAT(texts(".ties td"), HasSubstr("Also in blueadded by a script"));
     browser.wait_until("document.querySelector('.screenshot').naturalWidth === 1280");
 
-    go_to("#page?id=999");
+    go_to("#page?url=https://shop.example/nowhere");
     EXPECT_EQ(browser.text("#main"), "There is no such page.");
 }
 
@@ -242,16 +253,18 @@ TEST_F(ReportPage, SaysWhatIsNewAndWhatWasFixed) {
         {"title-missing", Severity::error, "https://shop.example/", "No title."},
         {"title-missing", Severity::error, "https://shop.example/shoes/", "No title."},
     };
+    comparison.pages.changes = {{"/boots", "title", std::string("Boots"), nullptr}};
     input.comparison = comparison;
     open(input);
-    EXPECT_EQ(texts(".progress .badge"), "3 findings fixed|2 new");
+    EXPECT_EQ(texts(".progress .badge"), "3 cases fixed|2 new");
     follow(".progress a");
     EXPECT_EQ(texts(".stats div:not(:first-child) dd"), "2|3|7");
     EXPECT_EQ(texts("[data-check] .places a"), "/boots");
     EXPECT_EQ(texts(".fixed .title"), "Page has no title|retired-check");
+    EXPECT_EQ(texts(".changed tbody tr > *"), "/boots|Title|Boots|none");
     browser.click(".fixed summary");
     EXPECT_EQ(texts(".fixed .places a"), "/|/shoes/");
-    EXPECT_THAT(browser.text("#main .notice"), StartsWith("3 findings"));
+    EXPECT_THAT(browser.text("#main .notice"), StartsWith("3 cases"));
 }
 
 TEST_F(ReportPage, WorksByKeyboardInTheDarkOnAPhoneAndOnPaper) {
@@ -287,8 +300,9 @@ TEST_F(ReportPage, WorksByKeyboardInTheDarkOnAPhoneAndOnPaper) {
     browser.set_media(test::Media::print);
     browser.evaluate("dispatchEvent(new Event('beforeprint'))");
     EXPECT_EQ(browser.evaluate(background), "rgb(255, 255, 255)");
-    EXPECT_EQ(texts("#paper h2"), "Structure|Findings|Not measured");
-    EXPECT_EQ(count("#paper [open] .cause"), 4);
+    EXPECT_THAT(texts("#paper h2"), testing::EndsWith("|Structure|Findings|Pages|Not measured"));
+    EXPECT_EQ(count("#paper [open] .places a"), 9);
+    EXPECT_EQ(count("#paper .pages tbody tr"), 8);
     browser.evaluate("dispatchEvent(new Event('afterprint'))");
     EXPECT_EQ(count("#paper *"), 0);
 }
@@ -338,6 +352,35 @@ TEST_F(ReportPage, ShowsEveryViewOfAnAuditThatReadNothing) {
     }
 }
 
+TEST_F(ReportPage, ShowsNoGreenForASiteThatCannotBeIndexed) {
+    SampleAudit sample({"title-missing"});
+    sample.add({.path = "/", .html = page_html("Home", "", "<meta name=robots content=noindex>")});
+    open(sample.judge());
+    EXPECT_EQ(browser.text(".health > :last-child strong"), "Cannot be indexed");
+    for (const char* route : every_view) {
+        go_to(route);
+        EXPECT_EQ(count(".tone-good"), 0) << route;
+    }
+}
+
+TEST_F(ReportPage, HasSegmentsAndLabFiguresAndKnowsThatRobotsTxtWasRead) {
+    using namespace std::chrono_literals;
+    Model& model = shop.model();
+    model.add_robots({.url = Url::parse("https://shop.example/robots.txt").value(), .status = 200});
+    model.set_measurement(
+        {}, {.speed = LabSpeed{.lcp = 3100ms, .lcp_element = {"img.hero"}, .cls = 0.3}});
+    ReportInput input = shop.judge();
+    input.segment_names = {"shoes"};
+    input.segment_of = [&](UrlId id) { return model.href(id).contains("/shoes/") ? "shoes" : ""; };
+    open(input);
+    EXPECT_EQ(texts(".lab tbody td"), "3.1 simg.hero|0.30|0 ms");
+    EXPECT_EQ(texts(".segments td:nth-child(2)"), "3|5");
+    follow(".segments a");
+    EXPECT_EQ(rows(), "/shoes/|/shoes/red|/shoes/blue");
+    go_to("#pages?kind=unfetched");
+    EXPECT_EQ(rows(), "/shoes.png");
+}
+
 TEST_F(ReportPage, SaysSoIfTheFileWasCutShort) {
     write_report(file, shop.judge());
     const std::string whole = or_throw(read_file(file));
@@ -351,7 +394,7 @@ TEST_F(ReportPage, KeepsTheDocumentSmallForALargeSite) {
     SampleAudit large = test::large_shop(5'000);
     open(large.judge());
     EXPECT_GT(count("script[type$=gzip]"), 0);
-    EXPECT_EQ(texts(".priorities .reach"), "5,051 pages");
+    EXPECT_EQ(texts(".priorities .reach"), "5,051 cases on 5,051 pages");
     for (const char* route : every_view) {
         go_to(route);
         EXPECT_LT(count("*"), 3'000) << route;
@@ -363,6 +406,12 @@ TEST_F(ReportPage, KeepsTheDocumentSmallForALargeSite) {
     browser.click(".next");
     EXPECT_EQ(browser.text(".tally"), "101 to 200 of 5,052 pages");
     EXPECT_THAT(rows(), StartsWith("/section-48/item-4899|"));
+    browser.open(file, browser.evaluate("location.hash"));
+    settle();
+    EXPECT_EQ(browser.text(".tally"), "101 to 200 of 5,052 pages");
+    browser.evaluate("dispatchEvent(new Event('beforeprint'))");
+    EXPECT_EQ(count("#paper .pages tbody tr"), 5'052);
+    browser.evaluate("dispatchEvent(new Event('afterprint'))");
     choose("status", "4xx");
     follow("tbody a");
     EXPECT_EQ(texts(".part:has(.ties) > header"), "Links in5,051");

@@ -69,8 +69,10 @@ void SampleAudit::add(const Page& page) {
 
 audit::ReportInput SampleAudit::judge() {
     results_ = run_checks(model_, settings_);
+    issues_ = std::make_unique<audit::Issues>(results_);
     return {.model = model_,
             .results = results_,
+            .issues = *issues_,
             .extraction_names = settings_.extraction_names(),
             .started_at = audit_time,
             .took = 4s,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -35,6 +36,7 @@ private:
     audit::Settings settings_;
     audit::Model model_;
     audit::Results results_;
+    std::unique_ptr<audit::Issues> issues_;
     std::map<std::uint32_t, audit::PageSources> sources_;
 };
 

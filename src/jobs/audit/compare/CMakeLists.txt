@@ -1,0 +1,1 @@
+amble_module(USES base base/markup formats/url engine/store results/export)
