@@ -43,7 +43,8 @@ async function findOverflow(phoneWidth) {
         farthest = { right, name: element.localName + (id ? `#${id}` : '') + classes.join('') };
       }
       if (isOpen) {
-        for (const child of element.children) {
+        // A form's field may be named "children".
+        for (const child of Reflect.get(Element.prototype, 'children', element)) {
           elements.push(child);
         }
       }

@@ -23,7 +23,7 @@ async function scrollToEnd() {
     const distance = distanceLeft(box);
     const step = Math.max(box.clientHeight, distance / MOST_STEPS, 1);
     for (let gone = 0; gone < distance; gone += step) {
-      box.scrollTo({ top: start + gone + step, behavior: 'instant' });
+      box.scrollTo({ top: start + gone + step, behavior: /** @type {any} */ ('instant') });
       await nextFrame();
       await nextFrame();
     }

@@ -46,7 +46,7 @@ function serialize(most, marksStyle) {
   function childrenOf(element) {
     const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
     const owner = element.shadowRoot instanceof ShadowRoot ? element.shadowRoot : element;
-    return assigned.length > 0 ? assigned : [...owner.childNodes];
+    return assigned.length > 0 ? assigned : [...Reflect.get(Node.prototype, 'childNodes', owner)];
   }
 
   /** @type {(element: Element) => string} */
@@ -79,7 +79,8 @@ function serialize(most, marksStyle) {
           marks.push([element, 'data-amble-scope', String(scopes.get(root))]);
         }
         const style = parent.isGone ? null : getComputedStyle(element);
-        const isGone = !style || style.display === 'none' || style.contentVisibility === 'hidden';
+        const isGone = !style || style.display === 'none' ||
+          style.getPropertyValue('content-visibility') === 'hidden';
         const isHidden = !style || isGone || style.visibility !== 'visible';
         if (isHidden !== parent.isHidden) {
           marks.push([element, isHidden ? 'data-amble-hidden' : 'data-amble-shown', '']);

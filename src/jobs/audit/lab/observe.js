@@ -47,14 +47,16 @@
     }
     const classes = [...element.classList].slice(0, 2).map((name) => `.${CSS.escape(name)}`);
     const step = CSS.escape(element.localName) + classes.join('');
-    const siblings = element.parentElement ? [...element.parentElement.children] : [];
+    // A form's field may be named "children".
+    const parent = element.parentElement;
+    const siblings = parent ? [...Reflect.get(Element.prototype, 'children', parent)] : [];
     const kin = siblings.filter((other) => other.localName === element.localName);
     const hasTwin = kin.some((other) => other !== element && other.matches(step));
     return hasTwin ? `${step}:nth-of-type(${kin.indexOf(element) + 1})` : step;
   }
 
-  /** @type {(node: Node | null | undefined, image?: string) => Note} */
-  function describe(node, image) {
+  /** @type {(node: Node | null, image?: string) => Note} */
+  const describe = (node, image) => {
     const element = node instanceof Element ? node : node && node.parentElement;
     if (!element) {
       return { selector: '', text: image || '' };
@@ -74,7 +76,7 @@
       selector: steps.join(' > '),
       text: text.slice(0, 10 * LONGEST_TEXT).replace(/\s+/g, ' ').trim().slice(0, LONGEST_TEXT),
     };
-  }
+  };
 
   /**
    * When a script last added the element, its text or something around it.
@@ -93,9 +95,10 @@
 
   /** @type {(element: Element) => string[]} */
   function scriptsBefore(element) {
+    const follows = Node.DOCUMENT_POSITION_FOLLOWING;
     return [...document.scripts]
       .filter((script) => script.src && !script.async && !script.defer && script.type !== 'module')
-      .filter((script) => script.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING)
+      .filter((script) => script.compareDocumentPosition(element) & follows)
       .map((script) => withoutFragment(script.src));
   }
 
