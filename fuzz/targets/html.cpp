@@ -8,7 +8,10 @@
 #include "engine/store/packed_links.hpp"
 #include "formats/html/charset.hpp"
 #include "formats/html/css.hpp"
+#include "formats/html/empty_shell.hpp"
+#include "formats/html/link_header.hpp"
 #include "formats/html/page.hpp"
+#include "formats/html/script_imports.hpp"
 #include "formats/html/token_stream.hpp"
 #include "targets/target.hpp"
 
@@ -88,6 +91,9 @@ void fuzz_html(std::string_view input) {
     expect(is_valid_utf8(document.text) && document.charset == page.charset);
     expect(check_tokens(document.text) == anchors_by_skipping(document.text));
     html::read_stylesheet(input, home());
+    html::read_script(input, home());
+    html::read_link_header(input);
+    html::is_empty_shell(document.text);
 }
 
 }  // namespace amble::fuzz

@@ -43,7 +43,8 @@ struct CrawlOptions {
     std::filesystem::path dir{};
 
     /// Any other flag, without its dashes: {"scope", "domain"}, {"exclude-url", "/print/"},
-    /// {"assets", "true"}. Repeat a name to give a list.
+    /// {"assets", "true"}. Repeat a name to give a list. Unlike the program, the library takes only
+    /// pages unless it is given {"pages-only", "false"}.
     std::vector<std::pair<std::string, std::string>> settings{};
 
     /// Receives each warning that the program would print, as one line that is safe to print.
@@ -62,8 +63,8 @@ struct Page {
     std::string error;
     /// The header's value, which may name the body's charset.
     std::string content_type;
-    /// As served, with its Content-Encoding undone. Empty for a link to anything but HTML, since
-    /// that download is dropped after its headers.
+    /// As served, with its Content-Encoding undone. Empty for a file that the crawl does not take,
+    /// since that download is dropped after its headers.
     std::string body;
     /// Whether `body` is incomplete, as when it reached the size cap.
     bool truncated = false;

@@ -26,6 +26,8 @@ struct JobDescription {
     std::optional<int> max_depth;
 
     bool renders = false;
+    /// Whether files get `Policy::max_download`, and more time than a page.
+    bool downloads = false;
     bool lets_some_beacons_through = false;
     bool replaces_robots = false;
 };

@@ -20,7 +20,7 @@ void print_archives(std::string_view what, Workspace& workspace, bool adds_text)
     const auto archives = replay::committed_archives(workspace, warnings);
     std::ranges::for_each(warnings, tell_warning);
     if (equals_ignoring_case(what, "cdxj")) {
-        replay::write_cdxj(archives, print);
+        replay::write_cdxj(workspace, archives, print);
         return;
     }
     if (isatty(STDOUT_FILENO) == 1) {

@@ -26,7 +26,7 @@ Page public_page(const PageRow& row, const crawl::PageRecorder::Answer& answer) 
               .depth = row.depth};
     std::unordered_set<UrlKey> listed;
     for (const crawl::Outlink& outlink : answer.reading.outlinks) {
-        if (!outlink.is_asset && listed.insert(outlink.key).second) {
+        if (!outlink.is_embed() && listed.insert(outlink.key).second) {
             page.links.push_back(outlink.url.href());
         }
     }

@@ -64,7 +64,10 @@ Config config_for(const CrawlOptions& options) {
     for (const auto& [name, text] : options.settings) {
         add(setting_named(name), text);
     }
-    return Config({std::move(layer)});
+    // The callback is for pages, so that is all that is fetched unless a setting asks for more.
+    Layer defaults{.origin = Layer::Origin::user_file};
+    defaults.general[&crawl::option::pages_only].push_back({"true", "pages-only"});
+    return Config({std::move(layer), std::move(defaults)});
 }
 
 }  // namespace amble::library

@@ -4,7 +4,9 @@
 
 #include "engine/store/host_notes.hpp"
 #include "engine/store/page_queries.hpp"
+#include "jobs/crawl/changes.hpp"
 #include "jobs/job_type.hpp"
+#include "results/gaps/skipped_urls.hpp"
 
 namespace amble::cluster {
 
@@ -23,6 +25,9 @@ ChangeLog::ChangeLog(Workspace& workspace) : database_(workspace.database()) {
     follow("mirrors", "origin");
     follow_plain(missing_hosts_table);
     follow_plain(rechecks_table);
+    follow_plain(skipped_urls_table);
+    follow_plain(crawl::rounds_table);
+    follow_plain(crawl::changes_table);
     for (const ExportedTable& table : job_type_of(workspace).tables) {
         if (const auto* plain = std::get_if<ExportedTable::Plain>(&table.source)) {
             follow_plain(**plain);

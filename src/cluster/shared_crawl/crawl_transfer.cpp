@@ -65,13 +65,14 @@ void CrawlTransfer::fetch(pg::Connection& connection, const std::vector<SiteKey>
         connection,
         "WITH chosen AS (SELECT *, NOT unfinished AND fetched_at < $3 AS is_stale FROM amble.pages "
         "  WHERE site = ANY ($1::bigint[]) "
-        "  AND (unfinished OR (may_succeed AND fetched_at < $2) OR fetched_at < $3)), "
+        "  AND (unfinished OR fetched_at < $3 OR (fetched_at < $2 AND (may_succeed OR truncated "
+        "    OR shortfall > 0 OR ($4 AND NOT is_asset AND was_rendered IS NOT TRUE))))), "
         "copies AS (SELECT g.* FROM amble.good_copies g JOIN chosen USING (site, key) WHERE "
         "is_stale) "
         "SELECT {columns} FROM copies UNION ALL "
         "SELECT {columns} FROM chosen c WHERE NOT EXISTS (SELECT FROM copies WHERE key = c.key)",
         [&](const SharedPage& page) { pages.add(page); }, sites, job_.epoch_began,
-        job_.refresh_began);
+        job_.refresh_began, settings_.renders);
     pages.send();
 
     ChunkedSender<SharedUrl> queued(dispatch, rows_a_chunk,
@@ -222,6 +223,11 @@ void CrawlTransfer::ask_again(SiteId site, const SharedUrl& url) {
         memory_.budget.set_unfinished(key, true);
         memory_.queue.add_to_site(site, url.provenance, std::array{std::string_view(url.url)});
     }
+}
+
+/// The browser may load a file from a site that is another worker's.
+SiteId CrawlTransfer::owner_of(const PageRow& page) {
+    return coordinator_.ownership().holds(page.site) ? page.site : crawl_.asker_of(page.site);
 }
 
 bool CrawlTransfer::has_work(SiteId site) const {

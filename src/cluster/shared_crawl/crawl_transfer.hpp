@@ -23,6 +23,7 @@ public:
     bool is_under_way(SiteId site) const override { return crawl_.is_under_way(site); }
     void drop(SiteId site) override { crawl_.drop(site); }
     std::vector<SiteId> pack(Batch& batch, const Packer& packer, bool is_last) override;
+    SiteId owner_of(const PageRow& page) override;
     std::size_t short_of_room() const override { return memory_.budget.line_length(); }
     void use_room() override;
 

@@ -32,7 +32,8 @@ void add_earlier(crawl::Summary& summary, const crawl::Summary& earlier) {
 std::string failure_of(pg::Connection& connection, const crawl::Summary& summary) {
     if (connection.value<bool>(
             "SELECT EXISTS (SELECT FROM amble.pages p JOIN amble.sites s ON s.id = p.site "
-            "WHERE status < 300 AND NOT bot_check AND NOT is_left)")) {
+            "WHERE status < 300 AND NOT bot_check AND NOT is_left AND (NOT is_asset OR "
+            "is_linked))")) {
         return {};
     }
     if (!summary.left.empty()) {
@@ -61,12 +62,13 @@ void take_totals(pg::Connection& connection, const JobRow& job, crawl::Summary& 
     while (left.next()) {
         summary.left.push_back({left.get<std::string>(0), left.get<std::string>(1)});
     }
+    summary.take_findings(connection, job.refresh_began.has_value());
     const bool is_full = job.max_pages && summary.pages >= *job.max_pages;
     if (is_full && summary.queued > 0) {
         summary.limit = crawl::Limit::pages;
     }
     if (summary.run.ending == Ending::finished) {
-        summary.failure = failure_of(connection, summary);
+        summary.failure = summary.lacks_browser ? summary.failure : failure_of(connection, summary);
         connection.query("UPDATE amble.job SET refresh_began = NULL WHERE refresh_began = $1",
                          job.refresh_began);
     }

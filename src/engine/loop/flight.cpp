@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "base/version.hpp"
 #include "engine/net/content_encoding.hpp"
+#include "engine/net/download_limits.hpp"
 #include "formats/html/media_type.hpp"
 
 namespace amble {
@@ -15,6 +16,11 @@ namespace {
 constexpr Duration longest_useful_idle = 60s;
 /// Longer ones get requests refused.
 constexpr std::size_t longest_referrer = 4096;
+
+/// The request log then calls it a file's, since a page's cap did not hold for it.
+bool proved_a_download(const Request& request, const Reply& reply) {
+    return request.purpose == "page" && request.may_be_download && is_download(reply.http.head);
+}
 
 void note_reply(warc::Notes& notes, const Reply& reply) {
     notes.add(warc::note::started_at, sql::to_integer(reply.started_at));
@@ -136,6 +142,7 @@ void Flight::process(const Policy& policy) {
         classify(reply, request);
     }
     note_reply(notes, reply);
+    notes.add_nonzero(warc::note::download, proved_a_download(request, reply) ? 1 : 0);
     if (reply.status()) {
         const bool is_revisit = reply.kind() == ReplyKind::not_modified;
         records = warc::capture_records({request.url, reply.started_at, reply.address, http,
@@ -196,7 +203,7 @@ void Flight::log_to(RequestLog& requests, const Outcome& judged,
     requests.add({
         .id = reply.request,
         .site = site,
-        .purpose = request.purpose,
+        .purpose = proved_a_download(request, reply) ? "asset" : request.purpose,
         .method = request.method,
         .url = request.url.href(),
         .referrer = request.referrer,

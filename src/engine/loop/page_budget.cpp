@@ -59,6 +59,11 @@ void PageBudget::release(SiteId site) {
     }
 }
 
+void PageBudget::uncount(SiteId site) {
+    std::uint64_t& pages = sites_.edit(site).pages;
+    pages -= pages > 0 ? 1 : 0;
+}
+
 void PageBudget::set_unfinished(UrlKey key, bool unfinished) {
     if (unfinished) {
         unfinished_.insert(key);

@@ -26,6 +26,8 @@ public:
     /// Turns a reservation into a row.
     void spend(SiteId site);
     void release(SiteId site);
+    /// A row has proved to be a file's and not a page's. Its room comes back with the next run.
+    void uncount(SiteId site);
 
     /// A URL that has its row, and is to be requested again, needs no room.
     void set_unfinished(UrlKey key, bool unfinished);

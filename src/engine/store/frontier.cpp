@@ -1,6 +1,8 @@
 #include "engine/store/frontier.hpp"
 
 #include <algorithm>
+#include <climits>
+#include <utility>
 
 namespace amble {
 namespace {
@@ -20,8 +22,19 @@ constexpr std::uint8_t due = 254;
 constexpr std::uint8_t taken = 255;
 static_assert(first_skip + Frontier::most_skip_reasons == stale);
 
-std::uint8_t waiting_at(int depth) {
-    return static_cast<std::uint8_t>(std::min<int>(depth + 1, deepest));
+/// Any link gains on a URL that is only embedded or listed.
+std::uint8_t waiting_at(QueuedAs kind, int depth) {
+    const bool has_depth = kind != QueuedAs::asset && kind != QueuedAs::listed;
+    return has_depth ? static_cast<std::uint8_t>(std::min<int>(depth + 1, deepest)) : deepest;
+}
+
+constexpr std::array kinds_in_order{QueuedAs::asset,    QueuedAs::redirect,      QueuedAs::changing,
+                                    QueuedAs::link,     QueuedAs::listed,        QueuedAs::revisit,
+                                    QueuedAs::document, QueuedAs::second_chance, QueuedAs::doubted};
+
+std::uint64_t rank_of(QueuedAs kind) {
+    return static_cast<std::uint64_t>(std::ranges::find(kinds_in_order, kind) -
+                                      kinds_in_order.begin());
 }
 
 bool is_waiting(std::uint8_t mark) {
@@ -49,9 +62,32 @@ const sql::Table<Provenance> frontier_table("frontier", [](sql::Columns& column,
 });
 
 Frontier::Ticket::Ticket(QueuedAs kind, int depth, BatchId batch)
-    : bits_(static_cast<std::uint64_t>(kind) << 60 |
-            static_cast<std::uint64_t>(std::min(depth, deepest)) << 40 |
+    : bits_(rank_of(kind) << 60 | static_cast<std::uint64_t>(std::min(depth, deepest)) << 40 |
             static_cast<std::uint64_t>(batch.value)) {}
+
+QueuedAs Frontier::Ticket::kind() const {
+    return kinds_in_order.at(bits_ >> 60);
+}
+
+void Frontier::Queue::push(QueuedAs kind, int depth, BatchId batch) {
+    // No number of links is known to lead to a listed page, so any limit on depth keeps it out.
+    (kind == QueuedAs::asset ? embeds : pages)
+        .emplace(kind, kind == QueuedAs::listed ? INT_MAX : depth, batch);
+}
+
+bool Frontier::has_flag(UrlKey key, Flag flag) const {
+    return flags_ && (flags_->get(key.value) & std::to_underlying(flag)) != 0;
+}
+
+void Frontier::set_flag(UrlKey key, Flag flag, bool is_set) {
+    constexpr unsigned never_zero = 0x80;
+    if (!flags_) {
+        flags_ = std::make_unique<KeyMap<std::uint8_t>>();
+    }
+    const unsigned bit = std::to_underlying(flag);
+    const unsigned others = (flags_->get(key.value) & ~bit) | never_zero;
+    flags_->set(key.value, static_cast<std::uint8_t>(is_set ? others | bit : others));
+}
 
 void Frontier::mark_done(UrlKey key) {
     seen_.set(key.value, taken);
@@ -67,10 +103,12 @@ void Frontier::load() {
         const auto kind = rows.get<QueuedAs>(1);
         const int depth = rows.get<int>(2);
         Queue& queue = queue_of(rows.get<SiteId>(0));
-        queue.tickets.emplace(kind, depth, rows.get<BatchId>(3));
+        queue.push(kind, depth, rows.get<BatchId>(3));
         for (const UrlKey key : rows.get<std::vector<UrlKey>>(4)) {
-            if (is_revisit(kind) ? seen_.get(key.value) == stale : would_gain(key, depth)) {
+            if (is_revisit(kind) ? seen_.get(key.value) == stale : would_gain(key, kind, depth)) {
                 mark_queued(queue, key, kind, depth);
+            } else if (kind == QueuedAs::listed && !is_taken(key)) {
+                set_flag(key, Flag::listed, true);
             }
         }
     }
@@ -81,17 +119,24 @@ void Frontier::drop_revisits() {
                   QueuedAs::revisit);
 }
 
-bool Frontier::would_gain(UrlKey key, int depth) const {
-    if (!would_gain_here(key, depth)) {
+bool Frontier::would_gain(UrlKey key, QueuedAs kind, int depth) const {
+    if (!would_gain_here(key, kind, depth)) {
         return false;
     }
+    if (kind == QueuedAs::asset) {
+        return !has_flag(key, Flag::embed_elsewhere);
+    }
     const std::uint8_t mark = mark_elsewhere(key);
-    return mark == unknown || waiting_at(depth) < mark;
+    return mark == unknown || waiting_at(kind, depth) < mark;
 }
 
-bool Frontier::would_gain_here(UrlKey key, int depth) const {
+bool Frontier::would_gain_here(UrlKey key, QueuedAs kind, int depth) const {
     const std::uint8_t mark = seen_.get(key.value);
-    return is_waiting(mark) ? waiting_at(depth) < mark : mark < stale;
+    if (!is_waiting(mark)) {
+        return mark < stale;
+    }
+    return kind == QueuedAs::asset ? !has_flag(key, Flag::in_embeds)
+                                   : waiting_at(kind, depth) < mark;
 }
 
 bool Frontier::is_taken(UrlKey key) const {
@@ -107,11 +152,15 @@ std::uint8_t Frontier::mark_elsewhere(UrlKey key) const {
     return elsewhere_ ? elsewhere_->get(key.value) : unknown;
 }
 
-void Frontier::add_elsewhere(UrlKey key, int depth) {
+void Frontier::add_elsewhere(UrlKey key, QueuedAs kind, int depth) {
+    if (kind == QueuedAs::asset) {
+        set_flag(key, Flag::embed_elsewhere, true);
+        return;
+    }
     if (!elsewhere_) {
         elsewhere_ = std::make_unique<KeyMap<std::uint8_t>>();
     }
-    elsewhere_->set(key.value, waiting_at(depth));
+    elsewhere_->set(key.value, waiting_at(kind, depth));
 }
 
 void Frontier::make_shareable(sql::Database& database) {
@@ -126,7 +175,8 @@ void Frontier::drop(SiteId site) {
         for (const UrlKey key : rows.get<std::vector<UrlKey>>(1)) {
             if (const std::uint8_t mark = seen_.get(key.value); is_waiting(mark)) {
                 seen_.set(key.value, dropped);
-                add_elsewhere(key, mark - 1);
+                add_elsewhere(key, QueuedAs::link, mark - 1);
+                count_out_of_embeds(queue_of(site), key);
             } else if (mark == due) {
                 seen_.set(key.value, stale);
             }
@@ -152,7 +202,20 @@ void Frontier::mark_queued(Queue& queue, UrlKey key, QueuedAs kind, int depth) {
     if (is_revisit(kind)) {
         seen_.set(key.value, due);
     } else {
-        seen_.set(key.value, std::min(is_waiting(mark) ? mark : deepest, waiting_at(depth)));
+        seen_.set(key.value, std::min(is_waiting(mark) ? mark : deepest, waiting_at(kind, depth)));
+    }
+    if (kind == QueuedAs::listed) {
+        set_flag(key, Flag::listed, true);
+    } else if (kind == QueuedAs::asset && !has_flag(key, Flag::in_embeds)) {
+        set_flag(key, Flag::in_embeds, true);
+        ++queue.embeds_waiting;
+    }
+}
+
+void Frontier::count_out_of_embeds(Queue& queue, UrlKey key) {
+    if (has_flag(key, Flag::in_embeds)) {
+        set_flag(key, Flag::in_embeds, false);
+        --queue.embeds_waiting;
     }
 }
 
@@ -175,15 +238,17 @@ void Frontier::add(SiteId site, const Provenance& provenance,
             database_,
             "INSERT INTO frontier (site, keys, urls, {columns}) VALUES ($1, $2, $3, {values})",
             provenance, site, keys, lines);
-        queue.tickets.emplace(provenance.kind, provenance.depth, BatchId{database_.last_row_id()});
+        queue.push(provenance.kind, provenance.depth, BatchId{database_.last_row_id()});
     }
 }
 
-void Frontier::skip(UrlKey key, int reason) {
-    if (seen_.get(key.value) == unknown) {
-        ++skipped_.at(static_cast<std::size_t>(reason));
-        seen_.set(key.value, static_cast<std::uint8_t>(first_skip + reason));
+bool Frontier::skip(UrlKey key, int reason) {
+    if (seen_.get(key.value) != unknown) {
+        return false;
     }
+    ++skipped_.at(static_cast<std::size_t>(reason));
+    seen_.set(key.value, static_cast<std::uint8_t>(first_skip + reason));
+    return true;
 }
 
 Frontier::OpenBatch& Frontier::open(BatchId id) {
@@ -203,25 +268,25 @@ Frontier::OpenBatch& Frontier::open(BatchId id) {
 }
 
 void Frontier::pass_over_deeper(SiteId site, int depth) {
-    auto& tickets = queue_of(site).tickets;
+    Tickets& tickets = queue_of(site).pages;
     while (!tickets.empty() && tickets.top().depth() > depth) {
         tickets.pop();
     }
 }
 
 bool Frontier::pass_over_to_revisits(SiteId site) {
-    auto& tickets = queue_of(site).tickets;
+    Tickets& tickets = queue_of(site).pages;
     const std::size_t before = tickets.size();
-    while (!tickets.empty() && tickets.top().kind() < QueuedAs::revisit &&
+    while (!tickets.empty() && rank_of(tickets.top().kind()) < rank_of(QueuedAs::revisit) &&
            !is_revisit(tickets.top().kind())) {
         tickets.pop();
     }
     return tickets.size() < before;
 }
 
-const QueuedUrl* Frontier::peek(SiteId site) {
-    for (Queue& queue = queue_of(site); !queue.tickets.empty(); queue.tickets.pop()) {
-        const Ticket ticket = queue.tickets.top();
+const QueuedUrl* Frontier::peek(SiteId site, Lane lane) {
+    for (Tickets& tickets = queue_of(site).of(lane); !tickets.empty(); tickets.pop()) {
+        const Ticket ticket = tickets.top();
         OpenBatch& batch = open(ticket.batch());
         auto& [urls, first] = *batch.contents;
         while (batch.next < urls.size()) {
@@ -240,27 +305,43 @@ const QueuedUrl* Frontier::peek(SiteId site) {
     return nullptr;
 }
 
-QueuedUrl Frontier::take(SiteId site) {
-    Queue& queue = queue_of(site);
-    OpenBatch& batch = open_.at(queue.tickets.top().batch());
+QueuedUrl Frontier::take(SiteId site, Lane lane) {
+    Tickets& tickets = queue_of(site).of(lane);
+    OpenBatch& batch = open_.at(tickets.top().batch());
     QueuedUrl url = batch.contents->first;
-    seen_.set(url.key.value, taken);
-    --queue.waiting;
+    take_out_of_turn(site, url.key);
     ++batch.holds;
     batch.next += static_cast<std::uint32_t>(url.url.size() + 1);
     if (batch.next >= batch.contents->urls.size()) {
         batch.contents.reset();
-        queue.tickets.pop();
+        tickets.pop();
         release(url.batch);
     }
     return url;
 }
 
+bool Frontier::take_out_of_turn(SiteId site, UrlKey key) {
+    const std::uint8_t mark = seen_.get(key.value);
+    seen_.set(key.value, taken);
+    if (is_skipped(mark)) {
+        --skipped_.at(mark - first_skip);
+    }
+    if (!is_waiting(mark) && mark != due) {
+        return false;
+    }
+    Queue& queue = queue_of(site);
+    --queue.waiting;
+    count_out_of_embeds(queue, key);
+    return true;
+}
+
 void Frontier::put_away(SiteId site) {
-    const auto& tickets = queue_of(site).tickets;
-    const auto batch = tickets.empty() ? open_.end() : open_.find(tickets.top().batch());
-    if (batch != open_.end()) {
-        batch->second.contents.reset();
+    for (const Lane lane : {Lane::pages, Lane::embeds}) {
+        const Tickets& tickets = queue_of(site).of(lane);
+        const auto batch = tickets.empty() ? open_.end() : open_.find(tickets.top().batch());
+        if (batch != open_.end()) {
+            batch->second.contents.reset();
+        }
     }
 }
 
@@ -284,11 +365,17 @@ std::uint64_t Frontier::waiting(SiteId site) const {
     return site.value < queues_.size() ? queues_[site.value].waiting : 0;
 }
 
-std::optional<QueuedAs> Frontier::first_kind(SiteId site) const {
-    if (waiting(site) == 0 || queues_[site.value].tickets.empty()) {
+std::uint64_t Frontier::embeds_waiting(SiteId site) const {
+    return site.value < queues_.size() ? queues_[site.value].embeds_waiting : 0;
+}
+
+std::optional<QueuedAs> Frontier::first_kind(SiteId site, Lane lane) const {
+    if (waiting(site) == 0) {
         return std::nullopt;
     }
-    return queues_[site.value].tickets.top().kind();
+    const Queue& queue = queues_[site.value];
+    const Tickets& tickets = lane == Lane::pages ? queue.pages : queue.embeds;
+    return tickets.empty() ? std::nullopt : std::optional(tickets.top().kind());
 }
 
 }  // namespace amble

@@ -95,7 +95,7 @@ UnpackedLinks unpack_links(std::string_view packed) {
         const std::size_t target = take_number(rest);
         const std::size_t kind = take_number(rest);
         require(target < unpacked.targets.size() &&
-                kind <= std::to_underlying(html::LinkKind::embed));
+                kind <= std::to_underlying(html::LinkKind::relation));
         link.target = static_cast<std::uint32_t>(target);
         // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): `require` has checked it.
         link.kind = static_cast<html::LinkKind>(kind);

@@ -122,6 +122,19 @@ std::string load_links(sql::Database& database, PageId page) {
     return database.value<std::string>("SELECT packed FROM links WHERE page = ?", page);
 }
 
+void set_shortfall(sql::Database& database, PageId page, Shortfall shortfall) {
+    database.run("UPDATE pages SET shortfall = ? WHERE id = ?", shortfall, page);
+}
+
+void save_rendering(sql::Database& database, PageId page, std::string_view gzipped_html) {
+    if (gzipped_html.empty()) {
+        database.run("DELETE FROM renderings WHERE page = ?", page);
+    } else {
+        database.run("INSERT OR REPLACE INTO renderings (page, html) VALUES (?, ?)", page,
+                     sql::Blob{gzipped_html});
+    }
+}
+
 std::optional<std::string> load_rendering(sql::Database& database, PageId page) {
     auto row = database.query("SELECT html FROM renderings WHERE page = ?", page);
     if (!row.next()) {

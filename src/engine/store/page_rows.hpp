@@ -84,6 +84,12 @@ struct PageRow {
     /// Its owner withholds it from the crawl's `--purpose`, so nothing of it was kept.
     bool withheld = false;
     CrawlNotes notes;
+
+    /// For one of these, a crawl's `depth` counts the files between it and its page.
+    bool is_embed() const { return is_asset && !is_linked; }
+    /// A start URL, or where one redirects.
+    bool is_start() const { return depth == 0 && !is_embed(); }
+    bool was_served() const { return status >= 200 && status < 300 && !bot_check; }
 };
 
 /// A cluster's rows have no `id`, `site`, `place`, `notes.body` or `notes.likeness`.
@@ -113,7 +119,11 @@ void save_links(sql::Database& database, PageId page, std::string_view packed);
 /// Empty if the page has none.
 std::string load_links(sql::Database& database, PageId page);
 
-/// The HTML that a browser made of an audited page, if one did.
+void set_shortfall(sql::Database& database, PageId page, Shortfall shortfall);
+
+/// Without a screenshot. An empty `gzipped_html` deletes the page's rendering.
+void save_rendering(sql::Database& database, PageId page, std::string_view gzipped_html);
+/// The HTML that a browser made of a page, if one did.
 std::optional<std::string> load_rendering(sql::Database& database, PageId page);
 
 }  // namespace amble

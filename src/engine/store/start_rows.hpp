@@ -15,7 +15,7 @@ void delete_starts(sql::Database& database);
 std::vector<Start> load_starts(sql::Connection& database, std::int64_t most = INT64_MAX);
 std::uint64_t count_starts(sql::Connection& database);
 
-/// A host that a start URL led to.
+/// A host that a start URL led to, or a part of one, such as "example.com/docs/".
 void save_landing(sql::Database& database, std::string_view host);
 std::vector<std::string> load_landings(sql::Connection& database);
 

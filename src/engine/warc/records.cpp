@@ -137,10 +137,10 @@ CaptureRecords capture_records(const Capture& capture) {
     if (original) {
         refer_to(head, *original, response.head);
     }
+    // WARC 1.1 section 6.7.2 would have this field on every repeat too. Webrecorder's tools write
+    // none there, and a reader that goes by the field would take a whole capture for a cut one.
     if (response.cut != Cut::none) {
         head.add("WARC-Truncated", truncation_reason(response.cut));
-    } else if (original && !response.body.empty()) {
-        head.add("WARC-Truncated", "length");  // WARC 1.1 section 6.7.2.
     }
     head.add("WARC-Payload-Digest", records.payload_digest);
     head.write(records.members, "application/http;msgtype=response", readable_head(response.head),

@@ -226,8 +226,14 @@ std::string decode_stylesheet(std::string_view bytes) {
 }  // namespace
 
 std::vector<Url> read_stylesheet(std::string_view css, const Url& url) {
+    return resolve_references(
+        url, [css](const auto& sink) { find_css_references(decode_stylesheet(css), sink); });
+}
+
+std::vector<Url> resolve_references(const Url& url,
+                                    const std::function<void(const ReferenceSink&)>& find) {
     Spellings spellings;
-    find_css_references(decode_stylesheet(css), [&](std::string_view reference) {
+    find([&](std::string_view reference) {
         if (spellings.size() < most_links) {
             spellings.add(reference);
         }

@@ -10,6 +10,7 @@
 #include "formats/html/media_type.hpp"
 #include "formats/html/references.hpp"
 #include "formats/html/refresh.hpp"
+#include "formats/html/script_imports.hpp"
 #include "formats/html/token_stream.hpp"
 
 namespace amble::html {
@@ -89,6 +90,12 @@ private:
             case Tag::img:
                 note_image(token);
                 break;
+            case Tag::link:
+                add_relation(token);
+                break;
+            case Tag::script:
+                script_type_ = with_embeds_ ? lowercase(short_value(token.find("type"))) : "";
+                break;
             case Tag::meta:
                 add_meta(token);
                 break;
@@ -113,6 +120,8 @@ private:
         const Tag parent = tokens_.text_parent();
         if (parent == Tag::style && with_embeds_) {
             find_css_references(token.text(), embed_sink());
+        } else if (parent == Tag::script && with_embeds_) {
+            read_inline_script(token.data);
         } else if (parent == Tag::title && token.text_kind == TextKind::rcdata && titles_ == 1) {
             CollapsedText title(longest_title);
             title.append(token.data, token.text_kind);
@@ -175,9 +184,29 @@ private:
     }
 
     void add_frame(const Token& token) {
-        const std::string source = token.attribute("src").value_or("");
-        if (names_a_resource(source) && has_room()) {
-            add_link(spellings_.add(source), LinkKind::frame);
+        for (const std::string_view name : {"src", "data-src", "data-lazy-src"}) {
+            const std::string source = token.attribute(name).value_or("");
+            if ((with_embeds_ || name == "src") && names_a_resource(source) && has_room()) {
+                add_link(spellings_.add(source), LinkKind::frame);
+            }
+        }
+    }
+
+    void add_relation(const Token& token) {
+        const Attribute* href = with_embeds_ ? token.find("href") : nullptr;
+        if (href && names_a_page(short_value(token.find("rel")), short_value(token.find("type"))) &&
+            has_room()) {
+            add_link(spellings_.add_attribute(href->value), LinkKind::relation);
+            read_rel(token);
+        }
+    }
+
+    void read_inline_script(std::string_view script) {
+        if (script_type_ == "importmap") {
+            find_mapped_modules(script, embed_sink());
+        } else if (script_type_.empty() || script_type_ == "module" ||
+                   script_type_.ends_with("script")) {
+            find_imports(script, embed_sink());
         }
     }
 
@@ -257,6 +286,8 @@ private:
     Spellings spellings_;
     std::optional<std::string> base_;
     std::size_t titles_ = 0;
+    /// Of the latest script.
+    std::string script_type_;
 
     /// The link whose text is being gathered, and what stands in if it has none.
     std::optional<std::size_t> anchor_;

@@ -20,10 +20,11 @@ constexpr std::size_t most_metas = 2000;
 
 /// Workspaces store these numbers.
 enum class LinkKind : std::uint8_t {
-    anchor = 0,   ///< `a` and `area`.
-    frame = 1,    ///< `frame` and `iframe`.
-    refresh = 2,  ///< `meta http-equiv=refresh`.
-    embed = 3,    ///< Images, scripts, style sheets, fonts and media.
+    anchor = 0,    ///< `a` and `area`.
+    frame = 1,     ///< `frame` and `iframe`.
+    refresh = 2,   ///< `meta http-equiv=refresh`.
+    embed = 3,     ///< Images, scripts, style sheets, fonts and media.
+    relation = 4,  ///< A `link` to another page, such as `rel=next`.
 };
 
 struct Link {
@@ -64,7 +65,7 @@ constexpr std::string_view too_many_links =
     "has over 200,000 links or 32 MB of addresses, and the rest are left out";
 
 struct ReadOptions {
-    /// Whether to list links of kind `embed`.
+    /// Whether to list links of the kinds `embed` and `relation`, and frames that load late.
     bool with_embeds = false;
     Scanner scanner = fastest_scanner();
 };

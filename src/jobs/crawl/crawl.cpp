@@ -9,25 +9,6 @@
 #include "jobs/crawl/resume.hpp"
 
 namespace amble::crawl {
-namespace {
-
-/// Once this many sites have a request in memory, the others keep their next URL on disk until it
-/// is due.
-constexpr std::size_t most_sites_awake = 1000;
-
-/// The URL, if its robots.txt is unread. Taken now, it would sit in memory through that request and
-/// the delay after it.
-std::optional<Url> at_unread_origin(const QueuedUrl& queued, const JobEnvironment& engine,
-                                    const CrawlQueue& queue) {
-    const auto url = Url::parse(queued.url);
-    const bool is_unread =
-        url && !engine.robots_reading(*url) && !engine.settings().blocklist.covers(*url);
-    return is_unread && (queued.provenance.from_start || !queue.judge(outlink_to(*url, false)))
-               ? url
-               : std::nullopt;
-}
-
-}  // namespace
 
 Crawl::Crawl(JobEnvironment& engine, const CrawlSettings& settings)
     : engine_(engine),
@@ -42,7 +23,11 @@ Crawl::Crawl(JobEnvironment& engine, const CrawlSettings& settings)
       mirrors_(engine.workspace(), queue_.frontier()),
       refresh_(engine, settings, queue_, engine.loop().now()),
       resting_(engine, engine.loop()),
-      pages_(engine) {
+      sitemaps_(engine, settings, queue_, preferences_),
+      time_(engine.settings().max_time, engine.loop().now()),
+      task_context_{engine, settings, recorder_, preferences_},
+      browser_files_(task_context_, queue_, refresh_, tally_),
+      pages_(engine, read_render_settings(engine.settings()), &browser_files_) {
     if (engine.coordinator().holds_whole_job()) {
         resume(engine, settings, memory());
     } else {
@@ -50,103 +35,33 @@ Crawl::Crawl(JobEnvironment& engine, const CrawlSettings& settings)
     }
 }
 
-void Crawl::refill(SiteId site) {
-    const bool takes = may_take(site);
-    if (takes) {
-        begin(take(site));
-        engine_.want(site);
-    }
-    if (!takes || under_way_.size() > most_sites_awake) {
-        queue_.frontier().put_away(site);
-    }
-    offer_room();
-}
-
-bool Crawl::may_take(SiteId site) {
-    Frontier& frontier = queue_.frontier();
-    const auto max_depth = engine_.settings().sites.of(engine_.sites().row(site).name).max_depth;
-    if (max_depth) {
-        frontier.pass_over_deeper(site, *max_depth);
-    }
-    const auto first_kind = frontier.first_kind(site);
-    if (!first_kind || consulting_.contains(site) || !engine_.coordinator().may_work(site)) {
-        return false;
-    }
-    if (budget_.has_room(site) || is_revisit(*first_kind)) {
-        const bool rests = under_way_.size() >= most_sites_awake && resting_.let_rest(site);
-        return !rests && may_take_first(site, max_depth);
-    }
-    // Peeking reads a batch from disk, so it is done only if the next URL may need no room.
-    if (first_kind == QueuedAs::asset || budget_.any_is_unfinished() || refresh_.is_under_way()) {
-        return may_take_first(site, max_depth);
-    }
-    budget_.turn_away(site);
-    return false;
-}
-
-bool Crawl::may_take_first(SiteId site, std::optional<int> max_depth) {
-    Frontier& frontier = queue_.frontier();
-    const QueuedUrl* next = frontier.peek(site);
-    if (!next) {
-        return false;
-    }
-    const Provenance& provenance = next->provenance;
-    if (provenance.depth > max_depth.value_or(provenance.depth)) {
-        engine_.want(site);  // To pass over these too.
-        return false;
-    }
-    if (!budget_.has_room(site) && needs_room(*next)) {
-        // Revisits add no page, so a limit on pages must not keep them waiting behind new links.
-        if (refresh_.is_under_way() && budget_.is_spent(site) &&
-            frontier.pass_over_to_revisits(site)) {
-            engine_.want(site);
-        } else {
-            budget_.turn_away(site);
-        }
-        return false;
-    }
-    // With a limit on pages, no site is asked for anything before it has reserved a page.
-    if (under_way_.size() >= most_sites_awake && !budget_.pages_left()) {
-        if (const auto url = at_unread_origin(*next, engine_, queue_)) {
-            consulting_.insert(site);
-            engine_.read_robots(*url, [this, site](const RobotsReading&) {
-                consulting_.erase(site);
-                engine_.want(site);
-            });
-            return false;
-        }
-    }
-    const auto others = under_way_.find(site);
-    if (others == under_way_.end()) {
-        return true;
-    }
-    // An open request may yet clear a suspected trap. And a slow page two levels up may yet give
-    // this one a smaller depth, and its links with it.
-    return provenance.kind != QueuedAs::doubted &&
-           (!max_depth || *others->second.begin() > provenance.depth - 2);
-}
-
-bool Crawl::needs_room(const QueuedUrl& url) const {
-    const QueuedAs kind = url.provenance.kind;
-    return kind != QueuedAs::asset && !is_revisit(kind) && !budget_.is_unfinished(url.key);
-}
-
-CrawlItem Crawl::take(SiteId site) {
-    CrawlItem item{site, queue_.frontier().take(site)};
+CrawlItem Crawl::take(SiteId site, Lane lane) {
+    CrawlItem item{site, queue_.frontier().take(site, lane)};
+    item.stage = stage_of(item.queued.provenance.kind);
     item.is_reserved = needs_room(item.queued);
     if (item.is_reserved) {
         budget_.reserve(site);
+    } else if (!item.is_embed() || budget_.is_unfinished(item.queued.key)) {
+        recall(item);
     }
+    under_way_.add(item);
+    return item;
+}
+
+/// For a URL that has its row.
+void Crawl::recall(CrawlItem& item) {
     Provenance& provenance = item.queued.provenance;
-    if (auto page =
-            is_revisit(provenance.kind) ? find_page(database_, item.queued.key) : std::nullopt) {
-        provenance.kind = page->is_asset ? QueuedAs::asset : provenance.kind;
+    std::optional<PageRow> page = find_page(database_, item.queued.key);
+    item.is_known = true;
+    // Another worker may have the row.
+    item.is_counted =
+        page ? !page->is_asset : !item.is_embed() && provenance.kind != QueuedAs::document;
+    if (page && is_revisit(provenance.kind)) {
+        provenance.kind = page->is_embed() ? QueuedAs::asset : provenance.kind;
         provenance.depth = page->depth;
-        provenance.from_start = page->depth == 0 && !page->is_asset;
+        provenance.from_start = page->is_start();
         item.previous = std::make_shared<const PageRow>(best_copy(database_, std::move(*page)));
     }
-    under_way_[site].insert(item.depth());
-    return item;
 }
 
 void Crawl::begin(CrawlItem item) {
@@ -154,7 +69,12 @@ void Crawl::begin(CrawlItem item) {
         locate(item, or_throw(Start::parse(item.queued.url)));
         return;
     }
-    Outlink outlink = outlink_to(Url::parse(item.queued.url).value(), item.is_asset());
+    Url url = Url::parse(item.queued.url).value();
+    if (item.is_embed()) {
+        item.frame_depth = depth_as_frame(url, item.queued.provenance, queue_.scope(), database_);
+    }
+    Outlink outlink =
+        item.is_embed() ? embed_of(std::move(url)) : link_to(std::move(url), settings_.takes);
     if (const auto reason = judge(item, outlink)) {
         skip(item, *reason);
     } else if (is_held_by_trap(item, outlink.url)) {
@@ -163,10 +83,10 @@ void Crawl::begin(CrawlItem item) {
         fetch(std::move(item), std::move(outlink.url));
     } else {
         consulting_.insert(item.site);
-        preferences_.consult(outlink.url, [this, item, url = outlink.url] {
+        preferences_.consult(outlink.url, [this, item, allowed = outlink.url] {
             consulting_.erase(item.site);
             engine_.want(item.site);
-            fetch(item, url);
+            fetch(item, allowed);
         });
     }
 }
@@ -177,8 +97,12 @@ std::optional<Skip> Crawl::judge(const CrawlItem& item, const Outlink& outlink) 
     if (provenance.from_start) {
         return std::nullopt;
     }
-    if (!settings_.crawls_mirrors && mirrors_.has_twin(outlink.url)) {
+    // A replay asks for an embed by the name that its page has for it.
+    if (!settings_.crawls_mirrors && !item.is_embed() && mirrors_.has_twin(outlink.url)) {
         return Skip::mirror;
+    }
+    if (!item.is_embed() && (item.is_known || queue_.frontier().is_listed(outlink.key))) {
+        return queue_.judge_listed(outlink);
     }
     return provenance.chain.empty() && !provenance.referrer.empty() ? queue_.judge(outlink)
                                                                     : queue_.judge_hop(outlink);
@@ -189,6 +113,7 @@ bool Crawl::is_held_by_trap(CrawlItem& item, const Url& url) {
     Provenance& provenance = item.queued.provenance;
     const bool is_final = provenance.kind == QueuedAs::doubted;
     if (provenance.from_start || !item.is_reserved ||
+        queue_.frontier().is_listed(item.queued.key) ||
         !traps_.holding({item.site, url, provenance}, is_final)) {
         return false;
     }
@@ -206,10 +131,10 @@ void Crawl::fetch(CrawlItem item, Url url) {
     const robots::UsagePreferences preferences =
         preferences_.purpose() ? preferences_.preferences_for(url) : robots::UsagePreferences{};
     if (!preferences_.withhold(preferences)) {
-        const ReadingRules rules{engine_.settings().sites.of(url.host()).identity.name,
-                                 settings_.with_assets};
-        pages_.fetch(std::make_unique<CrawlTask>(*this, recorder_, preferences_, std::move(url),
-                                                 std::move(item), rules));
+        Request request = request_for(std::move(url), item, task_context_);
+        TaskOwner& owner = *this;
+        pages_.fetch(
+            std::make_unique<CrawlTask>(owner, task_context_, std::move(request), std::move(item)));
         return;
     }
     const std::string reason = fmt::format("the owner of {} withholds it from --purpose {}",
@@ -228,7 +153,7 @@ void Crawl::locate(const CrawlItem& item, const Start& start) {
             return;
         }
         queue_.add_landing(url.host());
-        if (queue_.frontier().would_gain(key_of(url.href()), 0)) {
+        if (queue_.frontier().would_gain(key_of(url.href()), QueuedAs::link, 0)) {
             queue_.add(url, {.from_start = true});
         }
         settle(own, Settled::done);
@@ -237,6 +162,7 @@ void Crawl::locate(const CrawlItem& item, const Start& start) {
 
 void Crawl::skip(CrawlItem& item, Skip reason) {
     ++tally_.skipped[reason];
+    queue_.note_gap(item.queued.url, reason);
     skippers_.insert(item.site);
     settle(item, Settled::skipped);
 }
@@ -250,24 +176,12 @@ void Crawl::settle(CrawlItem& item, Settled how) {
     if (std::exchange(item.is_reserved, false)) {
         budget_.release(item.site);
     }
-    std::multiset<int>& depths = under_way_.at(item.site);
-    depths.erase(depths.find(item.depth()));
-    if (depths.empty()) {
-        under_way_.erase(item.site);
-    }
+    under_way_.remove(item);
     engine_.want(item.site);
-    offer_room();
-}
-
-/// Wakes the next site that waits for room in the page budget. Its refill wakes the one after it.
-void Crawl::offer_room() {
-    for (auto site = budget_.next_in_line(); site; site = budget_.next_in_line()) {
-        engine_.want(*site);
-        // One that is busy will be refilled only later, so the room is offered further.
-        if (!under_way_.contains(*site) && !engine_.has_left(*site)) {
-            return;
-        }
+    if (!awaiting_browser_.empty()) {
+        engine_.want(awaiting_browser_.extract(awaiting_browser_.begin()).value());
     }
+    offer_room();
 }
 
 void Crawl::count(Progress& progress) const {
@@ -279,7 +193,23 @@ void Crawl::count(Progress& progress) const {
 }
 
 bool Crawl::is_busy() const {
-    return resting_.any() && (budget_.pages_left() != 0 || refresh_.is_under_way());
+    const bool may_go_on =
+        budget_.pages_left() != 0 || refresh_.is_under_way() || settings_.takes.embeds;
+    return (resting_.any() && may_go_on) || !out_of_time_.empty();
+}
+
+bool Crawl::comes_back_to(SiteId site) const {
+    return resting_.is_resting(site) || consulting_.contains(site) || budget_.awaits_room(site) ||
+           sitemaps_.is_reading(site) || awaiting_browser_.contains(site) ||
+           out_of_time_.contains(site);
+}
+
+void Crawl::drop(SiteId site) {
+    queue_.drop(site);
+    resting_.forget(site);
+    sitemaps_.forget(site);
+    awaiting_browser_.erase(site);
+    out_of_time_.erase(site);
 }
 
 Limit Crawl::limit_of(SiteId site) const {
@@ -296,10 +226,13 @@ Limit Crawl::limit_of(SiteId site) const {
 }
 
 Summary Crawl::finish(const RunTotals& totals) {
-    if (totals.ending == Ending::finished) {
+    const auto& browser_failure = pages_.browser_failure();
+    const bool is_finished = totals.ending == Ending::finished;
+    if (is_finished && !browser_failure) {
         refresh_.end_round();
-        engine_.commit();
     }
+    queue_.skipped().save_counts();
+    engine_.commit();
     Summary summary{
         .run = totals,
         .tally = tally_,
@@ -308,10 +241,19 @@ Summary Crawl::finish(const RunTotals& totals) {
         .sites = engine_.sites().size(),
         .workspace = engine_.workspace().folder(),
         .archive_size = engine_.workspace().archives().total_size(),
-        .failure = totals.ending == Ending::finished ? outcomes_.failure() : "",
+        .failure = is_finished ? outcomes_.failure() : "",
         .traps = traps_.active_traps(),
         .mirrors = mirrors_.found(),
+        .login_warnings = engine_.login_warnings(),
     };
+    if (browser_failure) {
+        summary.failure = browser_failure->message();
+        summary.lacks_browser = true;
+    }
+    // A cluster's are in its database.
+    if (engine_.coordinator().holds_whole_job()) {
+        summary.take_findings(database_, refresh_.is_under_way());
+    }
     for (const SkipName& name : skip_names) {
         summary.tally.skipped[name.reason] +=
             queue_.frontier().skipped(static_cast<int>(name.reason));

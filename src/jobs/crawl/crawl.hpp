@@ -1,30 +1,35 @@
 #pragma once
 
-#include <set>
 #include <unordered_map>
 #include <unordered_set>
 
 #include "engine/loop/page_budget.hpp"
 #include "engine/page/page_pipeline.hpp"
+#include "jobs/crawl/browser_files.hpp"
 #include "jobs/crawl/crawl_queue.hpp"
 #include "jobs/crawl/crawl_settings.hpp"
+#include "jobs/crawl/crawl_task.hpp"
 #include "jobs/crawl/owner_preferences.hpp"
 #include "jobs/crawl/page_recorder.hpp"
 #include "jobs/crawl/refresh.hpp"
 #include "jobs/crawl/resting_sites.hpp"
 #include "jobs/crawl/resume.hpp"
 #include "jobs/crawl/site_outcomes.hpp"
+#include "jobs/crawl/sitemaps.hpp"
 #include "jobs/crawl/summary.hpp"
+#include "jobs/crawl/time_reserve.hpp"
 #include "jobs/crawl/traps/mirrors.hpp"
 #include "jobs/crawl/traps/trap_detector.hpp"
+#include "jobs/crawl/under_way.hpp"
 
 namespace amble::crawl {
 
 /// The job that follows links and archives pages.
 ///
-/// An *outlink* is a URL that a page leads to. The *frontier* is the queue of URLs on disk, one for
-/// each site. An *item* is a URL from when it is taken off the frontier until it is *settled*:
-/// done, skipped, or left in the queue for a later run.
+/// An *outlink* is a URL that a page leads to: by a link, or as an *embed*, which the page needs in
+/// order to be shown. A *document* is a linked file that is not HTML. The *frontier* is the queue
+/// of URLs on disk, one for each site. An *item* is a URL from when it is taken off the frontier
+/// until it is *settled*: done, skipped, or left in the queue for a later run.
 ///
 /// The life of one URL: `CrawlQueue` judges an outlink and queues it. When its site has room,
 /// `refill` takes it, reserves its row under `--max-pages`, checks it against this run's rules, the
@@ -32,7 +37,7 @@ namespace amble::crawl {
 /// and queues its outlinks. A redirect's target is queued too, as a URL of its own.
 ///
 /// An item leaves the frontier in the same commit that writes its row, so a crash loses no URL.
-class Crawl final : public Job {
+class Crawl final : public Job, TaskOwner {
 public:
     /// Called for each page's last try, before its row is committed.
     using Listener = std::function<void(const PageRow&, const PageRecorder::Answer&)>;
@@ -46,26 +51,24 @@ public:
     void count(Progress& progress) const override;
     bool is_busy() const override;
 
-    void answered(CrawlItem& item, const PageRecorder::Answer& answer);
-    void refused(CrawlItem& item, const Refusal& refusal);
-
     /// Call it once, after the run.
     Summary finish(const RunTotals& totals);
 
     // For a coordinator that hands sites in and out.
-    CrawlState memory() { return {queue_, budget_, outcomes_, traps_, mirrors_, refresh_}; }
-    bool is_under_way(SiteId site) const { return under_way_.contains(site); }
-    /// Whether it will ask for the site again by itself.
-    bool comes_back_to(SiteId site) const {
-        return resting_.is_resting(site) || consulting_.contains(site) || budget_.awaits_room(site);
+    CrawlState memory() {
+        return {queue_, budget_, outcomes_, traps_, mirrors_, refresh_, sitemaps_};
     }
-    /// The sites that have skipped a queued URL since the last call.
+    bool is_under_way(SiteId site) const {
+        return under_way_.has(site) || sitemaps_.is_reading(site);
+    }
+    /// Whether it will ask for the site again by itself.
+    bool comes_back_to(SiteId site) const;
+    /// The site whose page had a file of this one fetched for the browser, or else itself.
+    SiteId asker_of(SiteId site) const { return browser_files_.asker_of(site); }
+    /// The sites that have left something undone since the last call, which another run may do.
     std::unordered_set<SiteId> take_skippers() { return std::exchange(skippers_, {}); }
     /// Forgets a site that has nothing under way.
-    void drop(SiteId site) {
-        queue_.drop(site);
-        resting_.forget(site);
-    }
+    void drop(SiteId site);
     /// Lets the sites that wait for room under `--max-pages` use what there is.
     void offer_room();
 
@@ -73,11 +76,20 @@ private:
     /// `stays_queued` is for a URL that could not be requested in this run.
     enum class Settled { done, skipped, stays_queued };
 
-    // Taking URLs off the frontier: crawl.cpp.
-    bool may_take(SiteId site);
-    bool may_take_first(SiteId site, std::optional<int> max_depth);
+    // Which of a site's URLs goes next: crawl_order.cpp.
+    std::optional<Lane> next_lane(SiteId site);
+    bool may_have_page(SiteId site);
+    const QueuedUrl* next_page(SiteId site);
+    bool is_time_for_embeds(SiteId site);
+    bool is_prepared_for(SiteId site, const QueuedUrl& next);
+    bool has_its_turn(SiteId site, const Provenance& next) const;
+    bool browser_has_room(SiteId site);
     bool needs_room(const QueuedUrl& url) const;
-    CrawlItem take(SiteId site);
+    std::optional<int> max_depth_of(SiteId site) const;
+
+    // From the frontier to the pipeline, and the end of the run: crawl.cpp.
+    CrawlItem take(SiteId site, Lane lane);
+    void recall(CrawlItem& item);
     void begin(CrawlItem item);
     std::optional<Skip> judge(const CrawlItem& item, const Outlink& outlink) const;
     bool is_held_by_trap(CrawlItem& item, const Url& url);
@@ -88,9 +100,16 @@ private:
     Limit limit_of(SiteId site) const;
 
     // What replies mean: crawl_replies.cpp.
-    NewOutlinks sift(const CrawlItem& item, const PageRecorder::Answer& answer);
+    void answered(CrawlItem& item, const PageRecorder::Answer& answer) override;
+    void refused(CrawlItem& item, const Refusal& refusal) override;
+    Role count_as(CrawlItem& item, Role role);
+    NewOutlinks sift(const PageRow& page, const PageRecorder::Answer& answer);
+    traps::Verdict learn(const CrawlItem& item, const PageRecorder::Answer& answer,
+                         const NewOutlinks& outlinks);
+    void note_page(const CrawlItem& item, const PageRow& page, const PageRecorder::Answer& answer);
     void note_mirror(const Url& url, const PageRow& page);
-    void land_start(const PageRecorder::Answer& answer);
+    void land_start(const CrawlItem& item, const PageRecorder::Answer& answer);
+    Outlink hop_to(const CrawlItem& item, Url target) const;
     void follow_redirect(const CrawlItem& item, const Url& target);
 
     JobEnvironment& engine_;
@@ -107,9 +126,15 @@ private:
     RestingSites resting_;
     Tally tally_;
     Listener listener_;
+    Sitemaps sitemaps_;
+    TimeReserve time_;
+    TaskContext task_context_;
+    BrowserFiles browser_files_;
     PagePipeline pages_;
-    /// The depths of the URLs that each site has under way.
-    std::unordered_map<SiteId, std::multiset<int>> under_way_;
+    UnderWay under_way_;
+    /// Sites whose pages wait for the browser, and those that have no time for another.
+    std::unordered_set<SiteId> awaiting_browser_;
+    std::unordered_set<SiteId> out_of_time_;
     std::unordered_set<SiteId> skippers_;
     /// Sites whose next URL waits for robots.txt or the owner's other preferences to be fetched.
     std::unordered_set<SiteId> consulting_;

@@ -2,10 +2,15 @@
 
 #include <algorithm>
 
+#include "engine/render/trackers.hpp"
 #include "engine/store/start_rows.hpp"
 #include "formats/url/query.hpp"
 
 namespace amble::crawl {
+
+Finder Finder::of(const PageRow& page) {
+    return {page.url, page.depth + 1, page.is_embed() ? page.depth + 1 : 0, page.notes.trap};
+}
 
 CrawlQueue::CrawlQueue(RunContext& run, Coordinator& coordinator, const CrawlSettings& settings,
                        std::function<void(SiteId)> has_work)
@@ -15,14 +20,19 @@ CrawlQueue::CrawlQueue(RunContext& run, Coordinator& coordinator, const CrawlSet
       settings_(settings),
       database_(run.database()),
       frontier_(database_),
-      scope_(run.settings().scope) {
-    std::vector<std::string> hosts = load_landings(database_);
-    for (const Start& start : load_starts(database_)) {
-        hosts.emplace_back(start.url.host());
+      scope_(settings.scope, database_),
+      skipped_(database_) {
+    for (const std::string& landing : load_landings(database_)) {
+        run_.sites().treat_as_named(host_of_landing(landing));
     }
-    for (const std::string& host : hosts) {
-        scope_.add(host);
-        run_.sites().treat_as_named(host);
+    for (const Start& start : load_starts(database_)) {
+        run_.sites().treat_as_named(start.url.host());
+    }
+    // A cluster's worker has no starts in its workspace.
+    if (!coordinator.holds_whole_job()) {
+        for (const Start& start : run.settings().starts) {
+            scope_.add_start(start.url);
+        }
     }
 }
 
@@ -33,10 +43,10 @@ bool CrawlQueue::add_starts() {
             continue;
         }
         any_is_new = true;
-        scope_.add(start.url.host());
+        scope_.add_start(start.url);
         // A bare host name is queued as it is. Its scheme is found when it is taken.
         const std::string text = start.to_string();
-        if (frontier_.would_gain(key_of(text), 0)) {
+        if (frontier_.would_gain(key_of(text), QueuedAs::link, 0)) {
             add_to_site(run_.sites().id_of(start.url.host()), {.from_start = true},
                         std::array{std::string_view(text)});
         }
@@ -44,75 +54,126 @@ bool CrawlQueue::add_starts() {
     return any_is_new;
 }
 
-void CrawlQueue::add_landing(std::string_view host) {
-    scope_.add(host);
-    run_.sites().treat_as_named(host);
-    save_landing(database_, host);
-    coordinator_.note_landing(host);
+bool CrawlQueue::add_landing(std::string_view landing) {
+    run_.sites().treat_as_named(host_of_landing(landing));
+    save_landing(database_, landing);
+    coordinator_.note_landing(landing);
+    return scope_.add(landing);
 }
 
 std::optional<Skip> CrawlQueue::judge(const Outlink& outlink) const {
     const std::optional<Skip> reason = judge_hop(outlink);
-    const bool has_query = !outlink.is_asset && outlink.url.query();
+    const bool has_query = !outlink.is_embed() && outlink.url.query();
     return !reason && has_query && !settings_.follows_queries ? Skip::query : reason;
 }
 
 std::optional<Skip> CrawlQueue::judge_hop(const Outlink& outlink) const {
-    if (!scope_.contains(outlink.url.host())) {
+    if (outlink.is_embed()) {
+        return judge_embed(outlink);
+    }
+    const std::optional<Skip> reason = judge_listed(outlink);
+    const bool would_follow = !reason || reason == Skip::nofollow;
+    return would_follow && is_search(outlink.url) ? Skip::search : reason;
+}
+
+std::optional<Skip> CrawlQueue::judge_listed(const Outlink& outlink) const {
+    if (!scope_.contains(outlink.url)) {
         return Skip::out_of_scope;
     }
-    // --include-url picks pages; what those embed seldom matches it.
-    const UrlPatterns& filter = run_.settings().sites.of(outlink.url.host()).filter;
-    if (outlink.is_asset ? filter.excludes(outlink.url.href())
-                         : !filter.passes(outlink.url.href())) {
+    if (!run_.settings().sites.of(outlink.url.host()).filter.passes(outlink.url.href())) {
         return Skip::filtered;
     }
-    if (outlink.skip || outlink.is_asset) {
-        return outlink.skip;
+    return is_action(outlink.url) ? Skip::action : outlink.skip;
+}
+
+std::optional<Skip> CrawlQueue::judge_embed(const Outlink& embed) const {
+    const Url& url = embed.url;
+    // --include-url picks pages; what those embed seldom matches it.
+    if (!settings_.takes.embeds ||
+        run_.settings().sites.of(url.host()).filter.excludes(url.href())) {
+        return Skip::filtered;
     }
-    if (is_action(outlink.url)) {
-        return Skip::action;
+    // An analytics company may archive its own site.
+    if (render::is_collection_request("GET", url) ||
+        (render::is_tracking_service(url) &&
+         (settings_.scope == Scope::any || !scope_.contains(url)))) {
+        return Skip::tracker;
     }
-    return is_search(outlink.url) ? std::optional(Skip::search) : std::nullopt;
+    return is_action(url) ? Skip::action : embed.skip;
 }
 
 std::optional<Skip> CrawlQueue::judge_start_hop(const Outlink& outlink) const {
     const bool is_excluded =
         run_.settings().sites.of(outlink.url.host()).filter.excludes(outlink.url.href());
-    return is_excluded ? Skip::filtered : outlink.skip;
+    // Where the user points, even an archive is wanted.
+    const bool takes_any_file = settings_.takes.whole_site && outlink.skip == Skip::not_a_page;
+    if (is_excluded) {
+        return Skip::filtered;
+    }
+    return takes_any_file ? std::nullopt : outlink.skip;
 }
 
 void CrawlQueue::skip(const Outlink& outlink, Skip reason) {
-    frontier_.skip(outlink.key, static_cast<int>(reason));
+    if (frontier_.skip(outlink.key, static_cast<int>(reason))) {
+        note_gap(outlink.url.href(), reason);
+    }
 }
 
-NewOutlinks CrawlQueue::sift(std::span<const Outlink> outlinks, int depth) {
+void CrawlQueue::note_gap(std::string_view url, Skip reason) {
+    if (const GapCause cause = gap_for(reason, settings_.takes.whole_site);
+        cause != GapCause::none) {
+        skipped_.add(url, cause);
+    }
+}
+
+NewOutlinks CrawlQueue::sift(std::span<const Outlink> outlinks, const Finder& finder) {
     NewOutlinks taken;
     for (const Outlink& outlink : outlinks) {
-        // An asset is part of its page, so it is no deeper.
-        if (!frontier_.would_gain(outlink.key, outlink.is_asset ? depth : depth + 1)) {
+        if (!frontier_.would_gain(outlink.key, outlink.kind, finder.link_depth)) {
             continue;
         }
         if (const auto reason = judge(outlink)) {
             skip(outlink, *reason);
+        } else if (!outlink.is_embed()) {
+            (outlink.kind == QueuedAs::link ? taken.pages : taken.documents)
+                .push_back(&outlink.url);
+        } else if (finder.embed_depth > deepest_embed) {
+            skip(outlink, Skip::trap);
         } else {
-            (outlink.is_asset ? taken.assets : taken.pages).push_back(&outlink.url);
+            taken.embeds.push_back(&outlink.url);
         }
     }
     return taken;
 }
 
-void CrawlQueue::add_outlinks(const NewOutlinks& outlinks, const std::string& referrer, int depth,
-                              std::optional<TrapKey> trap) {
-    if (!outlinks.pages.empty()) {
-        add_by_site(
-            outlinks.pages,
-            {.kind = QueuedAs::link, .depth = depth + 1, .referrer = referrer, .trap = trap});
+void CrawlQueue::add_outlinks(const NewOutlinks& outlinks, const Finder& finder) {
+    const auto add_all = [&](const std::vector<const Url*>& urls, QueuedAs kind, int depth) {
+        if (!urls.empty()) {
+            add_by_site(urls, {.kind = kind,
+                               .depth = depth,
+                               .referrer = finder.referrer,
+                               .trap = kind == QueuedAs::link ? finder.trap : std::nullopt});
+        }
+    };
+    add_all(outlinks.pages, QueuedAs::link, finder.link_depth);
+    add_all(outlinks.documents, QueuedAs::document, finder.link_depth);
+    add_all(outlinks.embeds, QueuedAs::asset, finder.embed_depth);
+}
+
+void CrawlQueue::add_listed(std::span<const Outlink> outlinks, const std::string& sitemap,
+                            QueuedAs kind) {
+    std::vector<const Url*> urls;
+    for (const Outlink& outlink : outlinks) {
+        if (!frontier_.would_gain(outlink.key, kind, 1)) {
+            continue;
+        }
+        if (const auto reason = judge_listed(outlink)) {
+            skip(outlink, *reason);
+        } else {
+            urls.push_back(&outlink.url);
+        }
     }
-    if (!outlinks.assets.empty()) {
-        add_by_site(outlinks.assets,
-                    {.kind = QueuedAs::asset, .depth = depth, .referrer = referrer});
-    }
+    add_by_site(urls, {.kind = kind, .depth = 1, .referrer = sitemap});
 }
 
 void CrawlQueue::add_by_site(std::span<const Url* const> outlinks, const Provenance& provenance) {
@@ -146,7 +207,7 @@ void CrawlQueue::add(const Url& url, const Provenance& provenance) {
 }
 
 void CrawlQueue::pass_on(const Url& url, const Provenance& provenance) {
-    frontier_.add_elsewhere(key_of(url.href()), provenance.depth);
+    frontier_.add_elsewhere(key_of(url.href()), provenance.kind, provenance.depth);
     coordinator_.pass_on(url, provenance);
 }
 
@@ -156,10 +217,12 @@ void CrawlQueue::receive(SiteId site, const Provenance& provenance,
     for (const std::string_view url : urls) {
         const UrlKey key = key_of(url);
         const bool is_taken = frontier_.is_taken(key);
-        if (provenance.from_start ? !is_taken : frontier_.would_gain_here(key, provenance.depth)) {
+        if (provenance.from_start
+                ? !is_taken
+                : frontier_.would_gain_here(key, provenance.kind, provenance.depth)) {
             news.push_back(url);
         } else if (const auto parsed = provenance.from_start ? Url::parse(url) : std::nullopt) {
-            add_landing(parsed->host());
+            add_landing(scope_.landing_at(*parsed));
         }
     }
     if (!news.empty()) {

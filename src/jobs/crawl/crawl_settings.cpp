@@ -11,8 +11,9 @@ namespace {
 
 std::string selection_in(const Values& values) {
     std::string selection;
-    for (const Option* choice : std::to_array<const Option*>(
-             {&option::scope, &option::include_url, &option::exclude_url, &option::assets})) {
+    for (const Option* choice :
+         std::to_array<const Option*>({&option::crawl_scope, &option::include_url,
+                                       &option::exclude_url, &option::files, &option::sitemap})) {
         for (const Value& value : values.all(*choice)) {
             selection += fmt::format("{}={}\n", choice->name, value.text);
         }
@@ -29,6 +30,12 @@ Result<robots::Purpose> parse_purpose(std::string_view text) {
         {{name_of(archive), archive}, {name_of(search), search}, {name_of(ai_train), ai_train}});
 }
 
+Result<Scope> parse_crawl_scope(std::string_view text) {
+    using enum Scope;
+    return parse_choice<Scope>(
+        text, {{"page", page}, {"path", path}, {"host", host}, {"domain", domain}, {"any", any}});
+}
+
 std::vector<Profile> profiles() {
     using amble::profiles::broad;
     using amble::profiles::site;
@@ -41,8 +48,15 @@ std::vector<Profile> profiles() {
 CrawlSettings read_crawl_settings(const Config& config) {
     const Values values = config.general();
     const bool is_broad = equals_ignoring_case(values.get(option::profile), "broad");
+    const bool whole_site = !is_broad && !values.get(option::pages_only);
     CrawlSettings settings{
-        .with_assets = values.get(option::assets),
+        .takes = {.whole_site = whole_site,
+                  .embeds = values.get(option::assets, whole_site),
+                  .follows_nofollow = values.get(option::follow_nofollow),
+                  .files = values.get(option::files)},
+        .scope = values.get(option::crawl_scope, is_broad ? Scope::any : Scope::host),
+        .sitemaps = values.list(option::sitemap),
+        .renders = values.get(option::render),
         .retry_failed = values.get(option::retry_failed),
         .refresh = values.get(option::refresh),
         .is_broad = is_broad,
@@ -52,8 +66,9 @@ CrawlSettings read_crawl_settings(const Config& config) {
         .is_purpose_given = values.has(option::purpose) || values.has(option::forget),
         .selection = selection_in(values)};
     values.read(option::trap_limit, settings.trap_limit);
-    settings.selection +=
-        fmt::format("broad={}\nqueries={}\n", settings.is_broad, settings.follows_queries);
+    settings.selection += fmt::format("broad={}\nqueries={}\nwhole={}\nembeds={}\nnofollow={}\n",
+                                      is_broad, settings.follows_queries, whole_site,
+                                      settings.takes.embeds, settings.takes.follows_nofollow);
     for (const std::string& host : config.hosts()) {
         settings.selection += fmt::format("[{}]\n{}", host, selection_in(config.for_site(host)));
     }

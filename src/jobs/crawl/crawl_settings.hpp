@@ -6,11 +6,16 @@
 
 #include "engine/settings/settings.hpp"
 #include "jobs/crawl/options.hpp"
+#include "jobs/crawl/takings.hpp"
 
 namespace amble::crawl {
 
 struct CrawlSettings {
-    bool with_assets = false;
+    Takings takes;
+    Scope scope = Scope::host;
+    /// From `--sitemap`.
+    std::vector<Start> sitemaps;
+    bool renders = false;
     bool retry_failed = false;
     bool refresh = false;
     bool is_broad = false;

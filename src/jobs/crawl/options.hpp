@@ -1,12 +1,16 @@
 #pragma once
 
+#include <algorithm>
+
 #include "engine/settings/common_options.hpp"
 #include "formats/robots/usage_preferences.hpp"
+#include "jobs/crawl/takings.hpp"
 
 // The options of `amble crawl`, beyond those of all jobs.
 namespace amble::crawl {
 
 Result<robots::Purpose> parse_purpose(std::string_view text);
+Result<Scope> parse_crawl_scope(std::string_view text);
 
 namespace option {
 
@@ -19,10 +23,40 @@ inline constexpr Switch refresh{
     {210, "Fetch the stored pages again"}};
 inline constexpr Switch retry_failed{
     "retry-failed", "Ask again for the pages that failed in earlier runs", per_command};
-inline constexpr Switch assets{"assets",
-                               "Also archive what pages embed: images, styles, scripts, fonts",
-                               archived,
-                               {40, "Keep images, styles and scripts too"}};
+inline constexpr Switch pages_only{
+    "pages-only",
+    "Take only the HTML that links lead to: no embeds, documents or sitemaps",
+    archived,
+    {40, "Keep only the pages", "", "Quicker, but they replay without their styles and pictures."}};
+inline constexpr Switch assets{"assets", "Add what pages embed to --pages-only, or to `broad`",
+                               archived};
+inline constexpr TypedOption files{
+    "files",          "all|EXT,...",
+    parse_file_types, "Also take linked archives, installers, audio and video",
+    archived,         {160, "Also keep these linked files", "e.g. zip,mp3 or all"}};
+inline constexpr TypedOption sitemap{"sitemap", "URL", Start::parse,
+                                     "Also take the pages of this sitemap; repeatable",
+                                     repeatable | login_url};
+inline constexpr Switch follow_nofollow{
+    "follow-nofollow",
+    "Follow links that are marked nofollow; robots.txt still holds",
+    archived,
+    {175, "Follow links marked nofollow"}};
+
+inline constexpr auto crawl_scope_choices =
+    std::to_array<FormField::Choice>({{"", "The usual"},
+                                      {"page", "Only this page"},
+                                      {"path", "What lies under its folder"},
+                                      {"host", "The site, without its subdomains"},
+                                      {"domain", "The site, with its subdomains"}});
+/// It takes the place of the other jobs' `scope`.
+inline constexpr TypedOption crawl_scope{
+    "scope",
+    "page|path|host|domain|any",
+    parse_crawl_scope,
+    "Keep to the start URLs, their folders, hosts or domains, or go anywhere [host]",
+    archived,
+    {.place = 170, .label = "How far to go", .choices = crawl_scope_choices}};
 inline constexpr TypedOption purpose{"purpose", "archive|search|ai-train", or_none<parse_purpose>,
                                      "Leave out what owners withhold from this use"};
 inline constexpr Switch queries{"queries", "Follow links that have a query, which `broad` does not",
@@ -38,8 +72,14 @@ inline constexpr Switch mirrors{"mirrors", "Crawl a host even if it proves to be
 inline OptionGroups options() {
     using namespace option;
     OptionGroups groups = common();
+    for (OptionGroup& group : groups) {
+        std::ranges::replace(group.options, &scope, static_cast<const Option*>(&crawl_scope));
+    }
+    groups.push_back({"What to take",
+                      {&pages_only, &assets, &files, &option::sitemap, &follow_nofollow, &queries,
+                       &option::render, &browser}});
     groups.push_back({"Crawl",
-                      {&refresh, &retry_failed, &assets, &purpose, &queries, &trap_limit, &mirrors,
+                      {&refresh, &retry_failed, &purpose, &trap_limit, &mirrors,
                        &max_pages_per_site, &max_disk}});
     return groups;
 }

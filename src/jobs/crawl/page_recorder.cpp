@@ -36,10 +36,15 @@ void forget_content(PageRow& page) {
     page.withheld = true;
     page.title.clear();
     page.place.reset();
+    page.bytes.reset();
     page.notes = {.revisits = page.notes.revisits, .changes = page.notes.changes};
 }
 
 }  // namespace
+
+Bytes cap_for(const Policy& policy, bool is_page) {
+    return is_page ? policy.max_body : policy.max_download;
+}
 
 PageRecorder::PageRecorder(RunContext& run, std::optional<robots::Purpose> purpose)
     : run_(run), purpose_(purpose), database_(run.database()), bodies_(database_) {}
@@ -78,7 +83,9 @@ PageRecorder::Choice PageRecorder::choose(const Request& request, const CrawlIte
     reply.is_withheld = withhold(choice.preferences);
     choice.is_private = choice.preferences.has(robots::UsagePreference::noarchive) ||
                         run_.settings().secrets_for(request.url) != nullptr;
-    choice.earlier = has_whole_body(reply) ? bodies_.find(traits_of(reply, choice)) : std::nullopt;
+    // The browser is served from the record that holds the body, and redirects share only that.
+    const bool may_repeat = has_whole_body(reply) && (!item.is_for_browser || reply.is_success());
+    choice.earlier = may_repeat ? bodies_.find(traits_of(reply, choice)) : std::nullopt;
     if (!choice.earlier && has_whole_body(reply) && item.previous) {
         choice.earlier = same_body_elsewhere(*item.previous, reply, database_);
     }
@@ -88,13 +95,19 @@ PageRecorder::Choice PageRecorder::choose(const Request& request, const CrawlIte
     return choice;
 }
 
-PageRow PageRecorder::fresh_row(const CrawlItem& item, const Answer& answer) {
-    const auto& [url, reply, reading, choice] = answer;
+PageRow PageRecorder::fresh_row(const CrawlItem& item, const Answer& answer, Role role) {
+    const auto& [url, reply, reading, choice, difference] = answer;
     PageRow page = reply.page_row(url);
-    page.is_asset = item.is_asset();
+    page.is_asset = role != Role::page;
+    page.is_linked = role == Role::document;
     page.title = reading.title;
-    page.depth = item.depth();
+    page.depth = role == Role::embed ? item.depth() : item.frame_depth.value_or(item.depth());
     page.nofollow = reading.nofollow;
+    page.notes.was_rendered = !reading.rendering.empty();
+    page.notes.shortfall = reply.http.cut == Cut::unwanted ? Shortfall::dropped : reading.shortfall;
+    if (page.truncated && page.error.empty()) {
+        page.notes.cut_at = cap_for(run_.sites().policy(page.site), reply.is_html());
+    }
     if (choice.earlier) {
         page.place = choice.earlier->place;
         page.notes.body = choice.earlier->id;
@@ -107,9 +120,9 @@ PageRow PageRecorder::fresh_row(const CrawlItem& item, const Answer& answer) {
     return page;
 }
 
-PageRow PageRecorder::row_for(const CrawlItem& item, const Answer& answer) {
+PageRow PageRecorder::row_for(const CrawlItem& item, const Answer& answer, Role role) {
     const Reply& reply = answer.reply;
-    PageRow page = answer.choice.is_unchanged ? *item.previous : fresh_row(item, answer);
+    PageRow page = answer.choice.is_unchanged ? *item.previous : fresh_row(item, answer, role);
     page.fetched_at = reply.started_at;
     page.preferences = answer.choice.preferences;
     // A damaged body gets no validators, since every later 304 would keep it.
@@ -120,8 +133,9 @@ PageRow PageRecorder::row_for(const CrawlItem& item, const Answer& answer) {
         // A failed request does not count as a change of the page.
         const bool are_comparable =
             !is_failure(page.status) && !is_failure(previous->status) && !reply.is_withheld;
-        const bool has_changed =
-            page.notes.body != previous->notes.body || page.redirect_to != previous->redirect_to;
+        const bool has_changed = answer.difference.weight != Difference::Weight::none ||
+                                 page.status != previous->status ||
+                                 page.redirect_to != previous->redirect_to;
         page.notes.revisits = previous->notes.revisits + (are_comparable ? 1 : 0);
         page.notes.changes = previous->notes.changes + (are_comparable && has_changed ? 1 : 0);
     }
@@ -149,7 +163,7 @@ std::optional<PageRow> PageRecorder::copy_that_outlasts(const PageRow& page,
     return is_good && !withhold(copy.preferences) ? std::optional(std::move(copy)) : std::nullopt;
 }
 
-void PageRecorder::save(PageRow& page, const Answer& answer) {
+void PageRecorder::save(PageRow& page, const CrawlItem& item, const Answer& answer) {
     const std::optional<PageRow> copy = copy_that_outlasts(page, answer.choice);
     const bool keeps_links = copy || answer.choice.is_unchanged;
     const std::string old_links =
@@ -162,6 +176,10 @@ void PageRecorder::save(PageRow& page, const Answer& answer) {
     if (!links.empty() && (copy || (!page.withheld && !page.unfinished))) {
         save_links(database_, page.id, links);
     }
+    const std::string& rendering = answer.reading.rendering;
+    if (!keeps_links && (item.is_known || !rendering.empty())) {
+        save_rendering(database_, page.id, page.withheld ? std::string_view() : rendering);
+    }
 }
 
 void PageRecorder::withdraw(PageRow page, robots::UsagePreferences preferences) {
@@ -169,7 +187,7 @@ void PageRecorder::withdraw(PageRow page, robots::UsagePreferences preferences) 
     page = find_page(database_, page.id).value_or(page);
     page.preferences.add(preferences);
     forget_content(page);
-    save_page(database_, page);
+    save_rendering(database_, save_page(database_, page), "");
 }
 
 }  // namespace amble::crawl

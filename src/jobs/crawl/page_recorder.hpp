@@ -7,22 +7,14 @@
 #include "engine/store/bodies.hpp"
 #include "engine/store/frontier.hpp"
 #include "engine/warc/notes.hpp"
+#include "jobs/crawl/crawl_item.hpp"
+#include "jobs/crawl/difference.hpp"
 #include "jobs/crawl/reading.hpp"
 
 namespace amble::crawl {
 
-/// A URL from the time that it is taken off the frontier until it is settled.
-struct CrawlItem {
-    SiteId site;
-    QueuedUrl queued;
-    /// Whether it holds a reservation in the page budget.
-    bool is_reserved = false;
-    /// For a revisit: what the last request gave.
-    std::shared_ptr<const PageRow> previous;
-
-    bool is_asset() const { return queued.provenance.kind == QueuedAs::asset; }
-    int depth() const { return queued.provenance.depth; }
-};
+/// On the wire, for a page or for any other file.
+Bytes cap_for(const Policy& policy, bool is_page);
 
 /// Decides what is kept of a reply: all of it, a pointer to the same body, or nothing.
 class PageRecorder {
@@ -45,6 +37,8 @@ public:
         const Reply& reply;
         const Reading& reading;
         const Choice& choice;
+        /// From the last version, for a revisit that was served.
+        const Difference& difference;
     };
 
     PageRecorder(RunContext& run, std::optional<robots::Purpose> purpose);
@@ -56,9 +50,9 @@ public:
     Choice choose(const Request& request, const CrawlItem& item, const Reading& reading,
                   robots::UsagePreferences of_site, Reply& reply);
     /// The page's new row, once the reply is archived. It is not saved yet.
-    PageRow row_for(const CrawlItem& item, const Answer& answer);
-    /// Saves the row with its links, and sets its id.
-    void save(PageRow& page, const Answer& answer);
+    PageRow row_for(const CrawlItem& item, const Answer& answer, Role role);
+    /// Saves the row with its links and its rendering, and sets its id.
+    void save(PageRow& page, const CrawlItem& item, const Answer& answer);
     /// Forgets where a page's body lies, since its owner now withholds it.
     void withdraw(PageRow page, robots::UsagePreferences preferences);
 
@@ -67,7 +61,7 @@ private:
         return purpose_ && preferences.withhold_from(*purpose_);
     }
     std::optional<PageRow> copy_that_outlasts(const PageRow& page, const Choice& choice) const;
-    PageRow fresh_row(const CrawlItem& item, const Answer& answer);
+    PageRow fresh_row(const CrawlItem& item, const Answer& answer, Role role);
 
     RunContext& run_;
     std::optional<robots::Purpose> purpose_;

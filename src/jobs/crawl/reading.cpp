@@ -1,7 +1,18 @@
 #include "jobs/crawl/reading.hpp"
 
+#include <algorithm>
+#include <span>
+#include <unordered_set>
+
+#include "base/text.hpp"
+#include "base/utf8.hpp"
 #include "engine/store/packed_links.hpp"
-#include "formats/html/css.hpp"
+#include "engine/warc/gzip_member.hpp"
+#include "formats/html/embeds.hpp"
+#include "formats/html/empty_shell.hpp"
+#include "formats/html/link_header.hpp"
+#include "formats/html/loaded_files.hpp"
+#include "formats/html/media_type.hpp"
 #include "formats/html/page.hpp"
 #include "formats/html/refresh.hpp"
 #include "formats/robots/directives.hpp"
@@ -11,14 +22,18 @@
 namespace amble::crawl {
 namespace {
 
+using html::LinkKind;
+
 /// What RFC 9110 section 4.1 asks every server to take.
 constexpr std::size_t longest_url = 8000;
+/// A page with more links than this is no empty shell, and is spared a second look.
+constexpr std::ptrdiff_t most_links_of_a_shell = 30;
 
 /// How a page's links, taken together, use one target.
 struct Use {
+    bool is_linked = false;
     bool is_followed = false;
     bool is_embedded = false;
-    bool is_framed = false;
 };
 
 robots::UsagePreferences usage_in(const ResponseHead& head, std::span<const html::Meta> metas) {
@@ -61,87 +76,180 @@ Reading read_preferences(const ResponseHead& head, std::span<const html::Meta> m
     return reading;
 }
 
-void add_refresh_header(html::Page& page, const Url& url, const ResponseHead& head) {
-    const auto reference = html::refresh_target(head.find("Refresh").value_or(""));
-    if (auto target = reference ? url.resolve(*reference) : std::nullopt) {
+Outlink outlink_of(Url url, QueuedAs kind) {
+    const UrlKey key = key_of(url.href());
+    const bool is_too_long = url.href().size() > longest_url;
+    return {std::move(url), key, kind, is_too_long ? std::optional(Skip::too_long) : std::nullopt};
+}
+
+Url as_requested(Url url) {
+    return without_tracking(std::move(url).without_credentials());
+}
+
+void add_target(html::Page& page, std::optional<Url> target, LinkKind kind, std::string rel = {}) {
+    if (target) {
         page.links.push_back(
-            {static_cast<std::uint32_t>(page.targets.size()), html::LinkKind::refresh});
+            {static_cast<std::uint32_t>(page.targets.size()), kind, "", std::move(rel)});
         page.targets.push_back(std::move(*target));
     }
 }
 
-std::vector<Use> uses_in(const html::Page& page, bool nofollow) {
+void add_header_links(html::Page& page, const Served& served, const Takings& takes) {
+    if (const auto target = html::refresh_target(served.head.find("Refresh").value_or(""))) {
+        add_target(page, served.url.resolve(*target), LinkKind::refresh);
+    }
+    if (!takes.whole_site) {
+        return;
+    }
+    for (const std::string_view value : served.head.find_all("Link")) {
+        for (const html::HeaderLink& link : html::read_link_header(value)) {
+            if (html::names_a_page(link.rel, link.type)) {
+                add_target(page, served.url.resolve(link.target), LinkKind::relation,
+                           to_valid_utf8(shortened(link.rel, html::longest_rel)));
+            }
+        }
+    }
+}
+
+/// What the page wanted and the browser did not load, such as another host's pictures.
+bool is_left_to_the_crawl(const render::RequestRecord& request) {
+    using enum render::RequestOutcome;
+    const auto fate = request.fate;
+    // The browser makes up an icon's address if the page names none.
+    const bool is_file =
+        request.type != render::ResourceType::stream && request.type != render::ResourceType::icon;
+    return request.method == "GET" && is_file &&
+           (fate == unfinished || fate == refused || fate == foreign || fate == unnecessary ||
+            fate == excessive);
+}
+
+/// The page as scripts left it. What they took out of it is still wanted: a replay loads it first.
+html::Page with_rendering(html::Page served, const render::Rendering& rendering,
+                          html::ReadOptions options) {
+    html::Page page =
+        html::read_page(rendering.html, "text/html; charset=utf-8", rendering.location, options);
+    std::unordered_set<UrlKey> shown;
+    for (const Url& target : page.targets) {
+        shown.insert(key_of(target.href()));
+    }
+    for (html::Link& link : served.links) {
+        if (const Url& target = served.targets[link.target];
+            !shown.contains(key_of(target.href()))) {
+            add_target(page, target, link.kind, std::move(link.rel));
+            page.links.back().text = std::move(link.text);
+        }
+    }
+    for (const render::RequestRecord& request : rendering.requests) {
+        if (options.with_embeds && is_left_to_the_crawl(request)) {
+            add_target(page, request.url, LinkKind::embed);
+        }
+    }
+    if (const auto& way = rendering.navigation;
+        way && way->cause != render::Navigation::Cause::form) {
+        add_target(page, way->target, LinkKind::refresh);
+    }
+    page.metas.insert(page.metas.end(), served.metas.begin(), served.metas.end());
+    page.has_unread_links = page.has_unread_links || served.has_unread_links || rendering.truncated;
+    return page;
+}
+
+Shortfall shortfall_of(const html::Page& page, const Served& served) {
+    const render::Rendering* rendering = served.rendering;
+    if (rendering && rendering->ending != render::Ending::settled) {
+        return Shortfall::rendering_failed;
+    }
+    if (rendering && rendering->is_endless) {
+        return Shortfall::endless_scroll;
+    }
+    if (page.has_unread_links) {
+        return Shortfall::too_many_links;
+    }
+    const auto count = [&page](LinkKind kind) {
+        return std::ranges::count(page.links, kind, &html::Link::kind);
+    };
+    const bool is_shell = !rendering && count(LinkKind::anchor) <= most_links_of_a_shell &&
+                          count(LinkKind::refresh) == 0 && html::is_empty_shell(served.content);
+    return is_shell ? Shortfall::empty_shell : Shortfall::none;
+}
+
+std::vector<Use> uses_in(const html::Page& page, bool nofollow, const ReadingRules& rules) {
     std::vector<Use> uses(page.targets.size());
     for (const html::Link& link : page.links) {
         Use& use = uses[link.target];
-        if (link.kind == html::LinkKind::embed) {
-            use.is_embedded = true;
-        } else {
-            use.is_followed = use.is_followed || !(nofollow || robots::rel_is_nofollow(link.rel));
-            use.is_framed = use.is_framed || link.kind == html::LinkKind::frame;
+        if (link.kind == LinkKind::embed || (link.kind == LinkKind::frame && rules.takes.embeds)) {
+            use.is_embedded = rules.takes.embeds;
+        } else if (rules.follows_links &&
+                   (link.kind != LinkKind::relation || rules.takes.whole_site)) {
+            use.is_linked = true;
+            use.is_followed = use.is_followed || rules.takes.follows_nofollow ||
+                              !(nofollow || robots::rel_is_nofollow(link.rel));
         }
     }
     return uses;
 }
 
-Outlink outlink_for(Url url, Use use, bool with_assets) {
-    Outlink outlink = outlink_to(std::move(url), false);
-    const bool is_file = outlink.skip == Skip::not_a_page;
-    // A URL that is both linked and embedded is read as a page if it may be one.
-    if ((use.is_embedded && (is_file || !use.is_followed)) ||
-        (with_assets && use.is_framed && is_file)) {
-        return outlink_to(std::move(outlink.url), true);
+void add_outlinks(Reading& reading, Url target, Use use, const Takings& takes) {
+    if (use.is_embedded) {
+        reading.outlinks.push_back(embed_of(target));
     }
-    if (!use.is_followed && !outlink.skip) {
-        outlink.skip = Skip::nofollow;
+    // An embed that proves to be a page is read as one anyway.
+    if (use.is_followed || (use.is_linked && !use.is_embedded)) {
+        Outlink& link = reading.outlinks.emplace_back(link_to(std::move(target), takes));
+        link.skip = link.skip || use.is_followed ? link.skip : Skip::nofollow;
     }
-    return outlink;
 }
 
 }  // namespace
 
-Outlink outlink_to(Url url, bool is_asset) {
-    const UrlKey key = key_of(url.href());
-    Outlink outlink{std::move(url), key, is_asset};
-    if (outlink.url.href().size() > longest_url) {
-        outlink.skip = Skip::too_long;
-    } else if (!is_asset && has_non_page_suffix(outlink.url)) {
-        outlink.skip = Skip::not_a_page;
+Outlink link_to(Url url, const Takings& takes) {
+    const bool is_file = has_non_page_suffix(url);
+    Outlink link = outlink_of(std::move(url), is_file ? QueuedAs::document : QueuedAs::link);
+    if (is_file && !link.skip && !takes.takes_link(link.url)) {
+        link.skip = Skip::not_a_page;
     }
-    return outlink;
+    return link;
 }
 
-Reading read_html(const Url& url, const ResponseHead& head, std::string_view content,
-                  const ReadingRules& rules) {
-    html::Page page = html::read_page(content, head.find("Content-Type").value_or(""), url,
-                                      {.with_embeds = rules.with_assets});
-    add_refresh_header(page, url, head);
-    for (Url& target : page.targets) {
-        target = without_tracking(std::move(target).normalized());
+Outlink embed_of(Url url) {
+    return outlink_of(std::move(url), QueuedAs::asset);
+}
+
+Reading read_html(const Served& served, const ReadingRules& rules) {
+    const html::ReadOptions options{.with_embeds = rules.takes.embeds || rules.takes.whole_site};
+    html::Page page = html::read_page(served.content, served.head.find("Content-Type").value_or(""),
+                                      served.url, options);
+    const bool is_rendered = served.rendering && served.rendering->has_html();
+    if (is_rendered) {
+        page = with_rendering(std::move(page), *served.rendering, options);
     }
-    Reading reading = read_preferences(head, page.metas, rules.token);
+    add_header_links(page, served, rules.takes);
+    for (Url& target : page.targets) {
+        target = as_requested(std::move(target));
+    }
+    Reading reading = read_preferences(served.head, page.metas, rules.token);
     reading.title = std::move(page.title);
-    reading.has_unread_links = page.has_unread_links;
-    if (!page.links.empty()) {
+    reading.shortfall = rules.follows_links ? shortfall_of(page, served) : Shortfall::none;
+    if (is_rendered) {
+        warc::append_gzip_member(reading.rendering, {served.rendering->html});
+    }
+    if (!page.links.empty() && rules.follows_links) {
         reading.packed_links = pack_links(page.targets, page.links);
     }
-    const std::vector<Use> uses = uses_in(page, reading.nofollow);
+    const std::vector<Use> uses = uses_in(page, reading.nofollow, rules);
     reading.outlinks.reserve(uses.size());
     for (std::size_t i = 0; i < uses.size(); ++i) {
-        reading.outlinks.push_back(
-            outlink_for(std::move(page.targets[i]), uses[i], rules.with_assets));
+        add_outlinks(reading, std::move(page.targets[i]), uses[i], rules.takes);
     }
     return reading;
 }
 
-Reading read_head(const ResponseHead& head, const ReadingRules& rules) {
-    return {.preferences = read_preferences(head, {}, rules.token).preferences};
-}
-
-Reading read_css(const Url& url, std::string_view content) {
-    Reading reading;
-    for (Url& target : html::read_stylesheet(content, url)) {
-        reading.outlinks.push_back(outlink_to(std::move(target).normalized(), true));
+Reading read_other(const Served& file, const ReadingRules& rules) {
+    Reading reading{.preferences = read_preferences(file.head, {}, rules.token).preferences};
+    if (rules.takes.embeds) {
+        const std::string type = html::media_type(file.head.find("Content-Type").value_or(""));
+        for (Url& target : html::files_loaded_by(file.content, type, file.url)) {
+            reading.outlinks.push_back(embed_of(as_requested(std::move(target))));
+        }
     }
     return reading;
 }

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "formats/html/media_type.hpp"
-
 namespace amble::crawl {
 namespace {
 
@@ -29,8 +27,13 @@ struct Refresh::Revisit {
 
 Refresh::Revisit Refresh::revisit_of(const PageRow& page) {
     const CrawlNotes& notes = page.notes;
-    if (page.depth == 0 && !page.is_asset) {
+    if (page.is_start()) {
         return {page.site, QueuedAs::changing, 0, page.fetched_at, page.id};
+    }
+    // Pages go first here too, and no page is as steady as this.
+    if (page.is_asset) {
+        return {page.site, QueuedAs::revisit, page.is_linked ? 2.0F : 1.0F, page.fetched_at,
+                page.id};
     }
     // A page that was never revisited stands between those that changed and those that did not.
     const float steadiness = static_cast<float>(notes.revisits - notes.changes + 1) /
@@ -45,47 +48,55 @@ Refresh::Refresh(RunContext& run, const CrawlSettings& settings, CrawlQueue& que
       settings_(settings),
       queue_(queue),
       began_(run.workspace().fact<std::optional<Time>>("refresh_began")) {
-    if (!settings.refresh) {
-        return;
+    if (settings.refresh) {
+        begin_if_due(now);
     }
-    const auto last_request = last_request_end(run.database());
+    if (const auto under_way = round()) {
+        rounds_table.save(run.database(), *under_way);
+    }
+}
+
+std::optional<RoundId> Refresh::round() const {
+    return began_ ? std::optional(RoundId{sql::to_integer(*began_)}) : std::nullopt;
+}
+
+void Refresh::begin_if_due(Time now) {
+    const auto last_request = last_request_end(run_.database());
     if (!last_request) {
         return;
     }
     const Duration rest = std::max<Duration>(now - *last_request, 0s);
     if (began_ && rest < round_is_resumed_within) {
-        run.log().info("going on with the refresh that an earlier run began");
+        run_.log().info("going on with the refresh that an earlier run began");
         return;
     }
     if (rest < counts_as_recent) {
-        run.log().warn(
+        run_.log().warn(
             fmt::format("the last crawl was recent, only {} ago; few pages will have changed, and "
                         "each is asked for again",
                         format_duration(std::chrono::ceil<std::chrono::seconds>(rest))));
     }
-    queue.frontier().drop_revisits();
-    run.workspace().set_fact("refresh_began", now);
+    queue_.frontier().drop_revisits();
+    run_.workspace().set_fact("refresh_began", now);
     began_ = now;
     is_new_ = true;
 }
 
 bool Refresh::is_dead_end(const PageRow& page, const traps::TrapDetector& traps) const {
-    if (page.is_asset && !settings_.with_assets) {
-        return true;
-    }
-    if (page.depth == 0 && !page.is_asset) {
+    if (page.is_start()) {
         return false;
     }
+    const Takings& takes = settings_.takes;
+    const bool is_unwanted = page.is_embed() ? !takes.embeds : page.is_asset && !takes.any_files();
     const int status = page.status.value_or(0);
-    const bool is_other_file = !page.is_asset && status / 100 == 2 && !page.content_type.empty() &&
-                               !html::is_html_type(page.content_type);
-    return status == 404 || status == 410 || status == 301 || status == 308 || is_other_file ||
+    return is_unwanted || status == 404 || status == 410 || status == 301 || status == 308 ||
+           page.notes.shortfall == Shortfall::dropped ||
            (page.notes.trap && traps.is_closed(*page.notes.trap));
 }
 
 bool Refresh::deserves_revisit(const PageRow& page, const traps::TrapDetector& traps) const {
     const auto max_depth = run_.settings().sites.of(run_.sites().row(page.site).name).max_depth;
-    return !page.unfinished && page.depth <= max_depth.value_or(page.depth) &&
+    return !page.unfinished && (page.is_asset || page.depth <= max_depth.value_or(page.depth)) &&
            !is_dead_end(page, traps);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "jobs/crawl/changes.hpp"
 #include "jobs/crawl/crawl_queue.hpp"
 #include "jobs/crawl/crawl_settings.hpp"
 #include "jobs/crawl/traps/trap_detector.hpp"
@@ -13,6 +14,8 @@ public:
     Refresh(RunContext& run, const CrawlSettings& settings, CrawlQueue& queue, Time now);
 
     bool is_under_way() const { return began_.has_value(); }
+    /// Nothing if none is under way.
+    std::optional<RoundId> round() const;
     /// Whether a round is under way that has not reached the page.
     bool is_stale(const PageRow& page) const { return began_ && page.fetched_at < *began_; }
     /// Queues a new round's pages, those that change most first, without the known dead ends.
@@ -26,6 +29,7 @@ private:
     struct Revisit;
 
     static Revisit revisit_of(const PageRow& page);
+    void begin_if_due(Time now);
     void queue(std::vector<Revisit> revisits);
     bool deserves_revisit(const PageRow& page, const traps::TrapDetector& traps) const;
     bool is_dead_end(const PageRow& page, const traps::TrapDetector& traps) const;

@@ -5,6 +5,7 @@
 #include "jobs/crawl/crawl_settings.hpp"
 #include "jobs/crawl/refresh.hpp"
 #include "jobs/crawl/site_outcomes.hpp"
+#include "jobs/crawl/sitemaps.hpp"
 #include "jobs/crawl/traps/mirrors.hpp"
 #include "jobs/crawl/traps/trap_detector.hpp"
 
@@ -18,10 +19,12 @@ struct CrawlState {
     traps::TrapDetector& traps;
     traps::Mirrors& mirrors;
     Refresh& refresh;
+    Sitemaps& sitemaps;
 };
 
 /// Rebuilds a crawl's memory from its workspace, and queues what this run adds: new starts,
-/// revisits, failed pages that get a second chance, and links that a wider scope now takes in.
+/// revisits, pages that get a second chance or that this run can do more with, and links that a
+/// wider scope now takes in.
 void resume(RunContext& run, const CrawlSettings& settings, const CrawlState& memory);
 
 /// The last of those steps: if the choice of URLs has changed, it reads the archived pages again.

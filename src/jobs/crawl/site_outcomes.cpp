@@ -12,7 +12,8 @@ SiteOutcomes::SiteOutcome& SiteOutcomes::outcome_of(SiteId site) {
 }
 
 void SiteOutcomes::note_page(const PageRow& page, bool is_from_this_run) {
-    if (is_failure(page.status) || page.bot_check) {
+    // Another host's style sheet does not make up for the site.
+    if (is_failure(page.status) || page.bot_check || page.is_embed()) {
         return;
     }
     SiteOutcome& outcome = outcome_of(page.site);
@@ -21,8 +22,8 @@ void SiteOutcomes::note_page(const PageRow& page, bool is_from_this_run) {
     outcome.has_content = outcome.has_content || page.status < 300;
 }
 
-void SiteOutcomes::note_obstacle(SiteId site, const std::string& reason) {
-    outcome_of(site).met_obstacle = true;
+void SiteOutcomes::note_obstacle(SiteId site, const std::string& reason, bool is_embed) {
+    outcome_of(site).met_obstacle |= !is_embed;
     // The latest, since a wrong guess at a bare name's scheme comes first.
     if (!scheduler_.has_left(site)) {
         sites_.edit(site).reason = reason;

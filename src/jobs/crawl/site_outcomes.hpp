@@ -17,7 +17,7 @@ public:
     /// For every row of `pages`, old or new.
     void note_page(const PageRow& page, bool is_from_this_run);
     /// Some of the site's URLs could not be requested, and stay queued.
-    void note_obstacle(SiteId site, const std::string& reason);
+    void note_obstacle(SiteId site, const std::string& reason, bool is_embed);
     /// The first such reason explains a crawl that read nothing.
     void note_failed_start(std::string reason);
 

@@ -3,6 +3,8 @@
 #include <array>
 #include <string_view>
 
+#include "results/gaps/gaps.hpp"
+
 namespace amble::crawl {
 
 /// Why a URL that a page led to was not requested.
@@ -21,7 +23,8 @@ enum class Skip {
     blocklisted,
     disallowed,
     excluded,
-    private_address
+    private_address,
+    tracker
 };
 
 struct SkipName {
@@ -36,8 +39,8 @@ constexpr auto skip_names = std::to_array<SkipName>({
     {Skip::excluded, "excluded", "excluded (see `amble exclude --list`)"},
     {Skip::withheld, "withheld", "withheld by their owners from this --purpose"},
     {Skip::blocklisted, "blocklist", "on the --blocklist"},
-    {Skip::out_of_scope, "scope", "on other hosts (see --scope)"},
-    {Skip::not_a_page, "not_a_page", "not pages, by their suffix"},
+    {Skip::out_of_scope, "scope", "outside the --scope"},
+    {Skip::not_a_page, "not_a_page", "files of types that are left out"},
     {Skip::nofollow, "nofollow", "marked nofollow"},
     {Skip::filtered, "filter", "left out by --include-url or --exclude-url"},
     {Skip::private_address, "private_address",
@@ -45,9 +48,32 @@ constexpr auto skip_names = std::to_array<SkipName>({
     {Skip::query, "query", "with a query (see --queries)"},
     {Skip::search, "search", "searches"},
     {Skip::action, "action", "actions, such as logging out"},
+    {Skip::tracker, "tracker", "analytics and advertising"},
     {Skip::trap, "trap", "in traps (see --trap-limit)"},
     {Skip::mirror, "mirror", "on mirrors (see --mirrors)"},
     {Skip::too_long, "too_long", "longer than 8,000 characters"},
 });
+
+/// `GapCause::none` if the archive is whole without such a URL. `whole_site` is as in `Takings`.
+constexpr GapCause gap_for(Skip reason, bool whole_site) {
+    switch (reason) {
+        case Skip::not_a_page:
+            return whole_site ? GapCause::file_type : GapCause::not_html;
+        case Skip::nofollow:
+            return GapCause::nofollow;
+        case Skip::too_long:
+            return GapCause::too_long;
+        case Skip::query:
+            return GapCause::query;
+        case Skip::trap:
+            return GapCause::trap;
+        case Skip::disallowed:
+            return GapCause::disallowed;
+        case Skip::private_address:
+            return GapCause::private_address;
+        default:
+            return GapCause::none;
+    }
+}
 
 }  // namespace amble::crawl

@@ -40,7 +40,10 @@ std::string how_it_ended(const Summary& summary) {
     if (summary.limit != Limit::none) {
         return fmt::format("reached --{}", flag_of(summary.limit));
     }
-    return summary.queued == 0 ? "is complete" : "has done what it can for now";
+    if (summary.queued > 0) {
+        return "has done what it can for now";
+    }
+    return summary.is_complete() ? "is complete" : "has ended, with gaps,";
 }
 
 Lines successes(const Summary& summary) {
@@ -49,10 +52,6 @@ Lines successes(const Summary& summary) {
     if (tally.archived > 0) {
         lines.back() += fmt::format(", {} on average", format_bytes(summary.average_page_size()));
     }
-    if (tally.truncated > 0) {
-        lines.back() +=
-            fmt::format("; {} cut short (see --max-body)", format_count(tally.truncated));
-    }
     if (tally.repeats > 0) {
         lines.back() +=
             fmt::format("; {} the same as another, and stored once", format_count(tally.repeats));
@@ -60,11 +59,39 @@ Lines successes(const Summary& summary) {
     if (tally.unchanged > 0) {
         lines.push_back(counted(tally.unchanged, "URL") + " unchanged since the last visit");
     }
+    if (tally.documents > 0) {
+        lines.push_back(counted(tally.documents, "linked file"));
+    }
     if (tally.assets > 0) {
         lines.push_back(counted(tally.assets, "embedded file"));
     }
     if (tally.redirects > 0) {
         lines.push_back(counted(tally.redirects, "redirect"));
+    }
+    return lines;
+}
+
+Lines change_lines(const Summary& summary) {
+    if (!summary.changes) {
+        return {};
+    }
+    const auto& [added, changed, minor, gone, moved] = *summary.changes;
+    const std::string of_changed =
+        minor > 0 ? fmt::format(" ({} only outside the main text)", format_count(minor)) : "";
+    const bool has_read_all = summary.run.ending == Ending::finished && summary.failure.empty() &&
+                              summary.left.empty() && !summary.tally.any_may_yet_succeed;
+    return {fmt::format("{} added, {} changed{}, {} gone{}{}", format_count(added),
+                        format_count(changed), of_changed, format_count(gone),
+                        moved > 0 ? fmt::format(", {} moved", format_count(moved)) : "",
+                        has_read_all ? "" : ", among those that were read")};
+}
+
+Lines gap_lines(const Summary& summary) {
+    Lines lines;
+    for (const Gap& gap : summary.gaps) {
+        lines.push_back(fmt::format("{}: {}, such as {}", counted(gap.count, "URL"), gap.words,
+                                    shortened(gap.example, 150)));
+        lines.push_back(fmt::format("  to mend that, {}", gap.remedy));
     }
     return lines;
 }
@@ -85,13 +112,10 @@ Lines skipped(const Tally& tally) {
     Lines lines;
     for (const SkipName& name : skip_names) {
         if (const auto found = tally.skipped.find(name.reason);
-            found != tally.skipped.end() && found->second > 0) {
+            found != tally.skipped.end() && found->second > 0 &&
+            gap_for(name.reason, true) == GapCause::none) {
             lines.push_back(fmt::format("{}: {}", counted(found->second, "URL"), name.words));
         }
-    }
-    if (tally.not_pages > 0) {
-        lines.push_back(fmt::format("{}: not HTML, so dropped after the headers",
-                                    counted(tally.not_pages, "URL")));
     }
     return lines;
 }
@@ -133,9 +157,6 @@ Lines next_steps(const Summary& summary) {
     } else if (summary.queued > 0) {
         lines.emplace_back("to go on, run the same command again");
     }
-    if (summary.tally.any_may_yet_succeed && summary.failure.empty()) {
-        lines.emplace_back("to ask again for what failed, add --retry-failed");
-    }
     if (!summary.cluster.empty()) {
         lines.push_back(fmt::format("amble export pages --cluster {}", for_shell(summary.cluster)));
         return lines;
@@ -143,6 +164,9 @@ Lines next_steps(const Summary& summary) {
     const std::string dir = for_shell(summary.workspace.string());
     lines.push_back(
         fmt::format("amble export {} --dir {}", summary.pages > 0 ? "pages" : "requests", dir));
+    if (summary.changes) {
+        lines.push_back(fmt::format("amble export changes --dir {}", dir));
+    }
     if (summary.pages > 0) {
         lines.push_back(fmt::format("amble report --dir {}", dir));
     }
@@ -150,6 +174,29 @@ Lines next_steps(const Summary& summary) {
 }
 
 using Json = nlohmann::ordered_json;
+
+Json gaps_json(const std::vector<Gap>& gaps) {
+    Json all = Json::array();
+    for (const Gap& gap : gaps) {
+        all.push_back({{"kind", gap.kind},
+                       {"count", gap.count},
+                       {"example", gap.example},
+                       {"remedy", gap.remedy},
+                       {"detail", gap.words}});
+    }
+    return all;
+}
+
+Json changes_json(const std::optional<ChangeCounts>& changes) {
+    if (!changes) {
+        return nullptr;
+    }
+    return {{"added", changes->added},
+            {"changed", changes->changed},
+            {"minor", changes->minor},
+            {"gone", changes->gone},
+            {"moved", changes->moved}};
+}
 
 std::string ending_of(const Summary& summary) {
     if (summary.run.ending == Ending::at_max_disk) {
@@ -171,6 +218,18 @@ std::string ending_of(const Summary& summary) {
 
 }  // namespace
 
+void Summary::take_findings(sql::Connection& database, bool is_refresh) {
+    gaps = find_gaps(database);
+    if (is_refresh) {
+        changes = count_changes(database);
+    }
+}
+
+bool Summary::is_complete() const {
+    return run.ending == Ending::finished && failure.empty() && limit == Limit::none &&
+           queued == 0 && gaps.empty() && login_warnings.empty();
+}
+
 std::string_view flag_of(Limit limit) {
     constexpr auto flags =
         std::to_array<std::string_view>({"", "max-depth", "max-pages-per-site", "max-pages"});
@@ -181,10 +240,13 @@ std::string to_text(const Summary& summary) {
     std::string text = fmt::format("The crawl {} after {}.\n", how_it_ended(summary),
                                    format_duration(summary.run.elapsed));
     add_section(text, "Archived", successes(summary));
+    add_section(text, "Changes", change_lines(summary));
     add_section(text, "Failed", failures(summary.tally));
     add_section(text, "Skipped", skipped(summary.tally), skip_names.size());
+    add_section(text, "Gaps", gap_lines(summary), 2 * summary.gaps.size());
     add_section(text, "Traps", trap_lines(summary), most_traps_listed);
     add_section(text, "Mirrors", mirror_lines(summary));
+    add_section(text, "Login", summary.login_warnings);
     add_section(text, "Left", left_sites(summary));
     add_section(text, "Received",
                 {fmt::format("{} in {}", format_bytes(summary.run.received),
@@ -224,6 +286,7 @@ std::string to_json(const Summary& summary) {
         {"schema", 1},
         {"job", "crawl"},
         {"ending", ending_of(summary)},
+        {"complete", summary.is_complete()},
         {"error", summary.failure.empty() ? Json() : Json(summary.failure)},
         {"workspace", summary.workspace.string()},
         {"seconds", to_seconds(summary.run.elapsed)},
@@ -234,12 +297,16 @@ std::string to_json(const Summary& summary) {
         {"truncated", tally.truncated},
         {"repeats", tally.repeats},
         {"unchanged", tally.unchanged},
+        {"documents", tally.documents},
         {"assets", tally.assets},
         {"redirects", tally.redirects},
         {"not_html", tally.not_pages},
         {"failed", tally.failed()},
         {"failures", tally.failures},
         {"skipped", skipped},
+        {"gaps", gaps_json(summary.gaps)},
+        {"changes", changes_json(summary.changes)},
+        {"login_warnings", summary.login_warnings},
         {"left", left},
         {"traps", active_traps},
         {"mirrors", found},

@@ -1,12 +1,15 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "engine/loop/run_totals.hpp"
+#include "jobs/crawl/changes.hpp"
 #include "jobs/crawl/tally.hpp"
 #include "jobs/crawl/traps/mirrors.hpp"
 #include "jobs/crawl/traps/trap.hpp"
+#include "results/gaps/gaps.hpp"
 
 namespace amble::crawl {
 
@@ -33,10 +36,24 @@ struct Summary {
     Bytes archive_size;
     /// Why the crawl could not be done, or empty.
     std::string failure;
+    /// That is because the browser would not start.
+    bool lacks_browser = false;
     Limit limit = Limit::none;
     std::vector<LeftSite> left;
     std::vector<traps::Trap> traps;
     std::vector<traps::Mirror> mirrors;
+    /// That the login of `--cookies` has ended, or never held.
+    std::vector<std::string> login_warnings;
+
+    /// Of the whole crawl.
+    std::vector<Gap> gaps;
+    /// Set if this run was part of a refresh.
+    std::optional<ChangeCounts> changes;
+
+    /// Fills in those two.
+    void take_findings(sql::Connection& database, bool is_refresh);
+    /// Whether the archive lacks nothing that the crawl knows of.
+    bool is_complete() const;
 
     /// Of the pages that this run archived, decoded.
     Bytes average_page_size() const {

@@ -24,21 +24,20 @@ std::string cause_of(const PageRow& page, const Reply& reply) {
 
 }  // namespace
 
-void Tally::add(const PageRow& page, const Reply& reply, const PageRow* previous) {
+void Tally::add(const PageRow& page, const Reply& reply, bool is_unchanged) {
     any_may_yet_succeed = any_may_yet_succeed || may_yet_succeed(page);
     if (page.withheld && (page.status == 200 || reply.is_success())) {
         ++skipped[Skip::withheld];
-    } else if (previous && page.status < 300 && page.notes.body &&
-               page.notes.body == previous->notes.body) {
+    } else if (is_unchanged && page.error.empty()) {
         ++unchanged;
     } else if (!page.error.empty() || (!reply.is_success() && !reply.redirect)) {
         ++failures[cause_of(page, reply)];
     } else if (reply.redirect) {
         ++redirects;
-    } else if (page.is_asset) {
-        ++assets;
     } else if (reply.http.cut == Cut::unwanted) {
         ++not_pages;
+    } else if (page.is_asset) {
+        ++(page.is_linked ? documents : assets);
     } else {
         ++archived;
         repeats += reply.repeats ? 1 : 0;
@@ -50,7 +49,7 @@ void Tally::add(const PageRow& page, const Reply& reply, const PageRow* previous
 void Tally::add(const Tally& more) {
     for (const auto count :
          {&Tally::archived, &Tally::truncated, &Tally::repeats, &Tally::unchanged,
-          &Tally::redirects, &Tally::not_pages, &Tally::assets}) {
+          &Tally::redirects, &Tally::not_pages, &Tally::documents, &Tally::assets}) {
         this->*count += more.*count;
     }
     archived_size += more.archived_size;

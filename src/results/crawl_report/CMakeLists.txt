@@ -1,6 +1,6 @@
 amble_module(
     USES base base/markup formats/html formats/robots formats/url engine/gate engine/net
-        engine/store engine/warc results/dead_links results/export
+        engine/store engine/warc results/dead_links results/export results/gaps
     PACKAGES nlohmann_json)
 amble_embed(${module}
     crawl/body.html

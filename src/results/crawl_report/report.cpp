@@ -5,12 +5,29 @@
 #include "base/markup/escape.hpp"
 #include "base/text.hpp"
 #include "results/crawl_report/sections.hpp"
+#include "results/gaps/gaps.hpp"
 
 namespace amble::crawl_report {
 namespace {
 
 constexpr std::size_t most_left_sites = 100;
+constexpr std::size_t longest_example = 200;
 constexpr std::size_t most_dead_links = 500;
+
+std::string gaps_section(const std::vector<Gap>& gaps) {
+    std::string rows;
+    for (const Gap& gap : gaps) {
+        rows += fmt::format(
+            R"(<tr><td class="number">{}</td><td><span class="badge tone-warn">{}</span> {}</td>)"
+            "<td class=\"foreign url\">{}</td><td>{}</td></tr>\n",
+            format_count(gap.count), gap.kind, escape_markup(gap.words),
+            escape_markup(shortened(gap.example, longest_example)), escape_markup(gap.remedy));
+    }
+    return section("Gaps", "What the archive lacks of the sites that were crawled.",
+                   table(R"(<th class="number">URLs</th><th>Why</th><th>Such as</th>)"
+                         "<th>To mend that</th>",
+                         rows));
+}
 
 std::string left_sites_section(const Statistics& statistics) {
     std::string rows;
@@ -51,7 +68,8 @@ std::string render_report(Workspace& workspace) {
                    .title = statistics.subject(),
                    .byline = dates_of(statistics),
                    .figures = headline_figures(statistics, dead.size()),
-                   .main = chart_sections(statistics) +
+                   .main = gaps_section(find_gaps(workspace.database())) +
+                           chart_sections(statistics) +
                            sites_section(statistics, "<code>amble export sites</code> lists all.") +
                            left_sites_section(statistics) + dead_links_section(workspace, dead)});
 }

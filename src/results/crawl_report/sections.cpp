@@ -75,7 +75,8 @@ std::string headline_figures(const Statistics& statistics, std::size_t dead_link
         return fmt::format("<div><dt>{}</dt><dd>{}</dd></div>", label, value);
     };
     return fmt::format(
-        R"(<dl class="stats">{}{}{}{}{}{}</dl>)", figure("Pages", format_count(statistics.pages)),
+        R"(<dl class="stats">{}{}{}{}{}{}{}</dl>)", figure("Pages", format_count(statistics.pages)),
+        statistics.files == 0 ? "" : figure("Files", format_count(statistics.files)),
         figure("Sites", format_count(statistics.sites.size())),
         figure("Requests", format_count(statistics.requests)),
         figure("Downloaded", format_bytes(statistics.received)),
@@ -98,7 +99,7 @@ std::string chart_sections(const Statistics& statistics) {
         timeline_chart(statistics.timeline),
         bar_chart("Answers", "Each page's latest", statistics.answers),
         bar_chart("Languages", language_caption(statistics), statistics.languages),
-        bar_chart("Page sizes", "On the wire", statistics.sizes),
+        bar_chart("Page sizes", "Each page's latest, on the wire", statistics.sizes),
         bar_chart("Response times", "From the request to the last byte", statistics.waits),
         bar_chart("Depth", "How far pages are from a start URL", statistics.depths), types,
         bar_chart("Owners' wishes", "Pages that say how they may be used", statistics.preferences));

@@ -73,9 +73,9 @@ std::vector<Share> ranges_of(const Edges& edges, Format format) {
 
 template <class Edges>
 void count_in_range(std::vector<Share>& shares, const Edges& edges,
-                    typename Edges::value_type value) {
-    ++shares.at(static_cast<std::size_t>(std::ranges::upper_bound(edges, value) - edges.begin()))
-          .count;
+                    typename Edges::value_type value, std::uint64_t count = 1) {
+    shares.at(static_cast<std::size_t>(std::ranges::upper_bound(edges, value) - edges.begin()))
+        .count += count;
 }
 
 void count_depth(std::vector<Share>& depths, int depth) {
@@ -108,7 +108,12 @@ void count_languages(Workspace& workspace, const std::vector<PageId>& served,
     statistics.languages = largest_of(languages);
 }
 
-void count_pages(Workspace& workspace, const UrlFilter& url_filter, Statistics& statistics) {
+/// How many pages have their body in each record.
+using PagesByRecord = std::map<std::pair<ArchiveId, Bytes>, std::uint64_t>;
+
+PagesByRecord count_pages(Workspace& workspace, const UrlFilter& url_filter,
+                          Statistics& statistics) {
+    PagesByRecord records;
     for (std::size_t kind = 0; kind < answer_kinds; ++kind) {
         statistics.answers.push_back({std::string(answer_labels[kind]), 0, answer_tones[kind]});
     }
@@ -116,7 +121,12 @@ void count_pages(Workspace& workspace, const UrlFilter& url_filter, Statistics& 
     Tally preferences;
     std::vector<PageId> served;
     each_page(workspace.database(), [&](const PageRow& page) {
-        if (page.is_asset || !url_filter.passes_url(page.url)) {
+        if (!url_filter.passes_url(page.url)) {
+            return;
+        }
+        if (page.is_asset) {
+            const bool is_kept = page.was_served() && page.notes.shortfall != Shortfall::dropped;
+            statistics.files += is_kept ? 1 : 0;
             return;
         }
         const std::size_t answer = answer_of(page.status, page.bot_check);
@@ -134,12 +144,15 @@ void count_pages(Workspace& workspace, const UrlFilter& url_filter, Statistics& 
         }
         if (is_served_page(page)) {
             served.push_back(page.id);
+            records[{page.place->archive, page.place->offset}] +=
+                page.notes.shortfall == Shortfall::dropped ? 0 : 1;
         }
     });
     statistics.served = served.size();
     statistics.media_types = largest_of(types);
     statistics.preferences = largest_of(preferences);
     count_languages(workspace, served, statistics);
+    return records;
 }
 
 Timeline timeline_for(Time first, Time last) {
@@ -151,11 +164,18 @@ Timeline timeline_for(Time first, Time last) {
             std::vector<AnswerCounts>(static_cast<std::size_t>((last - start) / step) + 1)};
 }
 
-void count_requests(sql::Database& database, const UrlFilter& url_filter, Statistics& statistics) {
+void count_requests(sql::Database& database, const UrlFilter& url_filter,
+                    const PagesByRecord& pages, Statistics& statistics) {
     statistics.sizes = ranges_of(size_edges, format_bytes);
     statistics.waits = ranges_of(wait_edges, format_duration);
     std::vector<std::pair<Time, std::size_t>> answers;
     each_request(database, [&](const RequestRow& request) {
+        if (const auto held = request.place
+                                  ? pages.find({request.place->archive, request.place->offset})
+                                  : pages.end();
+            held != pages.end()) {
+            count_in_range(statistics.sizes, size_edges, request.bytes, held->second);
+        }
         if (!url_filter.passes_url(request.url)) {
             return;
         }
@@ -167,9 +187,6 @@ void count_requests(sql::Database& database, const UrlFilter& url_filter, Statis
                              answer_of(has_no_rules ? 200 : request.status, false));
         if (request.status) {
             count_in_range(statistics.waits, wait_edges, request.ended_at - request.started_at);
-        }
-        if (request.purpose == "page" && request.status == 200) {
-            count_in_range(statistics.sizes, size_edges, request.bytes);
         }
     });
     statistics.requests = answers.size();
@@ -203,8 +220,8 @@ Statistics gather_statistics(Workspace& workspace, const UrlFilter& url_filter) 
                                     .queued = keeps_queue ? row.queued : 0,
                                     .reason = passes ? std::move(row.reason) : ""});
     }
-    count_pages(workspace, url_filter, statistics);
-    count_requests(workspace.database(), url_filter, statistics);
+    const PagesByRecord pages = count_pages(workspace, url_filter, statistics);
+    count_requests(workspace.database(), url_filter, pages, statistics);
     std::vector<SiteFigures>& sites = statistics.sites;
     std::erase_if(sites,
                   [](const SiteFigures& site) { return site.pages == 0 && site.reason.empty(); });

@@ -50,6 +50,8 @@ struct Statistics {
     Time first_request_at;
     Time last_request_at;
     std::uint64_t pages = 0;
+    /// The documents and embeds that were kept.
+    std::uint64_t files = 0;
     std::uint64_t queued = 0;
     std::uint64_t requests = 0;
     Bytes received;
@@ -60,14 +62,14 @@ struct Statistics {
     // These count pages.
     std::vector<Share> answers;
     std::vector<Share> depths;
+    std::vector<Share> sizes;
     std::vector<Share> media_types;
     std::vector<Share> preferences;
     /// Of an even sample of `language_sample` pages, since each has to be read.
     std::vector<Share> languages;
     std::uint64_t language_sample = 0;
     std::uint64_t served = 0;
-    // These count requests.
-    std::vector<Share> sizes;
+    // This counts requests.
     std::vector<Share> waits;
 
     /// The one site, or how many there are.

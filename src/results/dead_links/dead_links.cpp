@@ -26,7 +26,7 @@ void each_latest_state(
     each_page_state(database, [&](const PageRow& page, const std::string& redirect_to) {
         auto later = rechecked.extract(key_of(page.url));
         if (later && later.mapped().fetched_at > page.fetched_at) {
-            later.mapped().is_asset = page.is_asset;
+            later.mapped().is_asset = page.is_embed();
             visit(later.mapped(), later.mapped().redirect_to);
         } else {
             visit(page, redirect_to);
@@ -133,7 +133,7 @@ private:
             return;
         }
         if (says_gone(page.status, page.bot_check)) {
-            dead_[key_of(page.url)] = {{page.url, page.status, page.fetched_at}, !page.is_asset};
+            dead_[key_of(page.url)] = {{page.url, page.status, page.fetched_at}, !page.is_embed()};
         } else if (redirect_to.contains('?') || redirect_to.contains(';')) {
             doubtful_redirects_.emplace_back(key_of(page.url), redirect_to);
         } else if (!redirect_to.empty()) {
@@ -172,7 +172,8 @@ private:
             if (link->linked_from.empty() || link->linked_from.back() != page) {
                 link->linked_from.push_back(page);
             }
-            if (target != link->url && listed_as_via_.insert(key_of(target)).second) {
+            if (key_of(target) != key_of(link->url) &&
+                listed_as_via_.insert(key_of(target)).second) {
                 link->via.push_back(target);
             }
         }

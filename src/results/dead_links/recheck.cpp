@@ -38,6 +38,7 @@ void save_answer(Workspace& workspace, const PageRow& row, bool updates_pages) {
     }
     PageRow page = row;
     page.is_asset = old->is_asset;
+    page.is_linked = old->is_linked;
     page.depth = old->depth;
     page.unfinished = old->unfinished;
     page.title = row.status == old->status ? old->title : "";
@@ -45,6 +46,7 @@ void save_answer(Workspace& workspace, const PageRow& row, bool updates_pages) {
     page.withheld = old->withheld;
     if (page.status < 300 || page.withheld) {
         page.place = std::nullopt;
+        page.bytes = std::nullopt;
     }
     save_page(database, page);
 }

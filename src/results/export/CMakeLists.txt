@@ -1,6 +1,7 @@
 amble_module(
     USES base base/markup formats/document formats/dom formats/html formats/markdown
-        formats/metadata formats/robots formats/url engine/store engine/warc
+        formats/metadata formats/robots formats/sitemap formats/url engine/net engine/store
+        engine/warc
     PACKAGES icu-uc libarchive libcrypto libisal nlohmann_json xlsxwriter)
 
 # CLD2 has no pkg-config file.

@@ -51,6 +51,16 @@ std::vector<FileStart> committed_archives(Workspace& workspace,
     return archives;
 }
 
+void read_capture(const Path& archive, warc::Span span,
+                  const std::function<void(const Capture&)>& visit) {
+    if (auto record = warc::RecordReader(archive, span).read()) {
+        std::string_view payload = record->block;
+        ResponseHead http = warc::take_http_head(payload);
+        visit({std::move(record->fields), std::move(http), payload, "GET", "", span.offset,
+               span.size});
+    }
+}
+
 void each_capture(const FileStart& archive, const std::function<void(const Capture&)>& visit) {
     warc::RecordReader reader(archive.path, {{}, archive.size});
     for (auto record = next_record(reader, archive); record;) {
@@ -62,7 +72,8 @@ void each_capture(const FileStart& archive, const std::function<void(const Captu
             ResponseHead http = warc::take_http_head(payload);
             visit({std::move(record->fields), std::move(http), payload,
                    std::string(has_request ? split_once(following->block, ' ').first : "GET"),
-                   record->span.offset, record->span.size});
+                   has_request ? std::string_view(following->block) : "", record->span.offset,
+                   record->span.size});
         }
         record = std::move(following);
     }

@@ -29,6 +29,8 @@ struct Capture {
     std::string_view payload;
     /// That of its request record.
     std::string method;
+    /// That record's block: the request as it was sent. Empty if it is lost.
+    std::string_view request;
     /// Of its gzip member.
     Bytes offset;
     Bytes size;
@@ -38,6 +40,10 @@ struct Capture {
     std::string_view payload_digest() const { return field("WARC-Payload-Digest"); }
     bool is_revisit() const { return field("WARC-Type") == "revisit"; }
 };
+
+/// The one at `span`, without its request.
+void read_capture(const Path& archive, warc::Span span,
+                  const std::function<void(const Capture&)>& visit);
 
 /// Holds two records at a time. Throws `Failure` where the file is damaged.
 void each_capture(const FileStart& archive, const std::function<void(const Capture&)>& visit);

@@ -8,6 +8,8 @@
 #include "base/json_text.hpp"
 #include "base/text.hpp"
 #include "formats/html/media_type.hpp"
+#include "results/export/post_query.hpp"
+#include "results/export/spellings.hpp"
 
 namespace amble::replay {
 namespace {
@@ -66,12 +68,13 @@ CdxjIndex::CdxjIndex(Precision precision)
         "CREATE TABLE lines (line TEXT); BEGIN");
 }
 
-void CdxjIndex::add(const Capture& capture, const Path& archive) {
-    if (capture.method != "GET") {
+void CdxjIndex::add(const Capture& capture, const Path& archive, std::string_view url) {
+    if (capture.method == "HEAD" || capture.method == "OPTIONS") {
         return;
     }
+    std::string looked_up(url.empty() ? capture.url() : url);
     const std::string type = html::media_type(capture.http.find("Content-Type").value_or(""));
-    nlohmann::ordered_json fields{{"url", capture.url()}};
+    nlohmann::ordered_json fields{{"url", looked_up}};
     const std::string named = type.empty() ? "unk" : type;
     fields["mime"] = capture.is_revisit() ? "warc/revisit" : named;
     fields["status"] = std::to_string(capture.http.status().value_or(0));
@@ -79,9 +82,16 @@ void CdxjIndex::add(const Capture& capture, const Path& archive) {
     fields["length"] = std::to_string(capture.size.count);
     fields["offset"] = std::to_string(capture.offset.count);
     fields["filename"] = archive.filename().string();
+    if (capture.method != "GET") {
+        const std::string query = query_for_body(capture.request);
+        fields["method"] = capture.method;
+        fields["requestBody"] = query;
+        looked_up += fmt::format("{}__wb_method={}&{}", looked_up.contains('?') ? '&' : '?',
+                                 capture.method, query);
+    }
     lines_.run("INSERT INTO lines VALUES (?)",
-               fmt::format("{} {} {}\n", index_key(capture.url()),
-                           timestamp_of(capture, precision_), ascii_json_text(fields)));
+               fmt::format("{} {} {}\n", index_key(looked_up), timestamp_of(capture, precision_),
+                           ascii_json_text(fields)));
 }
 
 void CdxjIndex::each_line(const std::function<void(std::string_view)>& visit) {
@@ -90,12 +100,20 @@ void CdxjIndex::each_line(const std::function<void(std::string_view)>& visit) {
     }
 }
 
-void write_cdxj(const std::vector<FileStart>& archives,
+void write_cdxj(Workspace& workspace, const std::vector<FileStart>& archives,
                 const std::function<void(std::string_view)>& sink) {
     CdxjIndex index(Precision::seconds);
+    Spellings spellings;
     for (const FileStart& archive : archives) {
-        each_capture(archive, [&](const Capture& capture) { index.add(capture, archive.path); });
+        each_capture(archive, [&](const Capture& capture) {
+            index.add(capture, archive.path);
+            spellings.read(capture, archive.path);
+        });
     }
+    spellings.read_renderings(workspace);
+    spellings.each_missing([&](std::string_view url, const Capture& capture, const Path& archive) {
+        index.add(capture, archive, url);
+    });
     index.each_line(sink);
 }
 

@@ -16,8 +16,9 @@ class CdxjIndex {
 public:
     explicit CdxjIndex(Precision precision);
 
-    /// Passes over the answer to anything but a GET, which a replay would mistake for the page.
-    void add(const Capture& capture, const Path& archive);
+    /// Passes over the answer to a HEAD or an OPTIONS, which a replay would mistake for the page.
+    /// `url` is another spelling to list it under.
+    void add(const Capture& capture, const Path& archive, std::string_view url = {});
     /// In byte order, each with its line end.
     void each_line(const std::function<void(std::string_view)>& visit);
 
@@ -27,7 +28,8 @@ private:
     sql::Database lines_;
 };
 
-void write_cdxj(const std::vector<FileStart>& archives,
+/// A spelling that only the pages use gets a line too, which points at the record of its URL.
+void write_cdxj(Workspace& workspace, const std::vector<FileStart>& archives,
                 const std::function<void(std::string_view)>& sink);
 
 }  // namespace amble::replay

@@ -9,7 +9,7 @@ namespace amble {
 namespace {
 
 bool is_served(const PageRow& page) {
-    return page.status >= 200 && page.status < 300 && !page.bot_check && page.place;
+    return page.was_served() && page.place;
 }
 
 bool is_media(std::string_view type) {
@@ -34,6 +34,11 @@ bool is_office_type(std::string_view type) {
            type.ends_with("/rtf") || type.ends_with("/epub+zip");
 }
 
+/// An embed of any other type is a page's data, and not for reading.
+bool is_shown_as_document(std::string_view type) {
+    return type == "application/pdf" || is_office_type(type);
+}
+
 }  // namespace
 
 std::string PageText::language() const {
@@ -46,7 +51,8 @@ bool is_served_page(const PageRow& page) {
 
 bool may_have_text(const PageRow& page) {
     return is_served(page) && !is_media(page.content_type) &&
-           !(page.is_asset && is_part_of_a_page(page));
+           !(page.is_asset && is_part_of_a_page(page)) &&
+           (!page.is_embed() || is_shown_as_document(page.content_type));
 }
 
 StoredPage::StoredPage(Workspace& workspace, PageRow page, bool is_latest)
@@ -73,7 +79,7 @@ Result<std::optional<Content>> StoredPage::read(ContentParts wanted) const {
     const bool is_page = content.kind == document::Kind::html;
     // HTML in the place of an embedded file is an error page. Of a file that a job does not take,
     // it keeps only the head.
-    if (is_page ? row_.is_asset
+    if (is_page ? row_.is_embed()
                 : stored->content.empty() || (content.kind == document::Kind::other &&
                                               !is_office_type(row_.content_type))) {
         return std::nullopt;

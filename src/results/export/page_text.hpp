@@ -43,7 +43,7 @@ public:
     /// How much it has to read.
     Bytes size() const;
 
-    /// As the browser rendered it, if an audit did. Nothing for a file that is no page or document,
+    /// As the browser rendered it, if one did. Nothing for a file that is no page or document,
     /// such as a picture. Fails if its archive is gone or damaged.
     Result<std::optional<Content>> read(ContentParts wanted) const;
 

@@ -5,6 +5,7 @@
 #include "engine/store/page_queries.hpp"
 #include "engine/store/request_log.hpp"
 #include "engine/store/site_rows.hpp"
+#include "formats/html/media_type.hpp"
 
 namespace amble {
 namespace {
@@ -31,6 +32,26 @@ void write_located(sql::Connection& database, bool assets, Names names, RowWrite
         }
         writer.write(row);
     });
+}
+
+std::string_view kind_of_asset(const PageRow& file) {
+    const std::string& type = file.content_type;
+    if (type.starts_with("image/")) {
+        return "image";
+    }
+    if (type.starts_with("audio/") || type.starts_with("video/")) {
+        return "media";
+    }
+    if (type == "text/css") {
+        return "style";
+    }
+    if (type.ends_with("script") || type.contains("font")) {
+        return type.contains("font") ? "font" : "script";
+    }
+    if (file.was_served() && html::is_html_type(type)) {
+        return "frame";
+    }
+    return file.is_linked || type == "application/pdf" ? "document" : "other";
 }
 
 std::string_view state_of(const SiteRow& site) {
@@ -91,22 +112,25 @@ void export_crawled_pages(sql::Connection& database, const ExportOptions& option
 }
 
 void export_assets(sql::Connection& database, const ExportOptions& /*options*/, RowWriter& writer) {
-    write_located(
-        database, true,
-        {"url", "status", "error", "content_type", "truncated", "fetched_at", "redirect_to"},
-        writer, [](const PageRow& file) -> std::vector<Cell> {
-            return {file.url,
-                    number(file.status),
-                    text_or_null(file.error),
-                    text_or_null(file.content_type),
-                    file.truncated,
-                    file.fetched_at,
-                    text_or_null(file.redirect_to)};
-        });
+    write_located(database, true,
+                  {"url", "status", "error", "content_type", "truncated", "fetched_at",
+                   "redirect_to", "kind", "bytes"},
+                  writer, [](const PageRow& file) -> std::vector<Cell> {
+                      return {file.url,
+                              number(file.status),
+                              text_or_null(file.error),
+                              text_or_null(file.content_type),
+                              file.truncated,
+                              file.fetched_at,
+                              text_or_null(file.redirect_to),
+                              kind_of_asset(file),
+                              file.bytes ? number(file.bytes->count) : Cell(nullptr)};
+                  });
 }
 
 void export_links(sql::Connection& database, const ExportOptions& /*options*/, RowWriter& writer) {
-    constexpr auto kinds = std::to_array<std::string_view>({"anchor", "frame", "refresh"});
+    constexpr auto kinds =
+        std::to_array<std::string_view>({"anchor", "frame", "refresh", "embed", "link"});
     writer.begin({"from", "to", "text", "rel", "kind"});
     each_linking_page(database, [&](const LinkingPage& page) {
         const UnpackedLinks found = unpack_links(page.packed);

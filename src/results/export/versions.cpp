@@ -50,12 +50,14 @@ public:
     void add(const RequestRow& request) {
         const bool was_served = request.status >= 200 && request.status < 300 &&
                                 request.method == "GET" && request.place;
-        if (!was_served || (request.purpose != "page" && request.purpose != "asset") ||
+        const bool is_browsers = request.purpose == "browser";
+        if (!was_served ||
+            (request.purpose != "page" && request.purpose != "asset" && !is_browsers) ||
             !is_kept(*request.place)) {
             return;
         }
         const std::optional<PageRow> latest = find_page(database_, key_of(request.url));
-        if (!latest || latest->withheld) {
+        if (!latest || latest->withheld || (is_browsers && !latest->is_asset)) {
             return;
         }
         const RecordHeads heads = heads_at(archives_, *request.place);

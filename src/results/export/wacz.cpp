@@ -4,6 +4,8 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <map>
+#include <unordered_set>
 
 #include "base/json_text.hpp"
 #include "base/text.hpp"
@@ -13,6 +15,8 @@
 #include "results/export/cdxj.hpp"
 #include "results/export/files.hpp"
 #include "results/export/page_text.hpp"
+#include "results/export/spellings.hpp"
+#include "results/export/versions.hpp"
 #include "results/export/zip_writer.hpp"
 
 namespace amble::replay {
@@ -112,6 +116,47 @@ std::vector<FileStart> write_index(CdxjIndex& index, const Path& folder) {
     return {blocks.finish(), list.finish()};
 }
 
+/// ReplayWeb.page refuses an index line whose record has another URL, so each needs its own.
+FileStart write_spellings(Spellings& spellings, const Path& folder) {
+    DraftFile file(folder / "spellings.warc.gz");
+    spellings.each_missing([&](std::string_view url, const Capture& capture, const Path&) {
+        file.write(record_for_spelling(url, capture));
+    });
+    return file.finish();
+}
+
+bool is_listed_as_page(const PageRow& row) {
+    return row.was_served() && row.place && (!row.is_asset || row.is_start());
+}
+
+/// Each page's copy that counts, and for a page that has gone or moved, its last version.
+void each_listed_page(Workspace& workspace, const std::function<void(const PageRow&)>& visit) {
+    std::unordered_set<PageId> gone;
+    each_best_copy(workspace.database(), [&](const PageRow& page) {
+        if (is_listed_as_page(page)) {
+            visit(page);
+        } else if (!page.is_asset && page.notes.revisits > 0) {
+            gone.insert(page.id);
+        }
+    });
+    if (gone.empty()) {
+        return;
+    }
+    std::map<PageId, PageRow> last_versions;
+    each_stored_version(workspace, [&](const PageRow& version, bool /*is_latest*/) {
+        if (gone.contains(version.id) && version.was_served()) {
+            last_versions.insert_or_assign(version.id, version);
+        }
+    });
+    for (auto& [id, version] : last_versions) {
+        if (const auto content = StoredPage(workspace, version, false).read({});
+            content && *content) {
+            version.title = (*content)->title;
+            visit(version);
+        }
+    }
+}
+
 struct PageLists {
     std::vector<FileStart> files;
     /// The manifest's fields for the page to open first.
@@ -142,8 +187,8 @@ PageLists write_page_lists(Workspace& workspace, const std::vector<UrlKey>& held
     extra.write(header("extra-pages", "More pages"));
     PageLists lists;
     std::uint64_t count = 0;
-    each_best_copy(workspace.database(), [&](const PageRow& page) {
-        if (!is_served_page(page) || !std::ranges::binary_search(held, key_of(page.url))) {
+    each_listed_page(workspace, [&](const PageRow& page) {
+        if (!std::ranges::binary_search(held, key_of(page.url))) {
             return;
         }
         if (++count == 1) {
@@ -166,11 +211,13 @@ void write_wacz(Workspace& workspace, const std::vector<FileStart>& archives,
                 const WaczOptions& options, const std::function<void(std::string_view)>& sink) {
     // To the millisecond, since a retry may fall in the same second as the failure before it.
     CdxjIndex index(Precision::milliseconds);
+    Spellings spellings;
     std::vector<UrlKey> held;
     for (const FileStart& archive : archives) {
         each_capture(archive, [&](const Capture& capture) {
             if (!lacks_its_body(capture)) {
                 index.add(capture, archive.path);
+                spellings.read(capture, archive.path);
                 held.push_back(key_of(capture.url()));
             }
         });
@@ -178,12 +225,18 @@ void write_wacz(Workspace& workspace, const std::vector<FileStart>& archives,
     std::ranges::sort(held);
     // All that can fail on a damaged workspace comes before the first byte of output.
     const TempFolder drafts;
+    spellings.read_renderings(workspace);
+    const FileStart respelled = write_spellings(spellings, drafts.path());
+    each_capture(respelled, [&](const Capture& capture) { index.add(capture, respelled.path); });
     const std::vector<FileStart> indexes = write_index(index, drafts.path());
     const PageLists pages = write_page_lists(workspace, held, options.with_text, drafts.path());
 
     Package package(sink, wall_time());
     for (const FileStart& file : archives) {
         package.add("archive", file);
+    }
+    if (respelled.size > Bytes()) {
+        package.add("archive", respelled);
     }
     for (const FileStart& file : indexes) {
         package.add("indexes", file);

@@ -41,16 +41,21 @@ Prose address_point(const Policy& policy) {
     return point;
 }
 
-Prose caps_point(const Policy& policy) {
+Prose caps_point(const Policy& policy, bool downloads) {
     Prose point;
     if (policy.max_body != Bytes::unlimited()) {
         point += {"It reads at most {} of a page.", {format_bytes(policy.max_body)}};
+    }
+    if (downloads && policy.max_download != Bytes::unlimited()) {
+        point += {"Of any other file it reads at most {}.", {format_bytes(policy.max_download)}};
     }
     if (policy.bytes_an_hour) {
         point += {"Once it has had {} from a site within an hour, it waits.",
                   {format_bytes(*policy.bytes_an_hour)}};
     }
-    return point += {"It gives up on a request after {}.", {in_words(policy.timeout)}};
+    return point += {"It gives up on a request after {}{}.",
+                     {in_words(policy.timeout),
+                      downloads ? ", unless it is for a file whose bytes keep coming" : ""}};
 }
 
 Prose doubling_point(const Policy& policy) {
@@ -120,7 +125,7 @@ Points how_fast_it_goes(const Conduct& conduct) {
                                     "A domain and all of its subdomains are one site."));
     points.push_back(crawl_delay_point(policy));
     points.push_back(address_point(policy));
-    points.push_back(caps_point(policy));
+    points.push_back(caps_point(policy, conduct.job.downloads));
     if (const auto rate = conduct.settings.get(option::max_bandwidth)) {
         points.push_back({"From all sites together it takes at most {} a second, on average.",
                           {format_bytes(*rate)}});

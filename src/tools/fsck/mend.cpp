@@ -24,9 +24,9 @@ void queue_lost_pages(sql::Database& database, const std::vector<PageId>& pages)
         }
         mark_unfinished(database, key_of(page.url));
         frontier.add(page.site,
-                     {.kind = page.is_asset ? QueuedAs::asset : QueuedAs::link,
+                     {.kind = page.is_embed() ? QueuedAs::asset : QueuedAs::link,
                       .depth = page.depth,
-                      .from_start = page.depth == 0 && !page.is_asset},
+                      .from_start = page.is_start()},
                      std::array{std::string_view(page.url)});
         SiteRow& site = sites.at(page.site.value);
         ++site.queued;

@@ -25,8 +25,9 @@ namespace {
 constexpr std::string_view draft_name = "amble.sqlite.new";
 
 /// No archive has these, and they point at no other table.
-constexpr auto tables_that_stand_alone = std::to_array<std::string_view>(
-    {"starts", "landings", "credentialed_hosts", "missing_hosts", "rechecks", "page_memos"});
+constexpr auto tables_that_stand_alone =
+    std::to_array<std::string_view>({"starts", "landings", "credentialed_hosts", "missing_hosts",
+                                     "rechecks", "page_memos", "refreshes", "crawl_changes"});
 /// A watch's schedule and feed, and a worker's place in its cluster.
 constexpr auto numbers_kept_for_life =
     std::to_array<std::string_view>({"seed", "cluster", "workspace_id"});
@@ -66,7 +67,9 @@ void RequestReplay::take(Exchange& exchange) {
     const std::string error = reply.error();
     requests_table.add(database_, {.id = reply.request,
                                    .site = reply.site,
-                                   .purpose = exchange.purpose,
+                                   .purpose = exchange.notes.number(warc::note::download)
+                                                  ? "asset"
+                                                  : std::string_view(exchange.purpose),
                                    .method = exchange.method,
                                    .url = url.href(),
                                    .referrer = exchange.referrer,

@@ -27,6 +27,8 @@ constexpr std::string_view deletion_script = R"(
     DELETE FROM pages WHERE id IN purged_pages;
     DROP VIEW purged_pages;
 
+    DELETE FROM skipped_urls WHERE url IN (SELECT url FROM purged);
+    DELETE FROM crawl_changes WHERE url IN (SELECT url FROM purged);
     DELETE FROM rechecks WHERE url IN (SELECT url FROM purged);
     DELETE FROM findings WHERE url IN (SELECT url FROM purged);
     DELETE FROM issues
@@ -108,6 +110,7 @@ bool mark_purged_urls(sql::Database& database, const ExclusionList& exclusions) 
         "CREATE TEMP TABLE purged (url TEXT PRIMARY KEY, key INTEGER NOT NULL) WITHOUT ROWID");
     auto rows = database.query(
         "SELECT url FROM requests UNION ALL SELECT url FROM pages UNION ALL "
+        "SELECT url FROM skipped_urls UNION ALL SELECT url FROM crawl_changes UNION ALL "
         "SELECT url FROM outcomes UNION ALL SELECT url FROM page_states UNION ALL "
         "SELECT url FROM findings UNION ALL SELECT url FROM watched UNION ALL "
         "SELECT url FROM changes UNION ALL SELECT url FROM sitemaps");

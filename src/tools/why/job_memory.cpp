@@ -103,7 +103,7 @@ std::optional<traps::Trap> JobMemory::trap_holding(const Url& url, std::optional
         watch.remember(page);
     });
     each_queued(database_, {queued->site}, "", [&](std::string_view other, int depth) {
-        frontier.add_elsewhere(key_of(other), depth);
+        frontier.add_elsewhere(key_of(other), QueuedAs::link, depth);
     });
     const traps::Trap* trap = watch.holding({SiteId(), url, queued->provenance}, true);
     return trap ? std::optional(*trap) : std::nullopt;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "engine/render/trackers.hpp"
 #include "engine/settings/host_scope.hpp"
 #include "engine/store/packed_links.hpp"
 #include "engine/store/site_rows.hpp"
@@ -12,7 +13,7 @@
 #include "formats/robots/directives.hpp"
 #include "formats/url/domain.hpp"
 #include "formats/url/query.hpp"
-#include "formats/url/suffix.hpp"
+#include "jobs/crawl/crawl_scope.hpp"
 #include "jobs/crawl/traps/mirrors.hpp"
 #include "jobs/watch/watched_rows.hpp"
 #include "results/verify/restriction_checker.hpp"
@@ -42,7 +43,9 @@ public:
                                              Url::parse("http://" + host_).value()})
                         : Url::parse(answer.subject).value()),
           run_(records.log_reader().run_at(time_)),
-          flags_(run_.settings, host_) {}
+          flags_(run_.settings, memory_.job(), host_),
+          crawl_(memory_.job().keeps_frontier ? std::optional(flags_.of_a_crawl()) : std::nullopt) {
+    }
 
     /// What keeps the job away, whether or not it has been there.
     std::vector<Reason> obstacles() {
@@ -152,7 +155,8 @@ private:
     }
 
     bool is_subject(std::string_view url) const {
-        return is_host_ ? verify::lies_within(verify::host_in(url), host_) : url == url_.href();
+        return is_host_ ? verify::lies_within(verify::host_in(url), host_)
+                        : key_of(url) == key_of(url_.href());
     }
 
     std::optional<Outlink> outlink_in(const UnpackedLinks& links, bool is_nofollow) const {
@@ -163,7 +167,9 @@ private:
                 continue;
             }
             outlink = outlink.value_or(Outlink{.target = Url::parse(target).value_or(url_)});
-            const bool is_embed = link.kind == html::LinkKind::embed;
+            const bool is_embed =
+                link.kind == html::LinkKind::embed ||
+                (link.kind == html::LinkKind::frame && crawl_ && crawl_->takes.embeds);
             outlink->is_embedded = outlink->is_embedded || is_embed;
             outlink->is_followed = outlink->is_followed ||
                                    !(is_embed || is_nofollow || robots::rel_is_nofollow(link.rel));
@@ -188,48 +194,63 @@ private:
         return first;
     }
 
-    bool is_in_scope(std::string_view host) const {
-        if (flags_.says("scope", "any") || flags_.says("external", "true") ||
-            (flags_.says("profile", "broad") && flags_.given("scope").empty())) {
+    /// An audit keeps no list of its hosts.
+    bool is_in_audits_scope(std::string_view host) const {
+        if (flags_.says("scope", "any") || flags_.says("external", "true")) {
             return true;
         }
         HostScope scope(flags_.says("scope", "domain") ? Scope::domain : Scope::host);
         for (const Start& start : load_starts(memory_.database())) {
             scope.add(start.url.host());
         }
-        for (const std::string& landing : load_landings(memory_.database())) {
-            scope.add(landing);
-        }
-        // An audit keeps no list of its hosts.
         return scope.contains(host) || has_pages_of(memory_.database(), host);
+    }
+
+    bool is_in_scope(const Outlink& outlink) const {
+        if (!crawl_) {
+            return is_in_audits_scope(outlink.target.host());
+        }
+        return outlink.is_embedded ||
+               crawl::CrawlScope(crawl_->scope, memory_.database()).contains(outlink.target);
     }
 
     /// Its text is a clause.
     std::optional<Reason> rule_against(const Outlink& outlink) const {
-        if (!is_in_scope(outlink.target.host())) {
-            return Reason{"scope", "its host is outside the job's scope"};
+        if (!is_in_scope(outlink)) {
+            return Reason{"scope", "it is outside the job's scope"};
         }
         if (std::string filter = flags_.filter_against(outlink.target, !outlink.is_embedded);
             !filter.empty()) {
             return Reason{"filter", std::move(filter)};
         }
-        return memory_.job().keeps_frontier && !outlink.is_embedded ? crawls_rule_against(outlink)
-                                                                    : std::nullopt;
+        if (!crawl_) {
+            return std::nullopt;
+        }
+        return outlink.is_embedded ? rule_against_embed(outlink.target)
+                                   : rule_against_link(outlink);
     }
 
-    std::optional<Reason> crawls_rule_against(const Outlink& outlink) const {
-        if (has_non_page_suffix(outlink.target)) {
-            return Reason{"not-a-page", "by its suffix it is not a page"};
+    std::optional<Reason> rule_against_embed(const Url& url) const {
+        if (!crawl_->takes.embeds) {
+            return Reason{"not-a-page", "this crawl takes nothing that pages embed"};
         }
-        if (!outlink.is_followed) {
-            return Reason{"nofollow", "the link is marked nofollow"};
+        if (render::is_tracking_service(url) || render::is_collection_request("GET", url)) {
+            return Reason{"tracker", "it belongs to an analytics or advertising service"};
         }
+        return std::nullopt;
+    }
+
+    std::optional<Reason> rule_against_link(const Outlink& outlink) const {
         if (is_action(outlink.target) || is_search(outlink.target)) {
             return Reason{"action", "it looks like a search or an action, such as logging out"};
         }
-        if (outlink.target.query() &&
-            (flags_.says("queries", "false") ||
-             (flags_.says("profile", "broad") && flags_.given("queries").empty()))) {
+        if (!crawl_->takes.takes_link(outlink.target)) {
+            return Reason{"not-a-page", "by its suffix it is a file that this crawl leaves out"};
+        }
+        if (!outlink.is_followed && !crawl_->takes.follows_nofollow) {
+            return Reason{"nofollow", "the link is marked nofollow"};
+        }
+        if (outlink.target.query() && !crawl_->follows_queries) {
             return Reason{"query", "it has a query, which this crawl does not follow"};
         }
         return std::nullopt;
@@ -241,7 +262,8 @@ private:
         if (!original.empty() && !flags_.says("mirrors", "true")) {
             return {"mirror", fmt::format("Its site proved to be a mirror of {}.", original)};
         }
-        if (const auto trap = memory_.trap_holding(url_, flags_.trap_limit())) {
+        if (const auto trap =
+                memory_.trap_holding(url_, crawl_ ? crawl_->trap_limit : std::nullopt)) {
             return {"trap", fmt::format("It is part of a trap that the crawl closed, {}: {}.",
                                         traps::words_for(trap->kind), trap->pattern)};
         }
@@ -268,6 +290,7 @@ private:
     Url url_;
     verify::LoggedRun run_;
     RunFlags flags_;
+    std::optional<crawl::CrawlSettings> crawl_;
 };
 
 }  // namespace

@@ -13,12 +13,14 @@
 
 namespace amble::why {
 
-RunFlags::RunFlags(std::string_view settings, std::string host)
-    : config_({described_flags(settings, options_of_all_jobs())}), host_(std::move(host)) {}
+RunFlags::RunFlags(std::string_view settings, const JobType& job, std::string host)
+    : options_(job.options),
+      config_({described_flags(settings, options_)}),
+      host_(std::move(host)) {}
 
 std::vector<std::string_view> RunFlags::given(std::string_view flag) const {
     std::vector<std::string_view> texts;
-    if (const Option* option = find_option(options_of_all_jobs(), flag)) {
+    if (const Option* option = find_option(options_, flag)) {
         std::ranges::transform(all(*option), std::back_inserter(texts), &Value::text);
     }
     return texts;
@@ -27,10 +29,6 @@ std::vector<std::string_view> RunFlags::given(std::string_view flag) const {
 bool RunFlags::says(std::string_view flag, std::string_view value) const {
     return std::ranges::any_of(given(flag),
                                [value](auto text) { return equals_ignoring_case(text, value); });
-}
-
-std::optional<int> RunFlags::trap_limit() const {
-    return config_.general().get(crawl::option::trap_limit, crawl::CrawlSettings().trap_limit);
 }
 
 std::string RunFlags::limits() const {
@@ -47,7 +45,7 @@ std::string RunFlags::limits() const {
 std::string RunFlags::filter_against(const Url& url, bool is_page) const {
     const auto matches = [&url](const Value& value) {
         const auto pattern = Pattern::parse(value.text);
-        return pattern && pattern->is_found_in(url.href());
+        return pattern && UrlPatterns{.exclude = {*pattern}}.excludes(url.href());
     };
     const std::vector<Value>& excluded = all(option::exclude_url);
     if (const auto found = std::ranges::find_if(excluded, matches); found != excluded.end()) {

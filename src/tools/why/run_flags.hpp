@@ -6,6 +6,8 @@
 
 #include "engine/settings/config.hpp"
 #include "formats/url/url.hpp"
+#include "jobs/crawl/crawl_settings.hpp"
+#include "jobs/job_type.hpp"
 
 namespace amble::why {
 
@@ -13,13 +15,12 @@ namespace amble::why {
 class RunFlags {
 public:
     /// `settings` is as `Config::describe` put it.
-    RunFlags(std::string_view settings, std::string host);
+    RunFlags(std::string_view settings, const JobType& job, std::string host);
 
     std::vector<std::string_view> given(std::string_view flag) const;
     bool says(std::string_view flag, std::string_view value) const;
 
-    /// How many requests that found nothing new closed a trap.
-    std::optional<int> trap_limit() const;
+    crawl::CrawlSettings of_a_crawl() const { return crawl::read_crawl_settings(config_); }
     /// " The run had --max-pages 10.", or empty.
     std::string limits() const;
     /// A clause that says which pattern leaves the URL out, or empty.
@@ -32,6 +33,7 @@ private:
         return config_.for_site(host_).all(option);
     }
 
+    const OptionGroups& options_;
     Config config_;
     std::string host_;
 };

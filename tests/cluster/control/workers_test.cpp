@@ -19,7 +19,7 @@ protected:
 
     std::unique_ptr<Process> start(const Amble& user, const std::string& lease = "4s") const {
         Arguments command{"crawl",        "--delay", "50ms", "--cluster",
-                          postgres.url(), "--lease", lease};
+                          postgres.url(), "--lease", lease,  "--pages-only"};
         for (const Site& site : sites) {
             command.push_back(site.url("/"));
         }

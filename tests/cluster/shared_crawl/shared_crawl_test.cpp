@@ -19,8 +19,8 @@ using testing::HasSubstr;
 class SharedCrawling : public testing::Test {
 protected:
     Arguments command(const Arguments& flags = {}) const {
-        Arguments arguments{"crawl",   site.url("/"), "--cluster", postgres.url(),
-                            "--lease", "3s",          "--delay",   "200ms"};
+        Arguments arguments{"crawl", site.url("/"), "--cluster", postgres.url(), "--lease",
+                            "3s",    "--delay",     "200ms",     "--pages-only"};
         arguments.insert(arguments.end(), flags.begin(), flags.end());
         return arguments;
     }

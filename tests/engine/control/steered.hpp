@@ -41,6 +41,8 @@ protected:
         flags.insert(flags.begin(), {job, site.url("/"), "--delay", "50ms"});
         if (job == "audit") {
             flags.emplace_back("--no-render");
+        } else if (job == "crawl") {
+            flags.emplace_back("--pages-only");
         }
         return flags;
     }

@@ -159,7 +159,7 @@ TEST(ArchiveFile, NeverOverwrites) {
 TEST(Records, ARepeatSaysThatItsBodyWasLeftOff) {
     const Original original{"https://a.test/b", noon - 24h, digest({"abc"})};
     const CaptureRecords made = capture(response_of("HTTP/1.1 200 OK\r\n\r\n", "abc"), &original);
-    EXPECT_EQ(test::parse_warc(made.members).at(0).fields.at("WARC-Truncated"), "length");
+    EXPECT_THAT(test::parse_warc(made.members).at(0).fields, Not(Contains(Key("WARC-Truncated"))));
 }
 
 TEST(Records, ATransferCodingThatWasNotUndoneIsStillNamed) {

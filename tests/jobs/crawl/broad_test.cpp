@@ -121,7 +121,7 @@ TEST_F(Broad, ADiskThatIsNearlyFullEndsTheRunWithAllOfItKept) {
         GTEST_SKIP() << "this user cannot mount a small disk";
     }
     const Finished run = amble.shell(fmt::format(
-        R"(unshare -rm sh -c 'mount -t tmpfs -o size=3m none disk; "$AMBLE" crawl {} --delay 0 --dir disk/w; )"
+        R"(unshare -rm sh -c 'mount -t tmpfs -o size=3m none disk; "$AMBLE" crawl {} --pages-only --delay 0 --dir disk/w; )"
         R"(status=$?; cp -r disk/w work.amble; exit $status')",
         site.url("/")));
     EXPECT_EQ(run.status, 3);

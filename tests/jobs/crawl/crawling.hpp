@@ -12,7 +12,8 @@ using Strings = std::vector<std::string>;
 /// The real program and a site to crawl, judged by what the server saw.
 class Crawling : public testing::Test {
 protected:
-    /// Crawls `site` from its home page, without a gap unless `flags` give one.
+    /// Crawls `site` from its home page, without a gap unless `flags` give one, and with
+    /// `usual_flags`.
     Finished crawl(Arguments flags = {}, int status = 0) const {
         return amble.expect(status, command(std::move(flags)));
     }
@@ -44,11 +45,13 @@ protected:
         return row_where(amble.rows("pages"), "url", site.url(path));
     }
 
+    Arguments usual_flags{"--pages-only"};
     Site site;
     Amble amble;
 
 private:
     Arguments command(Arguments flags) const {
+        flags.insert(flags.begin(), usual_flags.begin(), usual_flags.end());
         flags.insert(flags.begin(), {"crawl", site.url("/"), "--delay", "0"});
         return flags;
     }

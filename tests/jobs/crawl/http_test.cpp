@@ -87,8 +87,9 @@ TEST_F(Http, Rfc9111Section3_3ADamagedBodyIsNotRevalidated) {
                      .headers = {{"Content-Encoding", "gzip"}, {"ETag", "\"1\""}}});
     crawl();
     site.route("/", page());
+    site.forget_hits();
     crawl({"--refresh"});
-    EXPECT_EQ(site.hits_to("/").size(), 2);
+    EXPECT_EQ(site.hits_to("/").size(), 1);
     EXPECT_EQ(site.hits_to("/").back().header("If-None-Match"), std::nullopt);
 }
 

@@ -139,8 +139,9 @@ TEST_F(Proxy, TheEnvironmentsIsNotUsed) {
 
 TEST_F(Starts, ABareNameFallsBackToHttpAndNamesTheWorkspace) {
     fan_out(1);
-    const Finished done = amble.call({"crawl", fmt::format("shop.test:{}", site.port()), "--delay",
-                                      "0", "--resolve", "*.test=" + site.address()});
+    const Finished done =
+        amble.call({"crawl", fmt::format("shop.test:{}", site.port()), "--pages-only", "--delay",
+                    "0", "--resolve", "*.test=" + site.address()});
     EXPECT_EQ(done.status, 0);
     EXPECT_THAT(done.err, Not(HasSubstr("warning")));
     EXPECT_THAT(site.paths(), ElementsAre("/robots.txt", "/", "/0"));
@@ -149,7 +150,8 @@ TEST_F(Starts, ABareNameFallsBackToHttpAndNamesTheWorkspace) {
 
 TEST_F(Starts, LocalhostIsFoundOnIpv6Too) {
     const Site six({{"/", page()}}, "::1");
-    amble.expect(0, {"crawl", fmt::format("http://localhost:{}", six.port()), "--delay", "0"});
+    amble.expect(0, {"crawl", fmt::format("http://localhost:{}", six.port()), "--pages-only",
+                     "--delay", "0"});
     EXPECT_THAT(six.paths(), ElementsAre("/robots.txt", "/"));
     EXPECT_EQ(amble.rows("requests").back()["address"], "::1");
 }

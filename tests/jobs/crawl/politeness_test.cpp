@@ -139,8 +139,8 @@ TEST_F(Pacing, OwnIsOnlyForTheHostsThatWereNamed) {
 TEST_F(Pacing, NamesOnOneAddressShareIt) {
     site.route("/", page());
     const std::string port = std::to_string(site.port());
-    amble.expect(0, {"crawl", "http://a.test:" + port, "http://b.test:" + port, "--resolve",
-                     "*.test=" + site.address()});
+    amble.expect(0, {"crawl", "http://a.test:" + port, "http://b.test:" + port, "--pages-only",
+                     "--resolve", "*.test=" + site.address()});
     EXPECT_THAT(site.hits(), SizeIs(4));
     EXPECT_GE(shortest_gap(site.hits()), 250ms);
 }

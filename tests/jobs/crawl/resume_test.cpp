@@ -163,7 +163,7 @@ TEST_F(Resuming, TheWorkspaceAloneWillDoAndSaysWhichFlagsAreGone) {
     fan_out(1);
     crawl({"--max-pages", "1", "--exclude-url", "a b", "--quiet"});
     EXPECT_THAT(amble.expect(0, {"crawl", "--delay", "1ms"}).err,
-                AllOf(HasSubstr("earlier runs: --exclude-url='a b' ("),
+                AllOf(HasSubstr("earlier runs: --exclude-url='a b' --pages-only ("),
                       HasSubstr("Not remembered from the last run: --max-pages=1\n")));
     EXPECT_THAT(site.pages(), ElementsAre("/", "/0"));
 }

@@ -18,9 +18,9 @@ protected:
     }
 
     Finished crawl_as(const std::string& profile, Arguments flags) const {
-        flags.insert(flags.begin(), {"crawl", "--profile", profile, "--delay", "0", "--resolve",
-                                     "*.test=" + site.address(), "--allow-net", site.address(),
-                                     "--contact", "me@example.org"});
+        flags.insert(flags.begin(), {"crawl", "--pages-only", "--profile", profile, "--delay", "0",
+                                     "--resolve", "*.test=" + site.address(), "--allow-net",
+                                     site.address(), "--contact", "me@example.org"});
         return amble.run(std::move(flags));
     }
 };

@@ -323,10 +323,11 @@ protected:
         const auto start = [&](const char* host) {
             return fmt::format("http://{}:{}/", host, site.port());
         };
-        return Json::parse(amble
-                               .expect(0, {"crawl", start("one.test"), start("two.test"), "--delay",
-                                           "0", "--json", "--resolve", "*.test=" + site.address()})
-                               .out);
+        return Json::parse(
+            amble
+                .expect(0, {"crawl", start("one.test"), start("two.test"), "--pages-only",
+                            "--delay", "0", "--json", "--resolve", "*.test=" + site.address()})
+                .out);
     }
 };
 
@@ -338,8 +339,8 @@ TEST_F(TwoNames, AMirrorIsNotCrawledAgainThoughItsPagesNameTheirHost) {
     EXPECT_EQ(std::set(pages.begin(), pages.end()).size(), 101);
     EXPECT_LE(pages.size(), 101 + 40);
     site.forget_hits();
-    amble.expect(0, {"crawl", "--delay", "0", "--resolve", "*.test=" + site.address(),
-                     "--allow-net", "127.0.0.0/8"});
+    amble.expect(0, {"crawl", "--pages-only", "--delay", "0", "--resolve",
+                     "*.test=" + site.address(), "--allow-net", "127.0.0.0/8"});
     EXPECT_THAT(site.pages(), IsEmpty());
 }
 

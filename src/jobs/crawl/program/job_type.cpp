@@ -28,6 +28,8 @@ Exit run(JobHost& host) {
 PreparedCrawl prepare(JobHost& host) {
     PreparedCrawl job{read_crawl_settings(host.setup().settings.config), host.setup()};
     require_contact(job.settings, job.setup.settings);
+    // Before a workspace is made, in case there is no browser.
+    read_render_settings(job.setup.settings);
     return job;
 }
 
@@ -43,9 +45,10 @@ const JobType& job_type() {
     static const JobType type{
         .name = "crawl",
         .arguments = "URL...",
-        .summary = "Follow a site's links and archive its pages; run it again to resume",
+        .summary = "Archive a site's pages, documents and embeds; run it again to resume",
         .examples = R"(  amble crawl example.com --contact you@example.org
-  amble crawl http://127.0.0.1:8080/ --profile own --assets
+  amble crawl http://127.0.0.1:8080/ --profile own --render
+  amble crawl example.com/docs/ --scope path
   amble crawl --seeds sites.txt --delay 5s --max-time 3h
   amble crawl --profile broad --seeds top-1m.csv.gz --contact you@example.org --max-disk 200GB
   amble crawl example.com --refresh

@@ -5,6 +5,7 @@
 #include "engine/store/good_copies.hpp"
 #include "engine/store/start_rows.hpp"
 #include "formats/url/query.hpp"
+#include "jobs/crawl/browser_files.hpp"
 #include "jobs/crawl/crawl_task.hpp"
 #include "jobs/crawl/resume.hpp"
 
@@ -18,6 +19,7 @@ public:
           database_(run_.database()),
           settings_(read_crawl_settings(context.flags)),
           recorder_(run_, std::nullopt),
+          scope_(settings_.scope, database_),
           lacks_seeds_(context.lacks_seeds) {
         for (const Start& start : load_starts(database_)) {
             for (const Url& url : start.candidates()) {
@@ -27,13 +29,21 @@ public:
     }
 
     void take(Exchange& exchange) override {
-        if (exchange.purpose != "page" && exchange.purpose != "asset") {
+        if (!has_row(exchange)) {
             return;
         }
         const UrlKey key = key_of(exchange.url.href());
         const std::optional<PageRow> latest = find_page(database_, key);
         CrawlItem item{exchange.reply.site,
                        {exchange.url.href(), key, provenance_of(exchange, latest)}};
+        item.is_for_browser = exchange.purpose == "browser";
+        if (item.is_for_browser && latest && !latest->is_embed()) {
+            return;
+        }
+        if (item.is_embed() && !item.is_for_browser) {
+            item.frame_depth =
+                depth_as_frame(exchange.url, item.queued.provenance, scope_, database_);
+        }
         if (latest && !latest->unfinished) {
             item.previous = std::make_shared<const PageRow>(best_copy(database_, *latest));
         }
@@ -48,7 +58,8 @@ public:
             return;
         }
         const PageRow page = keep(exchange, item);
-        run_.sites().edit(page.site).pages += latest || page.is_asset ? 0U : 1U;
+        std::uint64_t& pages = run_.sites().edit(page.site).pages;
+        pages = pages + (page.is_asset ? 0 : 1) - (latest && !latest->is_asset ? 1 : 0);
         note_way(exchange, item.queued.provenance, page, latest.has_value());
     }
 
@@ -60,6 +71,9 @@ public:
         queue_outlinks(run_, settings_);
         repair.not_recovered.emplace_back(
             "which traps and mirrors it had found; it will find them again");
+        if (settings_.renders) {
+            repair.not_recovered.emplace_back("the pages as rendered; it will render them again");
+        }
         if (lacks_seeds_) {
             repair.not_recovered.emplace_back(
                 "the end of a long seed list, as far as it was not yet crawled; give the same "
@@ -68,6 +82,23 @@ public:
     }
 
 private:
+    bool has_row(const Exchange& exchange) const {
+        if (exchange.purpose == "browser") {
+            return exchange.notes.number(warc::note::depth) && !exchange.reply.will_retry &&
+                   is_browsers_file(exchange.url, exchange.reply, scope_);
+        }
+        return exchange.purpose == "page" || exchange.purpose == "asset";
+    }
+
+    static bool is_embed(const Exchange& exchange) {
+        return exchange.purpose != "page" && !exchange.notes.number(warc::note::linked);
+    }
+
+    void land(const std::string& landing) {
+        save_landing(database_, landing);
+        scope_.add(landing);
+    }
+
     Provenance provenance_of(const Exchange& exchange, const std::optional<PageRow>& latest) {
         namespace note = warc::note;
         const warc::Notes& notes = exchange.notes;
@@ -80,22 +111,25 @@ private:
         } else {
             provenance = likely_provenance(exchange, latest);
         }
-        provenance.kind = exchange.purpose == "asset" ? QueuedAs::asset : QueuedAs::link;
-        last_depth_ = provenance.depth;
+        provenance.kind = is_embed(exchange) ? QueuedAs::asset : QueuedAs::link;
+        provenance.referrer = exchange.referrer;
+        last_depth_ = is_embed(exchange) ? last_depth_ : provenance.depth;
         return provenance;
     }
 
     /// For an exchange whose notes are damaged.
     Provenance likely_provenance(const Exchange& exchange, const std::optional<PageRow>& latest) {
-        const bool is_asset = exchange.purpose == "asset";
+        if (is_embed(exchange)) {
+            return {};
+        }
         if (const auto hop = hops_.find(exchange.url.href()); hop != hops_.end()) {
             return hop->second;
         }
         if (latest) {
-            return {.depth = latest->depth, .from_start = latest->depth == 0 && !is_asset};
+            return {.depth = latest->depth, .from_start = latest->is_start()};
         }
         if (const auto referrer = find_page(database_, key_of(exchange.referrer))) {
-            return {.depth = referrer->depth + (is_asset ? 0 : 1)};
+            return {.depth = referrer->depth + 1};
         }
         const bool is_start = start_urls_.contains(exchange.url.href());
         // A crawl goes by depth, so the page before is a fair guide.
@@ -106,9 +140,9 @@ private:
         Reply& reply = exchange.reply;
         const Url& url = exchange.url;
         const bool was_withheld = reply.is_withheld;
-        const std::string& token = run_.settings().sites.of(url.host()).identity.name;
+        const Takings& takes = settings_.takes;
         const Reading reading =
-            read_reply(url, reply, item.is_asset(), {token, settings_.with_assets});
+            read_reply(url, reply, nullptr, rules_for(item, url, run_.settings(), takes));
         Request request{.url = url};
         if (exchange.earlier) {
             request.stored = exchange.earlier->original;
@@ -125,11 +159,19 @@ private:
         if (!exchange.earlier) {
             choice.earlier.reset();
         }
-        const PageRecorder::Answer answer{url, reply, reading, choice};
-        PageRow page = recorder_.row_for(item, answer);
+        const Difference difference =
+            item.previous && item.previous->was_served() && reply.is_success()
+                ? EarlierVersion(run_.workspace(), *item.previous).compare(reply, std::nullopt)
+                : Difference();
+        const PageRecorder::Answer answer{url, reply, reading, choice, difference};
+        // A body that was kept was a document's, whatever the last run's flags say.
+        const bool is_document = !item.is_embed() && reply.kind() == ReplyKind::document &&
+                                 !reply.media_type.empty() && reply.http.cut != Cut::unwanted;
+        PageRow page = recorder_.row_for(
+            item, answer, is_document ? Role::document : role_of(item, url, reply, takes));
         // Its links were followed but not kept, so the crawl may lack what they lead to.
         page.unfinished = page.unfinished || was_withheld;
-        recorder_.save(page, answer);
+        recorder_.save(page, item, answer);
         return page;
     }
 
@@ -147,8 +189,11 @@ private:
         if (!provenance.from_start) {
             return;
         }
-        if (!target || provenance.chain.empty()) {
-            save_landing(database_, url.host());
+        if (provenance.chain.empty() || (target && url.target() == "/")) {
+            land(std::string(url.host()));
+        }
+        if (!target) {
+            land(scope_.landing_at(url));
         }
         if (provenance.chain.empty() && !was_known && !start_urls_.contains(url.href())) {
             save_start(database_, {.url = url, .is_named = !lacks_seeds_});
@@ -173,10 +218,10 @@ private:
             }
         }
         for (const auto& [text, hop] : hops_) {
-            const Outlink outlink = outlink_to(Url::parse(text).value(), false);
+            const Outlink outlink = link_to(Url::parse(text).value(), settings_.takes);
             const UrlPatterns& filter = run_.settings().sites.of(outlink.url.host()).filter;
             if (hop.from_start && is_done(outlink.url)) {
-                save_landing(database_, outlink.url.host());
+                land(scope_.landing_at(outlink.url));
             } else if (hop.from_start && !outlink.skip && !filter.excludes(text)) {
                 queue(outlink.url, text, {.kind = QueuedAs::redirect, .from_start = true});
             }
@@ -187,6 +232,7 @@ private:
     sql::Database& database_;
     CrawlSettings settings_;
     PageRecorder recorder_;
+    CrawlScope scope_;
     bool lacks_seeds_;
     StringSet start_urls_;
     /// The targets of redirects that have not been met since.

@@ -7,8 +7,6 @@
 namespace amble::crawl {
 
 /// For `JobType::tables`. docs/architecture.md says how to add one.
-inline std::vector<ExportedTable> tables() {
-    return {{"pages", export_crawled_pages}};
-}
+std::vector<ExportedTable> tables();
 
 }  // namespace amble::crawl

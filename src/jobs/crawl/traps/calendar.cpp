@@ -94,6 +94,15 @@ bool is_dated(const Url& url) {
     return date_in(url).has_value();
 }
 
+bool names_an_event(const Url& url) {
+    const std::string target = lowercase(url.target());
+    const auto date = date_in(url);
+    return date && !date->is_in_calendar &&
+           std::ranges::any_of(std::array{"event", "concert", "meeting", "lecture", "course",
+                                          "programm", "termin", "veranstalt", "evenement"},
+                               [&](std::string_view word) { return target.contains(word); });
+}
+
 CalendarStep calendar_step(const Url& url, const Url& referrer, Time now) {
     const auto to = date_in(url);
     const auto from = to ? date_in(referrer) : std::nullopt;

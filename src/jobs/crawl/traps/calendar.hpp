@@ -9,6 +9,9 @@ namespace amble::traps {
 /// Whether the URL stands for a day or a month. One with a title after its date is an article.
 bool is_dated(const Url& url);
 
+/// Whether the URL has a word for an event, and none for a calendar.
+bool names_an_event(const Url& url);
+
 enum class CalendarStep {
     /// Includes a step forwards between past dates, since such a chain ends at today.
     none,

@@ -14,6 +14,8 @@ constexpr auto kind_names = std::to_array<std::pair<std::string_view, std::strin
     {"facets", "facets, which only recombine"},
     {"near_identical", "a run of near-identical pages"},
     {"identical", "one page under many URLs"},
+    {"noindex_repeats", "pages that say noindex, and repeat each other"},
+    {"variants", "the same pages again, with another query"},
 });
 
 }  // namespace

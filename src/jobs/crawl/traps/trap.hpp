@@ -16,7 +16,9 @@ enum class TrapKind {
     calendar = 1,
     facets = 2,
     near_identical = 3,
-    identical = 4
+    identical = 4,
+    noindex_repeats = 5,
+    variants = 6
 };
 
 /// For the JSON summary, and for people.
@@ -33,11 +35,13 @@ struct Trap {
     std::string example;
     /// One for each request that brought nothing new. A request that does cancels some.
     int strikes = 0;
-    /// Of the URLs whose pages said nothing new.
+    /// Of the URLs whose pages said nothing new. For `variants`, some of their paths.
     std::vector<std::string> shapes;
     /// In this run: how often a URL was held back, and how many were then dropped.
     std::uint64_t held = 0;
     std::uint64_t dropped = 0;
+    /// How many were fetched after all, since so few had been held back.
+    std::uint64_t spared = 0;
 
     TrapKey key() const;
     bool has_shape(std::string_view shape) const;

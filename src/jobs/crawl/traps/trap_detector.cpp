@@ -26,6 +26,16 @@ Trap suspicion_of_top_folder(TrapKind kind, const Url& url) {
     return suspicion(kind, url, fmt::format("/{}/*", split_once(url.path().substr(1), '/').first));
 }
 
+/// A dated page with text of its own is a real one. A few count as strikes all the same, so that
+/// even a calendar with a new story for every day ends.
+bool passes_as_an_event(const Url& url, Novelty novelty) {
+    constexpr std::uint64_t events_for_a_strike = 20;
+    // A short text may be a quote of the day, so the URL must speak of events too.
+    const bool has_own_text =
+        novelty == Novelty::a_page || (novelty == Novelty::a_paragraph && names_an_event(url));
+    return has_own_text && hash64(url.target()) % events_for_a_strike != 0;
+}
+
 Url referrer_of(const Step& step) {
     return Url::parse(step.provenance.referrer).value_or(step.url);
 }
@@ -55,6 +65,7 @@ void TrapDetector::remember(Trap trap) {
 void TrapDetector::remember(std::string_view url) {
     if (const auto parsed = limit_ && url.contains('?') ? Url::parse(url) : std::nullopt) {
         parameters_.add(*parsed);
+        queried_paths_.set(hash_of_path(*parsed), 1);
     }
 }
 
@@ -100,6 +111,7 @@ const Trap* TrapDetector::holding(const Step& step, bool is_final) {
         trap = holding_by_text(step, referrer, is_final);
     }
     trap = trap ? trap : holding_by_body(step.url);
+    trap = trap ? trap : holding_by_family(step.url, is_final);
     if (trap) {
         ++trap->held;
         trap->dropped += is_final ? 1 : 0;
@@ -125,22 +137,24 @@ Verdict TrapDetector::learn(const Step& step, const Yield& yield) {
         return {};
     }
     const Url referrer = referrer_of(step);
-    const std::optional<TrapKey> by_form = learn_from_form(step, referrer, yield);
+    const Novelty novelty = novelty_of(step, referrer, yield);
+    const std::optional<TrapKey> by_form = learn_from_form(step, referrer, yield, novelty);
+    const std::optional<TrapKey> by_family = learn_from_family(step, yield);
     const std::optional<TrapKey> by_body = learn_from_body(step, yield.is_repeat);
-    Verdict verdict = learn_from_text(step, referrer, yield);
+    Verdict verdict = learn_from_text(step, referrer, yield, novelty);
     if (Trap* trap = find(by_form);
         trap && trap->kind == TrapKind::calendar && trap->shapes.empty() && verdict.trap_of_links) {
         trap->shapes.push_back(shape_of(step.url));
         save_trap(database_, *trap);
     }
-    if (!verdict.trap) {
-        verdict.trap = by_form ? by_form : by_body;
+    for (const std::optional<TrapKey>& other : {by_form, by_body, by_family}) {
+        verdict.trap = verdict.trap ? verdict.trap : other;
     }
     return verdict;
 }
 
 std::optional<TrapKey> TrapDetector::learn_from_form(const Step& step, const Url& referrer,
-                                                     const Yield& yield) {
+                                                     const Yield& yield, Novelty novelty) {
     std::optional<Trap> suspected = suspect(step.url, referrer);
     parameters_.add(step.url);
     if (!suspected) {
@@ -158,7 +172,8 @@ std::optional<TrapKey> TrapDetector::learn_from_form(const Step& step, const Url
         }
         return std::nullopt;
     }
-    if (looks_like_a_real_site(*suspected, step, referrer, yield)) {
+    if (looks_like_a_real_site(*suspected, step, referrer, yield) ||
+        (kind == TrapKind::calendar && passes_as_an_event(step.url, novelty))) {
         return std::nullopt;
     }
     Trap& trap = find_or_add(std::move(*suspected), step);
@@ -250,8 +265,7 @@ bool TrapDetector::may_be_an_archive(const Trap& trap) const {
 }
 
 bool TrapDetector::is_closed(const Trap& trap) const {
-    return trap.strikes >= *limit_ * (trap.kind == TrapKind::identical ? 2 : 1) &&
-           !may_be_an_archive(trap);
+    return trap.strikes >= limit_of(trap) && !may_be_an_archive(trap);
 }
 
 bool TrapDetector::is_closed(TrapKey key) const {

@@ -7,11 +7,15 @@
 // strike against its trap, and each that finds something new cancels ten strikes. At the limit the
 // trap closes, and holds back only the URLs that are suspect for that same reason. The crawl moves
 // those to the end of its queue, and drops them only if the trap is still closed by then.
+//
+// A *family* is the URLs of one template, as `family_of` has it. One that only repeats the site,
+// such as a log-in form for each page, closes after far fewer strikes.
 
 #include <memory>
 #include <optional>
 #include <span>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "base/time.hpp"
@@ -36,6 +40,7 @@ struct Yield {
     std::span<const Url* const> new_links;
     /// Its body was that of another URL on its host.
     bool is_repeat = false;
+    bool is_noindex = false;
 };
 
 struct Verdict {
@@ -54,6 +59,10 @@ public:
     /// The closed trap that holds this link back, or null. With `is_final`, it counts as dropped.
     const Trap* holding(const Step& step, bool is_final);
     Verdict learn(const Step& step, const Yield& yield);
+    /// Gives the trap that it was a strike against. `is_repeat` is as in `Yield`.
+    std::optional<TrapKey> learn_from_document(const Step& step, bool is_repeat);
+    /// On a site whose start page says `noindex`, that is no sign of anything.
+    void note_start(SiteId site, bool is_noindex);
     /// Restores what was learnt from a URL that an earlier run fetched.
     void remember(std::string_view url);
 
@@ -74,22 +83,33 @@ private:
         std::vector<TrapKey> traps;
     };
 
-    // By form: trap_watch.cpp.
+    // By form: trap_detector.cpp.
     std::optional<Trap> suspect(const Url& url, const Url& referrer) const;
     std::optional<TrapKey> learn_from_form(const Step& step, const Url& referrer,
-                                           const Yield& yield);
+                                           const Yield& yield, Novelty novelty);
     bool looks_like_a_real_site(const Trap& suspected, const Step& step, const Url& referrer,
                                 const Yield& yield);
     bool may_be_an_archive(const Trap& trap) const;
     std::optional<TrapKey> learn_from_body(const Step& step, bool is_repeat);
     Trap* holding_by_body(const Url& url);
 
-    // By text: trap_watch_text.cpp.
+    // By text: trap_detector_text.cpp.
     TextSampler& sampler_for(std::string_view host);
     Trap* trap_by_text(const Step& step, const Url& referrer);
     Trap* holding_by_text(const Step& step, const Url& referrer, bool is_final);
-    Verdict learn_from_text(const Step& step, const Url& referrer, const Yield& yield);
+    Novelty novelty_of(const Step& step, const Url& referrer, const Yield& yield);
+    Verdict learn_from_text(const Step& step, const Url& referrer, const Yield& yield,
+                            Novelty novelty);
     static Novelty sample(TextSampler& sampler, std::string_view html, bool is_suspect);
+
+    // By family: trap_detector_families.cpp.
+    std::optional<TrapKey> learn_from_family(const Step& step, const Yield& yield);
+    std::optional<TrapKey> learn_from_noindex(const Step& step, bool is_repeat);
+    std::optional<TrapKey> learn_from_variant(const Step& step, bool is_repeat);
+    bool leads_to_pages(const Yield& yield) const;
+    std::optional<TrapKey> judge_member(TrapKind kind, const Step& step, bool is_repeat);
+    Trap* holding_by_family(const Url& url, bool is_final);
+    int limit_of(const Trap& trap) const;
 
     Trap* find(std::optional<TrapKey> key);
     Trap& find_or_add(Trap suspicion, const Step& step);
@@ -105,6 +125,15 @@ private:
     /// By a hash of the domain.
     std::unordered_map<std::uint64_t, TextSampler> samplers_;
     SeenParameters parameters_;
+    PhraseMemory phrases_;
+    /// By the key of a family's trap: the strikes that its real pages have made up for in advance.
+    std::unordered_map<TrapKey, int> credits_;
+    /// Likewise: how many of its `noindex` pages had something new.
+    std::unordered_map<TrapKey, int> forms_shown_;
+    /// By a hash of the host and the path: those that were fetched with a query.
+    KeyMap<std::uint8_t> queried_paths_;
+    std::unordered_set<SiteId> noindex_sites_;
+    bool has_met_noindex_ = false;
 };
 
 /// How many strikes are cancelled by a request that finds something new.

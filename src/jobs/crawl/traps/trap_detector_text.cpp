@@ -76,18 +76,25 @@ Novelty TrapDetector::sample(TextSampler& sampler, std::string_view html, bool i
     return novelty;
 }
 
-Verdict TrapDetector::learn_from_text(const Step& step, const Url& referrer, const Yield& yield) {
+Novelty TrapDetector::novelty_of(const Step& step, const Url& referrer, const Yield& yield) {
+    const bool is_in_trap = trap_by_text(step, referrer) != nullptr;
+    if (!is_in_trap && yield.new_links.empty() && !is_dated(step.url)) {
+        return Novelty::unknown;
+    }
+    // Read all dated pages: only text tells an empty calendar, 30 URLs a month, from an archive.
+    return sample(sampler_for(step.url.host()), yield.html, is_in_trap || is_dated(step.url));
+}
+
+Verdict TrapDetector::learn_from_text(const Step& step, const Url& referrer, const Yield& yield,
+                                      Novelty novelty) {
     Trap* trap = trap_by_text(step, referrer);
     if (!trap && yield.new_links.empty()) {
         return {};
     }
-    TextSampler& sampler = sampler_for(step.url.host());
-    // Read all dated pages: only text tells an empty calendar, 30 URLs a month, from an archive.
-    const Novelty novelty = sample(sampler, yield.html, trap != nullptr || is_dated(step.url));
     if (novelty == Novelty::unknown) {
         return {.trap_of_links = step.provenance.trap};
     }
-    if (novelty == Novelty::some) {
+    if (novelty != Novelty::none) {
         if (trap) {
             cancel_strikes(*trap, strikes_cancelled);
         }
@@ -106,6 +113,7 @@ Verdict TrapDetector::learn_from_text(const Step& step, const Url& referrer, con
     const TrapKey key =
         find_or_add({.kind = TrapKind::near_identical, .pattern = pattern, .shapes = {shape}}, step)
             .key();
+    TextSampler& sampler = sampler_for(step.url.host());
     if (std::ranges::find(sampler.traps, key) == sampler.traps.end() &&
         sampler.traps.size() < most_traps_a_domain) {
         sampler.traps.push_back(key);

@@ -16,7 +16,7 @@ constexpr std::size_t most_segments = 64;
 constexpr std::size_t short_segments_of_a_nest = 5;
 
 constexpr std::string_view paging_names =
-    " page pg paged pagenum page_num pageno seite start offset from limitstart skip ";
+    " page pg paged pagenum page_num pageno seite start offset ofs from limitstart skip ";
 constexpr std::string_view language_names = " lang language locale hl l ";
 
 /// A URL's parameters, without those for paging and language. `place` is its path plus language.
@@ -157,6 +157,16 @@ bool SeenParameters::are_recombined_in(const Url& url) const {
     return has_many && std::ranges::all_of(parameters, [&](const Parameter& parameter) {
                return seen_.get(joined(joined(place, parameter.name), parameter.value)) != 0;
            });
+}
+
+std::uint64_t hash_of_path(const Url& url) {
+    return joined(hash64(url.authority()), url.path());
+}
+
+bool turns_page_or_language(const Url& url) {
+    return std::ranges::any_of(parameters_of(url), [](const Parameter& one) {
+        return is_listed(one.name, paging_names) || is_listed(one.name, language_names);
+    });
 }
 
 bool differs_only_in_numbers(const Url& url, const Url& other) {

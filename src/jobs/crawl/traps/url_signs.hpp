@@ -43,6 +43,11 @@ private:
     KeyMap<std::uint8_t> seen_;
 };
 
+/// Of the host and the path.
+std::uint64_t hash_of_path(const Url& url);
+/// Whether the query holds a page number or a language.
+bool turns_page_or_language(const Url& url);
+
 /// Whether the URLs have the same path and parameters, but for values that are numbers.
 bool differs_only_in_numbers(const Url& url, const Url& other);
 

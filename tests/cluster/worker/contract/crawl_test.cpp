@@ -21,12 +21,17 @@ class CrawlStore : public EitherStore {
 protected:
     Arguments command(const Arguments& flags) const {
         Arguments arguments{"crawl", site.url("/"), "--delay", "0", "--allow-net", "127.0.0.0/8"};
+        if (!takes_whole_site) {
+            arguments.emplace_back("--pages-only");
+        }
         arguments.insert(arguments.end(), flags.begin(), flags.end());
         return arguments;
     }
     Finished crawl(const Arguments& flags = {}, int status = 0) {
         return run(command(flags), status);
     }
+
+    bool takes_whole_site = false;
 
     void plant_tree() {
         site.route("/", page({"/a", "/b"}));
@@ -198,6 +203,42 @@ TEST_P(CrawlStore, FetchesWhatRobotsTxtNoLongerForbids) {
     site.route("/robots.txt", plain(""));
     crawl();
     EXPECT_THAT(site.pages(), ElementsAre("/", "/secret"));
+}
+
+TEST_P(CrawlStore, KeepsAWholeSiteItsGapsAndWhatARefreshFinds) {
+    takes_whole_site = true;
+    const Site cdn({{"*", {.body = "picture", .type = "image/png"}}});
+    site.route("/", {"<img src=" + cdn.url("/i.png") + "><a href=a.pdf>A</a><a href=b.zip>B</a>"});
+    site.route("/sitemap.xml", plain(site.url("/lonely")));
+    site.route("/lonely", page());
+    site.route("/a.pdf", {.body = std::string(3000, 'x'), .type = "application/pdf"});
+    const auto gaps = [this](Arguments flags) {
+        flags.emplace_back("--json");
+        return column(Json::parse(crawl(flags).out)["gaps"], "kind");
+    };
+    EXPECT_THAT(gaps({"--max-body", "2KB"}), ElementsAre("truncated", "file-type"));
+    EXPECT_THAT(column(rows("assets"), "kind"), UnorderedElementsAre("image", "document"));
+    EXPECT_EQ(page_at(site.url("/lonely"))["status"], 200);
+    EXPECT_THAT(gaps({}), ElementsAre("file-type"));
+    EXPECT_EQ(row_where(rows("assets"), "kind", "document")["bytes"], 3000);
+
+    site.route("/lonely", {.status = 404});
+    crawl({"--refresh"});
+    EXPECT_THAT(column(rows("changes"), "kind"), ElementsAre("gone"));
+}
+
+TEST_P(CrawlStore, RendersWithScriptsFromAnotherHost) {
+    takes_whole_site = true;
+    const Site cdn({{"/app.js",
+                     {.body = "document.body.innerHTML = '<a href=/made>Made</a>'",
+                      .type = "text/javascript"}}});
+    site.route("/", {"<body><script src=" + cdn.url("/app.js") + "></script>"});
+    site.route("/made", page());
+    EXPECT_THAT(crawl({"--render"}).err, HasSubstr("is complete"));
+    EXPECT_EQ(page_at(site.url("/made"))["status"], 200);
+    EXPECT_THAT(column(rows("assets"), "url"), ElementsAre(cdn.url("/app.js")));
+    EXPECT_THAT(cdn.paths(), ElementsAre("/robots.txt", "/app.js"));
+    run({"verify"});
 }
 
 TEST_P(CrawlStore, ATrapThatWasEndedStaysEnded) {

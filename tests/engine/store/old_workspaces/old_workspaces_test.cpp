@@ -74,9 +74,11 @@ protected:
     void expect_to_go_on(const Amble& amble, const std::string& job) {
         site.forget_hits();
         if (job == "crawl") {
-            amble.expect(0, {"crawl", "--profile", "own"});
+            amble.expect(0, {"crawl", "--profile", "own", "--pages-only"});
             EXPECT_THAT(site.pages(), UnorderedElementsAre("/mosses.html", "/lichens.html"));
             EXPECT_EQ(amble.rows("pages").size(), 5);
+            amble.expect(0, {"crawl", "--pages-only=false"});
+            EXPECT_EQ(site.hits_to("/sitemap.xml").size(), 1);
         } else if (job == "watch") {
             site.route("/mosses.html", {"<title>Mosses</title><p>Polytrichum"});
             amble.expect(0, {"watch", "--profile", "own"});

@@ -63,6 +63,38 @@ TEST(Action, IsToldFromAPageAboutOne) {
     }
 }
 
+TEST(Search, IsNotDrupalsNameForAPage) {
+    EXPECT_FALSE(is_search(at("/?q=about")));
+    EXPECT_FALSE(is_search(at("/index.php?q=our-team")));
+    for (const auto* target : {"/?q=red+shoes", "/?q=search/node/shoes", "/shop?q=shoes"}) {
+        EXPECT_TRUE(is_search(at(target))) << target;
+    }
+}
+
+TEST(Action, IsNotAManualsPageOrAFileOfThatName) {
+    for (const auto* target : {"/docs/cli/logout.html", "/reference/docker/logout/", "/wiki/Logout",
+                               "/img/logout.png", "/help/logout.html"}) {
+        EXPECT_FALSE(is_action(at(target))) << target;
+    }
+    for (const auto* target : {"/logout.html", "/account/logout.html", "/wiki/logout", "/log%6Fut",
+                               "/wiki/Special:UserLogout", "/docs/logout?next=/"}) {
+        EXPECT_TRUE(is_action(at(target))) << target;
+    }
+}
+
+TEST(Family, TellsQueriesByTheirNamesAndVerbsAndPagesByTheirNamespaces) {
+    for (const auto& [target, family] :
+         Pairs{{"/", "/"},
+               {"/wiki/Paris", "/wiki/*"},
+               {"/wiki/Talk:Paris", "/wiki/Talk:*"},
+               {"/2024/05/spring-fair/", "/#/#/*"},
+               {"/repo/tree/a.txt?id=7&h=main", "/repo/tree/*?h&id"},
+               {"/repo/tree/?id=7", "/repo/tree/?id"},
+               {"/index.php?title=A&action=history", "/index.php?action=history&title"}}) {
+        EXPECT_EQ(family_of(at(target)), "a.test" + family);
+    }
+}
+
 TEST(Shape, IsWhatOneTemplatesUrlsShare) {
     for (const auto& [target, shape] : Pairs{{"/", "/"},
                                              {"/about", "/*"},

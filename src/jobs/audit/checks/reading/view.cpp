@@ -68,6 +68,7 @@ std::string text_of(const dom::Document& document, View::Version version) {
 ReferenceKind kind_of(html::LinkKind kind, const Url& target) {
     switch (kind) {
         case html::LinkKind::anchor:
+        case html::LinkKind::relation:
             return ReferenceKind::link;
         case html::LinkKind::frame:
             return ReferenceKind::frame;

@@ -1,0 +1,1 @@
+amble_module(USES base engine/store)

@@ -1,0 +1,1 @@
+amble_tests(RUNS_AMBLE USES support/browser)
