@@ -14,6 +14,8 @@ from harness import AMBLE, Server, measure, print_table, serve
 LIGHTHOUSE = Path(__file__).resolve().parent / "lighthouse/node_modules/lighthouse/cli/index.js"
 LEAST_SAME_ELEMENTS = 9
 MOST_CLS_DIFFERENCE = 0.05
+# Bytes that keep a file late for three seconds, so that even a busy machine paints before it.
+BALLAST = 600_000
 
 WORDS = "The harbour bakery lights its stone oven at five, and sells the first loaves at seven. "
 TEXT = f'<h1 id="heading">Bread</h1><p id="lead">{WORDS * 5}</p><p id="more">{WORDS * 3}</p>'
@@ -23,7 +25,7 @@ PAGES = {
     "lazy-hero": '<img id="hero" src="small.png" width="420" height="400" loading="lazy"'
                  f' alt="Loaf">{TEXT}',
     "background-hero": f'<link rel="stylesheet" href="hero.css"><div id="hero"></div>{TEXT}',
-    "unsized-image": f'<img id="photo" src="small.png" alt="Loaf">{TEXT}',
+    "unsized-image": f'<img id="photo" src="photo.png" alt="Loaf">{TEXT}',
     "late-banner": f"""{TEXT}<script>setTimeout(() => document.body.insertAdjacentHTML(
         'afterbegin', '<div id="banner" style="height: 250px">Offer</div>'), 800)</script>""",
     "fetched-advert": f"""<div id="slot"></div>{TEXT}<script>fetch('news.json').then(() => {{
@@ -39,7 +41,7 @@ PAGES = {
 }
 FILES = {
     "hero.css": "#hero { height: 400px; background: url(small.png) center / cover }",
-    "late.css": "h1 { margin: 120px 0 }",
+    "late.css": f"/* {'x' * BALLAST} */ h1 {{ margin: 120px 0 }}",
     "bulky.css": "".join(f".c{n} {{ margin: {n}px }}\n" for n in range(8000)),
     "bulky.js": "".join(f"function f{n}() {{ return {n}; }}\n" for n in range(8000)),
     "news.json": json.dumps({"html": TEXT}),
@@ -59,7 +61,7 @@ class Figures:
     tbt: float
 
 
-def noise(width: int, height: int) -> bytes:
+def noise(width: int, height: int, metadata: int = 0) -> bytes:
     """A PNG that does not compress. A browser takes a very small file for a placeholder."""
     def chunk(kind: bytes, data: bytes) -> bytes:
         checksum = zlib.crc32(kind + data)
@@ -68,8 +70,8 @@ def noise(width: int, height: int) -> bytes:
     source = random.Random(1)
     rows = b"".join(b"\0" + source.randbytes(width) for _ in range(height))
     header = struct.pack(">IIBBBBB", width, height, 8, 0, 0, 0, 0)
-    return (b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", zlib.compress(rows))
-            + chunk(b"IEND", b""))
+    return (b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"juNk", bytes(metadata))
+            + chunk(b"IDAT", zlib.compress(rows)) + chunk(b"IEND", b""))
 
 
 def write_site(root: Path) -> Path:
@@ -83,6 +85,7 @@ def write_site(root: Path) -> Path:
         (root / name).write_text(text)
     (root / "large.png").write_bytes(noise(900, 600))
     (root / "small.png").write_bytes(noise(420, 400))
+    (root / "photo.png").write_bytes(noise(420, 400, BALLAST))
     return root
 
 

@@ -16,14 +16,30 @@ async function findOverflow(phoneWidth) {
   const clips = (element) => ['hidden', 'clip'].includes(getComputedStyle(element).overflowX);
 
   // Without a viewport tag a page is laid out wide and shrunk to fit. Another check reports that.
-  const viewport = document.querySelector('meta[name=viewport i]') ? phoneWidth : root.clientWidth;
+  const tag = document.querySelector('meta[name=viewport i]');
+  const viewport = tag ? phoneWidth : root.clientWidth;
   /** @returns {number} */
   const contentWidth = () => (document.scrollingElement || root).scrollWidth;
   /** @returns {boolean} One pixel is allowed for rounding. */
   const overflows = () => contentWidth() > viewport + 1 && !clips(root) && !clips(body);
 
+  /** @type {(element: Element) => string} A bare tag says little, so its parent is added. */
+  function nameOf(element) {
+    const id = element.getAttribute('id');
+    const classes = [...element.classList].slice(0, 2).map((name) => `.${name}`);
+    const name = element.localName + (id ? `#${id}` : '') + classes.join('');
+    const parent = element.parentElement;
+    const isBare = name === element.localName && parent && parent !== body;
+    return isBare ? `${nameOf(parent).split(' > ').slice(-2).join(' > ')} > ${name}` : name;
+  }
+
   /** @returns {string} */
   function farthestElement() {
+    // The tag itself asks for a fixed width, which every block then has.
+    const content = (tag && tag.getAttribute('content')) || '';
+    if (/width\s*=\s*\d/i.test(content) && root.clientWidth > viewport + 1) {
+      return `meta[name=viewport][content="${content}"]`;
+    }
     let farthest = { right: viewport + 1, name: '' };
     const elements = [...body.children];
     for (let i = 0; i < Math.min(elements.length, MOST_EXAMINED); ++i) {
@@ -38,9 +54,7 @@ async function findOverflow(phoneWidth) {
       const reach = isOpen && element.childElementCount === 0 ? element.scrollWidth : 0;
       const right = Math.max(box.right, box.left + reach);
       if (right > farthest.right) {
-        const id = element.getAttribute('id');
-        const classes = [...element.classList].slice(0, 2).map((name) => `.${name}`);
-        farthest = { right, name: element.localName + (id ? `#${id}` : '') + classes.join('') };
+        farthest = { right, name: nameOf(element) };
       }
       if (isOpen) {
         // A form's field may be named "children".

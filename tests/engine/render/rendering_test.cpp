@@ -300,6 +300,10 @@ TEST_P(OnDevice, TakesAScreenshotAndMeasuresOverflow) {
         say(document.documentElement.clientWidth + ' ' + ('ontouchstart' in window));</script>)");
     EXPECT_FALSE(fluid.overflow);
     EXPECT_THAT(fluid.html, HasSubstr(options.mobile ? "[412 true]" : "[1280 false]"));
+    EXPECT_EQ(rig.render(prelude + "<meta name=viewport content='width=1000'><p>Fixed")
+                  .overflow.value()
+                  .element,
+              R"(meta[name=viewport][content="width=1000"])");
     EXPECT_FALSE(rig.render("<p>No viewport tag, and no doctype").overflow);
 }
 
