@@ -28,7 +28,8 @@ PAGES = {
     "unsized-image": f'<img id="photo" src="photo.png" alt="Loaf">{TEXT}',
     "late-banner": f"""{TEXT}<script>setTimeout(() => document.body.insertAdjacentHTML(
         'afterbegin', '<div id="banner" style="height: 250px">Offer</div>'), 800)</script>""",
-    "fetched-advert": f"""<div id="slot"></div>{TEXT}<script>fetch('news.json').then(() => {{
+    "fetched-advert": f"""<div id="slot"></div>{TEXT}<script>fetch('advert.json')
+        .then((reply) => reply.json()).then(() => {{
         slot.style.height = '120px';
         setTimeout(() => slot.style.height = '300px', 400);
         }})</script>""",
@@ -45,6 +46,7 @@ FILES = {
     "bulky.css": "".join(f".c{n} {{ margin: {n}px }}\n" for n in range(8000)),
     "bulky.js": "".join(f"function f{n}() {{ return {n}; }}\n" for n in range(8000)),
     "news.json": json.dumps({"html": TEXT}),
+    "advert.json": json.dumps({"picture": "x" * BALLAST}),
     "app.js": """fetch('news.json').then((reply) => reply.json())
         .then((news) => document.body.innerHTML = news.html)""",
     "busy.js": "for (let i = 0, x = 0; i < 6e7; ++i) x = (x * 31 + i) % 1009;",
