@@ -252,7 +252,7 @@ TEST_F(Fetching, AsksAgainForFiveSlowPagesAloneAndAtTheEnd) {
         slow.hold = 30ms;
         return slow;
     });
-    audit({"--threshold", "first-byte-max=10"});
+    audit({"--threshold", "first-byte-max=10ms"});
     std::vector<Hit> hits = site.hits();
     hits.erase(hits.begin(), hits.end() - 5);
     EXPECT_GE(shortest_gap(hits), 0s);

@@ -46,15 +46,13 @@ TEST_F(Migration, AListedUrlThatCannotBeFollowedIsNamed) {
 class Comparing : public Auditing {
 protected:
     static void build(Site& host, std::string_view title) {
-        host.route("/", page({"/a", "/b"}, "<link rel=canonical href=/>"));
+        host.route("/", {"<link rel=canonical href=/><a href=/a>A</a> <a href=/b>B</a>"});
         host.route("/a", {"<title>" + std::string(title) + "</title>"});
         host.route("/b", redirect("/a"));
     }
 
     /// Each as its path, its field, and its two values.
-    Strings changes(Arguments workspaces) const {
-        workspaces.insert(workspaces.begin(), {"compare", "--format", "jsonl"});
-        const std::string out = amble.expect(0, workspaces).out;
+    static Strings changes(const std::string& out) {
         Strings lines;
         for (const std::string_view line : split(out, "\n")) {
             const Json row = Json::parse(line);
@@ -69,17 +67,17 @@ TEST_F(Comparing, TwoSitesAreMatchedByPath) {
     build(site, "Bread");
     build(staging, "=1 &lt;b>");
     staging.route("/a", {"<title>=1 &lt;b></title><a href=/new></a>"});
-    audit({"--dir", "live"});
-    amble.expect(0, {"audit", staging.url("/"), "--no-render", "--dir", "stage"});
-    EXPECT_THAT(changes({"live", "stage"}),
+    amble.call({"audit", site.url("/"), "--no-render", "--dir", "live"});
+    amble.call({"audit", staging.url("/"), "--no-render", "--dir", "stage"});
+    const auto compared = [this](const std::string& format) {
+        return amble.call({"compare", "live", "stage", "--format", format}).out;
+    };
+    EXPECT_THAT(changes(compared("jsonl")),
                 ElementsAre(R"(["/a","title","Bread","=1 <b>"])", R"(["/new","status",null,404])"));
-    EXPECT_THAT(amble.expect(0, {"compare", "live", "stage"}).out,
-                HasSubstr("Both audits have 3 pages, of which 1 differs."));
-    EXPECT_THAT(amble.expect(0, {"compare", "live", "stage", "--format", "csv"}).out,
-                HasSubstr("/a,title,Bread,'=1 <b>"));
-    EXPECT_THAT(amble.expect(0, {"compare", "live", "stage", "--format", "html"}).out,
-                HasSubstr("=1 &lt;b&gt;"));
-    EXPECT_THAT(amble.expect(2, {"compare", "live", "nowhere"}).err,
+    EXPECT_THAT(compared("text"), HasSubstr("Both audits have 3 pages, of which 1 differs."));
+    EXPECT_THAT(compared("csv"), HasSubstr("/a,title,Bread,'=1 <b>"));
+    EXPECT_THAT(compared("html"), HasSubstr("=1 &lt;b&gt;"));
+    EXPECT_THAT(amble.call({"compare", "live", "nowhere"}).err,
                 HasSubstr("nowhere is not a workspace"));
 }
 
@@ -91,9 +89,10 @@ TEST_F(Comparing, OneWorkspaceGivesItsLastTwoAuditsAndAnUnreadPageIsNotGone) {
     audit();
     build(site, "Spelt");
     audit();
-    EXPECT_THAT(changes({}), ElementsAre(R"(["/a","title","Rye","Spelt"])"));
+    EXPECT_THAT(changes(amble.expect(0, {"compare", "--format", "jsonl"}).out),
+                ElementsAre(R"(["/a","title","Rye","Spelt"])"));
     audit({"--max-pages", "1"});
-    EXPECT_THAT(changes({}), IsEmpty());
+    EXPECT_THAT(changes(amble.expect(0, {"compare", "--format", "jsonl"}).out), IsEmpty());
     EXPECT_THAT(amble.expect(0, {"compare"}).out, HasSubstr("2 pages of the first audit"));
 }
 

@@ -71,7 +71,7 @@ protected:
             "[...document.querySelectorAll('{}')].map(e => e.textContent).join('|')", selector));
     }
 
-    std::string rows() { return texts("tbody th a"); }
+    std::string rows() { return texts("#main tbody th a"); }
 
     int count(std::string_view selector) {
         return std::stoi(
