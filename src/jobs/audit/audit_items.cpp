@@ -104,6 +104,9 @@ void Audit::enqueue(const Url& url, Queue queue, const Route& route) {
         model_.mark_skipped(url, would_act);
         return;
     }
+    if (queue == Queue::pages && route.kind == ReferenceKind::link) {
+        backlog_.note_link(id, url);
+    }
     if (!backlog_.is_news(id, queue, route)) {
         return;
     }

@@ -17,6 +17,8 @@ constexpr std::array page_queues = {Queue::pages, Queue::mapped_pages, Queue::si
 /// Broken links lead to pages that no sitemap lists, so a large sitemap leaves them this part of
 /// the cap.
 constexpr std::uint64_t unlisted_part = 5;
+/// A link is the template's if this many pages have it, and they are most of those read.
+constexpr std::uint16_t least_template_links = 4;
 
 std::uint16_t depth_after(std::uint16_t depth, ReferenceKind how) {
     const bool stays = how == ReferenceKind::redirect || depth == Route::no_depth;
@@ -104,6 +106,18 @@ void Backlog::enqueue(UrlId id, Queue queue) {
         is_hop ? waiting.push_front(id) : waiting.push_back(id);
     }
     scheduler_.want(entry.site);
+}
+
+void Backlog::note_link(UrlId id, const Url& url) {
+    Entry& entry = entry_of(id);
+    if (!entry.is_in(Queue::pages) || entry.taken_as || entry.is_too_deep || entry.was_promoted ||
+        url.query()) {
+        return;
+    }
+    if (++entry.links >= least_template_links && std::uint64_t{entry.links} * 2 > pages_read_) {
+        entry.was_promoted = true;
+        unlisted_[entry.site].promote(id, entry.family);
+    }
 }
 
 /// Replies come in any order, so a shorter way to a page may turn up after it was read.
@@ -225,6 +239,7 @@ std::optional<AuditItem> Backlog::accept(UrlId id, Queue queue) {
 void Backlog::settle(const AuditItem& item) {
     Entry& entry = entry_of(item.url);
     if (item.purpose == Purpose::page && std::exchange(entry.is_under_way, false)) {
+        pages_read_ += model_.page(item.url) ? 1U : 0U;
         unlisted_[entry.site].note_ended(entry.family, entry.was_promising,
                                          seems_indexable(model_, item.url));
         scheduler_.want(entry.site);

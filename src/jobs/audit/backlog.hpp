@@ -74,6 +74,9 @@ public:
     /// Whether `add` would change anything. It spares the work of judging a URL again.
     bool is_news(UrlId id, Queue queue, const Route& route) const;
     void add(UrlId id, const Url& url, Queue queue, const Route& route);
+    /// Call it for each page that links to a page. What nearly all link to, as a footer does, goes
+    /// early, since a fault there is a fault of the whole site.
+    void note_link(UrlId id, const Url& url);
     /// Takes a URL at once, without counting it against a cap. Nothing if it was already taken.
     std::optional<AuditItem> claim(UrlId id, Purpose purpose, const Route& route);
     /// Takes a page a second time, but never a third.
@@ -112,6 +115,9 @@ private:
         /// A bit for each queue that it was added to.
         std::uint8_t queues = 0;
         std::optional<Purpose> taken_as;
+        /// From different pages, until it is promoted.
+        std::uint16_t links = 0;
+        bool was_promoted = false;
         bool is_too_deep = false;
         bool was_repeated = false;
         bool is_under_way = false;
@@ -153,6 +159,7 @@ private:
     std::uint8_t held_ = 0;
     bool is_closed_ = false;
     std::uint64_t pages_taken_ = 0;
+    std::uint64_t pages_read_ = 0;
     std::uint64_t files_taken_ = 0;
     std::uint64_t pages_waiting_ = 0;
     /// Those of them that a sitemap lists.

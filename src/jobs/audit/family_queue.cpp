@@ -41,7 +41,11 @@ void FamilyQueue::update(FamilyKey key, Change change) {
 }
 
 void FamilyQueue::add(UrlId id, FamilyKey key) {
-    update(key, [&](Family& family) { family.waiting.emplace_back(added_++, id); });
+    update(key, [&](Family& family) { family.waiting.emplace_back(++added_, id); });
+}
+
+void FamilyQueue::promote(UrlId id, FamilyKey key) {
+    update(key, [&](Family& family) { family.waiting.emplace_front(0, id); });
 }
 
 std::optional<UrlId> FamilyQueue::take(Patience patience) {

@@ -30,6 +30,8 @@ public:
     };
 
     void add(UrlId id, FamilyKey key);
+    /// Adds it again, ahead of its family, and its family ahead of those of the same standing.
+    void promote(UrlId id, FamilyKey key);
     std::optional<UrlId> take(Patience patience);
     bool is_empty() const;
 
@@ -42,7 +44,7 @@ private:
     enum Standing : std::uint8_t { proven, untried, on_trial, poor };
 
     struct Family {
-        /// Each with its number in the order of adding.
+        /// Each with its number in the order of adding, or 0 if it was promoted.
         std::list<std::pair<std::uint64_t, UrlId>> waiting;
         std::uint32_t under_way = 0;
         std::uint32_t read = 0;

@@ -1,113 +1,19 @@
 #include "jobs/audit/history.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <ranges>
 #include <unordered_set>
 
 #include "base/text.hpp"
 #include "engine/store/page_rows.hpp"
+#include "jobs/audit/past.hpp"
 
 namespace amble::audit {
 namespace {
 
-using FindingKey = Id<struct FindingKeyTag, std::uint64_t>;
-
-FindingKey key_for(std::string_view check, std::string_view url, std::string_view cause) {
-    return {hash64(fmt::format("{} {} {}", check, url, cause))};
-}
-
-/// The cause of some checks only groups their findings, and may change when a neighbour is mended.
-std::string_view lasting_cause(const Results& results, std::optional<CheckId> check,
-                               std::string_view cause) {
-    return check && results.checks[*check].is_one_per_url ? "" : cause;
-}
-
-/// A finding that stands for many URLs has a key at each.
-FindingKey key_at(UrlId url, const Finding& finding, const Model& model, const Results& results) {
-    return key_for(results.checks[finding.check].id, model.href(url),
-                   lasting_cause(results, finding.check, results.texts[finding.cause]));
-}
-
 bool was_rendered(const Model& model, UrlId id) {
     return model.page(id) && model.page(id)->rendered;
 }
-
-bool is_among(std::string_view check, std::initializer_list<std::string_view> names) {
-    return std::ranges::count(names, check) > 0;
-}
-
-/// What earlier audits found and could have found, which tells whether a finding is new.
-class Past {
-public:
-    Past(sql::Database& database, const AuditRow& previous)
-        : database_(database), previous_(previous) {
-        for (std::string& name : database.list<std::string>(
-                 "SELECT name FROM checks WHERE first_audit <= ?", previous.number)) {
-            checks_run_.insert(std::move(name));
-        }
-    }
-
-    /// Checks note when they first ran only since their rules last changed.
-    bool is_of_another_release() const { return checks_run_.empty(); }
-
-    void add(const std::vector<FindingKey>& keys) { keys_.insert(keys.begin(), keys.end()); }
-
-    void add_outdated(std::string_view check, std::string_view url) {
-        outdated_.insert(key_for(check, url, ""));
-        outdated_.insert(key_for("", url, ""));
-    }
-
-    bool lacks(const Finding& finding, const Model& model, const Results& results) const {
-        const std::string_view check = results.checks[finding.check].id;
-        const std::string_view url = model.href(finding.url);
-        if (std::ranges::any_of(results.urls_of(finding), [&](UrlId id) {
-                return keys_.contains(key_at(id, finding, model, results)) ||
-                       (!outdated_.empty() &&
-                        outdated_.contains(key_for(check, model.href(id), "")));
-            })) {
-            return false;
-        }
-        if (is_of_another_release()) {
-            return was_plainly_sound(check, url);
-        }
-        return !outdated_.contains(key_for("", url, "")) && could_have_found(check, url);
-    }
-
-private:
-    /// For a page that was fine, these checks mean the same in every release.
-    bool was_plainly_sound(std::string_view check, std::string_view url) const {
-        const bool is_plain =
-            is_among(check, {"fetch-failed", "status-4xx", "status-5xx", "title-missing"}) ||
-            (check == "link-internal-broken" && previous_.is_whole);
-        const auto state =
-            is_plain ? find_page_state(database_, previous_.number, url) : std::nullopt;
-        return state && state->words;
-    }
-
-    bool could_have_found(std::string_view check, std::string_view url) const {
-        const bool is_axe = check.starts_with("a11y-");
-        if (!checks_run_.contains(is_axe ? "a11y-RULE" : check)) {
-            return false;
-        }
-        if (!is_axe &&
-            !is_among(check, {"layout-shift", "lcp-slow", "main-thread-blocked", "render-blocking",
-                              "image-oversized", "render-overflows-mobile"})) {
-            return true;
-        }
-        // The lab's sample need not be the last audit's.
-        const auto state = find_page_state(database_, previous_.number, url);
-        return state ? state->was_measured : previous_.is_whole;
-    }
-
-    sql::Database& database_;
-    const AuditRow& previous_;
-    StringSet checks_run_;
-    std::unordered_set<FindingKey> keys_;
-    /// Keys without a cause, and also without a check.
-    std::unordered_set<FindingKey> outdated_;
-};
 
 struct StoredFinding {
     std::int64_t id = 0;
@@ -119,11 +25,9 @@ struct StoredFinding {
     bool is_outdated = false;
 
     std::vector<FindingKey> keys(const Results& results) const {
-        const std::string_view cause =
-            lasting_cause(results, results.checks.find(name.check), name.cause);
-        std::vector<FindingKey> all{key_for(name.check, name.url, cause)};
+        std::vector<FindingKey> all{key_for(name, results)};
         for (const std::string_view url : split(other_urls, "\n")) {
-            all.push_back(key_for(name.check, url, cause));
+            all.push_back(key_for({name.check, url, name.cause}, results));
         }
         return all;
     }
@@ -244,7 +148,7 @@ Comparison compare_findings(sql::Database& database, const Model& model, const R
         }
     }
     forget_what_is_past(database, previous);
-    Past past(database, previous);
+    Past past(database, previous, model, results);
     Comparison comparison{.previous_at = previous.ended_at,
                           .is_across_releases = past.is_of_another_release()};
     std::vector<std::pair<std::int64_t, std::string_view>> states;
@@ -275,7 +179,7 @@ Comparison compare_findings(sql::Database& database, const Model& model, const R
         database.run("UPDATE findings SET state = ? WHERE id = ?", state, id);
     }
     for (const Finding& finding : results.findings) {
-        comparison.is_new.push_back(past.lacks(finding, model, results));
+        comparison.is_new.push_back(past.lacks(finding));
     }
     return comparison;
 }

@@ -81,6 +81,19 @@ OutcomeRow outcome_row(const Model& model, UrlId id, const RedirectChain& chain)
     return row;
 }
 
+/// Sorted.
+std::vector<UrlKey> keys_of(const Model& model, bool were_requested) {
+    std::vector<UrlKey> keys;
+    for (const UrlId id : model.ids()) {
+        if ((model.visit(id) != nullptr) == were_requested &&
+            model[id].fate != UrlState::disallowed) {
+            keys.push_back(key_of(model.href(id)));
+        }
+    }
+    std::ranges::sort(keys);
+    return keys;
+}
+
 PageStateRow state_row(const Model& model, UrlId id, const UrlMetrics& metrics) {
     const auto measured = model.measurements().find(id);
     PageStateRow row{
@@ -162,6 +175,8 @@ void record_page_states(sql::Database& database, const Model& model, const Resul
                  audit.number);
     database.run("DELETE FROM page_states WHERE audit NOT IN (SELECT id FROM audits)");
     audits_table.save(database, audit);
+    database.run("UPDATE audits SET requested = ?, passed_over = ? WHERE id = ?",
+                 keys_of(model, true), keys_of(model, false), audit.number);
     const auto save = [&](UrlId id) {
         page_states_table.write(database,
                                 "INSERT INTO page_states (audit, {columns}) VALUES ($1, {values})",

@@ -76,6 +76,17 @@ TEST_F(History, WhatACapHidIsNeitherFixedNorNew) {
     audit({"--fail-on", "warning", "--only-new"}, 0);
 }
 
+TEST_F(History, WhatAHigherCapShowsIsNotNewButABreakWithinTheCapIs) {
+    audit({"--max-pages", "1"});
+    site.route("/", page({"/a", "/b", "/typo"}));
+    audit();
+    EXPECT_EQ(state_of_missing("/lost"), "known");
+    EXPECT_EQ(state_of_missing("/typo"), "new");
+    const Rows links = amble.rows("findings", {"--check", "link-internal-broken"});
+    EXPECT_EQ(row_where(links, "url", site.url("/a"))["state"], "known");
+    EXPECT_EQ(row_where(links, "url", site.url("/"))["state"], "new");
+}
+
 TEST_F(History, AnUnchangedPageIsJudgedFromItsStoredCopy) {
     site.handle("/a", [](const Hit& hit) {
         Response response =

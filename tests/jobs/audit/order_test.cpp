@@ -64,6 +64,19 @@ TEST_F(Order, AFamilyThatIsNotIndexableWaitsForAChainOfArticles) {
     EXPECT_EQ(read_under("/edit"), 4);
 }
 
+TEST_F(Order, WhatEveryPageLinksToIsTriedEarly) {
+    const std::string footer = "<a href=/legal/terms>Terms</a>";
+    std::string tools;
+    for (char name = 'a'; name <= 'z'; ++name) {
+        tools += fmt::format("<a href=/tool?{}=1>Tool</a>", name);
+    }
+    site.route("/", {links("/article/", 60) + tools + footer});
+    site.route("/legal/terms", {.status = 404});
+    site.route("*", {footer});
+    audit({"--max-pages", "30", "--per-host", "1"});
+    EXPECT_THAT(found("status-4xx"), ElementsAre("/legal/terms"));
+}
+
 TEST_F(Order, OneLargeSectionDoesNotFillTheCap) {
     site.route("/", {links("/article/", 60) + links("/shop/", 2)});
     site.route("*", page());

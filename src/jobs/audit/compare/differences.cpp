@@ -148,10 +148,14 @@ std::string in_words(const FieldValue& value) {
 }
 
 std::string PageDifferences::summary() const {
-    return fmt::format(
-        "Both audits have {}, of which {} {}. Only the first has {}, and only the second {}.",
-        counted(shared, "page"), format_count(changed), changed == 1 ? "differs" : "differ",
-        counted(removed, "page"), format_count(added));
+    std::string text = fmt::format("Both audits have {}, of which {} {}.", counted(shared, "page"),
+                                   format_count(changed), changed == 1 ? "differs" : "differ");
+    for (const auto& [count, which] : {std::pair(removed, "first"), std::pair(added, "second")}) {
+        if (count > 0) {
+            text += fmt::format(" Only the {} has {}.", which, counted(count, "other page"));
+        }
+    }
+    return text;
 }
 
 PageDifferences compare_pages(const AuditedSite& before, const AuditedSite& after) {

@@ -58,7 +58,9 @@ CREATE TABLE audits (
     ended_at INTEGER NOT NULL,
     home TEXT NOT NULL,             -- where its start URL led
     is_whole INTEGER NOT NULL,
-    was_rendered INTEGER NOT NULL
+    was_rendered INTEGER NOT NULL,
+    requested BLOB,                 -- the keys of the URLs, sorted
+    passed_over BLOB                -- those that it met, and left for a cap or as out of scope
 );
 
 CREATE TABLE page_states (
@@ -94,7 +96,7 @@ INSERT INTO audits
 SELECT number - NOT has_ended, value,
     coalesce((SELECT url FROM pages WHERE depth = 0 ORDER BY status IS NOT 200, id LIMIT 1), ''),
     has_ended AND EXISTS (SELECT 1 FROM facts WHERE name = 'audit_is_whole' AND value),
-    EXISTS (SELECT 1 FROM renderings)
+    EXISTS (SELECT 1 FROM renderings), NULL, NULL
 FROM facts,
     (SELECT coalesce((SELECT value FROM facts WHERE name = 'audits'), 0) AS number,
         EXISTS (SELECT 1 FROM facts WHERE name = 'audit_has_ended' AND value) AS has_ended)
