@@ -62,7 +62,12 @@ void check_audit(std::string_view body) {
     const audit::Fetched fetched{
         .url = home(),
         .head = ResponseHead("HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n"),
-        .body = std::string(body)};
+        .body = std::string(body),
+        // The second half stands for what scripts made of the page.
+        .rendered =
+            body.contains(audit::hidden_mark)
+                ? std::optional(audit::Rendered{.html = std::string(body.substr(body.size() / 2))})
+                : std::nullopt};
     const audit::Examined examined =
         audit::examine(fetched, {.hosts = {std::string(home().host())}}, settings);
     for (const audit::FoundReference& reference : examined.references) {

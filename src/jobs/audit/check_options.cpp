@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/text.hpp"
+#include "jobs/audit/checks/extractor.hpp"
 #include "jobs/audit/options.hpp"
 
 namespace amble::audit {
@@ -48,6 +51,23 @@ void add_tunings(const std::vector<Override>& given, std::vector<Setting> Overri
     }
 }
 
+/// A value is first compiled by itself, when the user's own checks are not yet known.
+void refuse_unknown_custom_checks(const Config& config, const Settings& settings) {
+    for (const Override& tuning : config.overrides) {
+        for (const Setting& each : tuning.checks) {
+            const auto is_named = [&](const CustomCheck& custom) {
+                return equals_ignoring_case(custom.id(), each.name);
+            };
+            if (each.name.starts_with("custom-") && each.name != "custom-name" &&
+                !each.name.ends_with('*') &&
+                std::ranges::none_of(settings.custom_checks(), is_named)) {
+                throw Failure(bad_input(fmt::format("there is no check {}", in_quotes(each.name)),
+                                        "make it with --require or --forbid"));
+            }
+        }
+    }
+}
+
 }  // namespace
 
 Result<Override> parse_check(std::string_view text) {
@@ -76,7 +96,9 @@ Settings read_check_settings(const Values& values, const std::string& token) {
     if (values.find(option::generic_link_text)) {
         config.generic_link_texts = values.list(option::generic_link_text);
     }
-    return or_throw(Settings::compile(config));
+    Settings settings = or_throw(Settings::compile(config));
+    refuse_unknown_custom_checks(config, settings);
+    return settings;
 }
 
 }  // namespace amble::audit

@@ -20,6 +20,12 @@ bool is_robot_name(std::string_view text) {
            (is_alpha(text.front()) || text == "*") && !text.contains(' ');
 }
 
+/// What follows a colon is a value, as the "none" of "max-image-preview: none" is.
+std::vector<std::string_view> words_in(std::string_view item) {
+    const auto [name, value] = split_once(item, ':');
+    return split(trim(name) == "max-snippet" && trim(value) == "0" ? "nosnippet" : name, " \t\n\r");
+}
+
 }  // namespace
 
 std::string Directive::source() const {
@@ -62,12 +68,7 @@ void Directives::add_list(std::string_view list, Directive context, std::string_
         if (!is_heeded(context.audience, token)) {
             continue;
         }
-        if (const auto [name, value] = split_once(item, ':');
-            trim(name) == "max-snippet" && trim(value) == "0") {
-            add_word("nosnippet");
-        }
-        // What follows a colon is a value, as the "none" of "max-image-preview: none" is.
-        for (const std::string_view word : split(split_once(item, ':').first, " \t\n\r")) {
+        for (const std::string_view word : words_in(item)) {
             if (word == "none" || word == "all") {
                 add_word(word == "none" ? "noindex" : "index");
                 add_word(word == "none" ? "nofollow" : "follow");

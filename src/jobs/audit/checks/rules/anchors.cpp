@@ -14,6 +14,7 @@ constexpr Rule link_malformed{
     .when = "An href cannot be parsed, or has a slip in its scheme.",
     .why = "It leads nowhere, or somewhere that was not meant.",
     .fix = "Correct the href. Look for typing slips in https:// and for stray spaces.",
+    .fold = Fold::when_common,
     .on_page =
         [](const Page& page, Notes& notes) {
             for (const Reference& each : page.seen.references) {

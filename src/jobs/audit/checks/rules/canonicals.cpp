@@ -116,6 +116,7 @@ constexpr Rule canonical_invalid{
     .why = "Search engines ignore it, and choose an address by themselves.",
     .fix = "Give a plain address with no fragment, in a link that has only rel and href.",
     .source = source::canonicals,
+    .fold = Fold::when_common,
     .on_response =
         [](const Response& response, Notes& notes) {
             for (const Reference* reference : response.all(canonical)) {

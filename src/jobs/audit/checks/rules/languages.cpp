@@ -83,6 +83,7 @@ constexpr Rule hreflang_code_invalid{
     .why = "Search engines ignore the entry, and may show people the wrong language.",
     .fix = "Use a language code and, if need be, a region: en-GB and ja, not en-UK and jp.",
     .source = source::hreflang,
+    .fold = Fold::when_common,
     .on_response =
         [](const Response& response, Notes& notes) {
             for (const Reference* each : response.all(hreflang)) {
@@ -294,6 +295,7 @@ constexpr Rule hreflang_relative{
     .why = "Search engines ask for full addresses in hreflang, and may ignore others.",
     .fix = "Write each alternate with its scheme and host.",
     .source = source::hreflang,
+    .fold = Fold::when_common,
     .on_response =
         [](const Response& response, Notes& notes) {
             for (const Reference* each : response.all(hreflang)) {

@@ -111,6 +111,7 @@ constexpr Rule link_fragment_missing{
         "judged.",
     .why = "Visitors land at the top of the page instead of the part that was meant.",
     .fix = "Correct what follows the #, or give the section that id.",
+    .fold = Fold::when_common,
     .on_visit =
         [](const Site& site, UrlId id, Notes& notes) {
             for (const PackedReference& each : site.visit(id).of(link)) {
@@ -142,6 +143,7 @@ constexpr Rule link_to_localhost{
         "A public page refers to localhost or a loopback address. That address is never requested.",
     .why = "The address works only on the computer where the site was made.",
     .fix = "Replace it with the public address, and check the site's base URL setting.",
+    .fold = Fold::when_common,
     .unless = host_is_loopback,
     .on_response =
         [](const Response& response, Notes& notes) {

@@ -57,6 +57,7 @@ constexpr Rule mixed_content{
         "An https page or style sheet loads an http address, without upgrade-insecure-requests.",
     .why = "Browsers block the file, or warn that the page is not secure.",
     .fix = "Load it over https.",
+    .fold = Fold::when_common,
     .on_response =
         [](const Response& response, Notes& notes) {
             if (!response.url.is_https() || response.has_policy("upgrade-insecure-requests")) {
@@ -79,6 +80,7 @@ constexpr Rule form_insecure{
     .when = "A form is on an http page, or sends to an http address.",
     .why = "What visitors type can be read or diverted on its way.",
     .fix = "Serve the page over HTTPS, and give the form an https action.",
+    .fold = Fold::when_common,
     .unless = host_is_loopback,
     .on_page =
         [](const Page& page, Notes& notes) {

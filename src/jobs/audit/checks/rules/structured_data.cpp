@@ -32,6 +32,7 @@ constexpr Rule structured_data_invalid{
     .why = "Search engines pass over what they do not recognise.",
     .fix = "Give @context and @type, and spell each name as schema.org does, capitals included.",
     .source = source::structured_data,
+    .fold = Fold::when_common,
     .on_page = [](const Page& page,
                   Notes& notes) { note_all(page.structured_data.invalid, notes); },
 };

@@ -18,7 +18,7 @@ void note_segment(const Page& page, Notes& notes, std::string_view what, IsOdd i
         if (const std::string segment = percent_decode(written);
             std::ranges::any_of(segment, is_odd)) {
             const std::string_view path = page.response.url.path();
-            const std::string_view folder(path.data(), written.data());
+            const std::string_view folder(path.begin(), written.begin());
             notes.add_for(folder, "The path has {} in {}.", what, in_quotes(segment));
             return;
         }

@@ -14,7 +14,7 @@ void Item::add_type(std::string_view type) {
     }
 }
 
-void Item::add(std::string_view property, Value value) {
+void Item::add(std::string_view property, const Value& value) {
     std::vector<Value>& kept = properties[std::string(property)];
     if (value.item || !trim(value.text).empty()) {
         kept.push_back({std::string(trim(value.text)), value.item});

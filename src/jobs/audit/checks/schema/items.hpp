@@ -32,7 +32,7 @@ struct Item {
 
     void add_type(std::string_view type);
     /// An empty text is no value, though its property's name is kept.
-    void add(std::string_view property, Value value);
+    void add(std::string_view property, const Value& value);
 
     std::span<const Value> values(std::string_view property) const;
     /// The first of its types that is `kind` or a subtype of it, or empty.

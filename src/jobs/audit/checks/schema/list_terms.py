@@ -31,7 +31,8 @@ def parents_by_term(declarations: str) -> dict[str, set[str]]:
 def main() -> None:
     package = Path(sys.argv[1])
     print(HEADER.format(version=json.loads((package / "package.json").read_text())["version"]))
-    for term, parents in sorted(parents_by_term((package / "dist/schema.d.ts").read_text()).items()):
+    terms = parents_by_term((package / "dist/schema.d.ts").read_text())
+    for term, parents in sorted(terms.items()):
         print(term, *sorted(parents))
 
 

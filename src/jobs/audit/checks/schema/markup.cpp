@@ -106,8 +106,10 @@ RdfaContext read_rdfa(const Outline& outline, dom::Node element, RdfaContext con
     } else if (owner && !names.empty()) {
         value.text = property_text(outline, element);
     }
-    for (const std::string_view name : owner ? std::span(names) : std::span<std::string_view>()) {
-        owner->add(name, value);
+    if (owner) {
+        for (const std::string_view name : names) {
+            owner->add(name, value);
+        }
     }
     return context;
 }

@@ -12,9 +12,10 @@ std::string what_shuts_them_out(const Site& site, const Results& results, bool h
     if (site.indexability(site.home()) == Indexability::disallowed) {
         return "robots.txt closes the home page to Googlebot";
     }
+    const std::string robots_txt = site.model().url(site.home()).origin() + "/robots.txt";
     for (const Finding& finding : results.findings) {
         const std::string_view id = results.checks[finding.check].id;
-        if (id == "robots-unreachable") {
+        if (id == "robots-unreachable" && results.texts[finding.cause] == robots_txt) {
             return "its robots.txt cannot be read";
         }
         if (id == "noindex-sitewide") {
