@@ -215,7 +215,7 @@ void note_facts(const View& raw, const View& seen, const Response& response, Ans
     facts.is_shell = facts.raw.words <= most_words_of_a_shell && html::is_empty_shell(raw.source);
     facts.unread = seen.refusal;
     for (const Extractor& extractor : response.settings.extractors()) {
-        facts.extracted.push_back(extractor.values_in(seen));
+        facts.extracted.push_back(extractor.values_in(seen.source, seen.tree()));
     }
     read_usage(UsageSignal::Source::tdm_reservation, seen.meta("tdm-reservation"), answer.usage);
 }

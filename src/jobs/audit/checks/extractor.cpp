@@ -10,7 +10,6 @@
 #include "base/utf8.hpp"
 #include "formats/dom/text.hpp"
 #include "jobs/audit/checks/examine.hpp"
-#include "jobs/audit/checks/reading/view.hpp"
 
 namespace amble::audit {
 namespace {
@@ -102,12 +101,13 @@ Result<Extractor> Extractor::parse(std::string_view text, std::string_view what_
     return extractor;
 }
 
-std::vector<std::string> Extractor::values_in(const View& page) const {
+std::vector<std::string> Extractor::values_in(std::string_view source,
+                                              const dom::Document* tree) const {
     Values values;
     if (pattern_) {
-        add_matches(*pattern_, without_marks(page.source), values);
-    } else if (page.outline) {
-        for (const dom::Node node : selector_->select(page.outline->document())) {
+        add_matches(*pattern_, without_marks(std::string(source)), values);
+    } else if (tree) {
+        for (const dom::Node node : selector_->select(*tree)) {
             if (!values.is_full() && (attribute_.empty() || node.has_attribute(attribute_))) {
                 values.add(value_of(node));
             }

@@ -15,8 +15,6 @@ class RE2;
 
 namespace amble::audit {
 
-struct View;
-
 Result<std::shared_ptr<const re2::RE2>> compile_pattern(std::string_view pattern);
 
 /// One custom extraction. It never changes, so threads can share it.
@@ -34,8 +32,8 @@ public:
     const std::string& name() const { return name_; }
     /// What follows the "=".
     const std::string& match() const { return match_; }
-    /// Selectors find nothing in a page that has no tree.
-    std::vector<std::string> values_in(const View& page) const;
+    /// `tree` is null for a page that has none, and selectors then find nothing.
+    std::vector<std::string> values_in(std::string_view source, const dom::Document* tree) const;
 
 private:
     std::string value_of(dom::Node node) const;

@@ -46,7 +46,7 @@ TEST(OneCause, AMissingHeaderIsOneFindingWithItsUrls) {
     const Audit audit(pages_like({.headers = "X-Content-Type-Options:"}, 3));
     EXPECT_EQ(audit.findings("nosniff-missing").size(), 1U);
     EXPECT_EQ(audit.places("nosniff-missing"), "/0 /1 /2");
-    EXPECT_THAT(audit.details("nosniff-missing"), HasSubstr("on 3 URLs in all"));
+    EXPECT_THAT(audit.details("nosniff-missing"), HasSubstr("3 URLs have this fault"));
 }
 
 TEST(OneCause, AMissingIconIsOneNotice) {
@@ -97,6 +97,18 @@ TEST(Harm, IsSlightOnAPageThatIsNotIndexable) {
     const std::vector<Finding> found = audit.findings("control-unlabelled");
     ASSERT_EQ(found.size(), 2U);
     EXPECT_GT(found[0].harm, 10 * found[1].harm);
+}
+
+TEST(Harm, OfTheSampleStandsForAllPagesAndNoMore) {
+    Parts parts = pages_like({.description = absent}, 5);
+    parts.emplace_back(Reply{.at = "/", .description = absent});
+    parts.push_back(measured({.speed = LabSpeed{.cls = 1}}, "/"));
+    const Audit audit(parts);
+    float of_every_page = 0;
+    for (const Finding& each : audit.findings("description-missing")) {
+        of_every_page += each.harm;
+    }
+    EXPECT_NEAR(audit.findings("layout-shift").at(0).harm, of_every_page, 0.01);
 }
 
 TEST(Evidence, NamesTheElementAndCountsTheOthers) {

@@ -7,6 +7,7 @@
 #include "engine/net/location.hpp"
 #include "formats/html/css.hpp"
 #include "formats/html/embeds.hpp"
+#include "formats/html/link_header.hpp"
 #include "formats/html/refresh.hpp"
 #include "formats/robots/directives.hpp"
 #include "jobs/audit/checks/examine.hpp"
@@ -32,39 +33,11 @@ std::optional<ReferenceKind> relation_of(std::string_view rel, bool has_hreflang
     return has_word(rel, "prev") || has_word(rel, "previous") ? std::optional(prev) : std::nullopt;
 }
 
-/// Takes what stands before the first of `separators` outside quotes.
-std::string_view take_unquoted(std::string_view& text, std::string_view separators) {
-    bool is_quoted = false;
-    std::size_t end = 0;
-    for (; end < text.size() && (is_quoted || !separators.contains(text[end])); ++end) {
-        is_quoted = is_quoted != (text[end] == '"');
-    }
-    const std::string_view taken = text.substr(0, end);
-    text.remove_prefix(end);
-    return taken;
-}
-
-/// Reads `<url>; rel="canonical", <url>; rel=alternate; hreflang=de` (RFC 8288).
 void add_link_header(std::string_view value, html::Resolver& resolver, References& found) {
-    while (value.contains('<')) {
-        const auto [target, rest] = split_once(split_once(value, '<').second, '>');
-        value = trim(rest);
-        std::string_view rel;
-        std::optional<std::string_view> code;
-        while (value.starts_with(';')) {
-            value.remove_prefix(1);
-            const auto [name, quoted] = split_once(take_unquoted(value, ";,"), '=');
-            const std::vector<std::string_view> pieces = split(quoted, "\"");
-            const std::string_view plain = pieces.empty() ? "" : pieces.front();
-            if (equals_ignoring_case(trim(name), "rel")) {
-                rel = plain;
-            } else if (equals_ignoring_case(trim(name), "hreflang")) {
-                code = plain;
-            }
-        }
-        if (const auto kind = relation_of(rel, code.has_value())) {
-            found.push_back(reference_of(*kind, target, resolver));
-            found.back().text = to_valid_utf8(shortened(code.value_or(""), 50));
+    for (const html::HeaderLink& each : html::read_link_header(value)) {
+        if (const auto kind = relation_of(each.rel, !each.hreflang.empty())) {
+            found.push_back(reference_of(*kind, each.target, resolver));
+            found.back().text = to_valid_utf8(shortened(each.hreflang, 50));
         }
     }
 }

@@ -32,6 +32,8 @@ struct View {
     std::string_view meta(std::string_view name) const;
     /// The first that has text, and that no style sheet hides.
     std::string_view h1() const;
+    /// Null if the page got none.
+    const dom::Document* tree() const { return outline ? &outline->document() : nullptr; }
     /// A reference as this page would resolve it.
     std::optional<Url> resolve(std::string_view reference) const { return base.resolve(reference); }
     /// Search engines heed a canonical link only in the head.

@@ -59,6 +59,7 @@ constexpr Rule a11y_rule{
     .why = "Some people with disabilities cannot read or use that part of the page.",
     .fix = "Mend the element as the evidence says. The rule's own page has examples.",
     .source = source::wcag,
+    .weight = small_harm,
     .fold = Fold::when_common,
     .is_one_per_url = true,
     .subject = Subject::accessibility,

@@ -56,6 +56,8 @@ constexpr Rule h1_duplicate{
         "Indexable pages have the same first h1. Later pages of a paginated series are left out.",
     .why = "The heading does not say what sets this page apart.",
     .fix = "Use the <h1> for the page's own subject, not for the site's name.",
+    .weight = small_harm,
+    .fold = Fold::when_common,
     .is_one_per_url = true,
     .subject = Subject::compared_page,
     .on_site = [](const Site& site,
@@ -153,6 +155,7 @@ constexpr Rule content_thin{
         "Google asks for no number of words, but has little to go on. For a form or a gallery that "
         "is fine.",
     .fix = "Add what a visitor would want to know, or merge the page into another.",
+    .weight = small_harm,
     .only_indexable = true,
     .on_page =
         [](const Page& page, Notes& notes) {

@@ -17,7 +17,8 @@ constexpr Rule custom_name{
     .on_page =
         [](const Page& page, Notes& notes) {
             for (const CustomCheck& custom : page.response.settings.custom_checks()) {
-                const std::vector<std::string> values = custom.extractor.values_in(page.seen);
+                const std::vector<std::string> values =
+                    custom.extractor.values_in(page.seen.source, page.seen.tree());
                 const std::string match = in_quotes(custom.extractor.match());
                 if (!custom.is_forbidden && values.empty()) {
                     notes.add_about({.made_id = custom.id()}, "Nothing matches {}.", match);

@@ -237,7 +237,6 @@ constexpr Rule soft_404_catch_all{
         "links hide.",
     .fix = "Answer 404 for unknown addresses. In an app, let the router add noindex for them.",
     .source = source::crawling_errors,
-    .weight = great_harm,
     .subject = Subject::site,
     .unless = [](const Site& site) -> std::string_view {
         const std::optional<MadeUpAnswer>& made_up = site.model().made_up();

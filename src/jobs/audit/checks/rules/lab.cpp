@@ -77,6 +77,7 @@ constexpr Rule lcp_slow{
         "Make that element small and early: name it in the HTML, and let no script or style hold "
         "it up.",
     .source = source::web_vitals,
+    .weight = great_harm,
     .is_one_per_url = true,
     .subject = Subject::speed,
     .unless = [](const Site& site) -> std::string_view {

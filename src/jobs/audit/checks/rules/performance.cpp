@@ -183,6 +183,7 @@ constexpr Rule asset_cache_short{
         "An image, font, script, style sheet or media file has a short cache lifetime, or none.",
     .why = "Returning visitors ask for it again although it has not changed.",
     .fix = "Send Cache-Control with a long max-age, and change the file's name when it changes.",
+    .weight = small_harm,
     .fold = Fold::always,
     .on_response =
         [](const Response& response, Notes& notes) {
@@ -245,6 +246,7 @@ constexpr Rule dom_large{
     .when = "A page has too many elements, or too many levels of them.",
     .why = "Layout and scripts get slow, most of all on a phone.",
     .fix = "Remove wrappers, close every element, and split long lists over several pages.",
+    .weight = small_harm,
     .on_response =
         [](const Response& response, Notes& notes) {
             if (response.seen && !response.seen->outline) {

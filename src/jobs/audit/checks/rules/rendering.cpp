@@ -218,6 +218,7 @@ constexpr Rule render_overflows_mobile{
     .when = "Loaded at a phone's size, the page scrolls sideways.",
     .why = "Visitors must scroll sideways or zoom out to read it.",
     .fix = "Give wide images, tables and code max-width: 100% or a scrolling box of their own.",
+    .weight = great_harm,
     .fold = Fold::when_common,
     .is_one_per_url = true,
     .unless = nothing_was_rendered,

@@ -155,6 +155,7 @@ constexpr Rule image_size_undeclared{
     .when = "An image that is shown lacks a width or a height, as an attribute or an inline style.",
     .why = "The browser cannot keep room for it, so the page jumps as it loads.",
     .fix = "Give the <img> its width and height.",
+    .weight = small_harm,
     .fold = Fold::when_common,
     .on_page =
         [](const Page& page, Notes& notes) {

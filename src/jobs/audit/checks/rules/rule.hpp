@@ -87,6 +87,7 @@ constexpr std::size_t fewest_for_a_template = 10;
 
 // Values of `Rule::weight`.
 constexpr float slight_harm = 0.1F;
+constexpr float small_harm = 0.4F;
 constexpr float great_harm = 3;
 /// It keeps the whole site out of search.
 constexpr float total_harm = 100;

@@ -39,7 +39,6 @@ constexpr Rule sitemap_missing{
     .why = "Search engines then find new and changed pages only by following links.",
     .fix = "Publish /sitemap.xml, and name it in a Sitemap line of robots.txt.",
     .source = source::sitemaps,
-    .weight = great_harm,
     .subject = Subject::site,
     .unless = [](const Site& site) -> std::string_view {
         const AuditContext& audit = site.audit_context();
@@ -203,6 +202,7 @@ constexpr Rule sitemap_omits_page{
     .why = "Search engines may find it, and its changes, later than they could.",
     .fix = "Add it to the sitemap, or mark it noindex if it should not be listed.",
     .source = source::sitemaps,
+    .weight = small_harm,
     .unless = [](const Site& site) -> std::string_view {
         if (site.audit_context().stopped) {
             return "the audit was stopped, perhaps before it had read every sitemap";

@@ -75,6 +75,7 @@ constexpr Rule social_tags_missing{
     .when = "An indexable page, as served, lacks og:title, og:image or twitter:card.",
     .why = "A shared link shows without a picture or a proper headline.",
     .fix = "Add og:title, og:image and twitter:card to the HTML as it is served.",
+    .weight = small_harm,
     .fold = Fold::when_common,
     .is_one_per_url = true,
     .only_indexable = true,

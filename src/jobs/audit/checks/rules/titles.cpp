@@ -150,6 +150,7 @@ constexpr Rule description_duplicate{
     .why = "A description that fits many pages says little of each, and search engines replace it.",
     .fix = "Write one for each page that matters.",
     .source = source::snippets,
+    .fold = Fold::when_common,
     .is_one_per_url = true,
     .subject = Subject::compared_page,
     .on_site =
@@ -181,6 +182,7 @@ constexpr Rule description_short{
     .why = "It leaves room unused in the search result, and is often replaced.",
     .fix = "Write one or two full sentences.",
     .source = source::snippets,
+    .weight = small_harm,
     .only_indexable = true,
     .on_page =
         [](const Page& page, Notes& notes) {

@@ -53,6 +53,7 @@ constexpr auto consequences = std::to_array<Consequence>({
      "canonical-target-broken canonical-target-blocked canonical-target-redirects canonical-chain "
      "pagination-canonical"},
     {"nofollow-page", "noindex"},
+    {"heading-order", "h1-missing"},
     {"canonical-missing", "metadata-outside-head"},
     {"form-insecure", "page-over-http"},
     {"soft-404", "soft-404-catch-all", RootAt::start},

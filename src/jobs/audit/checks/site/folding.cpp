@@ -11,8 +11,8 @@ using SameCause = std::vector<std::uint32_t>;
 
 /// `urls` has the finding's own first.
 std::string with_count(const Site& site, std::string_view detail, std::span<const UrlId> urls) {
-    return fmt::format("{} It is so on {} in all, {} {}.", detail, counted(urls.size(), "URL"),
-                       urls.size() == 2 ? "the other being" : "among them", site.href(urls[1]));
+    return fmt::format("{} In all, {} have this fault; {} {}.", detail, counted(urls.size(), "URL"),
+                       urls.size() == 2 ? "the other is" : "another is", site.href(urls[1]));
 }
 
 void fold(const Site& site, SameCause& group, Results& results, std::vector<bool>& is_folded_away) {

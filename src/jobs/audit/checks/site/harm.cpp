@@ -18,14 +18,22 @@ float worth_of(const Site& site, UrlId id) {
     return site.model().page(id) ? 0.02F : 0.2F;
 }
 
+struct Worths {
+    explicit Worths(const Site& site) {
+        for (const UrlId id : site.judged()) {
+            of_all_pages += site.model().page(id) ? worth_of(site, id) : 0;
+            of_sample += site.model().measurements().contains(id) ? worth_of(site, id) : 0;
+        }
+    }
+
+    float of_all_pages = 0;
+    float of_sample = 0;
+};
+
 }  // namespace
 
 void weigh_findings(const Site& site, Results& results) {
-    const auto pages = static_cast<float>(std::ranges::count_if(
-        site.judged(), [&](UrlId id) { return site.model().page(id) != nullptr; }));
-    const auto indexable = static_cast<float>(
-        std::ranges::count_if(site.judged(), [&](UrlId id) { return site.is_indexable_page(id); }));
-    const auto measured = static_cast<float>(std::max(site.model().measurements().size(), 1UZ));
+    const Worths worths(site);
     // A page suffers once from a check, however many of its findings it has.
     std::unordered_map<std::uint64_t, float> shares;
     const auto key_of = [](const Finding& finding, UrlId url) {
@@ -44,9 +52,10 @@ void weigh_findings(const Site& site, Results& results) {
         }
         if (rule.subject == Subject::speed || rule.subject == Subject::accessibility) {
             // Each page of the sample stands for others.
-            harm *= std::max(indexable / measured, 1.0F);
-        } else if (rule.weight == total_harm && finding.url == site.start()) {
-            harm *= std::max(pages, 1.0F);
+            harm *= std::max(worths.of_all_pages / std::max(worths.of_sample, 1.0F), 1.0F);
+        } else if (rule.subject == Subject::site ||
+                   (rule.weight == total_harm && finding.url == site.start())) {
+            harm = std::max(harm, rule.weight * worths.of_all_pages);
         }
         finding.harm += harm;
         if (finding.follows_from) {
