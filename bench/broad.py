@@ -17,7 +17,7 @@ def crawl(work: Path, hosts: int, *flags: object) -> Usage:
     seeds.write_text("".join(f"http://127.10.{i // 250}.{i % 250 + 1}:{PORT}/\n"
                              for i in range(hosts)))
     return measure([AMBLE, "crawl", "--seeds", seeds, "--allow-net", "127.0.0.0/8", "--json",
-                    *flags], work / "out")
+                    "--pages-only", *flags], work / "out")
 
 
 def shortest_gap(requests: list[Request]) -> float:

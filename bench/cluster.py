@@ -48,7 +48,7 @@ def pages_served(server: Server) -> int:
 
 
 def compare(flags: list[object], server: Server, out: Path) -> Cost:
-    command = [AMBLE, "crawl", *flags]
+    command = [AMBLE, "crawl", "--pages-only", *flags]
     lone = measure(command, out / "lone").cpu_seconds / pages_served(server)
     with run_postgres() as postgres, ThreadPoolExecutor(WORKERS) as pool:
         wal_before, cpu_before = postgres.number(WAL_BYTES), postgres.cpu_seconds()

@@ -22,7 +22,8 @@ COMMANDS = {
 def main(work: Path) -> None:
     folder = work / "out"
     with serve(copy_manuals(work / "site")) as server:
-        crawl = measure([AMBLE, "crawl", server.url, "--profile", "own", "--json"], folder)
+        crawl = measure([AMBLE, "crawl", server.url, "--profile", "own", "--pages-only", "--json"],
+                        folder)
     summary = json.loads(crawl.stdout)
     rows = []
     for name, arguments in COMMANDS.items():

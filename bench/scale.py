@@ -38,8 +38,8 @@ def crawl_site(work: Path, pages: int) -> Costs:
     costs = {}
     with serve(write_site(work / "site", pages)) as server:
         for name, flags in CRAWLS.items():
-            costs[name] = measure([AMBLE, "crawl", server.url, "--profile", "own", *flags],
-                                  work / "out")
+            costs[name] = measure([AMBLE, "crawl", server.url, "--profile", "own", "--pages-only",
+                                   *flags], work / "out")
             expect("pages were crawled", len(server.take_requests()), pages)
     return costs
 
@@ -54,7 +54,8 @@ def crawl_hosts(work: Path, hosts: int, scheme: str) -> Costs:
     with serve(MANUALS["postgresql"], tls.directives() + distinct) as server, serve_names() as dns:
         usage = measure([AMBLE, "crawl", "--seeds", seeds, "--max-pages-per-site", PAGES_A_HOST,
                          "--allow-net", "127.0.0.0/8", "--dns-server", dns,
-                         "--ca-file", tls.certificate, "--timeout", "10m"], work / "out")
+                         "--ca-file", tls.certificate, "--timeout", "10m", "--pages-only"],
+                        work / "out")
         pages = sum(request.status == 200 for request in server.take_requests())
     expect("pages were crawled", pages, hosts * PAGES_A_HOST)
     return {f"crawl of many hosts, {scheme.upper()}": usage}

@@ -56,7 +56,8 @@ def crawlers(url: str, certificate: Path) -> list[Crawler]:
     """amble comes first."""
     return [
         Crawler("amble, with WARC and its database",
-                [AMBLE, "crawl", "--profile", "own", "--ca-file", certificate, url], 9),
+                [AMBLE, "crawl", "--profile", "own", "--pages-only", "--ca-file", certificate,
+                 url], 9),
         Crawler("wget2, files only",
                 ["wget2", "-qr", "-l100", "--max-threads=16", f"--reject-regex={NOT_PAGES}",
                  "--no-ocsp", f"--ca-certificate={certificate}", url], 9, retries=2),

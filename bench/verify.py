@@ -31,7 +31,7 @@ def make_log(work: Path, sites: int) -> Path:
     seeds.write_text("".join(f"http://127.1.{i // 250}.{1 + i % 250}:{PORT}/\n"
                              for i in range(sites)))
     measure([AMBLE, "crawl", "--seeds", seeds, "--allow-net", "127.0.0.0/8", "--delay", "50ms",
-             "--dir", folder], work)
+             "--pages-only", "--dir", folder], work)
     database = sqlite3.connect(folder / "amble.sqlite")
     with database:
         (start,) = database.execute("SELECT max(ended_at) FROM requests").fetchone()

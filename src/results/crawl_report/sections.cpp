@@ -102,7 +102,7 @@ std::string chart_sections(const Statistics& statistics) {
         bar_chart("Page sizes", "Each page's latest, on the wire", statistics.sizes),
         bar_chart("Response times", "From the request to the last byte", statistics.waits),
         bar_chart("Depth", "How far pages are from a start URL", statistics.depths), types,
-        bar_chart("Owners' wishes", "Pages that say how they may be used", statistics.preferences));
+        bar_chart("Usage preferences", "Pages that say how they may be used", statistics.preferences));
 }
 
 std::string sites_section(const Statistics& statistics, std::string_view rest) {

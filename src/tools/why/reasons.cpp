@@ -141,8 +141,7 @@ private:
         if (listing.empty()) {
             const std::string filter = flags_.filter_against(url_, true);
             return filter.empty()
-                       ? Reason{"unlisted",
-                                "A watch follows no links, and nothing that it has read lists it."}
+                       ? Reason{"unlisted", "Nothing that the watch has read lists it."}
                        : Reason{"filter", fmt::format("A watch leaves it out: {}.", filter)};
         }
         const std::string trouble = watch::load_trouble(memory_.database(), url_.href());

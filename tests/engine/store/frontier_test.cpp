@@ -46,14 +46,14 @@ protected:
     }
 
     QueuedUrl take() {
-        EXPECT_TRUE(frontier->peek({}));
-        return frontier->take({});
+        EXPECT_TRUE(frontier->peek({}, Lane::pages));
+        return frontier->take({}, Lane::pages);
     }
 
-    Strings drain(SiteId site = {}) {
+    Strings drain(SiteId site = {}, Lane lane = Lane::pages) {
         Strings urls;
-        while (frontier->peek(site)) {
-            const QueuedUrl taken = frontier->take(site);
+        while (frontier->peek(site, lane)) {
+            const QueuedUrl taken = frontier->take(site, lane);
             frontier->settle(taken, false);
             urls.push_back(taken.url);
         }
@@ -77,10 +77,10 @@ protected:
 
 TEST_F(Queueing, AUrlThatAnotherWorkerHasIsNewsOnlyIfShallowerOrWhenItComesHere) {
     const UrlKey key = key_of("far");
-    frontier->add_elsewhere(key, 3);
-    EXPECT_FALSE(frontier->would_gain(key, 3));
-    EXPECT_TRUE(frontier->would_gain(key, 2));
-    EXPECT_TRUE(frontier->would_gain_here(key, 3));
+    frontier->add_elsewhere(key, QueuedAs::link, 3);
+    EXPECT_FALSE(frontier->would_gain(key, QueuedAs::link, 3));
+    EXPECT_TRUE(frontier->would_gain(key, QueuedAs::link, 2));
+    EXPECT_TRUE(frontier->would_gain_here(key, QueuedAs::link, 3));
     EXPECT_TRUE(frontier->has_queued(key));
 }
 
@@ -89,8 +89,8 @@ TEST_F(Queueing, ASiteThatWasDroppedCanComeBack) {
     frontier->settle(take(), false);
     frontier->drop({});
     EXPECT_EQ(frontier->waiting({}), 0);
-    EXPECT_FALSE(frontier->peek({}));
-    EXPECT_FALSE(frontier->would_gain(key_of("b"), 1));
+    EXPECT_FALSE(frontier->peek({}, Lane::pages));
+    EXPECT_FALSE(frontier->would_gain(key_of("b"), QueuedAs::link, 1));
 
     add({"b"}, {.depth = 1});
     EXPECT_EQ(frontier->waiting({}), 1);
@@ -104,21 +104,36 @@ TEST_F(Queueing, GoesByKindThenDepthThenArrival) {
     add({"c"}, {QueuedAs::link, 1});
     add({"moved"}, {QueuedAs::redirect, 9});
     add({"image"}, {QueuedAs::asset, 9});
+    add({"report"}, {QueuedAs::document, 0});
+    add({"orphan"}, {QueuedAs::listed, 1});
     add({"elsewhere"}, {}, {1});
-    EXPECT_EQ(frontier->waiting({}), 7);
-    EXPECT_THAT(drain(), ElementsAre("image", "moved", "b", "a", "c", "deep", "again"));
+    EXPECT_EQ(frontier->waiting({}), 9);
+    EXPECT_EQ(frontier->embeds_waiting({}), 1);
+    EXPECT_THAT(drain(), ElementsAre("moved", "b", "a", "c", "deep", "orphan", "report", "again"));
+    EXPECT_THAT(drain({}, Lane::embeds), ElementsAre("image"));
     EXPECT_THAT(drain({1}), ElementsAre("elsewhere"));
     EXPECT_EQ(batches(), 0);
 }
 
 TEST_F(Queueing, AUrlFoundNearerTheStartMovesUpAndComesOnce) {
     add({"a", "b"}, {.depth = 3});
-    EXPECT_FALSE(frontier->would_gain(key_of("b"), 3));
-    EXPECT_TRUE(frontier->would_gain(key_of("b"), 2));
+    EXPECT_FALSE(frontier->would_gain(key_of("b"), QueuedAs::link, 3));
+    EXPECT_TRUE(frontier->would_gain(key_of("b"), QueuedAs::link, 2));
     add({"b"}, {.depth = 2});
     EXPECT_EQ(frontier->waiting({}), 2);
     EXPECT_THAT(drain(), ElementsAre("b", "a"));
-    EXPECT_FALSE(frontier->would_gain(key_of("b"), 0));
+    EXPECT_FALSE(frontier->would_gain(key_of("b"), QueuedAs::link, 0));
+}
+
+TEST_F(Queueing, AUrlThatIsBothLinkedAndEmbeddedComesOnce) {
+    add({"picture"}, {QueuedAs::document, 1});
+    EXPECT_TRUE(frontier->would_gain(key_of("picture"), QueuedAs::asset, 1));
+    add({"picture"}, {QueuedAs::asset, 1});
+    EXPECT_EQ(frontier->waiting({}), 1);
+    EXPECT_THAT(drain({}, Lane::embeds), ElementsAre("picture"));
+    EXPECT_THAT(drain(), IsEmpty());
+    EXPECT_EQ(frontier->waiting({}), 0);
+    EXPECT_EQ(batches(), 0);
 }
 
 TEST_F(Queueing, ASkippedUrlCountsOnceUntilItIsQueued) {
@@ -159,13 +174,13 @@ TEST_F(Queueing, RandomHistoriesLoseNothingAndRepeatNothing) {
                 links.insert(std::to_string(random() % 2000));
             }
             std::erase_if(
-                links, [&](const auto& url) { return !frontier->would_gain(key_of(url), depth); });
+                links, [&](const auto& url) { return !frontier->would_gain(key_of(url), QueuedAs::link, depth); });
             add({links.begin(), links.end()}, {.depth = depth});
             found.merge(links);
         } else if (roll < 4) {
             open.clear();
             restart(done);
-        } else if (roll < 55 && frontier->peek({})) {
+        } else if (roll < 55 && frontier->peek({}, Lane::pages)) {
             open.push_back(take());
         } else if (!open.empty()) {
             std::swap(open.back(), open[random() % open.size()]);
