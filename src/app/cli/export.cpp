@@ -6,6 +6,7 @@
 
 #include "app/cli/command.hpp"
 #include "app/cli/export_archives.hpp"
+#include "app/cli/export_tables.hpp"
 #include "app/cli/job_setup.hpp"
 #include "base/terminal.hpp"
 #include "cluster/read/snapshot.hpp"
@@ -13,12 +14,10 @@
 #include "engine/settings/common_options.hpp"
 #include "engine/settings/parsers.hpp"
 #include "engine/store/audit_rows.hpp"
-#include "results/dead_links/dead_links.hpp"
 #include "results/export/audit_tables.hpp"
 #include "results/export/junit.hpp"
 #include "results/export/sitemap_xml.hpp"
 #include "results/export/tables.hpp"
-#include "results/export/text_table.hpp"
 #include "results/export/workbook.hpp"
 
 namespace amble::cli {
@@ -47,81 +46,6 @@ constexpr TypedOption only_check{"check", "ID", parse_line,
                                  Option::repeatable};
 constexpr TypedOption sitemap_part{"part", "N", parse_positive_count,
                                    "Which 50,000 pages the `sitemap` lists [1]"};
-
-void text_table(Workspace& workspace, const ExportOptions& options, RowWriter& writer) {
-    export_text(workspace, options.text_part, writer, {},
-                {.with_markdown = options.with_markdown,
-                 .unique = options.unique,
-                 .all_versions = options.all});
-}
-
-void dead_links_table(sql::Connection& database, const ExportOptions& /*options*/,
-                      RowWriter& writer) {
-    export_dead_links(database, writer);
-}
-
-/// Every job has these.
-constexpr auto common_tables = std::to_array<ExportedTable>({
-    {"pages", export_pages},
-    {"links", export_links},
-    {"dead-links", dead_links_table},
-    {"assets", export_assets},
-    {"sites", export_sites},
-    {"requests", export_requests},
-    {"text", text_table, false},
-});
-
-bool has_table(std::span<const ExportedTable> tables, std::string_view name) {
-    return std::ranges::find(tables, name, &ExportedTable::name) != tables.end();
-}
-
-/// In the order of a workbook's sheets.
-std::vector<ExportedTable> tables_of(const JobType& job) {
-    std::vector<ExportedTable> tables = job.tables;
-    std::ranges::copy_if(
-        common_tables, std::back_inserter(tables),
-        [&](const ExportedTable& table) { return !has_table(job.tables, table.name); });
-    return tables;
-}
-
-/// Such as "`amble crawl` or `amble watch`". Empty if no job has the table.
-std::string jobs_with(std::string_view table) {
-    std::vector<std::string> names;
-    for (const JobType* job : job_types()) {
-        if (has_table(tables_of(*job), table)) {
-            names.push_back(fmt::format("`amble {}`", job->name));
-        }
-    }
-    return fmt::to_string(fmt::join(names, " or "));
-}
-
-/// Whether only other jobs have the table. `table` may be empty.
-bool lacks_table(std::string_view job, std::string_view table) {
-    const JobType* type = find_job_type(job);
-    return !table.empty() && !has_table(common_tables, table) &&
-           !(type && has_table(type->tables, table));
-}
-
-std::vector<std::string_view> exported_names() {
-    std::vector<std::string_view> names;
-    for (const JobType* job : job_types()) {
-        for (const ExportedTable& table : tables_of(*job)) {
-            if (std::ranges::find(names, table.name) == names.end()) {
-                names.push_back(table.name);
-            }
-        }
-    }
-    names.insert(names.end(), {"sitemap", "wacz", "cdxj"});
-    return names;
-}
-
-Result<std::string> parse_table(std::string_view name) {
-    std::string table = lowercase(name);
-    if (jobs_with(table).empty()) {
-        return not_a_choice(name, exported_names());
-    }
-    return table;
-}
 
 /// `what` is made from `table`. Both may be empty.
 std::unique_ptr<Workspace> open_for(const Values& values, std::string_view what,

@@ -110,7 +110,7 @@ private:
         try {
             if (options_.renders) {
                 or_throw(render::find_browser());
-                return run_job("audit", {});
+                return run_job("audit", {"--measure", "3"});
             }
         } catch (const Failure& failure) {
             if (interrupt_ || failure.error().kind == Error::Kind::interrupted) {

@@ -33,7 +33,7 @@ std::vector<SheetRow> filled_rows(std::string_view text) {
     for (std::size_t lines = 0; !text.empty();) {
         const std::size_t number = lines + 1;
         std::string row = with_plain_spaces(with_windows_1252(take_sheet_row(text, lines)));
-        if (row.find_first_not_of(" \t,;|\"\x1a") != std::string::npos &&
+        if (row.find_first_not_of(" \t,;|\"`\x1a") != std::string::npos &&
             !trim(row).starts_with("# ")) {
             rows.push_back({number, std::move(row)});
         }

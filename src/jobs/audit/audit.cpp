@@ -13,8 +13,6 @@
 namespace amble::audit {
 namespace {
 
-using Queue = Backlog::Queue;
-
 /// Pages are fetched this far ahead of the browser's tabs.
 constexpr std::size_t pages_ahead = 3;
 

@@ -44,6 +44,7 @@ public:
 
 private:
     class ReadTask;
+    using Queue = Backlog::Queue;
 
     enum class Stage : std::uint8_t { reading, timing, measuring };
 
@@ -64,11 +65,16 @@ private:
     std::string failure() const;
     bool note_left_sites();
 
-    // The life of one URL: audit_items.cpp.
+    // Where answers lead: audit_following.cpp.
     void offer(const Wanted& wanted, const Route& route);
     void offer_listed(const Url& url);
-    void enqueue(const Url& url, Backlog::Queue queue, const Route& route);
+    void enqueue(const Url& url, Queue queue, const Route& route);
     void pursue(const Url& url, Route route);
+    void follow(const Reading& reading, const Route& route);
+    void follow_redirect(const Reading& reading, const Url& target, const Route& hop);
+    bool has_passed(UrlId id, const Route& route) const;
+
+    // The life of one URL: audit_items.cpp.
     void begin(AuditItem item);
     void request(AuditItem item, bool is_respelt);
     void take_download(AuditItem item, const Url& url, const Download& download);
@@ -77,9 +83,6 @@ private:
     void note_unrendered(const Url& url, std::string_view why);
     void record(Reading& reading);
     void note_answer(const Reading& reading, const Route& route);
-    void follow(const Reading& reading, const Route& route);
-    void follow_redirect(const Reading& reading, const Url& target, const Route& hop);
-    bool has_passed(UrlId id, const Route& route) const;
     void settle(const AuditItem& item);
 
     JobEnvironment& engine_;

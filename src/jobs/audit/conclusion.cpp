@@ -202,12 +202,12 @@ AuditSummary conclude(JobEnvironment& engine, Audit& audit, const AuditSettings&
     summary.notices = notices_on(summary.tally, run.ending, model, results, settings);
     if (summary.tally.has_replaced_last) {
         save_results(engine, audit, results, settings, summary);
-    } else {
+    } else if (const std::vector<AuditRow> kept = load_audits(workspace.database());
+               !kept.empty()) {
         summary.notices.push_back(
             {Notice::Tone::warning,
              fmt::format("No page was read, so the report and the exports are still those of {}.",
-                         format_time(load_audits(workspace.database()).front().ended_at,
-                                     "%Y-%m-%d %H:%M UTC"))});
+                         format_time(kept.front().ended_at, "%Y-%m-%d %H:%M UTC"))});
     }
     engine.commit();
     summary.fail_on_met = why_it_fails(summary, settings);

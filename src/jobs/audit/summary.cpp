@@ -149,7 +149,7 @@ SeverityCounts count_issues(const AuditSummary& summary) {
 
 std::string to_text(const AuditSummary& summary, bool has_colour) {
     std::string text = headline_of(summary) + what_to_fix_first(summary, has_colour);
-    text += section("Read", what_was_read(summary));
+    text += section(summary.tally.has_read ? "Read" : "Tried", what_was_read(summary));
     if (summary.difference) {
         text += section("Changes", what_changed(*summary.difference));
         if (const std::uint64_t pages = summary.difference->changed_pages; pages > 0) {

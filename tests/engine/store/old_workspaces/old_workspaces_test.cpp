@@ -6,6 +6,8 @@
 #include "support/files.hpp"
 #include "support/site.hpp"
 
+#include <algorithm>
+
 namespace amble::test {
 namespace {
 
@@ -90,6 +92,8 @@ protected:
             amble.expect(0, {"audit", "--no-render"});
             const auto states = column(amble.rows("findings", {"--all"}), "state");
             EXPECT_THAT(states, Contains("known"));
+            // The checks of format 9 had other rules.
+            EXPECT_TRUE(GetParam() > 9 || std::ranges::count(states, "fixed") == 0);
             EXPECT_THAT(amble.expect(0, {"compare"}).out, testing::HasSubstr("Both audits have"));
         }
     }

@@ -131,7 +131,7 @@ TEST_F(ReportPage, StartsWithWhatToFixFirstAndShowsACauseOnce) {
 
     go_to("#checks");
     EXPECT_THAT(texts(".reasons dt"), HasSubstr("only with --external"));
-    EXPECT_EQ(count(".outcomes tbody tr"), all_checks().size() - 1);  // There is no custom check.
+    EXPECT_EQ(count(".outcomes tbody tr"), all_checks().size());
 }
 
 TEST_F(ReportPage, SortsAndFiltersThePages) {
