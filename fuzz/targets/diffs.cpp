@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "formats/diff/unified.hpp"
+#include "jobs/watch/compare/comparison.hpp"
 #include "targets/target.hpp"
 
 namespace amble::fuzz {
@@ -47,18 +48,32 @@ std::string patched(std::string_view old_text, const diff::Diff& changes) {
     return text.append(old_text);
 }
 
+/// As a watch compares two versions of a page, or of a file of text or JSON.
+void check_comparison(std::string_view before, std::string_view after) {
+    for (const std::string_view type : {"text/html", "text/plain"}) {
+        const watch::Comparison result = watch::compare({before, type}, {after, type}, home(), {});
+        expect(diff::parse_unified(result.diff).has_value() &&
+               (before != after || !result.differs));
+        expect(Evidence::decode(result.evidence.encode()) == result.evidence);
+    }
+    Evidence::decode(before).weight();
+}
+
 }  // namespace
 
 void fuzz_diffs(std::string_view input) {
     if (const auto parsed = diff::parse_unified(input); is_accepted(parsed)) {
         check_marks(*parsed);
     }
+    const auto adds = [](const diff::Line& line) { return line.kind == diff::LineKind::added; };
+    expect(diff::parse_unified(diff::select_lines(input, true, adds)).has_value());
     const auto [old_text, new_text] = split_once(input, '\f');
     const diff::Diff changes = diff::compare(old_text, new_text);
     check_marks(changes);
     expect(patched(old_text, changes) == new_text);
     const auto read_back = diff::parse_unified(diff::unified(old_text, new_text));
     expect(read_back && patched(old_text, *read_back) == new_text);
+    check_comparison(old_text, new_text);
 }
 
 }  // namespace amble::fuzz

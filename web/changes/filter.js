@@ -2,7 +2,7 @@
 
 /**
  * Empty fields let everything through.
- * @typedef {{kinds: Set<Kind>, site: string, words: string[]}} Filter
+ * @typedef {{kinds: Set<Kind>, site: string, page: string, words: string[]}} Filter
  */
 
 /**
@@ -44,7 +44,8 @@ function decoded(url) {
 
 /** @param {Filter} filter */
 function isFiltering(filter) {
-    return filter.kinds.size > 0 || filter.site !== "" || filter.words.length > 0;
+    return filter.kinds.size > 0 || filter.site !== "" || filter.page !== ""
+        || filter.words.length > 0;
 }
 
 /**
@@ -85,8 +86,10 @@ function select(visit, filter) {
         return { edit, words, pages: /** @type {Change[]} */ ([]) };
     });
     const changes = [];
-    let matches = 0;
-    for (const change of visit.changes) {
+    /** @type {Set<string>} */
+    const matched = new Set();
+    const isOfThePage = (/** @type {string} */ url) => filter.page === "" || filter.page === url;
+    for (const change of visit.changes.filter(({ url }) => isOfThePage(url))) {
         /** @param {string[]} wordsElsewhere */
         const passesWith = wordsElsewhere => passes(filter, change.kind, change.site,
             word => wordsElsewhere.includes(word) || changeText(change).includes(word));
@@ -96,9 +99,13 @@ function select(visit, filter) {
         if (shownAlone) {
             changes.push(change);
         }
-        matches += shownAlone || groups.length > 0 ? 1 : 0;
+        if (shownAlone || groups.length > 0) {
+            matched.add(`${change.kind} ${change.url}`);
+        }
     }
     const problems = visit.problems.filter(problem =>
-        passes(filter, "problem", problem.site, word => problemText(problem).includes(word)));
-    return { visit, changes, shared: shared.filter(g => g.pages.length > 0), problems, matches };
+        (filter.page === "" || problem.examples.includes(filter.page))
+        && passes(filter, "problem", problem.site, word => problemText(problem).includes(word)));
+    const sharedByAny = shared.filter(group => group.pages.length > 0);
+    return { visit, changes, shared: sharedByAny, problems, matches: matched.size };
 }

@@ -10,19 +10,60 @@ const timelineBox = byId("timeline", HTMLElement);
 /** @type {Map<Kind, HTMLButtonElement>} */
 const kindButtons = new Map();
 const rowsInBatch = 15;
+const knownPages = new Set(timeline.visits.flatMap(visit => [
+    ...visit.changes.map(change => change.url),
+    ...visit.problems.flatMap(problem => problem.examples),
+]));
 
 /** @param {HTMLButtonElement} toggle */
 function isPressed(toggle) {
     return toggle.getAttribute("aria-pressed") === "true";
 }
 
-/** @returns {Filter} */
+/**
+ * A page's whole address stands for that page alone, and not for all that start like it.
+ * @returns {Filter}
+ */
 function currentFilter() {
+    const text = searchBox.value.trim();
+    const page = knownPages.has(text) ? text : "";
     return {
         kinds: new Set([...kindButtons].filter(([, b]) => isPressed(b)).map(([kind]) => kind)),
         site: siteMenu.value,
-        words: searchBox.value.toLowerCase().split(/\s+/).filter(word => word !== ""),
+        page,
+        words: page ? [] : text.toLowerCase().split(/\s+/).filter(word => word !== ""),
     };
+}
+
+/** The id of the visit that the address names, as in "#visit-12&q=refund", or "". */
+function linkedVisit() {
+    return /^#(visit-\d+)(&|$)/.exec(location.hash)?.[1] ?? "";
+}
+
+/** @param {string} [visit] */
+function keepFilterInAddress(visit) {
+    const { kinds: chosen, site } = currentFilter();
+    const fields = { q: searchBox.value, kind: [...chosen].join(","), site };
+    const query = new URLSearchParams(Object.entries(fields).filter(([, value]) => value));
+    const fragment = [visit, query.toString()].filter(Boolean).join("&");
+    history.replaceState(null, "", fragment ? `#${fragment}` : location.href.split("#")[0]);
+}
+
+/** @param {URLSearchParams} fields */
+function setFilter(fields) {
+    const chosen = (fields.get("kind") ?? "").split(",");
+    searchBox.value = fields.get("q") ?? "";
+    siteMenu.value = fields.get("site") ?? "";
+    siteMenu.selectedIndex = Math.max(siteMenu.selectedIndex, 0);
+    kindButtons.forEach(
+        (toggle, kind) => toggle.setAttribute("aria-pressed", String(chosen.includes(kind))));
+}
+
+/** @param {string} url */
+function narrowTo(url) {
+    setFilter(new URLSearchParams({ q: url }));
+    showTimeline();
+    searchBox.focus();
 }
 
 /** @param {Matches[]} selections */
@@ -31,7 +72,7 @@ function describeMatches(selections) {
     const problems = selections.reduce((sum, s) => sum + s.problems.length, 0);
     const found = [changes > 0 && counted(changes, "change"),
         problems > 0 && counted(problems, "problem")].filter(Boolean);
-    const partial = timeline.visits.some(visit => visit.changes.length < changeTotal(visit));
+    const partial = timeline.visits.map(changesHeld).some(({ held, total }) => held < total);
     return (found.length > 0 ? `Found ${found.join(" and ")}` : "Nothing matches")
         + (partial ? " in the part of the history that this file holds." : ".");
 }
@@ -43,11 +84,14 @@ function showTimeline(wanted) {
     const selections = timeline.visits.map(visit => select(visit, filter));
     const rows = timelineRows(selections, filtering);
     const wantedAt = rows.findIndex(r => !Array.isArray(r) && `visit-${r.visit.number}` === wanted);
-    const topmost = rows[wantedAt] || rows.find(row => !Array.isArray(row));
+    const topmost = rows[wantedAt]
+        || rows.find(row => !Array.isArray(row) && changeTotal(row.visit) > 0);
     timelineBox.replaceChildren(
         appendInBatches(element("div", ""), rows,
-            row => (Array.isArray(row) ? quietSection(row) : visitSection(row, row === topmost)),
-            { first: wantedAt + 1 + rowsInBatch, then: rowsInBatch }));
+            row => (Array.isArray(row)
+                ? quietSection(row)
+                : visitSection(row, row === topmost || filter.page !== "")),
+            batches(wantedAt + 1 + rowsInBatch, rowsInBatch)));
     if (timeline.visits.length === 0) {
         timelineBox.append(element("p", "notice", "No visit has ended yet."));
     }
@@ -58,28 +102,32 @@ function showTimeline(wanted) {
     }
     byId("status", HTMLElement).textContent = filtering ? describeMatches(selections) : "";
     clearButton.hidden = !filtering;
+    keepFilterInAddress(wanted);
 }
 
 /** @param {string} [wanted] */
 function clearFilters(wanted) {
-    searchBox.value = "";
-    siteMenu.value = "";
-    kindButtons.forEach(toggle => toggle.setAttribute("aria-pressed", "false"));
+    setFilter(new URLSearchParams());
     showTimeline(wanted);
 }
 
-function showLinkedVisit() {
-    const id = location.hash.slice(1);
-    if (!/^visit-\d+$/.test(id)) {
-        return;
+function followAddress() {
+    const id = linkedVisit();
+    // A link to a visit keeps the filter, unless that hides the visit.
+    if (location.hash !== `#${id}` || id === "") {
+        setFilter(new URLSearchParams(location.hash.slice(1)));
     }
-    if (!document.getElementById(id)) {
+    showTimeline(id);
+    if (id !== "" && !document.getElementById(id)) {
         clearFilters(id);
     }
-    const section = document.getElementById(id);
-    if (section) {
-        section.scrollIntoView();
-    }
+    document.getElementById(id)?.scrollIntoView();
+}
+
+/** @param {boolean} isPrinting */
+function showForPrinting(isPrinting) {
+    view.isPrinting = isPrinting;
+    showTimeline(linkedVisit());
 }
 
 function setUpFilters() {
@@ -125,7 +173,10 @@ function onKey(event) {
 setUpTheme();
 setUpFilters();
 showOverview(timeline);
-showTimeline(location.hash.slice(1));
-showLinkedVisit();
-addEventListener("hashchange", showLinkedVisit);
+followAddress();
+addEventListener("hashchange", () => location.hash === "#timeline"
+    ? keepFilterInAddress()
+    : followAddress());
+addEventListener("beforeprint", () => showForPrinting(true));
+addEventListener("afterprint", () => showForPrinting(false));
 addEventListener("keydown", onKey);

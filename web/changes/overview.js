@@ -7,7 +7,7 @@ function showStats({ visits, earlier_visits: earlier }) {
     const latest = visits[0];
     const figures = [
         ["Last visit", formatTime(latest.started_at)],
-        ["Changes", formatCount(changeTotal(latest))],
+        ["Major changes", formatCount(changeTotal(latest))],
         ["Problems", formatCount(latest.problem_total)],
         ["Pages listed", formatCount(latest.counts.listed)],
         ["Visits so far", formatCount(visits.length + earlier)],

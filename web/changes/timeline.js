@@ -10,10 +10,21 @@ const kinds = {
     problem: { label: "Problems", tone: "tone-warn", meaning: "" },
 };
 
-/** How many diffs of the topmost visit start open. */
-const openAtFirst = 3;
+/** On paper nobody can open an entry or ask for more, so all is built and open. */
+const view = { isPrinting: false };
 
-/** @param {Visit} visit */
+/**
+ * @param {number} first
+ * @param {number} then
+ */
+function batches(first, then) {
+    return { first: view.isPrinting ? Infinity : first, then };
+}
+
+/**
+ * Of its major changes.
+ * @param {Visit} visit
+ */
 function changeTotal(visit) {
     return Object.values(visit.totals).reduce((sum, count) => sum + count, 0);
 }
@@ -34,6 +45,11 @@ function entrySummary(tone, label, content, diff) {
 /** @param {Child[]} content */
 function remark(...content) {
     return element("p", "remark", ...content);
+}
+
+/** @param {string} url */
+function onlyThisPage(url) {
+    return button("only quiet no-print", "Only this page", () => narrowTo(url));
 }
 
 /**
@@ -59,17 +75,19 @@ function diffBody(diff, before, visit) {
 function changeEntry(change, visit, open) {
     const { label, tone, meaning } = kinds[change.kind];
     const address = change.moved_to ? `${change.url} → ${change.moved_to}` : change.url;
-    const summary = entrySummary(tone, label, [
+    const [shownTone, shownLabel] = change.minor ? ["tone-plain", "Minor"] : [tone, label];
+    const summary = entrySummary(shownTone, shownLabel, [
         element("span", "title foreign", change.title || address),
         change.title && element("span", "address foreign", address),
     ], change.diff);
     return disclosure(summary, () => [
         remark(pageLink(change.url),
-            change.moved_to && " → ", change.moved_to && pageLink(change.moved_to)),
+            change.moved_to && " → ", change.moved_to && pageLink(change.moved_to),
+            onlyThisPage(change.url)),
         ...(change.diff ? diffBody(change.diff, change.previous_at, visit) : [remark(meaning)]),
         change.shares && remark(
             `Also has ${counted(change.shares.length, "edit")} shared with other pages.`),
-    ], open && change.diff !== undefined);
+    ], view.isPrinting || (open && change.diff !== undefined));
 }
 
 /**
@@ -79,15 +97,16 @@ function changeEntry(change, visit, open) {
  */
 function sharedEntry({ edit, pages }, visit, open) {
     const lines = editedLines(edit.diff);
-    const summary = entrySummary(kinds.changed.tone, "Shared", [
+    const summary = entrySummary(edit.minor ? "tone-plain" : kinds.changed.tone, "Shared", [
         element("span", "title", `The same edit on ${counted(edit.pages, "page")}`),
         element("span", "address excerpt foreign", lines[lines.length - 1]),
     ], edit.diff);
     const entry = disclosure(summary, () => [
         ...diffBody(edit.diff, undefined, visit),
         appendInBatches(element("div", "pages"), pages,
-            page => element("div", "", pageLink(page.url)), { first: 3, then: 200 }),
-    ], open);
+            page => element("div", "", pageLink(page.url), onlyThisPage(page.url)),
+            batches(3, 200)),
+    ], view.isPrinting || open);
     entry.classList.add("shared");
     return entry;
 }
@@ -116,14 +135,24 @@ function visitHeader(visit) {
         element("h2", "", time),
         visit.baseline && element("span", "badge", "Baseline"),
         ...badges,
+        visit.minor_total > 0
+            && element("span", "badge", `${formatCount(visit.minor_total)} minor`),
         element("span", "facts small muted", `Visit ${visit.number} · ${counted(listed, "page")} `
             + `listed · ${formatCount(fetched)} fetched · ${visit.took}`));
 }
 
 /** @param {Visit} visit */
+function changesHeld(visit) {
+    return {
+        held: visit.changes.filter(change => !change.beside_major).length,
+        total: changeTotal(visit) + visit.minor_total,
+    };
+}
+
+/** @param {Visit} visit */
 function capNotice(visit) {
     const shortfalls = [
-        { held: visit.changes.length, total: changeTotal(visit), noun: "change" },
+        { ...changesHeld(visit), noun: "change" },
         { held: visit.problems.length, total: visit.problem_total, noun: "problem" },
     ].filter(({ held, total }) => held < total);
     const held = shortfalls.map(s => `${formatCount(s.held)} of the ${counted(s.total, s.noun)}`);
@@ -134,22 +163,38 @@ function capNotice(visit) {
 
 /**
  * @param {Matches} selection
- * @param {boolean} topmost
+ * @param {boolean} minor
+ * @param {boolean} open
  */
-function visitSection({ visit, changes, shared, problems }, topmost) {
-    /** @type {((open: boolean) => HTMLElement)[]} */
-    const entries = [
-        ...shared.map(group => (/** @type {boolean} */ open) => sharedEntry(group, visit, open)),
-        ...changes.map(change => (/** @type {boolean} */ open) => changeEntry(change, visit, open)),
-    ];
+function entryList({ visit, changes, shared }, minor, open) {
+    const own = changes.filter(change => Boolean(change.minor) === minor)
+        .map(change => () => changeEntry(change, visit, open));
+    const common = shared.filter(group => group.edit.minor === minor)
+        .map(group => () => sharedEntry(group, visit, open));
+    // A long list of pages must not hide that a few edits stand for many more.
+    const lead = minor ? 0 : 10;
+    const entries = [...own.slice(0, lead), ...common, ...own.slice(lead)];
+    return entries.length > 0 && appendInBatches(element("div", "entries card"), entries,
+        build => build(), batches(25, 200));
+}
+
+/**
+ * @param {Matches} selection
+ * @param {boolean} open Whether its major changes start open.
+ */
+function visitSection(selection, open) {
+    const { visit, problems } = selection;
+    const minor = entryList(selection, true, false);
     const section = element("section", "visit",
         visitHeader(visit),
         visit.baseline && element("p", "muted", "Later visits are compared with this one."),
-        problems.length > 0 && appendInBatches(element("div", "problems"), problems, problemNotice,
-            { first: 3, then: 50 }),
         capNotice(visit),
-        entries.length > 0 && appendInBatches(element("div", "entries card"), entries,
-            (build, i) => build(topmost && i < openAtFirst), { first: 25, then: 200 }));
+        entryList(selection, false, open),
+        problems.length > 0 && appendInBatches(element("div", "problems"), problems, problemNotice,
+            batches(3, 50)),
+        ...visit.notes.map(note => element("p", "note foreign small muted", note)),
+        minor && element("div", "minor",
+            element("h3", "small muted", "Minor: menus, order, times and the like"), minor));
     section.id = `visit-${visit.number}`;
     return section;
 }
@@ -179,7 +224,8 @@ function timelineRows(selections, filtering) {
             if (selection.matches + selection.problems.length > 0) {
                 rows.push(selection);
             }
-        } else if (visit.baseline || changeTotal(visit) + visit.problem_total > 0) {
+        } else if (visit.baseline || changeTotal(visit) + visit.minor_total
+            + visit.problem_total > 0) {
             rows.push(selection);
         } else if (Array.isArray(last)) {
             last.push(visit);

@@ -27,9 +27,11 @@
  * @property {string} [previous_at]
  * @property {Diff} [diff] Without the edits that it shares.
  * @property {number[]} [shares] Indexes into its visit's shared edits.
+ * @property {boolean} [minor]
+ * @property {boolean} [beside_major] It holds the minor lines of a change that is listed as major.
  */
 
-/** @typedef {{diff: Diff, pages: number}} SharedEdit */
+/** @typedef {{diff: Diff, pages: number, minor: boolean}} SharedEdit */
 
 /**
  * @typedef {object} Problem
@@ -46,7 +48,9 @@
  * @property {string} took
  * @property {boolean} baseline
  * @property {{listed: number, fetched: number}} counts
- * @property {Record<ChangeKind, number>} totals With the changes that this file has no room for.
+ * @property {Record<ChangeKind, number>} totals Of the major changes, with those left out.
+ * @property {number} minor_total
+ * @property {string[]} notes
  * @property {Change[]} changes
  * @property {SharedEdit[]} shared
  * @property {Problem[]} problems

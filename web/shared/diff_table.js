@@ -6,8 +6,10 @@
  */
 
 /**
- * A row with neither side stands for lines left out. An unchanged row has one text for both.
- * @typedef {{left?: Side, right?: Side, same?: string, lines?: [number, number]}} Row
+ * A row with neither side stands for lines left out, and may say what the next ones stand under.
+ * An unchanged row has one text for both.
+ * @typedef {{left?: Side, right?: Side, same?: string, lines?: [number, number],
+ *     heading?: string}} Row
  */
 
 /**
@@ -43,7 +45,7 @@ function diffRow(row) {
     if (row.left || row.right) {
         return element("tr", "", ...editedCells(row.left, "del"), ...editedCells(row.right, "ins"));
     }
-    const gap = element("td", "gap", "⋯");
+    const gap = element("td", row.heading ? "gap heading foreign" : "gap", row.heading || "⋯");
     gap.colSpan = 4;
     return element("tr", "", gap);
 }

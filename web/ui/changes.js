@@ -33,8 +33,9 @@ function changeBody(job, change) {
  * @param {boolean} isOpen
  */
 function changeEntry(job, change, isOpen) {
+    const kind = change.weight === "minor" ? change.weight : change.kind;
     const summary = element("summary", "stop",
-        element("span", "kind", badge(tones[change.kind], capitalised(change.kind))),
+        element("span", "kind", badge(tones[kind], capitalised(kind))),
         element("span", "what foreign", change.title || change.url),
         element("span", "remark", formatTime(change.detected_at)));
     return keyed(String(change.id), disclosure(summary, () => changeBody(job, change), isOpen));

@@ -22,7 +22,7 @@ const tones = {
     stopped: "tone-plain", done: "tone-plain", failed: "tone-bad",
     error: "tone-bad", warning: "tone-warn", notice: "tone-info",
     changed: "tone-info", added: "tone-good", moved: "tone-note",
-    gone: "tone-bad", removed: "tone-plain",
+    gone: "tone-bad", removed: "tone-plain", minor: "tone-plain",
 };
 
 /** @param {string} text */

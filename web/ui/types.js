@@ -182,6 +182,7 @@
  * @typedef {object} Change
  * @property {number} id
  * @property {string} kind
+ * @property {"major" | "minor"} weight
  * @property {string} url
  * @property {string} title
  * @property {string} moved_to

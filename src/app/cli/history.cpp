@@ -21,17 +21,19 @@ std::string remark_on(const watch::PageEvent& event) {
     }
     if (const auto parsed = diff::parse_unified(event.diff); parsed && !parsed->empty()) {
         const diff::LineCounts lines = diff::count_lines(*parsed);
-        remark += fmt::format(" (+{} -{})", lines.added, lines.removed);
+        remark += fmt::format(" (+{} -{}{})", lines.added, lines.removed,
+                              event.weight == name_of(Weight::minor) ? ", minor" : "");
     }
     return std::string(trim(remark));
 }
 
 void print_as_json(const watch::PageHistory& history) {
     const auto writer = json_lines_writer(print);
-    writer->begin({"url", "visit", "at", "kind", "title", "moved_to", "diff"});
+    writer->begin({"url", "visit", "at", "kind", "title", "moved_to", "diff", "weight"});
     for (const watch::PageEvent& event : history.events()) {
         writer->write({history.page().url, number(event.visit.value), event.at, event.kind,
-                       text_or_null(event.title), text_or_null(event.moved_to), event.diff});
+                       text_or_null(event.title), text_or_null(event.moved_to), event.diff,
+                       text_or_null(event.weight)});
     }
 }
 

@@ -46,6 +46,7 @@ Json change_as_json(const watch::ListedChange& listed) {
     const PageChange& change = listed.change;
     return {{"id", listed.id.value},
             {"kind", name_of(change.kind)},
+            {"weight", name_of(change.weight)},
             {"url", change.url},
             {"title", shown_title(change.title)},
             {"moved_to", change.moved_to},

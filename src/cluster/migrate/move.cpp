@@ -38,6 +38,7 @@ cluster::Proposal proposal_of(Workspace& workspace) {
         }
     }
     if (&job_type_of(workspace) == &watch::job_type()) {
+        proposal.max_pages.reset();  // A watch's holds for one run.
         proposal.terms += cluster::term_for_starts(load_starts(workspace.database()));
     }
     return proposal;

@@ -38,12 +38,11 @@ void Migrator::pack_lists() {
 }
 
 void Migrator::send_visits() {
-    const auto posted_at = workspace_.fact<std::optional<Time>>(watch::last_posted_fact);
-    watch::visits_table.each(
-        database_, "SELECT {columns} FROM visits", [&](const watch::VisitRow& visit) {
-            batch_.add(watch::visits_table.fill("amble.visits (posted_at, {columns})"), posted_at,
-                       watch::visits_table.values(visit));
-        });
+    watch::visits_table.each(database_, "SELECT {columns} FROM visits",
+                             [&](const watch::VisitRow& visit) {
+                                 batch_.add(watch::visits_table.fill("amble.visits ({columns})"),
+                                            watch::visits_table.values(visit));
+                             });
     using watch::problems_table;
     for (auto rows = database_.query(problems_table.fill("SELECT rowid, {columns} FROM problems"));
          rows.next();) {

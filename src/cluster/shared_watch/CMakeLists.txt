@@ -1,1 +1,1 @@
-amble_module(USES engine/loop engine/warc jobs/watch cluster/pg cluster/schema cluster/worker)
+amble_module(USES base engine/loop engine/warc jobs/watch cluster/pg cluster/schema cluster/worker)

@@ -46,7 +46,6 @@ Proposal propose_watch(const Membership& membership, const Settings& settings,
     }
     return {.kind = std::string(watch::job_type().name),
             .terms = terms_in(settings.description) + term_for_starts(settings.starts),
-            .max_pages = settings.max_pages,
             .replaces_settings = membership.replaces_settings};
 }
 
@@ -81,6 +80,11 @@ SharedWatch::Choice SharedWatch::choose(pg::Connection& connection, bool is_alon
             "UPDATE amble.visits SET state = 0, run_started_at = clock_timestamp() "
             "WHERE id = $1 AND ($2 OR state != 0)",
             latest.id, is_alone);
+        if (is_alone && (!job_.settings.is_daemon || latest.sites.empty())) {
+            save_plan(connection, latest.id, plan_);
+        } else if (!latest.sites.empty()) {
+            plan_.sites = latest.sites;
+        }
         if (is_alone) {
             list_sites(connection);
         }
@@ -95,6 +99,7 @@ SharedWatch::Choice SharedWatch::choose(pg::Connection& connection, bool is_alon
     connection.query("SELECT amble.begin_visit()");
     list_sites(connection);
     visit_ = latest_visit(connection).id;
+    save_plan(connection, visit_, plan_);
     return Choice::take_part;
 }
 
@@ -119,17 +124,20 @@ std::unique_ptr<ClusterCoordinator> SharedWatch::join(Worker& worker) {
 Ending SharedWatch::run_lease(ClusterCoordinator& coordinator, const Settings& settings,
                               Observer& observer) {
     Engine engine(settings, coordinator, observer, &channel_);
-    watch::VisitContext context{engine, job_.settings, visit_, PageBudget(engine)};
+    const std::vector<watch::Source> visited = plan_.sources_among(job_.sources);
+    watch::VisitContext context{
+        engine, job_.settings, visit_, {job_.settings.max_pages, visited, visit_, true}};
     for (const watch::Source& source : job_.sources) {
         context.sources.insert(source.name);
     }
-    WatchTransfer transfer(coordinator, context, job_.sources);
+    WatchTransfer transfer(coordinator, context, visited);
     watch::VisitJob job(context);
     return coordinator.run(job, transfer, interrupt_).ending;
 }
 
-watch::VisitResult SharedWatch::visit(const Settings& settings, Observer& observer,
-                                      const std::function<void()>& deliver) {
+watch::VisitResult SharedWatch::visit(const Settings& settings, const watch::VisitPlan& plan,
+                                      Observer& observer, const std::function<void()>& deliver) {
+    plan_ = plan;
     Worker worker(job_.membership, job_.proposal, settings, workspace_, observer, interrupt_);
     // The database was there when this process began.
     worker.wait_for_database();
@@ -165,7 +173,7 @@ void SharedWatch::conclude(pg::Connection& connection, watch::VisitResult& resul
     const bool is_complete = result.ending == Ending::finished;
     const bool has_closed =
         (is_complete || !has_live_workers(connection)) &&
-        close_visit(connection, workspace_, job_.settings, job_.sources, visit_, is_complete);
+        close_visit(connection, workspace_, job_.settings, plan_, visit_, is_complete);
     copy_history(connection, workspace_);
     workspace_.commit();
     for (watch::VisitRow& visit :

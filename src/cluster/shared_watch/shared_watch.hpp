@@ -32,8 +32,8 @@ public:
     SharedWatch(Job job, Workspace& workspace, control::ControlChannel& channel,
                 const std::atomic<bool>& interrupt);
 
-    watch::VisitResult visit(const Settings& settings, Observer& observer,
-                             const std::function<void()>& deliver) override;
+    watch::VisitResult visit(const Settings& settings, const watch::VisitPlan& plan,
+                             Observer& observer, const std::function<void()>& deliver) override;
 
 private:
     enum class Choice { take_part, only_report, wait };
@@ -51,6 +51,8 @@ private:
     const std::atomic<bool>& interrupt_;
     /// The one that this process is taking part in.
     VisitId visit_;
+    /// This process's own, until it has joined a visit, and then that visit's.
+    watch::VisitPlan plan_;
     Choice choice_ = Choice::wait;
 };
 

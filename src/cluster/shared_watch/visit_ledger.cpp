@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "base/text.hpp"
 #include "cluster/schema/job.hpp"
 #include "jobs/watch/outbox.hpp"
+#include "jobs/watch/ranking.hpp"
 
 namespace amble::cluster {
 namespace {
@@ -43,6 +45,22 @@ void copy_problems(pg::Connection& connection, sql::Database& database, VisitId 
         [&](const watch::ProblemRow& row) { watch::problems_table.add(database, row); }, first);
 }
 
+std::string as_lines(const std::vector<std::string>& items) {
+    return fmt::format("{}", fmt::join(items, "\n"));
+}
+
+StringMap<VisitCounts> counts_by_site(pg::Connection& connection, VisitId visit) {
+    StringMap<VisitCounts> sites;
+    connection.each_row(
+        "SELECT source, listed, fetched, unchanged FROM amble.reports WHERE visit = $1",
+        [&](const sql::Row& row) {
+            VisitCounts& counts = sites[row.get<std::string>(0)];
+            row.read_from(1, counts.listed, counts.fetched, counts.unchanged);
+        },
+        visit);
+    return sites;
+}
+
 /// Fills in the visit from its sources' reports. True if no site could be watched.
 bool add_up(pg::Connection& connection, watch::VisitRow& visit, bool is_complete) {
     Digest& digest = visit.digest;
@@ -75,12 +93,20 @@ void post_messages(pg::Connection& connection, sql::Database& database) {
 SharedVisit latest_visit(pg::Connection& connection) {
     SharedVisit visit;
     pg::Rows row = connection.query(
-        "SELECT id, state, clock_timestamp() - ended_at, has_failed FROM amble.visits "
+        "SELECT id, state, clock_timestamp() - ended_at, has_failed, sites FROM amble.visits "
         "ORDER BY id DESC LIMIT 1");
     if (row.next()) {
         row.read(visit.id, visit.state, visit.age, visit.has_failed);
+        for (const std::string_view site : split(row.get<std::string_view>(4), "\n")) {
+            visit.sites.emplace_back(site);
+        }
     }
     return visit;
+}
+
+void save_plan(pg::Connection& connection, VisitId visit, const watch::VisitPlan& plan) {
+    connection.query("UPDATE amble.visits SET sites = $2, extra_sites = $3 WHERE id = $1", visit,
+                     as_lines(plan.sites), as_lines(plan.extra_sites));
 }
 
 void copy_history(pg::Connection& connection, Workspace& workspace) {
@@ -95,8 +121,8 @@ void copy_history(pg::Connection& connection, Workspace& workspace) {
 }
 
 bool close_visit(pg::Connection& connection, Workspace& workspace,
-                 const watch::WatchSettings& settings, const std::vector<watch::Source>& sources,
-                 VisitId id, bool is_complete) {
+                 const watch::WatchSettings& settings, const watch::VisitPlan& plan, VisitId id,
+                 bool is_complete) {
     sql::Database& database = workspace.database();
     copy_history(connection, workspace);
     watch::VisitRow visit = watch::latest_visit(database).value();
@@ -104,25 +130,25 @@ bool close_visit(pg::Connection& connection, Workspace& workspace,
         return false;
     }
     Digest& digest = visit.digest;
-    digest.sites.clear();
-    std::ranges::transform(sources, std::back_inserter(digest.sites), &watch::Source::name);
+    digest.sites = plan.sites;
     digest.problems = watch::load_problems(database, id);
     const bool has_failed = add_up(connection, visit, is_complete);
 
     database.run("DELETE FROM outbox");
-    workspace.set_fact(watch::last_posted_fact, connection.value<std::optional<Time>>(
-                                                    "SELECT max(posted_at) FROM amble.visits"));
-    watch::post_digest(workspace, settings, visit);
+    const StringMap<VisitCounts> counts = counts_by_site(connection, id);
+    const std::vector<watch::Reranked> ranks = watch::rank_changes(database, id, counts);
+    watch::post_digest(database, settings, visit, counts);
 
     connection.run_script("BEGIN");
     const bool is_first = connection.value<bool>(
         "UPDATE amble.visits SET (ended_at, state, sites, baseline, listed, fetched, unchanged, "
-        "told_change, has_failed, posted_at) = ($2, $3, $4, $5, $6, $7, $8, $9, $10, $11) "
+        "told_change, has_failed, channels) = ($2, $3, $4, $5, $6, $7, $8, $9, $10, $11) "
         "WHERE id = $1 AND state = 0 RETURNING true",
-        id, digest.ended_at, visit.state, fmt::format("{}", fmt::join(digest.sites, "\n")),
-        digest.baseline, digest.counts.listed, digest.counts.fetched, digest.counts.unchanged,
-        visit.told_change, has_failed, workspace.fact<Time>(watch::last_posted_fact));
+        id, digest.ended_at, visit.state, as_lines(digest.sites), digest.baseline,
+        digest.counts.listed, digest.counts.fetched, digest.counts.unchanged, visit.told_change,
+        has_failed, as_lines(visit.channels));
     if (is_first) {
+        watch::save_ranks(connection, ranks);
         post_messages(connection, database);
     }
     connection.run_script("COMMIT");
@@ -144,7 +170,15 @@ void deliver_messages(pg::Connection& connection, Workspace& workspace,
         });
     deliver();
     std::erase_if(ids, [&](std::int64_t id) {
-        return database.value<bool>("SELECT EXISTS (SELECT 1 FROM outbox WHERE id = ?)", id);
+        const auto kept =
+            watch::outbox_table.find(database, "SELECT {columns} FROM outbox WHERE id = $1", id);
+        if (kept) {
+            connection.query(
+                "UPDATE amble.outbox SET (only_to, not_before, rejections) = ($2, $3, $4) WHERE id "
+                "= $1",
+                id, as_lines(kept->only_to), kept->not_before, kept->rejections);
+        }
+        return kept.has_value();
     });
     database.run("DELETE FROM outbox");
     connection.query("DELETE FROM amble.outbox WHERE id = ANY ($1::bigint[])", ids);

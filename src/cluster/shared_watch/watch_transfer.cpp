@@ -132,25 +132,4 @@ void WatchTransfer::report(Batch& batch, SiteId site, Visited& visited) {
     }
 }
 
-std::size_t WatchTransfer::short_of_room() const {
-    std::size_t pages = 0;
-    if (!context_.budget.may_be_given_room()) {
-        return pages;
-    }
-    for (const auto& [site, sources] : visited_) {
-        for (const Visited& visited : sources) {
-            pages += visited.watch.short_of_room();
-        }
-    }
-    return pages;
-}
-
-void WatchTransfer::use_room() {
-    for (auto& [site, sources] : visited_) {
-        for (Visited& visited : sources) {
-            visited.watch.try_for_room();
-        }
-    }
-}
-
 }  // namespace amble::cluster

@@ -31,8 +31,9 @@ public:
         return copies_.original_of(place);
     }
     SiteId owner_of(const PageRow& page) override;
-    std::size_t short_of_room() const override;
-    void use_room() override;
+    // Each source has its share of `--max-pages` from the start.
+    std::size_t short_of_room() const override { return 0; }
+    void use_room() override {}
 
 private:
     struct Visited {

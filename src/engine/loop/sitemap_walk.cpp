@@ -24,6 +24,15 @@ void drop_last_line(std::string& content) {
     }
 }
 
+/// "example.com/sitemap.xml" lacks its scheme, while "maps/sitemap.xml" is a relative address.
+bool starts_with_host(std::string_view named, const Url& site) {
+    const auto url = named.contains('/') && !named.contains("://") && !named.starts_with('/')
+                         ? Url::parse(fmt::format("http://{}", named))
+                         : std::nullopt;
+    return url && (url->host() == site.host() ||
+                   (url->host().contains('.') && is_alpha(url->host().back())));
+}
+
 }  // namespace
 
 bool SitemapFile::is_wrong_guess() const {
@@ -80,7 +89,9 @@ void SitemapWalk::discover(const Url& site) {
     if (const robots::Rules* rules = scheduler_.rules_for(site)) {
         const Url robots_txt = site.resolve("/robots.txt").value();
         for (const std::string& named : rules->sitemaps()) {
-            if (const auto url = robots_txt.resolve(named); url && *url != robots_txt) {
+            const auto url =
+                robots_txt.resolve(starts_with_host(named, site) ? "//" + named : named);
+            if (url && *url != robots_txt) {
                 files.push_back(*url);
             }
         }

@@ -105,10 +105,44 @@ std::vector<std::string> Config::hosts() const {
     std::set<std::string> hosts;
     for (const Layer& layer : layers_) {
         for (const auto& [host, table] : layer.sites) {
-            hosts.insert(host);
+            if (!host.contains('/')) {
+                hosts.insert(host);
+            }
         }
     }
     return {hosts.begin(), hosts.end()};
+}
+
+std::vector<std::string> Config::page_prefixes() const {
+    std::set<std::string> prefixes;
+    for (const Layer& layer : layers_) {
+        for (const auto& [name, table] : layer.sites) {
+            if (name.contains('/')) {
+                prefixes.insert(name);
+            }
+        }
+    }
+    return {prefixes.begin(), prefixes.end()};
+}
+
+Values Config::for_pages(const std::string& host, std::string_view path) const {
+    const std::string bare = host.substr(host.starts_with("www.") ? 4 : 0);
+    std::vector<std::string> names;
+    for (; !path.empty(); path.remove_suffix(1)) {
+        names.push_back(bare + std::string(path));
+        names.emplace_back(path);
+    }
+    names.push_back(host);
+    std::vector<const Table*> tables;
+    for (const Layer& layer : layers_) {
+        for (const std::string& name : names) {
+            if (const auto found = layer.sites.find(name); found != layer.sites.end()) {
+                tables.push_back(&found->second);
+            }
+        }
+        tables.push_back(&layer.general);
+    }
+    return Values(std::move(tables));
 }
 
 std::string Config::describe(Option::Trait only) const {

@@ -45,7 +45,8 @@ struct Layer {
     enum class Origin { given, workspace, user_file };
 
     Table general;
-    /// By host.
+    /// By host. A `[page]` table is here by its prefix, such as "example.com/legal/" without any
+    /// "www.", or "/legal/" for all sites.
     std::map<std::string, Table> sites;
     Origin origin = Origin::given;
 
@@ -144,6 +145,11 @@ public:
     Values only_site(const std::string& host) const;
     /// The hosts that have a table.
     std::vector<std::string> hosts() const;
+    /// The prefixes that have a table, as `Layer::sites` spells them.
+    std::vector<std::string> page_prefixes() const;
+    /// For the pages of `host` whose path and query start with `path`. Within a layer the longest
+    /// prefix is the strongest, and the site's table comes after them all.
+    Values for_pages(const std::string& host, std::string_view path) const;
 
     /// Calls `read(Values)` for the job, and for each site that has a table.
     template <class Reader>

@@ -22,6 +22,10 @@ Path beside(const Path& config_file, std::string_view path) {
     return config_file.parent_path() / path;
 }
 
+std::optional<Url> url_in_key(std::string_view key) {
+    return Url::parse(key.contains("://") ? std::string(key) : fmt::format("http://{}", key));
+}
+
 class ConfigReader {
 public:
     ConfigReader(Path path, const OptionGroups& options, const OptionGroups& other_jobs)
@@ -46,6 +50,8 @@ public:
         for (const auto& [key, node] : document) {
             if (equals_ignoring_case(key.str(), "site") && node.is_table()) {
                 read_sites(*node.as_table());
+            } else if (equals_ignoring_case(key.str(), "page") && node.is_table()) {
+                read_pages(*node.as_table());
             } else {
                 read_key(key, node, layer_.general);
             }
@@ -63,9 +69,7 @@ private:
     void read_sites(const toml::table& sites) {
         for (const auto& [name, node] : sites) {
             // People paste a URL or add a port; the table is for its host.
-            const auto url =
-                Url::parse(name.str().contains("://") ? std::string(name.str())
-                                                      : fmt::format("http://{}", name.str()));
+            const auto url = url_in_key(name.str());
             const auto host = url ? std::string(url->host()) : parse_host(name.str());
             if (!host || !node.is_table()) {
                 refuse(name.source(),
@@ -75,6 +79,11 @@ private:
             if (host->contains('*')) {
                 refuse(name.source(), "a site's table is for one host, without wildcards",
                        "give each host a table");
+            }
+            if (url && url->target() != "/") {
+                refuse(
+                    name.source(), "a site's table is for a whole host, and this has a path",
+                    fmt::format("for some of its pages, write [page.{}]", in_quotes(name.str())));
             }
             Table& table = layer_.sites[*host];
             for (const auto& [key, value] : *node.as_table()) {
@@ -87,7 +96,28 @@ private:
         }
     }
 
-    void read_key(const toml::key& key, const toml::node& node, Table& table) const {
+    void read_pages(const toml::table& pages) {
+        for (const auto& [name, node] : pages) {
+            const std::string_view key = name.str();
+            const bool is_for_all_sites = key.starts_with('/');
+            const auto url = url_in_key(fmt::format("{}{}", is_for_all_sites ? "any" : "", key));
+            if (!url || !node.is_table() || key.contains('*') ||
+                std::ranges::any_of(*node.as_table(),
+                                    [](const auto& entry) { return entry.second.is_table(); })) {
+                refuse(name.source(), fmt::format("{} is not a table for pages", in_quotes(key)),
+                       R"(give the start of their address, like [page."example.com/legal/"])");
+            }
+            const std::string_view host = is_for_all_sites ? "" : url->host();
+            Table& table = layer_.sites[fmt::format(
+                "{}{}", host.substr(host.starts_with("www.") ? 4 : 0), normal_href(url->target()))];
+            for (const auto& [setting, value] : *node.as_table()) {
+                read_key(setting, value, table, true);
+            }
+        }
+    }
+
+    void read_key(const toml::key& key, const toml::node& node, Table& table,
+                  bool is_for_pages = false) const {
         std::string name = lowercase(key.str());
         std::ranges::replace(name, '_', '-');
         const Option* option = find_option(options_, name);
@@ -97,6 +127,11 @@ private:
                        remedy_for_unknown(name, node));
             }
             return;
+        }
+        if (is_for_pages && !option->is(Option::per_page)) {
+            refuse(key.source(), fmt::format("{} cannot be set for some pages", name),
+                   option->is(Option::per_site) ? "move it to the site's [site] table"
+                                                : "move it above the first table");
         }
         if (&table != &layer_.general && !option->is(Option::per_site)) {
             refuse(key.source(), fmt::format("{} holds for the whole job, not one site", name),
@@ -166,7 +201,8 @@ private:
             refuse(node.source(), fmt::format("{} cannot take this kind of value", option.name),
                    "give it one value, in quotes");
         }
-        if (option.is(Option::path) && text != "-") {
+        const bool names_a_variable = option.is(Option::secret) && text.starts_with("env:");
+        if (option.is(Option::path) && text != "-" && !names_a_variable) {
             text = beside(path_, text);
         }
         return make_value(

@@ -55,6 +55,8 @@ struct Option {
         // all workers of a cluster must agree on it.
         /// A `[site."HOST"]` table may set it.
         per_site = 1U << 8U,
+        /// So may a `[page."URL-PREFIX"]` table.
+        per_page = 1U << 20U | per_site,
         /// The workspace does not remember it.
         per_run = 1U << 9U,
         /// The workers of a cluster may differ in it.

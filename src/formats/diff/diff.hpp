@@ -55,6 +55,8 @@ struct Hunk {
     /// The number that the hunk's first line has, or would have, on each side.
     std::uint32_t old_start = 1;
     std::uint32_t new_start = 1;
+    /// What the changes stand under, or empty.
+    std::string heading{};
     std::vector<Line> lines{};
 
     bool operator==(const Hunk&) const = default;

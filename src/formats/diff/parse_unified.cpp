@@ -76,7 +76,7 @@ private:
         }
         old_ = *old_side;
         new_ = *new_side;
-        Hunk hunk{.old_start = old_.number, .new_start = new_.number};
+        Hunk hunk{old_.number, new_.number, std::string(trim(closing.substr(2)))};
         hunk.lines.reserve(std::min<std::size_t>(old_.count + new_.count, rest_.size() / 2));
         while (old_.count > 0 || new_.count > 0) {
             hunk.lines.push_back(read_line());
@@ -121,7 +121,44 @@ private:
     Remaining new_;
 };
 
+void write_selected(const Hunk& hunk, bool with_heading, std::string& out) {
+    const auto count_all_but = [&](LineKind kind) {
+        return hunk.lines.size() -
+               static_cast<std::size_t>(std::ranges::count(hunk.lines, kind, &Line::kind));
+    };
+    const auto range = [](std::uint32_t start, std::size_t count) {
+        return fmt::format("{},{}", count == 0 ? start - 1 : start, count);
+    };
+    out += fmt::format("@@ -{} +{} @@ {}\n", range(hunk.old_start, count_all_but(LineKind::added)),
+                       range(hunk.new_start, count_all_but(LineKind::removed)),
+                       with_heading ? hunk.heading : "");
+    for (const Line& line : hunk.lines) {
+        out += std::string_view(" -+")[static_cast<std::size_t>(line.kind)];
+        out.append(line.text).push_back('\n');
+    }
+}
+
 }  // namespace
+
+std::string select_lines(std::string_view text, bool with_headings,
+                         const std::function<bool(const Line&)>& keeps) {
+    Diff diff;
+    try {
+        diff = size_of(text) > largest_diff ? Diff() : Reader(text).read();
+    } catch (const Failure&) {
+        return {};
+    }
+    const auto is_change = [](const Line& line) { return line.kind != LineKind::context; };
+    std::string out;
+    for (Hunk& hunk : diff) {
+        std::erase_if(hunk.lines,
+                      [&](const Line& line) { return is_change(line) && !keeps(line); });
+        if (std::ranges::any_of(hunk.lines, is_change)) {
+            write_selected(hunk, with_headings, out);
+        }
+    }
+    return out;
+}
 
 Result<Diff> parse_unified(std::string_view text) {
     if (size_of(text) > largest_diff) {

@@ -15,22 +15,14 @@
 namespace amble::diff {
 namespace {
 
-/// Of a longer line, an example shows only the replaced words: one line may give many examples.
-constexpr std::size_t longest_example = 1000;
+/// A shorter line, such as a price, means something only under its heading.
+constexpr std::size_t shortest_plain_line = 40;
 
-/// Pages are visited in order.
-void note_page(std::vector<std::size_t>& pages, std::size_t page) {
-    if (pages.empty() || pages.back() != page) {
-        pages.push_back(page);
-    }
-}
-
-/// Where one edit occurs. An edit is a line removed, a line added, or some words replaced.
+/// Where one edit occurs. An edit is a line removed, a line added, or a line and what it became.
 struct Tally {
     std::vector<std::size_t> pages;
-    /// The pages where it is in a line whose edits all recur. This rules out coincidences, such as
-    /// two rewritten sentences that both turn "a" into "the".
-    std::vector<std::size_t> confirmed_pages;
+    /// Empty unless it is the same everywhere.
+    std::string_view heading;
     bool has_example = false;
 };
 
@@ -39,8 +31,7 @@ struct ChangedLine {
     std::size_t page = 0;
     const Hunk* hunk = nullptr;
     Row row;
-    /// One for each of the row's `edits`, or just one if it has none.
-    std::vector<Tally*> tallies{};
+    Tally* tally = nullptr;
 };
 
 std::size_t place_in(const Hunk& hunk, const Line* line) {
@@ -58,7 +49,7 @@ void append_trimmed(const Hunk& whole, std::span<const std::optional<Line>> kept
             is_shown[i] = is_shown[i] || touches_change;
         }
     }
-    Hunk place{.old_start = whole.old_start, .new_start = whole.new_start};
+    Hunk place{whole.old_start, whole.new_start, whole.heading};
     bool is_open = false;
     for (std::size_t i = 0; i < kept.size(); ++i) {
         const LineKind kind = whole.lines[i].kind;
@@ -74,36 +65,20 @@ void append_trimmed(const Hunk& whole, std::span<const std::optional<Line>> kept
     }
 }
 
-/// Reduces `line` to the words of its edit number `edit`.
-Line words_alone(const Line& line, std::size_t edit) {
-    constexpr auto lead = static_cast<std::uint32_t>(std::string_view("… ").size());
-    const Range range = line.edits[edit];
-    return {.kind = line.kind,
-            .old_number = line.old_number,
-            .new_number = line.new_number,
-            .counterpart = line.counterpart,
-            .text = fmt::format("… {} …", line.slice(range)),
-            .edits = {{lead, lead + range.end - range.start}}};
-}
-
 /// Gathers the lines that show one `SharedEdit`. They arrive in the order of their pages and rows.
 class Example {
 public:
-    void add(const ChangedLine& line, std::size_t edit) {
+    void add(const ChangedLine& line) {
         const auto [left, right] = line.row;
-        const bool is_long = line.row.is_edit() && !left->edits.empty() &&
-                             std::max(left->text.size(), right->text.size()) > longest_example;
-        if (&line == last_ && !is_long) {
-            return;
-        }
-        if (!last_ || last_->hunk != line.hunk) {
+        if (!last_ || last_->hunk != line.hunk || diff_.back().heading != line.tally->heading) {
             diff_.push_back({.old_start = left ? left->old_number : line.hunk->old_start,
-                             .new_start = right ? right->new_number : line.hunk->new_start});
+                             .new_start = right ? right->new_number : line.hunk->new_start,
+                             .heading = std::string(line.tally->heading)});
         }
         last_ = &line;
         for (const Line* side : {left, right}) {
             if (side) {
-                diff_.back().lines.push_back(is_long ? words_alone(*side, edit) : *side);
+                diff_.back().lines.push_back(*side);
             }
         }
     }
@@ -129,22 +104,13 @@ public:
                 read(page, hunk);
             }
         }
-        for (const ChangedLine& line : lines_) {
-            confirm_edits(line);
-        }
     }
 
     std::vector<SharedEdit> shared() {
         std::map<std::vector<std::size_t>, Example> examples;
         for (const ChangedLine& line : lines_) {
-            if (!do_all_edits_recur(line)) {
-                continue;
-            }
-            for (std::size_t edit = 0; edit < line.tallies.size(); ++edit) {
-                Tally& tally = *line.tallies[edit];
-                if (is_shared(tally) && !std::exchange(tally.has_example, true)) {
-                    examples[tally.pages].add(line, edit);
-                }
+            if (is_shared(line) && !std::exchange(line.tally->has_example, true)) {
+                examples[line.tally->pages].add(line);
             }
         }
         std::vector<SharedEdit> edits;
@@ -165,8 +131,8 @@ public:
             std::vector<std::optional<Line>> kept(hunk.lines.begin(), hunk.lines.end());
             for (; line != lines_.end() && line->hunk == &hunk; ++line) {
                 for (const Line* side : {line->row.left, line->row.right}) {
-                    if (side) {
-                        remove_shared(*line, kept[place_in(hunk, side)]);
+                    if (side && is_shared(*line)) {
+                        kept[place_in(hunk, side)].reset();
                     }
                 }
             }
@@ -177,70 +143,37 @@ public:
 
 private:
     void read(std::size_t page, const Hunk& hunk) {
-        const auto add = [&](Row row) -> ChangedLine& {
-            lines_.push_back({page, &hunk, row});
-            return lines_.back();
-        };
         for (const Row& row : paired_rows(hunk)) {
             if (row.is_edit()) {
-                read_edited(add(row));
+                count({page, &hunk, row}, fmt::format("~{}\n{}", row.left->text, row.right->text));
             } else if (row.left != row.right) {
                 if (row.left) {
-                    count(add({.left = row.left}), "-" + row.left->text);
+                    count({page, &hunk, {.left = row.left}}, "-" + row.left->text);
                 }
                 if (row.right) {
-                    count(add({.right = row.right}), "+" + row.right->text);
+                    count({page, &hunk, {.right = row.right}}, "+" + row.right->text);
                 }
             }
         }
     }
 
-    void read_edited(ChangedLine& line) {
-        const auto [left, right] = line.row;
-        for (std::size_t i = 0; i < left->edits.size(); ++i) {
-            count(line, fmt::format("~{}\n{}", trim(left->slice(left->edits[i])),
-                                    trim(right->slice(right->edits[i]))));
+    void count(ChangedLine line, std::string edit) {
+        const std::string& heading = line.hunk->heading;
+        if ((line.row.right ? line.row.right : line.row.left)->text.size() < shortest_plain_line) {
+            edit += "\n" + heading;
         }
-        if (left->edits.empty()) {
-            count(line, "=" + left->text);  // Only its line end differs.
-        }
-    }
-
-    void count(ChangedLine& line, std::string edit) {
         Tally& tally = tallies_[std::move(edit)];
-        note_page(tally.pages, line.page);
-        line.tallies.push_back(&tally);
-    }
-
-    bool do_all_edits_recur(const ChangedLine& line) const {
-        return std::ranges::all_of(
-            line.tallies, [&](const Tally* tally) { return tally->pages.size() >= fewest_pages_; });
-    }
-
-    void confirm_edits(const ChangedLine& line) {
-        if (do_all_edits_recur(line)) {
-            for (Tally* tally : line.tallies) {
-                note_page(tally->confirmed_pages, line.page);
-            }
+        const bool is_agreed = tally.pages.empty() || tally.heading == heading;
+        tally.heading = is_agreed ? std::string_view(heading) : std::string_view();
+        if (tally.pages.empty() || tally.pages.back() != line.page) {
+            tally.pages.push_back(line.page);
         }
+        line.tally = &tally;
+        lines_.push_back(line);
     }
 
-    bool is_shared(const Tally& tally) const {
-        return tally.confirmed_pages.size() >= fewest_pages_;
-    }
-
-    void remove_shared(const ChangedLine& line, std::optional<Line>& side) const {
-        if (std::ranges::all_of(line.tallies, [&](const Tally* t) { return is_shared(*t); })) {
-            side.reset();
-            return;
-        }
-        std::vector<Range> own_edits;
-        for (std::size_t i = 0; i < side->edits.size(); ++i) {
-            if (!is_shared(*line.tallies[i])) {
-                own_edits.push_back(side->edits[i]);
-            }
-        }
-        side->edits = std::move(own_edits);
+    bool is_shared(const ChangedLine& line) const {
+        return line.tally->pages.size() >= fewest_pages_;
     }
 
     std::size_t page_count_;

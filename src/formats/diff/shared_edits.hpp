@@ -10,7 +10,7 @@ namespace amble::diff {
 
 /// The changes that exactly these pages have in common, such as the lines of a new menu.
 struct SharedEdit {
-    /// The changed lines as one of the pages has them, without context.
+    /// The changed lines as all of the pages have them, without context.
     Diff example;
     /// Indices into the list of diffs, in order.
     std::vector<std::size_t> pages;
@@ -20,13 +20,12 @@ struct SharedEdit {
 struct SortedEdits {
     /// Those with the most pages first.
     std::vector<SharedEdit> shared;
-    /// Each page's diff without the shared edits; it may be empty. In a line that has both shared
-    /// and own edits, only the page's own stay marked.
+    /// Each page's diff without the shared edits; it may be empty.
     std::vector<Diff> own;
 };
 
-/// Finds the edits that at least `fewest_pages` pages have: the same line removed or added, or the
-/// same words replaced in any line, wherever it stands. Time is about linear in the diffs' size.
+/// Finds the edits that at least `fewest_pages` pages have: the same line removed, added, or
+/// edited in the same way, so that an example is true of each page. Time is about linear.
 SortedEdits find_shared_edits(std::span<const Diff> pages, std::size_t fewest_pages = 2);
 
 }  // namespace amble::diff

@@ -33,8 +33,9 @@ public:
         : style_(options.colour ? colour_style : plain_style) {}
 
     void print(const Hunk& hunk) {
-        out_ +=
-            fmt::format("{}@@ line {} @@{}\n", style_.note.open, hunk.new_start, style_.note.close);
+        out_ += fmt::format("{}@@ line {} @@{}{}{}\n", style_.note.open, hunk.new_start,
+                            hunk.heading.empty() ? "" : " ", printable(hunk.heading),
+                            style_.note.close);
         for (const Row& row : paired_rows(hunk)) {
             if (row.is_edit()) {
                 print_edit(*row.left, *row.right);

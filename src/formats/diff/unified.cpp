@@ -16,6 +16,7 @@ namespace {
 struct Gap {
     Match start;
     Match end;
+    std::string heading{};
 };
 
 /// Each with its line end.
@@ -62,14 +63,15 @@ void write_lines(char sign, Items lines, std::size_t start, std::size_t end, std
     }
 }
 
-void write_hunk(std::span<const Gap> gaps, Items before, Items after, std::size_t context,
-                std::string& out) {
+/// `lead` and `trail` are lines of context.
+void write_hunk(std::span<const Gap> gaps, Items before, Items after, std::size_t lead,
+                std::size_t trail, std::string& out) {
     const Match start = gaps.front().start;
     const Match end = gaps.back().end;
-    const std::size_t lead = std::min<std::size_t>(context, start.before);
-    const std::size_t trail = std::min(context, before.size() - end.before);
-    out += fmt::format("@@ -{} +{} @@\n", format_range(start.before - lead, end.before + trail),
-                       format_range(start.after - lead, end.after + trail));
+    const std::string& heading = gaps.front().heading;
+    out += fmt::format("@@ -{} +{} @@{}{}\n", format_range(start.before - lead, end.before + trail),
+                       format_range(start.after - lead, end.after + trail),
+                       heading.empty() ? "" : " ", heading);
     std::size_t written = start.before - lead;
     for (const Gap& gap : gaps) {
         write_lines(' ', before, written, gap.start.before, out);
@@ -89,17 +91,27 @@ std::string unified(std::string_view old_text, std::string_view new_text,
     }
     const std::vector<std::string_view> before = lines_of(old_text);
     const std::vector<std::string_view> after = lines_of(new_text);
-    const std::vector<Gap> gaps =
+    std::vector<Gap> gaps =
         gaps_between(before, after, StepBudget(size_of(old_text) + size_of(new_text)));
     const std::size_t context = std::min(options.context, before.size());
 
     std::string out =
         fmt::format("--- {}\n+++ {}\n", printable(options.old_label), printable(options.new_label));
+    for (Gap& gap : options.heading_of ? std::span(gaps) : std::span<Gap>()) {
+        gap.heading = printable(
+            options.heading_of({gap.start.before, gap.end.before, gap.start.after, gap.end.after}));
+    }
     std::size_t first = 0;
+    std::size_t lead = std::min<std::size_t>(context, gaps.front().start.before);
     for (std::size_t next = 1; next <= gaps.size(); ++next) {
-        if (next == gaps.size() ||
-            gaps[next].start.before - gaps[next - 1].end.before > 2 * context) {
-            write_hunk(std::span(gaps).subspan(first, next - first), before, after, context, out);
+        const bool is_last = next == gaps.size();
+        const std::size_t between =
+            (is_last ? before.size() : gaps[next].start.before) - gaps[next - 1].end.before;
+        if (is_last || between > 2 * context || gaps[next].heading != gaps[first].heading) {
+            const std::size_t trail = std::min(context, is_last ? between : between / 2);
+            write_hunk(std::span(gaps).subspan(first, next - first), before, after, lead, trail,
+                       out);
+            lead = std::min(context, between - trail);
             first = next;
         }
     }

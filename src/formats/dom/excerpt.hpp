@@ -35,6 +35,7 @@ public:
     void keep_only(std::span<const Node> parts);
     /// Starts a new line at `node`.
     void set_apart(Node node) { entry(node).is_apart = true; }
+    bool is_apart(Node node) const { return entry(node).is_apart; }
     /// Says that `node` describes a picture. Plain text has no pictures, and leaves it out.
     void mark_caption(Node node) { entry(node).is_caption = true; }
     bool is_caption(Node node) const { return entry(node).is_caption; }

@@ -4,6 +4,7 @@
 
 #include "formats/dom/article/article.hpp"
 #include "formats/dom/excerpt.hpp"
+#include "formats/dom/filtered.hpp"
 
 namespace amble::dom {
 namespace {
@@ -35,6 +36,8 @@ std::vector<Node> chosen_parts(const Excerpt& excerpt, const TextFilter& filter)
     return parts;
 }
 
+}  // namespace
+
 Excerpt filtered(const Document& document, const TextFilter& filter) {
     Excerpt excerpt = without_ignored(document, filter);
     if (!filter.only.empty()) {
@@ -46,8 +49,6 @@ Excerpt filtered(const Document& document, const TextFilter& filter) {
     }
     return excerpt;
 }
-
-}  // namespace
 
 std::string visible_text(const Document& document, const TextFilter& filter) {
     const Excerpt excerpt = filtered(document, filter);

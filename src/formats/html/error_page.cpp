@@ -89,6 +89,15 @@ bool is_error_page(std::string_view title, std::string_view text) {
              is_error_heading(split_once(text, '\n').first) || (title.empty() && text.empty())));
 }
 
+bool speaks_of_trouble(std::string_view text) {
+    static const RE2 words(
+        R"((?i)\b(error|denied|rejected|blocked|forbidden|unavailable|maintenance|not found|)"
+        R"((isn['’]t|is not) available|went wrong|try again|(back|with you) (soon|shortly)|)"
+        R"(right back|timed? ?out|too many requests|(support|incident|ray|request|reference) id|)"
+        R"(verify(ing)? (that )?you|wartung\w*|fehler|erreur|indisponible|mantenimiento)\b)");
+    return RE2::PartialMatch(text, words);
+}
+
 bool reads_as_not_found(std::string_view text) {
     std::string plain = lowercase(text.substr(0, 200));
     for (const auto& [from, to] : {std::pair<std::string_view, std::string_view>{"’", "'"},

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "jobs/watch/own_lists.hpp"
 #include "jobs/watch/watched_rows.hpp"
 
 // Which pages a visit asks for, and in what order.
@@ -22,6 +23,8 @@ struct DueRule {
     bool is_baseline = false;
     Time now;
     std::optional<Duration> recheck;
+    bool renders = false;
+    OwnLists lists{};
 
     /// Nothing if the visit leaves the page alone, or has dealt with it.
     std::optional<Due> operator()(const Standing& page) const;

@@ -8,6 +8,7 @@
 
 #include "base/terminal.hpp"
 #include "base/text.hpp"
+#include "engine/page/browser.hpp"
 #include "jobs/display.hpp"
 #include "jobs/watch/description.hpp"
 #include "jobs/watch/digest/render.hpp"
@@ -32,7 +33,7 @@ void show(Watcher& watcher, const VisitResult& result, const JobSetup& setup) {
     }
     if (result.visit.state != VisitState::done) {
         tell(result.visit.state == VisitState::at_page_limit
-                 ? "The workspace is at --max-pages. Raise that to watch the other pages.\n"
+                 ? "It ended at --max-pages. The next run goes on with the other pages.\n"
                  : "The visit was cut short. Run the same command to go on with it.\n");
     }
 }
@@ -62,7 +63,7 @@ Exit visit_once(Watcher& watcher, const JobSetup& setup, FailOn fail_on) {
 }
 
 void keep_visiting(Watcher& watcher, const JobSetup& setup) {
-    tell(fmt::format("Visiting {}.\n", describe(watcher.schedule())));
+    tell(fmt::format("Visiting {}.\n", watcher.schedules_in_words()));
     while (true) {
         const Time now = wall_time();
         if (const Time next = watcher.next_visit_at(now); next > now) {
@@ -95,12 +96,12 @@ PreparedWatch prepare(JobHost& host) {
     const Config& config = setup.settings.config;
     WatchSettings settings = read_watch_settings(config);
     const GivenLists lists = GivenLists::read(config.general());
-    std::vector<std::string> warnings;
-    std::vector<Source> sources = plan_sources(config, setup.settings.starts, lists, warnings);
+    std::vector<Source> sources = plan_sources(config, setup.settings.starts, lists);
     for (const Start& sitemap : lists.sitemaps) {
         setup.settings.guard.named_hosts.emplace(sitemap.url.host());
     }
-    std::ranges::for_each(warnings, tell_warning);
+    // It throws if there is no browser, before anything is created.
+    read_render_settings(setup.settings);
     return {std::move(settings), setup, std::move(sources)};
 }
 
@@ -119,10 +120,12 @@ const JobType& job_type() {
         .summary =
             "Read a site's sitemaps, and report which pages really changed since the last visit",
         .examples = R"(  amble watch example.com --contact you@example.org
+  amble watch example.com/pricing --alert-on '(?i)per month' --webhook env:HOOK
   amble watch example.com --main --ignore-text 'Updated \d+ days ago'
   amble watch --urls pages.txt --fail-on change,unreachable
   amble watch --config watch.toml --daemon --at "02:30 Australia/Sydney"
 
+SITE/page watches that page, and SITE/section/ also what the sitemaps list under it.
 The first visit is a baseline. --profile is `watch` (one request a second) or `own`.
 D is a duration, like 250ms, 1.5s, 5m, 3h or 7d. SIZE is like 5MB or 512KiB.
 )",

@@ -13,6 +13,9 @@ struct FailOn {
     bool unreachable = false;
 };
 
+enum class NotifyOn { major, any };
+
+Result<NotifyOn> parse_notify_on(std::string_view name);
 Result<FailOn> parse_fail_on(std::string_view names);
 Result<Schedule> parse_daily(std::string_view text);
 
@@ -31,33 +34,53 @@ inline constexpr TypedOption recheck{"recheck", "D", or_none<parse_duration>,
                                      "Read a page again within this time, whatever its date [7d]",
                                      per_site};
 
+inline constexpr Switch documents{
+    "documents",
+    "Also watch the PDFs and other documents that pages link to",
+    per_site,
+    {55, "Also watch linked documents", "", "Such as the PDFs that pages link to."}};
+inline constexpr Switch follow_links{
+    "follow-links",
+    "Find pages by their links where there is no sitemap",
+    per_site,
+    {56, "Follow links if there is no sitemap", "", "Each visit then asks for every page."}};
+
 inline constexpr TypedOption ignore{
     "ignore",
     "CSS",
     dom::Selector::parse,
     "Leave out these elements; repeatable",
-    repeatable | per_site,
+    repeatable | per_page,
     {200, "Parts of pages to pass over", "e.g. .advert", "A CSS selector on each line."}};
 inline constexpr TypedOption only{"only", "CSS", dom::Selector::parse,
-                                  "Compare just these elements; repeatable", repeatable | per_site};
+                                  "Compare just these elements; repeatable", repeatable | per_page};
 inline constexpr TypedOption ignore_text{"ignore-text", "RE", Pattern::parse,
                                          "Leave out text that matches, in each line; repeatable",
-                                         repeatable | per_site};
+                                         repeatable | per_page};
 inline constexpr Switch main_text{
     "main",
     "Compare just the main text, without menus",
-    per_site,
+    per_page,
     {50, "Compare only the main text", "", "Changes to menus and footers are passed over."}};
 
+inline constexpr TypedOption notify_on{"notify-on", "major|any", parse_notify_on,
+                                       "The changes that count for messages and --fail-on [major]",
+                                       per_page};
+inline constexpr TypedOption alert_on{
+    "alert-on", "RE", Pattern::parse,
+    "Send only changes whose added or removed text matches; repeatable", repeatable | per_page};
 inline constexpr TypedOption webhook{"webhook", "URL", parse_text,
-                                     "POST each digest here; repeatable", repeatable | secret};
+                                     "POST each digest here; repeatable",
+                                     repeatable | per_site | secret};
 inline constexpr TypedOption webhook_format{"webhook-format", "NAME", parse_webhook_format,
                                             "json, slack, discord or ntfy [guessed from the URL]",
-                                            per_process};
+                                            per_site | per_process};
 inline constexpr TypedOption webhook_secret{"webhook-secret", "KEY", parse_text,
-                                            "Sign webhooks, as Standard Webhooks does", secret};
+                                            "Sign webhooks, as Standard Webhooks does",
+                                            per_site | secret};
 inline constexpr TypedOption mail_to{"mail-to", "EMAIL", parse_line,
-                                     "Mail each digest here; repeatable", repeatable | per_process};
+                                     "Mail each digest here; repeatable",
+                                     repeatable | per_site | per_process};
 inline constexpr TypedOption mail_from{"mail-from", "EMAIL", parse_text,
                                        "The sender [the first recipient]", per_process};
 inline constexpr TypedOption smtp{"smtp", "URL", parse_text,
@@ -70,7 +93,7 @@ inline constexpr Switch smtp_allow_plain{
     "smtp-allow-plain", "Go on without TLS if the mail server offers none", per_process};
 inline constexpr TypedOption exec{"exec", "COMMAND", parse_text,
                                   "Run this with each digest's JSON on its stdin",
-                                  repeatable | secret};
+                                  repeatable | per_site | secret};
 inline constexpr TypedOption heartbeat{"heartbeat", "D", or_none<parse_duration>,
                                        "Send a digest this often, even with no news", per_worker};
 inline constexpr TypedOption fail_on{"fail-on", "change,unreachable", parse_fail_on,
@@ -81,10 +104,14 @@ inline constexpr Switch daemon{
     "Keep visiting: daily, between 01:00 and 05:00",
     per_process,
     {40, "Keep watching", "", "Visit again each night, for as long as this computer stays on."}};
-inline constexpr TypedOption at{"at",        "\"HH:MM [ZONE]\"",
-                                parse_daily, "Visit daily at this time",
-                                per_worker,  {160, "Time of the nightly visit", "e.g. 02:30"}};
-inline constexpr TypedOption every{"every", "D", parse_every, "Visit at this interval", per_worker};
+inline constexpr TypedOption at{"at",
+                                "\"HH:MM [ZONE]\"",
+                                parse_daily,
+                                "Visit daily at this time",
+                                per_site | per_worker,
+                                {160, "Time of the nightly visit", "e.g. 02:30"}};
+inline constexpr TypedOption every{"every", "D", parse_every, "Visit at this interval",
+                                   per_site | per_worker};
 inline constexpr TypedOption keep{"keep", "D", or_none<parse_duration>,
                                   "Prune history older than this", per_process};
 
@@ -93,11 +120,13 @@ inline constexpr TypedOption keep{"keep", "D", or_none<parse_duration>,
 inline OptionGroups options() {
     using namespace option;
     OptionGroups groups{
-        {"What to watch", {&sitemap, &urls, &recheck}, {{&max_depth, {}}}},
+        {"What to watch",
+         {&sitemap, &urls, &follow_links, &documents, &recheck, &option::render, &browser},
+         {{&max_depth, {}}}},
         {"What counts as a change", {&ignore, &only, &ignore_text, &main_text}},
         {"Telling people",
-         {&webhook, &webhook_format, &webhook_secret, &mail_to, &mail_from, &smtp, &smtp_user,
-          &smtp_password, &smtp_allow_plain, &exec, &heartbeat, &fail_on}},
+         {&notify_on, &alert_on, &webhook, &webhook_format, &webhook_secret, &mail_to, &mail_from,
+          &smtp, &smtp_user, &smtp_password, &smtp_allow_plain, &exec, &heartbeat, &fail_on}},
         {"Every day", {&option::daemon, &at, &every, &keep}},
     };
     std::ranges::move(common(), std::back_inserter(groups));

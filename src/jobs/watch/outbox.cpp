@@ -1,10 +1,12 @@
 #include "jobs/watch/outbox.hpp"
 
-#include <fmt/core.h>
-
+#include <algorithm>
 #include <map>
+#include <thread>
 
 #include "base/text.hpp"
+#include "jobs/watch/interest.hpp"
+#include "jobs/watch/recipients.hpp"
 
 namespace amble::watch {
 namespace {
@@ -13,6 +15,10 @@ using MessageRow = Id<struct MessageRowTag, std::int64_t>;
 
 /// A channel that hangs gets no more of one visit's time. The rest of its messages wait.
 constexpr Duration most_spent_failing = 60s;
+/// A Retry-After of up to this is waited out, and a longer one is left to a later visit.
+constexpr Duration longest_wait = 30s;
+/// Of a Retry-After, so that a receiver's slip cannot end the messages for good.
+constexpr Duration longest_retry_after = 24h;
 
 /// What the user's own limits held back is no news, and nor are a baseline's odd pages.
 bool is_worth_a_message(const WatchProblem& problem, const VisitRow& visit) {
@@ -24,23 +30,167 @@ bool is_worth_a_message(const WatchProblem& problem, const VisitRow& visit) {
            (problem.kind != not_reached && !visit.digest.baseline);
 }
 
-bool has_untold_news(sql::Database& database, const VisitRow& visit) {
-    Digest news = visit.digest;
-    std::erase_if(news.problems,
-                  [&](const WatchProblem& problem) { return !is_worth_a_message(problem, visit); });
-    return last_change(database) > visit.told_change ||
-           has_news(news, load_latest_problems(database));
-}
-
 /// Visits never start at quite the same moment of the day, so "7d" must not slip to the eighth.
 bool is_heartbeat_due(std::optional<Duration> heartbeat, Duration silence) {
     return heartbeat && (silence >= *heartbeat - (*heartbeat / 20) || silence < 0s);
 }
 
-struct Backlog {
-    std::uint64_t messages = 0;
-    Duration spent{};
-    std::string cause = "they are for a channel that is no longer set";
+Digest digest_for(const Recipient& recipient, const std::vector<Recipient>& all, Digest digest) {
+    StringSet deaf_to;
+    for (const std::string& site : digest.sites) {
+        if (!hears_of(recipient, all, site)) {
+            deaf_to.insert(site);
+        }
+    }
+    std::erase_if(digest.sites, [&](const std::string& site) { return deaf_to.contains(site); });
+    std::erase_if(digest.changes,
+                  [&](const PageChange& one) { return deaf_to.contains(one.site); });
+    std::erase_if(digest.problems,
+                  [&](const WatchProblem& one) { return deaf_to.contains(one.site); });
+    return digest;
+}
+
+bool is_news(const Digest& digest, const VisitRow& visit, const std::vector<WatchProblem>& known) {
+    Digest problems{.problems = digest.problems};
+    std::erase_if(problems.problems,
+                  [&](const WatchProblem& problem) { return !is_worth_a_message(problem, visit); });
+    return digest.change_count() > 0 || has_news(problems, known);
+}
+
+std::vector<std::string> known_channels(sql::Database& database) {
+    std::vector<std::string> channels;
+    each_visit(database, [&](const VisitRow& visit) {
+        channels = visit.channels;
+        return !visit.has_digest;
+    });
+    return channels;
+}
+
+class Sender {
+public:
+    Sender(Workspace& workspace, const WatchSettings& settings, const DeliveryOptions& options,
+           Log& log)
+        : workspace_(workspace),
+          database_(workspace.database()),
+          settings_(settings),
+          options_(options),
+          log_(log) {}
+
+    void run() {
+        for (const MessageRow id :
+             database_.list<MessageRow>("SELECT id FROM outbox ORDER BY rejections, id")) {
+            take(id, outbox_table.find(database_, "SELECT {columns} FROM outbox WHERE id = $1", id)
+                         .value());
+        }
+        for (const auto& [key, backlog] : backlogs_) {
+            if (backlog.messages > 0 && !options_.interrupted()) {
+                log_.warn(fmt::format("the outbox keeps {} for the next visit: {}",
+                                      counted(backlog.messages, "message"), backlog.cause));
+            }
+        }
+    }
+
+private:
+    struct Backlog {
+        std::uint64_t messages = 0;
+        Duration spent{};
+        bool is_closed = false;
+        std::string cause;
+    };
+
+    void take(MessageRow id, Message message) {
+        const Recipient recipient{message.channel, {}};
+        const Channel* channel = channel_for(recipient, settings_);
+        Backlog& backlog =
+            backlogs_[fmt::format("{} {}", recipient.host(),
+                                  channel ? channel_key(*channel) : std::string(recipient.kind()))];
+        if (!channel && settings_.dropped_channels.contains(recipient.kind())) {
+            database_.run("DELETE FROM outbox WHERE id = ?", id);
+        } else if (!channel) {
+            ++backlog.messages;
+            backlog.cause =
+                fmt::format("this run lacks its --{0}; give it again, or drop it with --forget={0}",
+                            recipient.kind() == "mail" ? "smtp" : recipient.kind());
+        } else if (!backlog.is_closed && send(message, *channel, backlog)) {
+            database_.run("DELETE FROM outbox WHERE id = ?", id);
+        } else {
+            ++backlog.messages;
+            outbox_table.write(
+                database_, "UPDATE outbox SET ({columns}) = ({values}) WHERE id = $1", message, id);
+            not_before_holds_for_all(message);
+        }
+        workspace_.commit();
+    }
+
+    /// Whichever of the channel's messages a later visit tries first must know of it.
+    void not_before_holds_for_all(const Message& message) {
+        if (message.not_before) {
+            database_.run(
+                "UPDATE outbox SET not_before = $2 WHERE channel = $1 AND coalesce(not_before, 0) "
+                "< $2",
+                message.channel, message.not_before);
+        }
+    }
+
+    /// False if that is too long.
+    bool wait_until(std::optional<Time> time) const {
+        while (!options_.interrupted() && time > wall_time() &&
+               time <= wall_time() + longest_wait) {
+            std::this_thread::sleep_for(50ms);
+        }
+        return !options_.interrupted() && !(time > wall_time());
+    }
+
+    /// True once everybody has it who can.
+    bool send(Message& message, const Channel& channel, Backlog& backlog) {
+        constexpr int most_tries_when_asked_to_wait = 2;
+        for (int tries = 1; wait_until(message.not_before); ++tries) {
+            DeliveryReport report;
+            const Time began = clock_.now();
+            const Result<> sent = deliver(message, channel, options_, &report);
+            if (sent) {
+                return note_delivery(message, channel, std::move(report), backlog);
+            }
+            backlog.spent += clock_.now() - began;
+            backlog.cause = sent.error().message();
+            message.rejections += report.objects_to_message ? 1 : 0;
+            if (report.retry_after) {
+                message.not_before =
+                    wall_time() + std::min(*report.retry_after, longest_retry_after);
+            }
+            if (!report.retry_after || tries == most_tries_when_asked_to_wait) {
+                backlog.is_closed = std::holds_alternative<WebhookChannel>(channel) ||
+                                    backlog.spent >= most_spent_failing;
+                return false;
+            }
+        }
+        backlog.is_closed = true;
+        backlog.cause =
+            fmt::format("{} asked for no more before {}", describe(channel),
+                        format_time(message.not_before.value_or(Time()), "%Y-%m-%d %H:%M UTC"));
+        return false;
+    }
+
+    bool note_delivery(Message& message, const Channel& channel, DeliveryReport report,
+                       Backlog& backlog) {
+        log_.info(fmt::format("told {}: {}", describe(channel), message.subject));
+        for (const std::string& refusal : report.refusals) {
+            log_.warn(fmt::format("{} took the message, but {}", describe(channel), refusal));
+        }
+        message.only_to = std::move(report.deferred);
+        if (!message.only_to.empty()) {
+            backlog.cause = "some recipients cannot take mail for now";
+        }
+        return message.only_to.empty();
+    }
+
+    Workspace& workspace_;
+    sql::Database& database_;
+    const WatchSettings& settings_;
+    const DeliveryOptions& options_;
+    Log& log_;
+    Clock clock_;
+    std::map<std::string, Backlog> backlogs_;
 };
 
 }  // namespace
@@ -51,56 +201,44 @@ const sql::Table<Message> outbox_table("outbox", [](sql::Columns& column, Messag
     column("subject", message.subject, sql::Text::raw);
     column("body", message.body, sql::Text::raw);
     column("html", message.html, sql::Text::raw);
+    column.lines("only_to", message.only_to);
+    column("not_before", message.not_before);
+    column("rejections", message.rejections);
 });
 
-void post_digest(Workspace& workspace, const WatchSettings& settings, VisitRow& visit) {
-    sql::Database& database = workspace.database();
+void post_digest(sql::Database& database, const WatchSettings& settings, VisitRow& visit,
+                 const StringMap<VisitCounts>& counts) {
     const Time now = visit.run_started_at;
-    const Time last_posted = workspace.fact<std::optional<Time>>(last_posted_fact).value_or(now);
-    const bool posts =
-        !settings.channels.empty() && (has_untold_news(database, visit) ||
-                                       is_heartbeat_due(settings.heartbeat, now - last_posted));
-    workspace.set_fact(last_posted_fact, posts ? now : last_posted);
-    if (posts) {
-        Digest digest = visit.digest;
-        load_changes(database, digest, visit.told_change);
-        for (const Channel& channel : settings.channels) {
-            outbox_table.add(database, compose_message(channel, digest));
+    std::vector<Recipient> recipients = recipients_of(settings, known_channels(database), now);
+    Digest whole = visit.digest;
+    std::vector<WatchProblem> known_problems;
+    if (!recipients.empty()) {
+        load_changes(database, whole, folding_for(settings), visit.told_change);
+        keep_alerts(whole, settings);
+        known_problems = load_latest_problems(database, whole.sites);
+    }
+    for (Recipient& recipient : recipients) {
+        Digest digest = digest_for(recipient, recipients, whole);
+        digest.counts = {};
+        for (const std::string& site : digest.sites) {
+            digest.counts += counts.contains(site) ? counts.at(site) : VisitCounts();
+        }
+        if (!digest.sites.empty() &&
+            (is_news(digest, visit, known_problems) ||
+             is_heartbeat_due(settings.heartbeat, now - recipient.last_posted))) {
+            Message message = compose_message_for(recipient.channel(), digest);
+            message.channel = recipient.key;
+            outbox_table.add(database, message);
+            recipient.last_posted = now;
         }
     }
+    visit.channels = as_known(recipients);
     visit.told_change = std::max(visit.told_change, last_change(database));
 }
 
-void deliver_outbox(Workspace& workspace, const std::vector<Channel>& channels,
+void deliver_outbox(Workspace& workspace, const WatchSettings& settings,
                     const DeliveryOptions& options, Log& log) {
-    const Clock clock;
-    std::map<const Channel*, Backlog> backlogs;
-    sql::Database& database = workspace.database();
-    for (const MessageRow id : database.list<MessageRow>("SELECT id FROM outbox ORDER BY id")) {
-        const Message message =
-            outbox_table.find(database, "SELECT {columns} FROM outbox WHERE id = $1", id).value();
-        const Channel* channel = find_channel(channels, message.channel);
-        Backlog& backlog = backlogs[channel];
-        if (!channel || backlog.spent >= most_spent_failing || options.interrupted()) {
-            ++backlog.messages;
-            continue;
-        }
-        const Time began = clock.now();
-        if (const Result<> sent = deliver(message, *channel, options); !sent) {
-            backlog = {backlog.messages + 1, backlog.spent + (clock.now() - began),
-                       sent.error().message()};
-            continue;
-        }
-        database.run("DELETE FROM outbox WHERE id = ?", id);
-        workspace.commit();
-        log.info(fmt::format("told {}: {}", describe(*channel), message.subject));
-    }
-    for (const auto& [channel, backlog] : backlogs) {
-        if (backlog.messages > 0 && !options.interrupted()) {
-            log.warn(fmt::format("the outbox keeps {} for the next visit: {}",
-                                 counted(backlog.messages, "message"), backlog.cause));
-        }
-    }
+    Sender(workspace, settings, options, log).run();
 }
 
 }  // namespace amble::watch

@@ -13,14 +13,14 @@ namespace amble::watch {
 /// Messages that are not yet delivered. Without the column `id`.
 extern const sql::Table<Message> outbox_table;
 
-constexpr std::string_view last_posted_fact = "last_posted_at";
+/// Puts a message in the outbox for each channel that has news which it was not told, or whose
+/// heartbeat is due. Call it before the visit's problems are saved. `counts` is by site.
+void post_digest(sql::Database& database, const WatchSettings& settings, VisitRow& visit,
+                 const StringMap<VisitCounts>& counts);
 
-/// If the visit has news that nobody was told, or a heartbeat is due, puts a message for each
-/// channel in the outbox. Call it before the visit's problems are saved.
-void post_digest(Workspace& workspace, const WatchSettings& settings, VisitRow& visit);
-
-/// Tries each waiting message once, oldest first, and warns of those that stay.
-void deliver_outbox(Workspace& workspace, const std::vector<Channel>& channels,
+/// Sends the waiting messages, oldest first, and warns of those that stay. A webhook that fails
+/// gets no more of them.
+void deliver_outbox(Workspace& workspace, const WatchSettings& settings,
                     const DeliveryOptions& options, Log& log);
 
 }  // namespace amble::watch

@@ -7,6 +7,7 @@
 
 #include "engine/settings/start.hpp"
 #include "jobs/watch/job_type.hpp"
+#include "jobs/watch/page_reader.hpp"
 #include "jobs/watch/source_rows.hpp"
 #include "jobs/watch/visit_rows.hpp"
 
@@ -68,7 +69,7 @@ std::vector<PageEvent> PageHistory::events() const {
     std::vector<PageEvent> events;
     each_change_of(workspace_.database(), page_.id, [&](VisitId visit, const PageChange& change) {
         events.push_back({visit, change.detected_at, name_of(change.kind), change.title,
-                          change.moved_to, change.diff});
+                          change.moved_to, change.diff, name_of(change.weight)});
     });
     std::unordered_set<VisitId> with_a_change;
     for (const PageEvent& event : events) {
@@ -96,13 +97,18 @@ Comparison PageHistory::compare_versions(const Version& from, const Version& to,
                                          const Table& overrides) const {
     const PageFilter filter =
         PageFilter::from_rules(load_filter_rules(workspace_.database(), page_.source), overrides);
+    const Url url = Url::parse(page_.url).value();
+    if (!from.rendering.empty() && !to.rendering.empty()) {
+        return compare(Body::rendered(unpack_rendering(from.rendering)),
+                       Body::rendered(unpack_rendering(to.rendering)), url, filter.of(url));
+    }
     const warc::StoredResponse before = or_throw(workspace_.archives().read(from.place));
     const warc::StoredResponse after = or_throw(workspace_.archives().read(to.place));
-    return compare(body_of(before, from), body_of(after, to), filter);
+    return compare(body_of(before, from), body_of(after, to), url, filter.of(url));
 }
 
 void export_changes(sql::Connection& database, const ExportOptions& options, RowWriter& writer) {
-    each_change_row(database, options.all, begin_table(changes_table, writer));
+    each_change_row(database, options.all, begin_table(exported_changes, writer));
 }
 
 }  // namespace amble::watch

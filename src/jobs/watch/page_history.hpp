@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "engine/store/workspace.hpp"
-#include "jobs/watch/comparison.hpp"
+#include "jobs/watch/compare/comparison.hpp"
 #include "jobs/watch/digest/digest.hpp"
 #include "jobs/watch/watched_rows.hpp"
 #include "results/export/tables.hpp"
@@ -21,6 +21,8 @@ struct PageEvent {
     std::string title;
     std::string moved_to;
     std::string diff;
+    /// Empty unless it is a change.
+    std::string_view weight;
 };
 
 /// One watched page. Methods throw `Failure`.

@@ -46,7 +46,7 @@ PageList::Entry* PageList::find(UrlKey key) {
 void PageList::note(SitemapListing mention) {
     const UrlKey key = key_of(mention.url);
     Entry* page = find(key);
-    if (!page && mention.is_excluded) {
+    if (page ? page->is_named : mention.is_excluded) {
         return;
     }
     if (!page) {
@@ -60,6 +60,7 @@ void PageList::note(SitemapListing mention) {
         page->is_quiet = mention.is_quiet;
     }
     page->is_excluded = mention.is_excluded;
+    page->is_named = mention.is_named;
 }
 
 void PageList::save_new() {
@@ -75,7 +76,8 @@ void PageList::save_new() {
     }
 }
 
-void PageList::save_changed() {
+void PageList::save_changed(std::optional<SitemapId> documents) {
+    kept_list_ = documents;
     std::ranges::for_each(known_, [this](const Entry& page) { save(page); });
     for (const auto& [key, page] : new_) {
         save(page);
@@ -83,7 +85,8 @@ void PageList::save_changed() {
 }
 
 void PageList::save(const Entry& page) {
-    if (page.is_excluded && page.stored_sitemap != no_sitemap) {
+    if (page.is_excluded && page.stored_sitemap != no_sitemap &&
+        page.stored_sitemap != kept_list_) {
         unlist(page.id);
     }
     if (page.is_excluded || page.sitemap == no_sitemap) {

@@ -14,7 +14,7 @@ namespace amble::watch {
 
 /// One mention of a page in a sitemap.
 struct SitemapListing {
-    /// In its normal form.
+    /// As it was written.
     std::string url;
     std::optional<Time> date;
     SitemapId sitemap;
@@ -22,6 +22,8 @@ struct SitemapListing {
     bool is_quiet = false;
     /// The URL filter leaves it out.
     bool is_excluded = false;
+    /// By the user. It is asked for at every visit, whatever date a sitemap gives it.
+    bool is_named = false;
 };
 
 /// Holds a source's pages against what its sitemaps list now, in 48 bytes a page. A page that is
@@ -35,7 +37,8 @@ public:
     /// Writes the pages that are new since the last call.
     void save_new();
     /// Once all sitemaps are read: writes new dates, and the pages that have come back.
-    void save_changed();
+    /// The `documents` stay, even where a sitemap mentions one that the URL filter leaves out.
+    void save_changed(std::optional<SitemapId> documents = {});
     /// The pages that were listed before, and that no sitemap has mentioned.
     void each_unmentioned(const std::function<void(WatchedId, SitemapId)>& visit) const;
     void unlist(WatchedId page);
@@ -51,6 +54,7 @@ private:
         SitemapId sitemap;
         bool is_quiet = false;
         bool is_excluded = false;
+        bool is_named = false;
     };
 
     Entry* find(UrlKey key);
@@ -58,6 +62,7 @@ private:
 
     sql::Database& database_;
     SourceId source_;
+    std::optional<SitemapId> kept_list_;
     /// Sorted by key.
     std::vector<Entry> known_;
     std::unordered_map<UrlKey, Entry> new_;

@@ -2,7 +2,6 @@
 
 #include "engine/store/good_copies.hpp"
 #include "formats/html/media_type.hpp"
-#include "formats/html/page.hpp"
 
 namespace amble::watch {
 namespace {
@@ -30,53 +29,22 @@ Trouble trouble_in(const Reply& reply) {
 
 }  // namespace
 
-bool holds_the_page(const Reply& reply) {
-    return reply.is_success() && reply.status() != 202 && reply.status() != 206 &&
-           reply.error().empty() && (reply.http.cut == Cut::none || reply.http.cut == Cut::length);
-}
-
-PageRecorder::PageRecorder(Workspace& workspace, const PageFilter& filter, VisitId visit,
+PageRecorder::PageRecorder(Workspace& workspace, const PageFilter& filter, PageSetting setting,
                            WatchedPage page)
     : workspace_(&workspace),
       filter_(&filter),
-      update_(workspace.database(), visit, std::move(page)) {
+      update_(workspace.database(), std::move(setting), std::move(page)) {
     if (const auto& copy = update_.page().copy) {
         archive_ = workspace.archives().path_of(copy->place.archive);
     }
 }
 
-void PageRecorder::read(const Url& url, const Reply& reply) {
-    reading_ = {};
-    const Body body{reply.content(), reply.content_type(), reply.is_truncated()};
-    if (reply.status() && reply.is_html()) {
-        reading_.title = html::read_page(body.content, body.content_type, url).title;
-    }
-    if (!holds_the_page(reply)) {
-        return;
-    }
-    const WatchedPage& page = update_.page();
-    const bool may_be_unmatched = !filter_->elements.only.empty();
-    if (!page.copy) {
-        // A baseline needs no text yet, and building the tree is most of a page's cost.
-        if (page.state != PageState::in_baseline || may_be_unmatched) {
-            reading_.comparison = compare_with_nothing(body, *filter_);
-        }
-    } else if (page.copy->payload_digest != reply.payload_digest) {
-        compare_with_copy(body, *page.copy);
-    } else if (may_be_unmatched) {
-        reading_.comparison.is_unmatched = text_of(body, *filter_).is_unmatched;
-    }
-}
-
-void PageRecorder::compare_with_copy(const Body& body, const StoredCopy& copy) {
-    const auto stored = warc::read_response(archive_, copy.place.offset, copy.place.size);
-    if (!stored) {
-        reading_.lost_copy = stored.error().cause;
-        return;
-    }
-    const Body before{stored->content, stored->head.find("Content-Type").value_or(""),
-                      copy.truncated};
-    reading_.comparison = compare(before, body, *filter_);
+void PageRecorder::read(const Url& url, const Reply& reply, const render::Rendering* rendering) {
+    const PageSetting& setting = update_.setting();
+    const PageFilter& filter = filter_->of(Url::parse(update_.page().url).value());
+    reading_ =
+        PageReader{update_.page(), archive_, filter, setting.origin, setting.wants_links}.read(
+            url, reply, rendering);
 }
 
 /// The page's state is that of the response which the 304 stands for.
@@ -103,6 +71,10 @@ void PageRecorder::save_row(const Url& url, const Reply& reply) {
     }
     PageRow row = reply.page_row(url);
     row.title = reading_.title;
+    if (update_.holds_back(reading_) &&
+        reading_.comparison.stand_in.value().kind != ProblemKind::unmatched) {
+        row.error = "a stand-in for the page";
+    }
     // After a failure, the page's last good copy stays in use.
     const std::optional<PageRow> copy = copy_that_outlasts(row, workspace_->database());
     save_page(workspace_->database(), row);
@@ -111,24 +83,35 @@ void PageRecorder::save_row(const Url& url, const Reply& reply) {
     }
 }
 
-PageRecorder::Step PageRecorder::record(const Url& url, const Reply& reply) {
+PageRecorder::Step PageRecorder::record(const Url& url, const Reply& reply,
+                                        const std::string& fault) {
+    if (!fault.empty()) {
+        reading_ = {};
+    }
     save_row(url, reply);
     if (reply.will_retry) {
         return Step::awaits_retry;
     }
     update_.was_requested(reply.started_at);
     const ReplyKind kind = reply.kind();
+    if (!fault.empty()) {
+        update_.failed({ProblemKind::failing, fault});
+        return Step::failed;
+    }
     if (kind == ReplyKind::redirect) {
         update_.redirected(reply.status().value(), *reply.redirect);
         return Step::redirected;
     }
+    if (reading_.leads_to) {
+        update_.sent_on(*reading_.leads_to, kind == ReplyKind::not_modified);
+        return Step::sent_on;
+    }
     if (kind == ReplyKind::not_modified) {
-        update_.not_modified(reply.http.head);
+        update_.not_modified(reply.http.head, reading_);
     } else if (kind == ReplyKind::gone) {
-        update_.missing();
+        update_.missing(reply.status().value());
     } else if (holds_the_page(reply)) {
-        reading_.copy = StoredCopy::of(url, reply);
-        update_.read(std::move(reading_));
+        update_.read(StoredCopy::of(url, reply), reading_);
     } else {
         update_.failed(trouble_in(reply));
         return Step::failed;

@@ -7,29 +7,29 @@
 
 namespace amble::watch {
 
-/// A whole answer, or one that was cut at our own cap.
-bool holds_the_page(const Reply& reply);
-
 /// Reads and records the replies for one watched page, from its own URL and from where that
 /// redirects. A visit gives it the site's replies, and `amble fsck --repair` the archived ones.
 class PageRecorder {
 public:
-    enum class Step { awaits_retry, redirected, ended, failed };
+    enum class Step { awaits_retry, redirected, sent_on, ended, failed };
 
     /// The references must outlive it.
-    PageRecorder(Workspace& workspace, const PageFilter& filter, VisitId visit, WatchedPage page);
+    PageRecorder(Workspace& workspace, const PageFilter& filter, PageSetting setting,
+                 WatchedPage page);
 
-    /// After `Step::redirected`, or a refusal, it is for the caller to go on or to end the page.
+    /// After `Step::redirected`, `Step::sent_on` or a refusal, it is for the caller to go on or to
+    /// end the page.
     PageUpdate& update() { return update_; }
     const PageUpdate& update() const { return update_; }
 
     /// The slow part, for any thread.
-    void read(const Url& url, const Reply& reply);
+    void read(const Url& url, const Reply& reply, const render::Rendering* rendering = nullptr);
+    const Reading& reading() const { return reading_; }
     /// Writes the rows of the reply that it has just read.
-    Step record(const Url& url, const Reply& reply);
+    /// With a `fault`, the reply is not taken for the page.
+    Step record(const Url& url, const Reply& reply, const std::string& fault = {});
 
 private:
-    void compare_with_copy(const Body& body, const StoredCopy& copy);
     void save_row(const Url& url, const Reply& reply);
     PageRow row_for_revisit(const Url& url, const Reply& reply) const;
 

@@ -1,53 +1,61 @@
 #pragma once
 
-#include <optional>
-#include <string>
-
-#include "jobs/watch/comparison.hpp"
-#include "jobs/watch/watched_rows.hpp"
+#include "jobs/watch/page_reader.hpp"
 
 namespace amble::watch {
 
-/// What a good response holds.
-struct Reading {
-    StoredCopy copy;
-    std::string title;
-    Comparison comparison;
-    /// Why the last copy could not be read to compare it, or empty.
-    std::string lost_copy;
+/// Where a page stands in its visit.
+struct PageSetting {
+    VisitId visit;
+    /// The name of its source.
+    std::string site;
+    Origin origin = Origin::sitemap;
+    bool wants_links = false;
 };
 
 /// Turns the answers for one page into its new state, its versions and at most one change.
 /// After any redirects, exactly one of the other methods ends it and writes the rows.
 class PageUpdate {
 public:
-    PageUpdate(sql::Database& database, VisitId visit, WatchedPage page)
-        : database_(&database), visit_(visit), page_(std::move(page)) {}
+    PageUpdate(sql::Database& database, PageSetting setting, WatchedPage page)
+        : database_(&database), setting_(std::move(setting)), page_(std::move(page)) {}
 
     const WatchedPage& page() const { return page_; }
+    const PageSetting& setting() const { return setting_; }
 
     void was_requested(Time at);
     void redirected(int status, const Url& target);
+    /// By a refresh or a script. `is_as_before`: the copy does so too.
+    void sent_on(const Url& target, bool is_as_before);
     std::size_t redirects() const { return redirects_; }
 
-    void read(Reading reading);
-    void not_modified(const ResponseHead& head);
-    /// 404 or 410.
-    void missing();
-    /// The last redirect leads to a page that is watched in its own right, or to another site.
+    /// Whether `read` would keep the last copy, since this is a stand-in that has not stayed long.
+    bool holds_back(const Reading& reading) const;
+    void read(StoredCopy copy, const Reading& reading);
+    void not_modified(const ResponseHead& head, const Reading& reading);
+    /// 404 or 410. A page that was there and gives 404 waits for `settle_missing_pages`.
+    void missing(int status);
+    void confirm_gone();
+    /// The last redirect leads to a page that is watched in its own right, or to none that is.
     void led_away(const Url& target, bool is_watched);
     /// The page stays due, so the next visit tries it again.
     void failed(Trouble trouble);
+    /// The same, and it counts as one more visit of this stand-in. False, and nothing is written,
+    /// if it has now stayed long enough to be believed.
+    bool failed_for_now(const StandIn& stand_in);
 
 private:
-    bool is_new_detour(const Reading& reading) const;
+    int visits_with(const StandIn& stand_in) const;
+    bool is_new_detour(const StoredCopy& copy, const Reading& reading) const;
     void arrive(const Comparison& comparison);
     void settle(std::optional<Trouble> trouble);
+    Dating dating() const;
     void save();
 
     sql::Database* database_;
-    VisitId visit_;
+    PageSetting setting_;
     WatchedPage page_;
+
     std::optional<Time> requested_at_;
     std::size_t redirects_ = 0;
     /// Where the permanent redirects at the start of the chain lead.
@@ -56,6 +64,7 @@ private:
     bool is_settled_ = false;
     std::optional<ChangeKind> change_;
     std::string diff_;
+    Evidence evidence_;
 };
 
 }  // namespace amble::watch

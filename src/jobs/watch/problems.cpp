@@ -19,10 +19,12 @@ bool Problems::wants_example(ProblemKind kind) const {
     return !has(kind) || by_kind_.at(kind).examples.size() < most_examples;
 }
 
-void Problems::append_to(std::vector<WatchProblem>& problems, const std::string& site) const {
+void Problems::append_to(std::vector<WatchProblem>& problems, const std::string& site,
+                         bool is_silent) const {
     for (const auto& [kind, problem] : by_kind_) {
         problems.push_back(problem);
         problems.back().site = site;
+        problems.back().is_silence = is_silent && kind == ProblemKind::site_down;
     }
 }
 
@@ -31,7 +33,8 @@ bool has_unreachable(const std::vector<WatchProblem>& problems) {
     return std::ranges::any_of(problems, [](const WatchProblem& problem) {
         const ProblemKind kind = problem.kind;
         return kind == site_down || kind == no_sitemap || kind == sitemap_broken ||
-               kind == failing || kind == bot_check;
+               kind == failing || kind == bot_check || kind == unmatched || kind == redirected ||
+               kind == empty_shell || kind == stand_in || kind == nothing_listed;
     });
 }
 

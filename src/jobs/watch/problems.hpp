@@ -18,7 +18,8 @@ public:
     /// Whether `add` would keep a URL, so that the caller can skip looking one up.
     bool wants_example(ProblemKind kind) const;
     bool has(ProblemKind kind) const { return by_kind_.contains(kind); }
-    void append_to(std::vector<WatchProblem>& problems, const std::string& site) const;
+    void append_to(std::vector<WatchProblem>& problems, const std::string& site,
+                   bool is_silent) const;
 
 private:
     std::map<ProblemKind, WatchProblem> by_kind_;

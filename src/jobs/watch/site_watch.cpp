@@ -31,21 +31,23 @@ void SiteWatch::located(const Url& site, const RobotsReading& robots) {
     is_located_ = true;
     if (robots.failure) {
         problems_.add(ProblemKind::site_down, "", robots.failure->detail);
+        is_silent_ =
+            !robots.was_answered && (robots.failure->kind == Refusal::Kind::robots_unreachable ||
+                                     robots.failure->kind == Refusal::Kind::no_dns_answer);
         return;
     }
-    listing_.emplace(context_, source_, row_, rules_.filter, problems_, owner_);
+    listing_.emplace(context_, source_, row_, rules_, problems_, owner_);
     listing_->start(site, [this] { listed(); });
 }
 
 void SiteWatch::listed() {
     listed_at_ = context_.engine.loop().now();
-    round_.emplace(
-        context_, source_, row_.id, due_rule(), rules_.filter,
-        [this](const Url& url) { return listing_.value().is_on_site(url); }, owner_);
+    round_.emplace(context_, source_, row_.id, due_rule(), rules_.filter, listing_.value(), owner_);
 }
 
 DueRule SiteWatch::due_rule() const {
-    return {context_.visit, is_baseline(), listed_at_, rules_.recheck};
+    return {context_.visit, is_baseline(),    listed_at_,
+            rules_.recheck, context_.renders, listing_ ? listing_->own_lists() : OwnLists()};
 }
 
 bool SiteWatch::report_to(Digest& digest) {
@@ -60,10 +62,15 @@ bool SiteWatch::report_to(Digest& digest) {
         !problems_.has(ProblemKind::sitemap_broken)) {
         problems_.add(ProblemKind::sitemap_broken, "", "the time ran out first");
     }
-    problems_.append_to(digest.problems, source_.name);
+    if (const std::string link = round_ ? round_->link_left_out() : ""; !link.empty()) {
+        problems_.add(ProblemKind::not_reached, link,
+                      "there are too many links to follow; narrow them with --exclude-url");
+    }
+    problems_.append_to(digest.problems, source_.name, is_silent_);
 
-    const bool has_no_list =
-        problems_.has(ProblemKind::no_sitemap) || problems_.has(ProblemKind::sitemap_broken);
+    const bool has_no_list = problems_.has(ProblemKind::no_sitemap) ||
+                             problems_.has(ProblemKind::sitemap_broken) ||
+                             problems_.has(ProblemKind::nothing_listed);
     const bool found_nothing = round_ && has_no_list && digest.counts.listed == listed_before;
     return !problems_.has(ProblemKind::site_down) && !found_nothing;
 }

@@ -22,13 +22,7 @@ public:
 
     bool is_under_way() const;
     bool is_at_page_limit() const { return round_ && round_->is_at_page_limit(); }
-    /// See `PageRound`.
-    std::size_t short_of_room() const { return round_ ? round_->short_of_room() : 0; }
-    void try_for_room() {
-        if (round_) {
-            round_->try_for_room();
-        }
-    }
+    const std::string& name() const { return source_.name; }
     /// The host on which the site answered.
     std::string_view host() const { return site_.host(); }
 
@@ -46,6 +40,8 @@ private:
     /// The site of its start.
     SiteId owner_;
     bool is_located_ = false;
+    /// It gave no answer at all.
+    bool is_silent_ = false;
     Url site_;
     Time listed_at_;
     Problems problems_;

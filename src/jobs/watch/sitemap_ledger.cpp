@@ -33,14 +33,15 @@ SitemapId save_sitemap(sql::Database& database, const SitemapRow& sitemap) {
 SitemapLedger::SitemapLedger(sql::Database& database, SourceId source, bool is_baseline)
     : database_(database), source_(source), is_baseline_(is_baseline) {
     for (const SitemapRow& row : load_sitemaps(database, source)) {
-        ids_.emplace(row.url, row.id);
+        ids_.emplace(normal_href(row.url), row.id);
         sitemaps_.emplace(row.id, Sitemap{row});
     }
 }
 
 SitemapLedger::Sitemap& SitemapLedger::open(const std::string& url, const std::string& parent_url) {
-    const Sitemap* parent = parent_url.empty() ? nullptr : &sitemaps_.at(ids_.at(parent_url));
-    const auto [place, is_new] = ids_.try_emplace(url);
+    const Sitemap* parent =
+        parent_url.empty() ? nullptr : &sitemaps_.at(ids_.at(normal_href(parent_url)));
+    const auto [place, is_new] = ids_.try_emplace(normal_href(url));
     if (is_new) {
         SitemapRow row{.source = source_,
                        .url = url,
@@ -53,12 +54,31 @@ SitemapLedger::Sitemap& SitemapLedger::open(const std::string& url, const std::s
     return sitemap;
 }
 
+SitemapId SitemapLedger::open_own(Origin origin) {
+    Sitemap& list = open(std::string(OwnLists::url_of(origin)), "");
+    list.outcome = Outcome::own_list;
+    return list.id;
+}
+
+bool SitemapLedger::is_of_links(SitemapId id) const {
+    const std::string& url = sitemaps_.at(id).url;
+    return url == OwnLists::url_of(Origin::linked_page) ||
+           url == OwnLists::url_of(Origin::linked_document);
+}
+
+bool SitemapLedger::has_ever_had_sitemap() const {
+    return std::ranges::any_of(sitemaps_,
+                               [](const auto& entry) { return entry.second.copy.has_value(); });
+}
+
 void SitemapLedger::record(Sitemap& sitemap, const SitemapFile& file, Time now) {
     if (file.is_wrong_guess()) {
         sitemap.owes_baseline = false;
         return;
     }
     sitemap.outcome = file.fault.empty() ? Outcome::whole : Outcome::faulty;
+    sitemap.is_window = sitemap.is_window || file.summary.kind == sitemap::Kind::rss ||
+                        file.summary.kind == sitemap::Kind::atom;
     if (file.copy) {
         static const sql::Table<StoredCopy> copies("sitemaps", describe_copy);
         copies.write(database_, "UPDATE sitemaps SET ({columns}) = ({values}) WHERE id = $1",
@@ -84,12 +104,13 @@ void SitemapLedger::close(bool was_guessing) {
         if (is_missing && (!found_one || !sitemap.was_faulty)) {
             sitemap.outcome = Outcome::faulty;
         }
+        has_lost_sitemap_ = has_lost_sitemap_ || (is_missing && !found_one);
         const bool is_faulty = sitemap.outcome == Outcome::faulty;
         has_new_fault_ = has_new_fault_ || (is_faulty && !sitemap.was_faulty);
         database_.run(
             "UPDATE sitemaps SET (parent, was_faulty, owes_baseline) = (?, ?, ?) WHERE id = ?",
             sitemap.parent, is_faulty || is_missing,
-            sitemap.owes_baseline && sitemap.outcome != Outcome::whole, id);
+            sitemap.owes_baseline && (is_faulty || sitemap.outcome == Outcome::not_named), id);
     }
     has_new_fault_ = has_new_fault_ || !found_one;
 }
@@ -107,7 +128,8 @@ bool SitemapLedger::is_below_a_fault(const Sitemap& sitemap) const {
 bool SitemapLedger::is_absence_certain(SitemapId id) const {
     // Pages shift between a site's numbered sitemaps, so the page may be in the one that broke.
     // That holds up the others' removals for one visit, not for as long as it stays broken.
-    return !has_new_fault_ && !is_below_a_fault(sitemaps_.at(id));
+    const Sitemap& sitemap = sitemaps_.at(id);
+    return sitemap.outcome == Outcome::own_list || (!has_new_fault_ && !is_below_a_fault(sitemap));
 }
 
 }  // namespace amble::watch

@@ -12,6 +12,8 @@
 namespace amble::watch {
 namespace {
 
+constexpr std::string_view section_label = "under ";
+
 Start site_of(Start start) {
     start.url = start.url.resolve("/").value();
     return start;
@@ -26,9 +28,9 @@ bool looks_like_a_sitemap(const Url& url) {
 }
 
 /// Sources in the order first named.
-class Plan {
+class SourcePlan {
 public:
-    void add(const Start& start, std::vector<std::string>& warnings) {
+    void add(const Start& start) {
         const auto [place, is_new] = places_.try_emplace(source_name(start.url), sources.size());
         if (is_new) {
             sources.push_back({.name = place->first, .start = start});
@@ -36,9 +38,9 @@ public:
         if (looks_like_a_sitemap(start.url)) {
             sources[place->second].sitemaps.push_back(start.url);
         } else if (start.url.target() != "/") {
-            warnings.push_back(fmt::format(
-                "all of {} is watched, not just {}; narrow it with --include-url or --urls",
-                place->first, start.url.target()));
+            sources[place->second].typed_pages.push_back(start);
+        } else {
+            sources[place->second].is_whole = true;
         }
     }
 
@@ -58,7 +60,7 @@ private:
     StringMap<std::size_t> places_;
 };
 
-void add_shared_sitemap(Plan& plan, const Url& sitemap) {
+void add_shared_sitemap(SourcePlan& plan, const Url& sitemap) {
     Source* source = plan.sources.size() == 1 ? &plan.sources.front() : plan.find(sitemap);
     if (!source) {
         throw Failure(
@@ -70,12 +72,56 @@ void add_shared_sitemap(Plan& plan, const Url& sitemap) {
 
 }  // namespace
 
+bool Source::looks_for_sitemaps() const {
+    return sitemaps.empty() && ((is_whole && pages.empty()) || !sections().empty());
+}
+
+std::vector<std::string> Source::sections() const {
+    std::vector<std::string> paths;
+    for (const Start& page : typed_pages) {
+        if (page.url.target().ends_with('/') && (!is_whole || !pages.empty())) {
+            paths.push_back(normal_href(page.url.target()));
+        }
+    }
+    return paths;
+}
+
 std::string Source::chosen_lists() const {
     std::string text = pages.empty() ? "" : "urls\n";
     for (const Url& sitemap : sitemaps) {
         text += sitemap.href() + "\n";
     }
-    return text;
+    for (const std::string& path : sections()) {
+        text += fmt::format("{}{}\n", section_label, path);
+    }
+    if (!typed_pages.empty()) {
+        // A sum, since every request's notes hold this text, and the order means nothing.
+        std::uint64_t sum = is_whole ? 1 : 0;
+        for (const Start& page : typed_pages) {
+            sum += hash64(page.url.target());
+        }
+        text += fmt::format("typed {:x}\n", sum);
+    }
+    return text + (takes_documents ? "documents\n" : "") + (follows_links ? "links\n" : "");
+}
+
+std::vector<std::string> sections_in(std::string_view chosen_lists) {
+    std::vector<std::string> paths;
+    for (const std::string_view line : split(chosen_lists, "\n")) {
+        if (line.starts_with(section_label)) {
+            paths.emplace_back(line.substr(section_label.size()));
+        }
+    }
+    return paths;
+}
+
+bool is_in_sections(const Url& url, const std::vector<std::string>& sections) {
+    if (sections.empty()) {
+        return true;
+    }
+    const std::string target = normal_href(url.target());
+    return std::ranges::any_of(sections,
+                               [&](const std::string& path) { return target.starts_with(path); });
 }
 
 std::string source_name(const Url& url) {
@@ -112,10 +158,10 @@ std::vector<Start> GivenLists::implied_starts(const Values& values) const {
 }
 
 std::vector<Source> plan_sources(const Config& config, const std::vector<Start>& starts,
-                                 const GivenLists& lists, std::vector<std::string>& warnings) {
-    Plan plan;
+                                 const GivenLists& lists) {
+    SourcePlan plan;
     for (const Start& start : starts) {
-        plan.add(start, warnings);
+        plan.add(start);
     }
     for (const Start& sitemap : lists.sitemaps) {
         add_shared_sitemap(plan, sitemap.url);
@@ -127,7 +173,13 @@ std::vector<Source> plan_sources(const Config& config, const std::vector<Start>&
     for (const std::string& host : config.hosts()) {
         own_sitemaps.by_host[host] = config.only_site(host).list(option::sitemap);
     }
+    const auto documents =
+        config.per_site([](const Values& site) { return site.get(option::documents); });
+    const auto links =
+        config.per_site([](const Values& site) { return site.get(option::follow_links); });
     for (Source& source : plan.sources) {
+        source.takes_documents = documents.of(source.start.url.host());
+        source.follows_links = links.of(source.start.url.host());
         for (const Start& sitemap : own_sitemaps.of(source.start.url.host())) {
             source.sitemaps.push_back(sitemap.url);
         }

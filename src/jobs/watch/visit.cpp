@@ -5,32 +5,30 @@
 
 #include "engine/loop/engine.hpp"
 #include "jobs/watch/outbox.hpp"
+#include "jobs/watch/ranking.hpp"
 #include "jobs/watch/site_watch.hpp"
 
 namespace amble::watch {
 namespace {
 
-/// A visit that waits for room under `--max-pages` ends if there still is none, since its pages
-/// would otherwise never be read again.
-bool can_resume(const VisitRow& visit, const PageBudget& budget) {
-    if (visit.state == VisitState::at_page_limit) {
-        return !budget.is_any_site_full();
-    }
-    return visit.state != VisitState::done;
+/// A visit of several sites ends at `--max-pages`, since the others would otherwise wait unread for
+/// the largest. The next takes first the pages that have waited longest.
+bool can_resume(const VisitRow& visit, const VisitPlan& plan) {
+    return visit.was_cut_short() || (visit.state == VisitState::at_page_limit &&
+                                     plan.sites.size() == 1 && plan.sites == visit.digest.sites);
 }
 
-VisitRow open_visit(sql::Database& database, const PageBudget& budget,
-                    const std::vector<Source>& sources) {
+VisitRow open_visit(sql::Database& database, const VisitPlan& plan) {
     const Time now = wall_time();
     VisitRow visit = latest_visit(database).value_or(VisitRow{.state = VisitState::done});
-    if (!can_resume(visit, budget)) {
+    if (!can_resume(visit, plan)) {
         visit = {.digest = {.visit = {visit.digest.visit.value + 1}, .started_at = now},
                  .told_change = last_change(database)};
     }
     visit.state = VisitState::running;
     visit.run_started_at = now;
-    visit.digest.sites.clear();
-    std::ranges::transform(sources, std::back_inserter(visit.digest.sites), &Source::name);
+    visit.digest.sites = plan.sites;
+    visit.extra_sites = plan.extra_sites;
     save_visit(database, visit);
     return visit;
 }
@@ -43,22 +41,44 @@ VisitState state_after(Ending ending, const std::deque<SiteWatch>& sites) {
                                                                     : VisitState::done;
 }
 
+/// Gives the counts by site.
+StringMap<VisitCounts> gather_reports(std::deque<SiteWatch>& sites, VisitResult& result) {
+    Digest& digest = result.visit.digest;
+    digest.counts = {};
+    digest.ended_at = wall_time();
+    result.has_failed = result.ending == Ending::finished;
+    StringMap<VisitCounts> counts;
+    for (SiteWatch& site : sites) {
+        Digest own;
+        result.has_failed = !site.report_to(own) && result.has_failed;
+        digest.counts += counts[site.name()] = own.counts;
+        std::ranges::move(own.problems, std::back_inserter(digest.problems));
+    }
+    digest.baseline = !result.has_failed && std::ranges::all_of(sites, &SiteWatch::is_baseline);
+    result.visit.state = state_after(result.ending, sites);
+    return counts;
+}
+
 }  // namespace
 
 VisitResult run_visit(Workspace& workspace, const Settings& common, Observer& observer,
                       control::ControlChannel& channel, const WatchSettings& settings,
-                      const std::vector<Source>& sources, const std::atomic<bool>& interrupt) {
+                      const std::vector<Source>& sources, const VisitPlan& plan,
+                      const std::atomic<bool>& interrupt) {
     Engine engine(common, workspace, observer, &channel);
-    VisitContext context{engine, settings, {}, PageBudget(engine)};
-    VisitResult result{.visit = open_visit(context.database(), context.budget, sources)};
+    VisitResult result{.visit = open_visit(engine.database(), plan)};
     Digest& digest = result.visit.digest;
-    context.visit = digest.visit;
+    const std::vector<Source> visited = plan.sources_among(sources);
+    VisitContext context{
+        engine, settings, digest.visit, {settings.max_pages, visited, digest.visit, false}};
     engine.set_round(digest.visit.value);
-    context.sources.insert(digest.sites.begin(), digest.sites.end());
+    for (const Source& source : sources) {
+        context.sources.insert(source.name);
+    }
     engine.sites().forget_reasons();
 
     std::deque<SiteWatch> sites;
-    for (const Source& source : sources) {
+    for (const Source& source : visited) {
         sites.emplace_back(context, source);
     }
     VisitJob job(context);
@@ -67,15 +87,9 @@ VisitResult run_visit(Workspace& workspace, const Settings& common, Observer& ob
         return result;
     }
 
-    digest.counts = {};
-    digest.ended_at = wall_time();
-    result.has_failed = result.ending == Ending::finished;
-    for (SiteWatch& site : sites) {
-        result.has_failed = !site.report_to(digest) && result.has_failed;
-    }
-    digest.baseline = !result.has_failed && std::ranges::all_of(sites, &SiteWatch::is_baseline);
-    result.visit.state = state_after(result.ending, sites);
-    post_digest(workspace, settings, result.visit);
+    const StringMap<VisitCounts> counts = gather_reports(sites, result);
+    rank_changes(context.database(), digest.visit, counts);
+    post_digest(context.database(), settings, result.visit, counts);
     result.visit.has_digest = true;
     save_problems(context.database(), digest);
     // Until its digest has been shown it stays `running`, so that a crash cannot lose it.

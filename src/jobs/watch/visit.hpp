@@ -7,6 +7,7 @@
 #include "engine/loop/observer.hpp"
 #include "engine/loop/run_totals.hpp"
 #include "jobs/watch/source.hpp"
+#include "jobs/watch/timetable.hpp"
 #include "jobs/watch/visit_rows.hpp"
 #include "jobs/watch/watch_settings.hpp"
 
@@ -24,6 +25,7 @@ struct VisitResult {
 /// with its messages in the outbox. All of it is committed.
 VisitResult run_visit(Workspace& workspace, const Settings& common, Observer& observer,
                       control::ControlChannel& channel, const WatchSettings& settings,
-                      const std::vector<Source>& sources, const std::atomic<bool>& interrupt);
+                      const std::vector<Source>& sources, const VisitPlan& plan,
+                      const std::atomic<bool>& interrupt);
 
 }  // namespace amble::watch

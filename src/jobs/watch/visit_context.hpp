@@ -4,6 +4,7 @@
 #include "engine/loop/page_budget.hpp"
 #include "engine/page/page_pipeline.hpp"
 #include "jobs/watch/digest/digest.hpp"
+#include "jobs/watch/page_allowance.hpp"
 #include "jobs/watch/watch_settings.hpp"
 
 namespace amble::watch {
@@ -13,14 +14,17 @@ struct VisitContext {
     JobEnvironment& engine;
     const WatchSettings& settings;
     VisitId visit;
-    PageBudget budget;
+    PageAllowance allowance;
     /// The names of all sources.
     StringSet sources;
     /// `done`, `queued` and `failed`, for the display.
     Progress progress;
     /// For each site that has given a page, the site of the source that asked for it.
     std::unordered_map<SiteId, SiteId> owners;
-    PagePipeline pages{engine};
+    /// It only counts the rows of `pages`.
+    PageBudget budget{engine};
+    bool renders = engine.settings().get(option::render);
+    PagePipeline pages{engine, read_render_settings(engine.settings())};
 
     sql::Database& database() const { return engine.database(); }
 };

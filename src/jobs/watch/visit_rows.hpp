@@ -11,7 +11,7 @@
 
 namespace amble::watch {
 
-/// Workspaces store the numbers. The next run resumes a visit that is not `done`.
+/// Workspaces store the numbers. The next run resumes a visit that was cut short.
 enum class VisitState {
     /// Also after an interrupt or a crash.
     running = 0,
@@ -28,6 +28,14 @@ struct VisitRow {
     /// Whether some run of it has got as far as a digest.
     bool has_digest = false;
     ChangeId told_change;
+    /// The sites that it visits out of turn, since they gave no answer.
+    std::vector<std::string> extra_sites;
+    /// The channels that are known by its end, for outbox.hpp.
+    std::vector<std::string> channels;
+
+    bool was_cut_short() const {
+        return state == VisitState::running || state == VisitState::out_of_time;
+    }
 };
 
 struct ChangeRow {
@@ -41,22 +49,29 @@ struct ProblemRow {
 };
 
 extern const sql::Table<VisitRow> visits_table;
-/// Without the columns `id` and `page`. The rest are the fields of `amble export changes`.
+/// Without the columns `id` and `page`.
 extern const sql::Table<ChangeRow> changes_table;
+/// The fields of `amble export changes`.
+extern const sql::Table<ChangeRow> exported_changes;
 extern const sql::Table<ProblemRow> problems_table;
 void describe_problem_kind(sql::Columns& column, std::string_view name, ProblemKind& kind);
 
 /// The latest `most`, newest first.
 std::vector<VisitRow> load_visits(sql::Database& database, std::size_t most);
 std::optional<VisitRow> latest_visit(sql::Database& database);
+/// Newest first, for as long as `goes_on` says so.
+void each_visit(sql::Database& database, const std::function<bool(const VisitRow&)>& goes_on);
 void save_visit(sql::Database& database, const VisitRow& visit);
 
 void add_change(sql::Database& database, VisitId visit, WatchedId page, const PageChange& change);
 ChangeId last_change(sql::Database& database);
-/// Fills in the digest's first `most` changes that follow `after`, and counts the rest.
-void load_changes(sql::Database& database, Digest& digest, ChangeId after = {},
-                  std::size_t most = std::numeric_limits<std::size_t>::max());
-/// The rows of `changes_table` in the order found: the latest visit's, or those of all.
+using IsFolded = std::function<bool(const PageChange&)>;
+/// Fills in the digest's first `most` changes that follow `after`, and counts the rest. Major ones
+/// come first.
+void load_changes(sql::Database& database, Digest& digest, const IsFolded& is_folded,
+                  ChangeId after = {}, std::size_t most = std::numeric_limits<std::size_t>::max());
+/// The rows of `exported_changes`, in that order within a visit: the latest visit's, or those of
+/// all.
 void each_change_row(sql::Connection& database, bool all, const sql::Connection::Visitor& visit);
 void each_change_of(sql::Database& database, WatchedId page,
                     const std::function<void(VisitId, const PageChange&)>& visit);
@@ -76,7 +91,7 @@ struct VisitTotals {
     VisitId visit;
     bool baseline = false;
     std::uint64_t problems = 0;
-    /// By the name of their kind.
+    /// Major ones by the name of their kind, and the rest as "minor".
     std::map<std::string, std::uint64_t> changes;
 };
 
@@ -85,8 +100,9 @@ std::optional<VisitTotals> latest_visit_totals(sql::Connection& database);
 
 void save_problems(sql::Database& database, const Digest& digest);
 std::vector<WatchProblem> load_problems(sql::Database& database, VisitId visit);
-/// Those of the latest digest.
-std::vector<WatchProblem> load_latest_problems(sql::Database& database);
+/// Each site's, from the latest digest that covered it.
+std::vector<WatchProblem> load_latest_problems(sql::Database& database,
+                                               const std::vector<std::string>& sites);
 
 /// As much as `changes.html` and the feed can show.
 VisitHistory load_history(sql::Database& database, std::uint64_t seed);

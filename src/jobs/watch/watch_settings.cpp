@@ -1,15 +1,13 @@
 #include "jobs/watch/watch_settings.hpp"
 
+#include <algorithm>
+
+#include "base/text.hpp"
 #include "engine/gate/profiles.hpp"
+#include "formats/url/domain.hpp"
 
 namespace amble::watch {
 namespace {
-
-SiteRules read_site(const Values& values) {
-    SiteRules site{.filter = PageFilter::read(values)};
-    values.read(option::recheck, site.recheck);
-    return site;
-}
 
 void add_checked(std::vector<Channel>& channels, Channel channel, const Value& origin) {
     if (const Result<> checked = check_channel(channel); !checked) {
@@ -36,19 +34,56 @@ void read_mail(const Values& values, std::vector<Channel>& channels) {
     add_checked(channels, std::move(mail), {.place = "mail"});
 }
 
-std::vector<Channel> read_channels(const Values& values) {
+/// With `general`, only the kinds that `values` has of its own.
+std::vector<Channel> read_channels(const Values& values, const Values* general = nullptr) {
+    const auto is_own = [&](const Option& option) {
+        return !general || &values.all(option) != &general->all(option);
+    };
     std::vector<Channel> channels;
-    WebhookChannel webhook{.signing_key = values.get(option::webhook_secret)};
-    values.read(option::webhook_format, webhook.format);
-    for (const Value& url : values.all(option::webhook)) {
-        webhook.url = url.text;
-        add_checked(channels, webhook, url);
+    if (is_own(option::webhook) || is_own(option::webhook_secret) ||
+        is_own(option::webhook_format)) {
+        WebhookChannel webhook{.signing_key = values.get(option::webhook_secret)};
+        values.read(option::webhook_format, webhook.format);
+        for (const Value& url : values.all(option::webhook)) {
+            webhook.url = url.text;
+            add_checked(channels, webhook, url);
+        }
     }
-    read_mail(values, channels);
-    for (const Value& command : values.all(option::exec)) {
-        add_checked(channels, ExecChannel{command.text}, command);
+    if (is_own(option::mail_to)) {
+        read_mail(values, channels);
+    }
+    if (is_own(option::exec)) {
+        for (const Value& command : values.all(option::exec)) {
+            add_checked(channels, ExecChannel{command.text}, command);
+        }
     }
     return channels;
+}
+
+/// By `--forget`, or by an empty list in a config file.
+std::set<std::string, std::less<>> read_dropped_channels(const Values& values) {
+    const auto is_dropped = [&](const Option& option) {
+        const auto forgets_it = [&](const Value& which) {
+            return parse_switch(which.text).value_or(false) ||
+                   std::ranges::any_of(split(which.text, ", "), [&](std::string_view name) {
+                       return name.substr(name.starts_with("--") ? 2 : 0) == option.name;
+                   });
+        };
+        return (values.has(option) && values.all(option).empty()) ||
+               std::ranges::any_of(values.all(option::forget), forgets_it);
+    };
+    const std::initializer_list<std::pair<const Option*, const char*>> kinds{
+        {&option::webhook, "webhook"},
+        {&option::exec, "exec"},
+        {&option::smtp, "mail"},
+        {&option::mail_to, "mail"}};
+    std::set<std::string, std::less<>> dropped;
+    for (const auto& [option, kind] : kinds) {
+        if (is_dropped(*option)) {
+            dropped.emplace(kind);
+        }
+    }
+    return dropped;
 }
 
 FailOn read_fail_on(const Values& values) {
@@ -78,7 +113,59 @@ std::optional<Schedule> read_schedule(const Values& values) {
     return schedule;
 }
 
+Interest read_interest(const Values& values, std::string prefix = {}) {
+    return {std::move(prefix), values.get(option::notify_on), values.list(option::alert_on)};
+}
+
+/// `host` is empty for the sites that have no table.
+SiteRules read_site(const Config& config, const std::string& host) {
+    const Values values = config.for_site(host);
+    SiteRules site{.filter = PageFilter::read(values),
+                   .has_own_patterns = &values.all(option::include_url) !=
+                                       &config.general().all(option::include_url),
+                   .schedule = read_schedule(values),
+                   .interests = {read_interest(values)}};
+    values.read(option::recheck, site.recheck);
+    std::set<std::string> paths;
+    for (const std::string& prefix : config.page_prefixes()) {
+        const std::size_t slash = prefix.find('/');
+        if (slash == 0 || are_www_twins(prefix.substr(0, slash), host)) {
+            paths.insert(prefix.substr(slash));
+        }
+    }
+    for (const std::string& path : paths) {
+        const Values own = config.for_pages(host, path);
+        site.filter.add_section(path, own);
+        site.interests.insert(site.interests.begin(), read_interest(own, path));
+    }
+    return site;
+}
+
+PerSite<SiteRules> read_sites(const Config& config) {
+    PerSite<SiteRules> sites{read_site(config, "")};
+    for (const std::string& host : config.hosts()) {
+        sites.by_host.emplace(host, read_site(config, host));
+    }
+    for (const std::string& prefix : config.page_prefixes()) {
+        const std::string host(split_once(prefix, '/').first);
+        if (!host.empty() && &sites.of(host) == &sites.general) {
+            sites.by_host.emplace(host, read_site(config, host));
+        }
+    }
+    return sites;
+}
+
 }  // namespace
+
+const Interest& SiteRules::interest_in(const Url& page) const {
+    const std::string target = normal_href(page.target());
+    return *std::ranges::find_if(
+        interests, [&](const Interest& interest) { return target.starts_with(interest.prefix); });
+}
+
+Result<NotifyOn> parse_notify_on(std::string_view name) {
+    return parse_choice<NotifyOn>(name, {{"major", NotifyOn::major}, {"any", NotifyOn::any}});
+}
 
 Result<FailOn> parse_fail_on(std::string_view names) {
     FailOn fail_on;
@@ -106,13 +193,18 @@ std::vector<Profile> profiles() {
 
 WatchSettings read_watch_settings(const Config& config) {
     const Values values = config.general();
-    return {.sites = config.per_site(read_site),
-            .channels = read_channels(values),
-            .heartbeat = values.get(option::heartbeat),
-            .fail_on = read_fail_on(values),
-            .is_daemon = values.get(option::daemon),
-            .schedule = read_schedule(values),
-            .keep = values.get(option::keep)};
+    WatchSettings settings{.sites = read_sites(config),
+                           .channels = {{"", read_channels(values)}},
+                           .dropped_channels = read_dropped_channels(values),
+                           .heartbeat = values.get(option::heartbeat),
+                           .fail_on = read_fail_on(values),
+                           .is_daemon = values.get(option::daemon),
+                           .keep = values.get(option::keep),
+                           .max_pages = values.get(option::max_pages)};
+    for (const std::string& host : config.hosts()) {
+        settings.channels[host] = read_channels(config.for_site(host), &values);
+    }
+    return settings;
 }
 
 }  // namespace amble::watch

@@ -12,6 +12,8 @@ void describe_progress(sql::Columns& column, Standing& page) {
     column("state", page.state);
     column("tried_visit", page.tried_visit);
     column("news_visit", page.news_visit);
+    column("looked_again", page.was_looked_at_again);
+    column("stand_in_visits", page.stand_in_visits);
     column.group(page.trouble, [](sql::Columns& part, Trouble& trouble) {
         describe_problem_kind(part, "trouble", trouble.kind);
         part("trouble_detail", trouble.detail, sql::Text::null_if_empty);
@@ -22,6 +24,9 @@ void describe_listing(sql::Columns& column, Standing& page) {
     column(column.in_cluster() ? "number" : "id", page.id);
     column("key", page.key);
     column("listed_date", page.listed_date);
+    if (!column.in_cluster()) {
+        column.read_only("sitemap", page.sitemap);
+    }
 }
 
 /// What a request for the page can change, its copy aside.
@@ -30,6 +35,8 @@ void describe_reading(sql::Columns& column, WatchedPage& page) {
     column("title", page.title, sql::Text::null_if_empty);
     column("moved_to", page.moved_to, sql::Text::null_if_empty);
     column("detour", page.detour, sql::Text::null_if_empty);
+    column("stand_in", page.stand_in);
+    column("rendering", page.rendering, sql::Text::raw_or_null);
 }
 
 const sql::Table<Standing> page_standings("watched", [](sql::Columns& column, Standing& page) {
@@ -45,6 +52,7 @@ const sql::Table<Version> versions_table("versions", [](sql::Columns& column, Ve
     column("title", version.title, sql::Text::null_if_empty);
     column("truncated", version.truncated);
     describe_place(column, version.place);
+    column("rendering", version.rendering, sql::Text::raw_or_null);
 });
 
 }  // namespace
@@ -58,6 +66,14 @@ const sql::Table<WatchedPage> watched_table("watched", [](sql::Columns& column, 
         column.group(page.copy, describe_copy);
     }
 });
+
+bool Standing::was_read_on_its_day() const {
+    // A bare day is read as UTC's, and begins earlier than that in the east.
+    constexpr Duration earliest_zone = 14h;
+    return listed_date && listed_date == read_date && read_at &&
+           listed_date->time_since_epoch() % 24h == 0s &&
+           *read_at >= *listed_date - earliest_zone && *read_at < *listed_date + 24h;
+}
 
 std::optional<WatchedId> find_watched(sql::Database& database, std::string_view url) {
     return database.value<std::optional<WatchedId>>("SELECT id FROM watched WHERE key = ?",
@@ -120,8 +136,9 @@ std::vector<Version> load_versions(sql::Database& database, WatchedId page) {
 
 void add_version(sql::Database& database, VisitId visit, const WatchedPage& page) {
     const StoredCopy& copy = page.copy.value();
-    versions_table.write(database, "INSERT INTO versions (page, {columns}) VALUES ($1, {values})",
-                         {visit, copy.fetched_at, page.title, copy.truncated, copy.place}, page.id);
+    versions_table.write(
+        database, "INSERT INTO versions (page, {columns}) VALUES ($1, {values})",
+        {visit, copy.fetched_at, page.title, copy.truncated, copy.place, page.rendering}, page.id);
 }
 
 }  // namespace amble::watch

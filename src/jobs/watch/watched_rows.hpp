@@ -28,6 +28,9 @@ struct Trouble {
     bool operator==(const Trouble&) const = default;
 };
 
+/// A stand-in that stays for this many visits is the page now.
+constexpr int most_stand_in_visits = 3;
+
 /// What decides whether a page is due.
 struct Standing {
     WatchedId id;
@@ -41,6 +44,20 @@ struct Standing {
     std::optional<VisitId> tried_visit;
     std::optional<VisitId> news_visit;
     std::optional<Trouble> trouble;
+    /// Its last reading was already the one more look for a page read during the day of its date.
+    bool was_looked_at_again = false;
+    /// For how many visits in a row one stand-in has come. It stays at `most_stand_in_visits`
+    /// while the copy is that stand-in.
+    int stand_in_visits = 0;
+    /// Only read, and not from a cluster.
+    std::optional<SitemapId> sitemap;
+
+    bool awaits_its_page() const {
+        return stand_in_visits > 0 && stand_in_visits < most_stand_in_visits;
+    }
+    /// Whether its date is a bare day, and it was last read before that day was over. A later edit
+    /// would then leave the date as it is.
+    bool was_read_on_its_day() const;
 };
 
 struct WatchedPage : Standing {
@@ -52,9 +69,13 @@ struct WatchedPage : Standing {
     std::string detour;
     /// Its last good response, which the next is compared with.
     std::optional<StoredCopy> copy;
+    /// The `StandIn::likeness` that `stand_in_visits` counts.
+    std::uint64_t stand_in = 0;
+    /// What a browser made of `copy`, gzipped, or empty.
+    std::string rendering;
 };
 
-/// Without the column `sitemap`. A cluster's rows have no `id`, `source` or `copy`.
+/// It does not write the column `sitemap`. A cluster's rows have no `id`, `source` or `copy`.
 extern const sql::Table<WatchedPage> watched_table;
 
 std::optional<WatchedId> find_watched(sql::Database& database, std::string_view url);
@@ -80,6 +101,8 @@ struct Version {
     std::string title;
     bool truncated = false;
     ArchivePlace place;
+    /// As in `WatchedPage`.
+    std::string rendering;
 };
 
 /// Oldest first.

@@ -1,10 +1,13 @@
 #include "jobs/watch/watcher.hpp"
 
+#include <map>
 #include <random>
 #include <thread>
 
 #include "engine/store/back_offs.hpp"
 #include "engine/store/start_rows.hpp"
+#include "jobs/watch/digest/wording.hpp"
+#include "jobs/watch/interest.hpp"
 #include "jobs/watch/notify/quiet_pipes.hpp"
 #include "jobs/watch/outbox.hpp"
 #include "jobs/watch/prune.hpp"
@@ -22,11 +25,6 @@ std::uint64_t seed_of(Workspace& workspace) {
         workspace.set_fact("seed", std::uniform_int_distribution<std::uint64_t>(1)(entropy));
     }
     return workspace.fact<std::uint64_t>("seed");
-}
-
-bool was_cut_short(const std::optional<VisitRow>& visit) {
-    return visit &&
-           (visit->state == VisitState::running || visit->state == VisitState::out_of_time);
 }
 
 }  // namespace
@@ -54,16 +52,20 @@ VisitResult Watcher::visit(Observer& observer,
                            const std::function<void(const VisitResult&)>& show) {
     Settings settings = settings_;
     settings.max_time = time_left();
+    // The engine's limit is on the workspace's pages. Ours is a `PageAllowance`.
+    settings.max_pages.reset();
+    const VisitPlan plan =
+        watch_settings_.is_daemon ? timetable().plan(wall_time()) : VisitPlan::for_all(sources_);
     if (partners_) {
-        VisitResult result = visit_with_partners(settings, observer);
+        VisitResult result = visit_with_partners(settings, plan, observer);
         show(result);
         return result;
     }
-    if (!was_cut_short(latest_visit(workspace_.database()))) {
+    if (const auto last = latest_visit(workspace_.database()); !last || !last->was_cut_short()) {
         end_back_offs(workspace_);
     }
-    VisitResult result =
-        run_visit(workspace_, settings, observer, channel_, watch_settings_, sources_, interrupt_);
+    VisitResult result = run_visit(workspace_, settings, observer, channel_, watch_settings_,
+                                   sources_, plan, interrupt_);
     // Each visit gets its own archive file, so that `prune` can delete whole files.
     workspace_.archives().close();
     if (result.ending == Ending::interrupted) {
@@ -71,7 +73,10 @@ VisitResult Watcher::visit(Observer& observer,
         return result;
     }
     if (watch_settings_.keep) {
-        prune(workspace_, wall_time() - *watch_settings_.keep);
+        const Time cutoff = wall_time() - *watch_settings_.keep;
+        const bool has_one_schedule =
+            plan.sites.size() == sources_.size() && plan.extra_sites.empty();
+        prune(workspace_, has_one_schedule ? cutoff : std::min(cutoff, timetable().goes_back_to()));
     }
     write_reports(workspace_);
     // A closed pipe must not hold up the messages, or every later visit.
@@ -91,8 +96,9 @@ VisitResult Watcher::visit(Observer& observer,
     return result;
 }
 
-VisitResult Watcher::visit_with_partners(const Settings& settings, Observer& observer) {
-    VisitResult result = partners_->visit(settings, observer, [&] { deliver(observer); });
+VisitResult Watcher::visit_with_partners(const Settings& settings, const VisitPlan& plan,
+                                         Observer& observer) {
+    VisitResult result = partners_->visit(settings, plan, observer, [&] { deliver(observer); });
     workspace_.archives().close();
     if (result.ending != Ending::interrupted) {
         write_reports(workspace_);
@@ -100,13 +106,34 @@ VisitResult Watcher::visit_with_partners(const Settings& settings, Observer& obs
     return result;
 }
 
-Schedule Watcher::schedule() {
-    return watch_settings_.schedule.value_or(default_schedule(seed_of(workspace_)));
+Schedule Watcher::schedule_of(const SiteRules& site) {
+    return site.schedule.value_or(default_schedule(seed_of(workspace_)));
+}
+
+Timetable Watcher::timetable() {
+    return {workspace_.database(), sources_, [this](const Source& source) {
+                return schedule_of(watch_settings_.sites.of(source.start.url.host()));
+            }};
+}
+
+std::string Watcher::schedules_in_words() {
+    std::map<std::string, std::vector<std::string>> sites;
+    for (const Source& source : sources_) {
+        sites[describe(schedule_of(watch_settings_.sites.of(source.start.url.host())))].push_back(
+            source.name);
+    }
+    std::string words;
+    for (const auto& [schedule, names] : sites) {
+        words += words.empty() ? "" : "; ";
+        words +=
+            sites.size() > 1 ? fmt::format("{} {}", wording::sites(names), schedule) : schedule;
+    }
+    return words;
 }
 
 Digest Watcher::digest_of(const VisitResult& result, std::size_t most) {
     Digest digest = result.visit.digest;
-    load_changes(workspace_.database(), digest, {}, most);
+    load_changes(workspace_.database(), digest, folding_for(watch_settings_), {}, most);
     return digest;
 }
 
@@ -117,7 +144,7 @@ void Watcher::deliver(Observer& observer) {
                                   .ca_file = general.ca_file,
                                   .interrupted = [this] { return interrupt_.load(); }};
     Log log(workspace_.folder(), observer);
-    deliver_outbox(workspace_, watch_settings_.channels, options, log);
+    deliver_outbox(workspace_, watch_settings_, options, log);
 }
 
 std::optional<Duration> Watcher::time_left() const {
@@ -128,17 +155,14 @@ std::optional<Duration> Watcher::time_left() const {
 }
 
 Time Watcher::next_visit_at(Time now) {
-    const std::optional<VisitRow> last = latest_visit(workspace_.database());
-    if (!last || was_cut_short(last)) {
-        return now;
-    }
-    return next_due(schedule(), last->run_started_at, now);
+    return timetable().next_visit_at(now);
 }
 
 bool Watcher::wait_for_next_visit() {
+    const Timetable visits = timetable();
     while (!interrupt_ && time_left() != 0s) {
         const Time now = wall_time();
-        const Time next = next_visit_at(now);
+        const Time next = visits.next_visit_at(now);
         if (next <= now && channel_.status().state != control::State::paused) {
             return true;
         }

@@ -13,7 +13,7 @@ public:
     virtual ~Partners() = default;
     /// Leaves the whole visit's rows in the workspace. It calls `deliver` if this process is the
     /// one to send the messages, which are then in the workspace's outbox.
-    virtual VisitResult visit(const Settings& settings, Observer& observer,
+    virtual VisitResult visit(const Settings& settings, const VisitPlan& plan, Observer& observer,
                               const std::function<void()>& deliver) = 0;
 };
 
@@ -34,7 +34,8 @@ public:
     /// The visit's digest, with its first `most` changes.
     Digest digest_of(const VisitResult& result, std::size_t most);
 
-    Schedule schedule();
+    /// Such as "daily at 02:30 UTC", with the sites that differ.
+    std::string schedules_in_words();
     /// By the schedule, or at once if a visit is unfinished.
     Time next_visit_at(Time now);
     /// Sleeps until then, and while it is paused. False if it is interrupted, or `--max-time` runs
@@ -42,10 +43,13 @@ public:
     bool wait_for_next_visit();
 
 private:
+    Schedule schedule_of(const SiteRules& site);
+    Timetable timetable();
     std::optional<Duration> time_left() const;
 
     void deliver(Observer& observer);
-    VisitResult visit_with_partners(const Settings& settings, Observer& observer);
+    VisitResult visit_with_partners(const Settings& settings, const VisitPlan& plan,
+                                    Observer& observer);
 
     const Settings& settings_;
     const WatchSettings& watch_settings_;

@@ -31,19 +31,12 @@ TEST(SharedEdits, AMenuIsShownOnceAndPagesKeepTheirOwn) {
     EXPECT_EQ(sorted.own.at(2), pages[2]);
 }
 
-TEST(SharedEdits, TheSameWordsInDifferentLines) {
-    const std::vector<Diff> pages{
-        compare("Cake by Acme costs 3\n", "Cake by Zenith costs 4\n"),
-        compare("About Acme\n", "About Zenith\n"),
-        compare("Acme is hiring\nJoin Acme\n", "Zenith is hiring\nJoin Zenith\n"),
-    };
+TEST(SharedEdits, TheSameWordsInDifferentLinesAreEachPagesOwn) {
+    const std::vector<Diff> pages{compare("Tea costs 3 euros\n", "Tea costs 4 euros\n"),
+                                  compare("Cake costs 3 euros\n", "Cake costs 4 euros\n")};
     const SortedEdits sorted = find_shared_edits(pages);
-    ASSERT_EQ(sorted.shared.size(), 1U);
-    EXPECT_THAT(sorted.shared[0].pages, ElementsAre(0, 1, 2));
-    EXPECT_EQ(shown(sorted.shared[0].example), "@@ line 1 @@\n~ About [-Acme-]{+Zenith+}\n");
-    EXPECT_EQ(shown(sorted.own.at(0)), "@@ line 1 @@\n~ Cake by Zenith costs [-3-]{+4+}\n");
-    EXPECT_THAT(sorted.own.at(1), IsEmpty());
-    EXPECT_THAT(sorted.own.at(2), IsEmpty());
+    EXPECT_THAT(sorted.shared, IsEmpty());
+    EXPECT_EQ(sorted.own, pages);
 }
 
 TEST(SharedEdits, ChanceAndRepeatsOnOnePageAreNotShared) {
@@ -74,11 +67,14 @@ TEST(SharedEdits, TheWidestComeFirstAndTheThresholdHolds) {
     EXPECT_EQ(shown(stricter.own.at(1)), "@@ line 1 @@\n- [-Sale-]\n  Page 1\n");
 }
 
-TEST(SharedEdits, ALongLineIsShownByItsChangedWords) {
-    const std::string filler(2000, 'x');
-    const Diff page = compare(filler + " in 2025\n", filler + " in 2026\n");
-    const SortedEdits sorted = find_shared_edits(std::vector{page, page});
-    EXPECT_EQ(shown(sorted.shared.at(0).example), "@@ line 1 @@\n~ … [-2025-]{+2026+} …\n");
+TEST(SharedEdits, AShortLineIsSharedOnlyUnderOneHeading) {
+    std::vector<Diff> pages(3, compare("49\n", "59\n"));
+    pages[0].front().heading = pages[2].front().heading = "Pro";
+    pages[1].front().heading = "Team";
+    const SortedEdits sorted = find_shared_edits(pages);
+    EXPECT_THAT(sorted.shared.at(0).pages, ElementsAre(0, 2));
+    EXPECT_THAT(shown(sorted.shared.at(0).example), testing::StartsWith("@@ line 1 @@ Pro\n"));
+    EXPECT_EQ(sorted.own.at(1), pages[1]);
 }
 
 }  // namespace

@@ -1,1 +1,1 @@
-amble_tests(RUNS_AMBLE USES jobs/watch)
+amble_tests(RUNS_AMBLE USES formats/document engine/store jobs/watch)

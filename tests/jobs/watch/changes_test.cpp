@@ -174,6 +174,58 @@ TEST_F(Changes, WhereAPageIsCutIsNone) {
     EXPECT_THAT(problems(visit({"--max-body", "2KB"})), ElementsAre("cut"));
 }
 
+TEST_F(Changes, AStandInThatStaysForThreeVisitsIsOneAndSoIsItsEnd) {
+    const Response real{"<h1>Hours</h1><p>" + repeated("We open at nine. ", 20)};
+    const auto refusal = [](int id) {
+        return article("Reference 1234500" + std::to_string(id), "Abgelehnt");
+    };
+    EXPECT_THAT(after_edit(real, refusal(1)), IsEmpty());
+    EXPECT_THAT(amble.rows("pages", {"--with-text"}).at(0)["text"], HasSubstr("We open at nine"));
+    site.route("/a", refusal(2));
+    EXPECT_THAT(problems(visit({"--fail-on", "unreachable"}, 1)), ElementsAre("stand_in"));
+    site.route("/a", refusal(3));
+    EXPECT_THAT(news(), ElementsAre("changed /a"));
+    EXPECT_THAT(diff(), HasSubstr("-Hours\n"));
+    site.route("/a", refusal(4));
+    EXPECT_THAT(news(), IsEmpty());
+    site.route("/a", real);
+    EXPECT_THAT(news(), ElementsAre("changed /a"));
+}
+
+TEST_F(Changes, APartThatIsMissingForOneVisitIsNone) {
+    const Arguments only{"--only", "#news"};
+    EXPECT_THAT(after_edit({"<p>Shop<p id=news>Friday"}, {"<p>Shop"}, only), IsEmpty());
+    site.route("/a", {"<p>Shop<p id=news>Monday"});
+    EXPECT_THAT(news(only), ElementsAre("changed /a"));
+    EXPECT_THAT(diff(), HasSubstr("-Friday\n+Monday\n"));
+}
+
+TEST_F(Changes, ARedirectToAnotherSpellingOfItselfIsNone) {
+    list({"/%D1%87"});
+    site.route("/%D1%87", article("text"));
+    visit();
+    site.route("/%D1%87", redirect("/%d1%87"));
+    site.route("/%d1%87", article("text"));
+    const Json digest = visit();
+    EXPECT_THAT(site.pages(), ElementsAre("/sitemap.xml", "/%D1%87", "/%d1%87"));
+    EXPECT_EQ(digest["changes"].size() + digest["problems"].size(), 0);
+}
+
+TEST_F(Changes, APageThatAScriptBuildsIsOneWithABrowser) {
+    const Response shell{
+        "<div id=root></div><script>fetch('/price').then(r => r.text())"
+        ".then(t => root.textContent = `Pro costs ${t}`)</script>"};
+    list({"/a"});
+    site.route("/a", shell);
+    site.route("/price", plain("49"));
+    EXPECT_THAT(problems(visit()), ElementsAre("empty_shell"));
+    const Json first = visit({"--render"});
+    EXPECT_EQ(first["changes"].size() + first["problems"].size(), 0);
+    site.route("/price", plain("59"));
+    EXPECT_THAT(news(), ElementsAre("changed /a"));
+    EXPECT_THAT(amble.expect(0, {"diff", site.url("/a")}).out, HasSubstr("[-49-]{+59+}"));
+}
+
 TEST_F(Changes, TheSameEditOnManyPagesIsShownOnce) {
     const auto serve = [&](const std::string& footer) {
         for (const std::string name : {"a", "b", "c", "d", "e"}) {
@@ -184,7 +236,8 @@ TEST_F(Changes, TheSameEditOnManyPagesIsShownOnce) {
     serve("<footer>Since 1998");
     visit();
     serve("<footer>Since 1999");
-    const std::string shown = amble.expect(1, command({"--fail-on", "change"})).err;
+    const std::string shown =
+        amble.expect(1, command({"--fail-on", "change", "--notify-on", "any"})).err;
     EXPECT_THAT(shown, HasSubstr("1999"));
     EXPECT_EQ(shown.find("1999"), shown.rfind("1999"));
     EXPECT_EQ(amble.rows("changes").size(), 5);

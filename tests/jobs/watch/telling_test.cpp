@@ -53,6 +53,70 @@ TEST_F(Telling, AFailedMessageIsTriedAtEveryLaterVisit) {
     EXPECT_THAT(told_visits(), ElementsAre(2, 4));
 }
 
+TEST_F(Telling, AFailingWebhookGetsOneTryAVisitAndItsRetryAfterHolds) {
+    visit_with_hook();
+    hook.route("*", {.status = 500});
+    for (const char* text : {"two", "three", "four"}) {
+        edit(text);
+        visit_with_hook();
+    }
+    EXPECT_THAT(told_visits(), ElementsAre(2, 2, 2));
+    hook.forget_hits();
+    hook.script("/hook-token", {{.status = 429, .headers = {{"Retry-After", "1"}}},
+                                plain("ok"),
+                                {.status = 429, .headers = {{"Retry-After", "3600"}}},
+                                plain("ok")});
+    visit_with_hook();
+    visit_with_hook();
+    EXPECT_THAT(told_visits(), ElementsAre(2, 2, 3));
+    EXPECT_GE(hook.hits().at(1).start - hook.hits().at(0).end, 1s);
+}
+
+TEST_F(Telling, AMessageThatAWebhookRejectsDoesNotHoldUpTheOthers) {
+    visit_with_hook();
+    hook.script("/hook-token", {{.status = 413}, plain("ok"), {.status = 413}});
+    for (const char* text : {"two", "three"}) {
+        edit(text);
+        visit_with_hook();
+    }
+    EXPECT_THAT(told_visits(), ElementsAre(2, 3, 2));
+}
+
+TEST_F(Telling, ARunWithoutTheWebhookKeepsItsMessageUntilThatIsForgotten) {
+    visit_with_hook();
+    edit("two");
+    EXPECT_THAT(amble.expect(0, command()).err, HasSubstr("the outbox keeps 1 message"));
+    visit_with_hook();
+    edit("three");
+    EXPECT_THAT(amble.expect(0, command({"--forget=webhook"})).err, Not(HasSubstr("outbox")));
+    visit_with_hook();
+    EXPECT_THAT(told_visits(), ElementsAre(2));
+}
+
+TEST_F(Telling, MinorChangesSendNothingUnlessAChosenWordIsInThem) {
+    visit_with_hook();
+    edit("one</p><footer>Shop");
+    visit_with_hook({"--fail-on", "change"});
+    edit("two</p><footer>Shop");
+    visit_with_hook({"--alert-on", "(?i)sale"});
+    site.route("/b", article("two</p><footer>Sale"));
+    visit_with_hook();
+    EXPECT_THAT(told_visits(), ElementsAre(4));
+    EXPECT_EQ(Json::parse(hook.hits().at(0).body)["counts"]["changed"], 1);
+}
+
+TEST_F(Telling, ASiteHasItsOwnRecipientsAndScheduleInOneDaemon) {
+    Site other;
+    other.script("/p", {article("one"), article("two"), article("three")});
+    amble.write("w.toml", "webhook = '" + hook.url("/all") + "'\nevery = '1h'\n[site.'" +
+                              other.address() + "']\nevery = '300ms'\nwebhook = '" +
+                              hook.url("/own") + "'\n");
+    const auto daemon = amble.start(command({other.url("/p"), "--config", "w.toml", "--daemon"}));
+    wait_until([&] { return hook.hits().size() >= 2; });
+    EXPECT_THAT(hook.paths(), ElementsAre("/own", "/own"));
+    EXPECT_EQ(site.hits_to("/robots.txt").size(), 1);
+}
+
 TEST_F(Telling, AHeartbeatBreaksTheSilence) {
     visit_with_hook({"--heartbeat", "1h"});
     visit_with_hook({"--heartbeat", "1h"});

@@ -34,7 +34,7 @@ protected:
     void list(const Strings& entries) { site.route("/sitemap.xml", urlset(entries)); }
 
     Arguments command(Arguments flags = {}) const {
-        flags.insert(flags.begin(), {"watch", site.url("/"), "--delay", "0"});
+        flags.insert(flags.begin(), {"watch", site.url(start), "--delay", "0"});
         return flags;
     }
 
@@ -45,14 +45,15 @@ protected:
         return Json::parse(amble.expect(status, command(std::move(flags))).out);
     }
 
-    /// Such as "changed /a", for each change of one visit.
+    /// Such as "changed /a" or "changed /a (minor)", for each change of one visit.
     Strings news(Arguments flags = {}) {
         const Json digest = visit(std::move(flags));
         Strings lines;
         for (const Json& change : digest["changes"]) {
             const std::string url = change["url"];
             lines.push_back(change["kind"].get<std::string>() + " " +
-                            url.substr(site.url().size()));
+                            url.substr(site.url().size()) +
+                            (change["weight"] == "minor" ? " (minor)" : ""));
         }
         return lines;
     }
@@ -62,6 +63,7 @@ protected:
     }
 
     Site site;
+    std::string start = "/";
     Amble amble;
 
 private:

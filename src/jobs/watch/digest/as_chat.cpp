@@ -131,6 +131,9 @@ std::string write_message(const Listing& listing) {
         }
         out += section.more_items.empty() ? "" : "\n• " + section.more_items;
     }
+    for (const std::string& note : listing.notes) {
+        out += "\n\n" + Dialect::text(note);
+    }
     return out;
 }
 

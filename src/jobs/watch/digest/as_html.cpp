@@ -65,7 +65,7 @@ std::string write_item(const Listing::Item& item) {
             block("font-size:13px", "now at " + html_link(item.moved_to.url, item.moved_to.text));
     }
     for (const diff::Hunk& hunk : item.diff) {
-        std::string lines;
+        std::string lines = block(quiet_style, escape_markup(printable(hunk.heading)));
         for (const diff::Line& line : hunk.lines) {
             lines += write_line(line);
         }
@@ -84,6 +84,9 @@ std::string write_fragment(const Listing& listing) {
                 block(section.is_warning ? warning_style : "margin:0 0 14px", write_item(item));
         }
         markup += block(quiet_style, section.more_items);
+    }
+    for (const std::string& note : listing.notes) {
+        markup += block("margin-top:16px", escape_markup(note));
     }
     return markup;
 }

@@ -27,6 +27,7 @@ OrderedJson row_for(VisitId visit, const PageChange& change) {
          change.previous_at ? OrderedJson(format_time(*change.previous_at)) : OrderedJson()},
         {"title", text_or_null(change.title)},
         {"moved_to", text_or_null(change.moved_to)},
+        {"weight", name_of(change.weight)},
     };
 }
 
@@ -39,6 +40,7 @@ OrderedJson counts_of(const Digest& digest) {
     for (const ChangeKind kind : change_kinds) {
         counts[std::string(name_of(kind))] = digest.change_count(kind);
     }
+    counts["minor"] = digest.folded_count();
     return counts;
 }
 
@@ -70,6 +72,7 @@ std::string digest_as_json(const Digest& digest) {
         {"baseline", digest.baseline},
         {"counts", counts_of(digest)},
         {"problems", problems_of(digest)},
+        {"notes", wording::notes(digest)},
         {"changes", OrderedJson::array()},
     });
     // The rows are serialised one by one, since a JSON tree of them all takes far more memory.

@@ -48,6 +48,10 @@ public:
             }
             add_line(1, section.more_items, dim);
         }
+        for (const std::string& note : listing.notes) {
+            text_ += '\n';
+            add_line(0, note);
+        }
         return std::move(text_);
     }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <ranges>
+
 #include "base/hash.hpp"
 #include "base/markup/escape.hpp"
 #include "base/version.hpp"
@@ -23,14 +25,20 @@ std::string stable_id(std::uint64_t seed, std::string_view name) {
                        hex.substr(13, 3), hex.substr(17, 3), hex.substr(20));
 }
 
+/// Sites may have schedules of their own, so a site's last visit need not be the last of all.
 std::vector<const Digest*> visits_with_news(const std::vector<Digest>& visits) {
-    const std::vector<WatchProblem> none;
+    std::vector<WatchProblem> known;
     std::vector<const Digest*> found;
-    for (std::size_t i = 0; i < visits.size() && found.size() < most_entries; ++i) {
-        if (has_news(visits[i], i + 1 < visits.size() ? visits[i + 1].problems : none)) {
-            found.push_back(&visits[i]);
+    for (const Digest& visit : std::views::reverse(visits)) {
+        if (has_news(visit, known)) {
+            found.insert(found.begin(), &visit);
         }
+        const StringSet visited(visit.sites.begin(), visit.sites.end());
+        std::erase_if(known,
+                      [&](const WatchProblem& problem) { return visited.contains(problem.site); });
+        known.insert(known.end(), visit.problems.begin(), visit.problems.end());
     }
+    found.resize(std::min(found.size(), most_entries));
     return found;
 }
 

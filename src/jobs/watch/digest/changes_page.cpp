@@ -96,7 +96,9 @@ Json diff_for(const diff::Diff& whole, Bytes& written) {
     Json rows = Json::array();
     bool cut = whole.empty() || excerpt.more_rows > 0;
     for (const diff::Hunk& hunk : excerpt.diff) {
-        if (!rows.empty() && written < room_for_diffs) {
+        if (written < room_for_diffs && !hunk.heading.empty()) {
+            rows.push_back({{"heading", printable(hunk.heading)}});
+        } else if (written < room_for_diffs && !rows.empty()) {
             rows.push_back(Json::object());
         }
         for (const diff::Row& row : diff::paired_rows(hunk)) {
@@ -136,6 +138,8 @@ public:
             {"took", wording::time_taken(digest)},
             {"baseline", digest.baseline},
             {"counts", {{"listed", digest.counts.listed}, {"fetched", digest.counts.fetched}}},
+            {"minor_total", digest.folded_count()},
+            {"notes", wording::notes_on_dates(digest)},
             {"changes", Json::array()},
             {"shared", Json::array()},
             {"problems", Json::array()},
@@ -149,14 +153,20 @@ public:
             --problems_left_;
         }
         if (changes_left_ > 0) {
-            add_changes(visit, digest);
+            add_changes(visit, digest, outline_of(digest), Weight::major);
         }
         return visit;
     }
 
+    /// Call it once all visits have their major changes, which get the room first.
+    void add_minor_edits(Json& visit, const Digest& digest) {
+        if (changes_left_ > 0) {
+            add_changes(visit, digest, outline_of_minor_edits(digest), Weight::minor);
+        }
+    }
+
 private:
-    void add_changes(Json& visit, const Digest& digest) {
-        const Outline outline = outline_of(digest);
+    void add_changes(Json& visit, const Digest& digest, const Outline& outline, Weight weight) {
         const std::vector<std::size_t> sample =
             fair_sample(outline, std::min(changes_left_, VisitHistory::most_changes_a_visit));
         changes_left_ -= sample.size();
@@ -172,12 +182,17 @@ private:
             place = visit["shared"].size();
             visit["shared"].push_back(
                 {{"diff", diff_for(outline.shared[edit].example, diff_bytes_)},
-                 {"pages", outline.shared[edit].pages.size()}});
+                 {"pages", outline.shared[edit].pages.size()},
+                 {"minor", weight == Weight::minor}});
         }
 
         const StringSet sites(digest.sites.begin(), digest.sites.end());
         for (const std::size_t entry : sample) {
             Json change = change_for(outline.entries[entry], sites);
+            if (weight == Weight::minor) {
+                change["minor"] = true;
+                change["beside_major"] = !outline.entries[entry].change->is_folded;
+            }
             for (const std::size_t edit : outline.entries[entry].shares) {
                 change["shares"].push_back(places.at(edit));
             }
@@ -226,6 +241,9 @@ std::string render_changes_page(const VisitHistory& history) {
     VisitWriter writer;
     for (std::size_t i = 0; i < shown; ++i) {
         timeline["visits"].push_back(writer.visit_for(history.visits[i]));
+    }
+    for (std::size_t i = 0; i < shown; ++i) {
+        writer.add_minor_edits(timeline["visits"][i], history.visits[i]);
     }
     const std::string script = fmt::format(
         "{}{}{}{}{}{}{}{}{}", embedded::shared_elements_js, embedded::shared_diff_table_js,

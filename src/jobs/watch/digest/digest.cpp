@@ -16,7 +16,8 @@ constexpr auto change_names =
     std::to_array<std::string_view>({"added", "changed", "removed", "gone", "moved"});
 constexpr auto problem_names = std::to_array<std::string_view>(
     {"site_down", "no_sitemap", "sitemap_broken", "disallowed", "cut", "failing", "bot_check",
-     "not_reached", "unmatched", "elsewhere"});
+     "not_reached", "unmatched", "elsewhere", "not_found", "redirected", "empty_shell", "stand_in",
+     "nothing_listed"});
 
 template <class Kind>
 std::optional<Kind> kind_named(const auto& names, std::string_view name) {
@@ -38,9 +39,12 @@ std::vector<std::string> findings_of(const Digest& digest) {
     if (!digest.problems.empty()) {
         findings.push_back(counted(digest.problems.size(), "problem"));
     }
+    if (findings.empty() && digest.without_alert > 0) {
+        findings.emplace_back("no alerts");
+    }
     // "no changes" is claimed only if there were no problems either.
     if (findings.empty()) {
-        findings.emplace_back("no changes");
+        findings.emplace_back(digest.folded_count() > 0 ? "no major changes" : "no changes");
     }
     return findings;
 }
@@ -55,6 +59,10 @@ std::optional<ChangeKind> parse_change_kind(std::string_view name) {
     return kind_named<ChangeKind>(change_names, name);
 }
 
+std::string_view name_of(Weight weight) {
+    return weight == Weight::major ? "major" : "minor";
+}
+
 std::string_view name_of(ProblemKind kind) {
     return problem_names.at(static_cast<std::size_t>(kind));
 }
@@ -64,7 +72,8 @@ std::optional<ProblemKind> parse_problem_kind(std::string_view name) {
 }
 
 std::uint64_t Digest::change_count() const {
-    std::uint64_t count = changes.size();
+    auto count =
+        static_cast<std::uint64_t>(std::ranges::count(changes, false, &PageChange::is_folded));
     for (const auto& [kind, more] : not_loaded) {
         count += more;
     }
@@ -72,9 +81,16 @@ std::uint64_t Digest::change_count() const {
 }
 
 std::uint64_t Digest::change_count(ChangeKind kind) const {
-    const auto loaded = std::ranges::count(changes, kind, &PageChange::kind);
+    const auto loaded = std::ranges::count_if(changes, [kind](const PageChange& change) {
+        return change.kind == kind && !change.is_folded;
+    });
     return static_cast<std::uint64_t>(loaded) +
            (not_loaded.contains(kind) ? not_loaded.at(kind) : 0);
+}
+
+std::uint64_t Digest::folded_count() const {
+    const auto loaded = std::ranges::count(changes, true, &PageChange::is_folded);
+    return static_cast<std::uint64_t>(loaded) + folded_not_loaded;
 }
 
 bool has_news(const Digest& digest, const std::vector<WatchProblem>& problems_before) {

@@ -34,16 +34,40 @@ inline constexpr std::array change_kinds{ChangeKind::changed, ChangeKind::added,
 std::string_view name_of(ChangeKind kind);
 std::optional<ChangeKind> parse_change_kind(std::string_view name);
 
+/// Whether a change is worth a reader's attention. Every change is recorded, whatever its weight.
+enum class Weight { major, minor };
+
+std::string_view name_of(Weight weight);
+
+/// What the sitemap's date said of a page that changed. Workspaces store the numbers.
+enum class Dating {
+    /// It has none, or one that could not have told.
+    none = 0,
+    new_date = 1,
+    /// Only a recheck found the change.
+    same_date = 2,
+};
+
 /// A row of the `changes` table.
 struct PageChange {
     std::string url;
     ChangeKind kind = ChangeKind::changed;
-    /// Unified, of the text. Empty where there is no text to compare, as for a PDF.
+    /// Unified, of the text. Empty where there is no text to compare, as for an image.
     std::string diff;
     Time detected_at{};
     std::optional<Time> previous_at;
     std::string title;
     std::string moved_to;
+    Weight weight = Weight::major;
+
+    // These are not exported.
+    /// The watched site that it belongs to.
+    std::string site;
+    /// An `Evidence`, encoded.
+    std::string evidence;
+    Dating dating = Dating::none;
+    /// The digest does not list or count it, and only says how many there are. It is not stored.
+    bool is_folded = false;
 };
 
 enum class ProblemKind {
@@ -54,9 +78,14 @@ enum class ProblemKind {
     cut,             ///< At the body cap, or by the connection.
     failing,         ///< An error status, or no answer.
     bot_check,
-    not_reached,  ///< The visit ended first, or left the site.
-    unmatched,    ///< `--only` finds nothing in them.
-    elsewhere,    ///< Listed, but on another site.
+    not_reached,     ///< The visit ended first, or left the site.
+    unmatched,       ///< `--only` finds nothing in them.
+    elsewhere,       ///< Listed, but on another site.
+    not_found,       ///< Listed, but they answer 404 or 410.
+    redirected,      ///< To somewhere that is not watched.
+    empty_shell,     ///< Without their scripts.
+    stand_in,        ///< Another page came in their place, with status 200.
+    nothing_listed,  ///< A pattern or a list gives no page. `count` is of those.
 };
 
 std::string_view name_of(ProblemKind kind);
@@ -69,12 +98,21 @@ struct WatchProblem {
     std::uint64_t count = 1;
     std::vector<std::string> examples;  ///< A few URLs.
     std::string detail;                 ///< Such as "HTTP 503", with a remedy if there is one.
+    /// The site is down, and gave no answer at all.
+    bool is_silence = false;
 };
 
 struct VisitCounts {
     std::uint64_t listed = 0;
     std::uint64_t fetched = 0;
     std::uint64_t unchanged = 0;
+
+    VisitCounts& operator+=(const VisitCounts& other) {
+        listed += other.listed;
+        fetched += other.fetched;
+        unchanged += other.unchanged;
+        return *this;
+    }
 };
 
 struct Digest {
@@ -88,11 +126,15 @@ struct Digest {
     std::vector<PageChange> changes;
     /// How many more changes the visit has, for a history that loads only the first of them.
     std::map<ChangeKind, std::uint64_t> not_loaded;
+    std::uint64_t folded_not_loaded = 0;
+    /// How many `--alert-on` has kept out of a message.
+    std::uint64_t without_alert = 0;
     std::vector<WatchProblem> problems;
 
-    /// Both include `not_loaded`.
+    /// These include what was not loaded. Only the last counts folded changes.
     std::uint64_t change_count() const;
     std::uint64_t change_count(ChangeKind kind) const;
+    std::uint64_t folded_count() const;
 };
 
 /// True if pages changed, or a site has a kind of problem that it did not have at the last visit.

@@ -4,12 +4,15 @@
 #include <span>
 #include <utility>
 
+#include "base/text.hpp"
 #include "formats/diff/terminal.hpp"
 
 namespace amble {
 namespace {
 
 using diff::Line;
+
+constexpr std::size_t longest_heading = 200;
 
 Line clipped(const Line& line, const ExcerptLimits& limits) {
     Line shown{.kind = line.kind,
@@ -62,8 +65,9 @@ public:
         }
     }
 
-    void end_hunk(diff::Diff& into) {
+    void end_hunk(const std::string& heading, diff::Diff& into) {
         end_run();
+        hunk_.heading = shortened(heading, longest_heading);
         if (!hunk_.lines.empty()) {
             into.push_back(std::exchange(hunk_, {}));
         }
@@ -96,10 +100,10 @@ Excerpt excerpt_of(const diff::Diff& whole, const ExcerptLimits& limits) {
                 writer.add(rows[i]);
                 --room;
             } else {
-                writer.end_hunk(excerpt.diff);
+                writer.end_hunk(hunk.heading, excerpt.diff);
             }
         }
-        writer.end_hunk(excerpt.diff);
+        writer.end_hunk(hunk.heading, excerpt.diff);
     }
     return excerpt;
 }

@@ -16,6 +16,7 @@ namespace {
 constexpr std::size_t longest_listed_url = 600;
 constexpr std::size_t longest_title = 160;
 constexpr std::size_t longest_detail = 400;
+constexpr std::size_t most_rows_of_a_new_page = 4;
 
 Listing::Link link_to(std::string_view url) {
     std::string text = wording::line(url, longest_listed_url);
@@ -47,13 +48,13 @@ public:
         : digest_(digest), outline_(outline), limits_(limits) {}
 
     std::vector<Listing::Section> run() && {
-        add_section("Could not be watched", digest_.problems, digest_.problems.size());
-        if (!sections_.empty()) {
-            sections_.back().is_warning = true;
-        }
-        add_section("Shared edits", outline_.shared, outline_.shared.size());
         for (const ChangeKind kind : change_kinds) {
             add_changes(kind);
+        }
+        add_section("Shared edits", outline_.shared, outline_.shared.size());
+        add_section("Could not be watched", digest_.problems, digest_.problems.size());
+        if (!digest_.problems.empty()) {
+            sections_.back().is_warning = true;
         }
         return std::move(sections_);
     }
@@ -83,8 +84,7 @@ private:
                 entries.push_back(&entry);
             }
         }
-        add_section(covered > 0 ? "Changed in other ways" : heading_for(kind), entries,
-                    digest_.change_count(kind) - covered);
+        add_section(heading_for(kind), entries, digest_.change_count(kind) - covered);
     }
 
     Listing::Item item_for(const WatchProblem& problem) const {
@@ -120,7 +120,11 @@ private:
         if (change.kind == ChangeKind::changed && change.diff.empty()) {
             item.diff_note = "it differs, with no text to show";
         }
-        show_diff(item, entry->own, limits_.diffs);
+        ExcerptLimits limits = limits_.diffs;
+        if (change.kind == ChangeKind::added) {
+            limits.rows = std::min(limits.rows, most_rows_of_a_new_page);
+        }
+        show_diff(item, entry->own, limits);
         return item;
     }
 
@@ -147,12 +151,14 @@ ListingLimits narrower(ListingLimits limits) {
 }  // namespace
 
 std::string Listing::Item::diff_text(bool colored) const {
-    const std::string with_numbers = diff::for_terminal(diff, {.colour = colored});
     std::string text;
-    for (std::string_view rest = with_numbers; !rest.empty();) {
-        if (const std::string_view line = take_line(rest); line.find_first_of("+-~ ") == 0) {
-            text.append(line).push_back('\n');
+    std::string_view heading;
+    for (const diff::Hunk& hunk : diff) {
+        if (std::exchange(heading, hunk.heading) != hunk.heading) {
+            text += heading.empty() ? "…\n" : fmt::format("§ {}\n", printable(heading));
         }
+        const std::string with_numbers = diff::for_terminal({hunk}, {.colour = colored});
+        text += split_once(with_numbers, '\n').second;
     }
     return text;
 }
@@ -160,7 +166,7 @@ std::string Listing::Item::diff_text(bool colored) const {
 std::string render_within(Bytes most, const Digest& digest, ListingLimits widest,
                           const std::function<std::string(const Listing&)>& render) {
     const Outline outline = outline_of(digest);
-    Listing listing{headline(digest), wording::visit_facts(digest)};
+    Listing listing{headline(digest), wording::visit_facts(digest), {}, wording::notes(digest)};
     for (ListingLimits limits = widest;; limits = narrower(limits)) {
         listing.sections = Lister(digest, outline, limits).run();
         std::string text = render(listing);

@@ -31,7 +31,8 @@ struct Listing {
         /// "and 12 more changed lines", why there is no diff, or empty.
         std::string diff_note;
 
-        /// `diff` as a terminal shows it, without line numbers. Every line ends in LF.
+        /// `diff` as a terminal shows it, with headings and without line numbers. Every line ends
+        /// in LF.
         std::string diff_text(bool colored) const;
     };
 
@@ -46,6 +47,8 @@ struct Listing {
     std::string headline;
     std::string facts;
     std::vector<Section> sections;
+    /// Sentences for the end.
+    std::vector<std::string> notes;
 };
 
 struct ListingLimits {

@@ -9,19 +9,22 @@
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "formats/diff/unified.hpp"
+#include "jobs/watch/digest/evidence.hpp"
 
 namespace amble {
 namespace {
 
 constexpr Bytes most_read = megabytes(16);
 
-/// The same for two diffs that remove and add the same lines, wherever those stand.
+/// The same for two diffs that remove and add the same lines under the same headings.
 std::uint64_t fingerprint(std::string_view unified) {
     std::string edits;
     for (bool in_hunks = false; !unified.empty();) {
         const auto [line, rest] = split_once(unified, '\n');
         in_hunks = in_hunks || line.starts_with("@@");
-        if (in_hunks && (line.starts_with('+') || line.starts_with('-'))) {
+        if (line.starts_with("@@")) {
+            edits.append(line.substr(std::min(line.find("@@", 2), line.size()))).push_back('\n');
+        } else if (in_hunks && (line.starts_with('+') || line.starts_with('-'))) {
             edits.append(line).push_back('\n');
         }
         unified = rest;
@@ -31,25 +34,20 @@ std::uint64_t fingerprint(std::string_view unified) {
 
 class Outliner {
 public:
-    explicit Outliner(const Digest& digest) {
-        outline_.entries.reserve(digest.changes.size());
-        for (const PageChange& change : digest.changes) {
-            outline_.entries.push_back({.change = &change});
+    void add(const PageChange& change, std::string_view unified) {
+        outline_.entries.push_back({.change = &change});
+        if (change.kind == ChangeKind::changed) {
+            read_for_sharing(outline_.entries.size() - 1, unified);
+        } else {
+            // A new page's text may be like another's, but that is not a shared edit.
+            others_.emplace_back(outline_.entries.size() - 1, unified);
         }
     }
 
-    Outline run() && {
-        for (std::size_t i = 0; i < outline_.entries.size(); ++i) {
-            if (outline_.entries[i].change->kind == ChangeKind::changed) {
-                read_for_sharing(i);
-            }
-        }
+    Outline finish() && {
         sort_edits();
-        // An added or removed page's diff includes the site's menu, but that is not a shared edit.
-        for (Outline::Entry& entry : outline_.entries) {
-            if (entry.change->kind != ChangeKind::changed) {
-                entry.own = read(entry.change->diff);
-            }
+        for (const auto& [entry, unified] : others_) {
+            outline_.entries[entry].own = read(unified);
         }
         return std::move(outline_);
     }
@@ -65,8 +63,7 @@ private:
 
     /// A new footer gives every page of a site the same diff. Two copies prove that it is shared,
     /// so further copies are not parsed, and reuse the result of the second.
-    void read_for_sharing(std::size_t entry) {
-        const std::string& unified = outline_.entries[entry].change->diff;
+    void read_for_sharing(std::size_t entry, std::string_view unified) {
         Copies& copies = copies_[fingerprint(unified)];
         if (copies.parsed == 2) {
             entries_of_[copies.last].push_back(entry);
@@ -109,6 +106,8 @@ private:
 
     Outline outline_;
     Bytes room_ = most_read;
+    /// Read last, so that edits get the room first.
+    std::vector<std::pair<std::size_t, std::string>> others_;
     std::unordered_map<std::uint64_t, Copies> copies_;
     std::vector<diff::Diff> diffs_;
     /// The entries that each of `diffs_` stands for.
@@ -127,7 +126,27 @@ std::size_t group_of(const Outline::Entry& entry) {
 }  // namespace
 
 Outline outline_of(const Digest& digest) {
-    return Outliner(digest).run();
+    Outliner outliner;
+    for (const PageChange& change : digest.changes) {
+        if (!change.is_folded) {
+            outliner.add(change, part_of_diff(change, change.weight));
+        }
+    }
+    return std::move(outliner).finish();
+}
+
+Outline outline_of_minor_edits(const Digest& digest) {
+    Outliner outliner;
+    for (const PageChange& change : digest.changes) {
+        if (change.kind != ChangeKind::changed) {
+            continue;
+        }
+        if (const std::string part = part_of_diff(change, Weight::minor);
+            change.is_folded || (change.weight == Weight::major && !part.empty())) {
+            outliner.add(change, part);
+        }
+    }
+    return std::move(outliner).finish();
 }
 
 std::vector<std::size_t> fair_sample(const Outline& outline, std::size_t most) {

@@ -21,14 +21,17 @@ struct Outline {
         bool is_covered() const { return own.empty() && !shares.empty(); }
     };
 
-    /// One for each of the digest's changes, in its order.
+    /// In the digest's order.
     std::vector<Entry> entries;
     /// Those with the most pages first. Their `pages` are indices into `entries`.
     std::vector<diff::SharedEdit> shared;
 };
 
+/// Of the changes that are not folded, without the minor lines of the major ones.
 /// Parses at most 16 MB of distinct diffs. A diff past that limit, or malformed, gives no edits.
 Outline outline_of(const Digest& digest);
+/// The same for all that `outline_of` leaves out.
+Outline outline_of_minor_edits(const Digest& digest);
 
 /// Up to `most` indices into `outline.entries`, in display order. If not all fit, it picks
 /// round-robin from the shared edits and the kinds of change, so that no one kind hides the rest.

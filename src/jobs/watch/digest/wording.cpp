@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/text.hpp"
 
@@ -10,6 +11,7 @@ namespace amble::wording {
 namespace {
 
 constexpr std::size_t longest_site = 80;
+constexpr std::size_t longest_example = 160;
 
 }  // namespace
 
@@ -32,7 +34,13 @@ std::string sites(const std::vector<std::string>& names) {
 }
 
 std::string history_title(const std::vector<Digest>& visits) {
-    return visits.empty() ? "Changes" : "Changes on " + sites(visits.front().sites);
+    std::vector<std::string> names;
+    std::set<std::string_view> seen;
+    for (const Digest& visit : visits) {
+        std::ranges::copy_if(visit.sites, std::back_inserter(names),
+                             [&](const std::string& name) { return seen.insert(name).second; });
+    }
+    return visits.empty() ? "Changes" : "Changes on " + sites(names);
 }
 
 std::string time_taken(const Digest& digest) {
@@ -48,6 +56,35 @@ std::string visit_facts(const Digest& digest) {
     return fmt::format("Visit {}, {}, {}: {} listed, {} fetched{}.", digest.visit.value,
                        format_time(digest.started_at, "%Y-%m-%d %H:%M UTC"), time_taken(digest),
                        counted(counts.listed, "page"), format_count(counts.fetched), outcome);
+}
+
+std::vector<std::string> notes_on_dates(const Digest& digest) {
+    std::vector<std::string> notes;
+    const auto was_hidden = [](const PageChange& change) {
+        return change.dating == Dating::same_date && change.weight == Weight::major;
+    };
+    if (const auto first = std::ranges::find_if(digest.changes, was_hidden);
+        first != digest.changes.end()) {
+        const auto count =
+            static_cast<std::uint64_t>(std::ranges::count_if(digest.changes, was_hidden));
+        notes.push_back(
+            fmt::format("The sitemap's date (lastmod) hid the edit to {}{}. Only a recheck found "
+                        "it: to hear of "
+                        "such edits sooner, give a shorter --recheck, such as 1d.",
+                        line(first->url, longest_example),
+                        count > 1 ? " and " + counted(count - 1, "other page") : ""));
+    }
+    return notes;
+}
+
+std::vector<std::string> notes(const Digest& digest) {
+    std::vector<std::string> notes = notes_on_dates(digest);
+    if (const std::uint64_t count = digest.folded_count(); count > 0) {
+        notes.push_back(
+            fmt::format("Minor changes on {}, such as menus, order or times, are in changes.html.",
+                        counted(count, "page")));
+    }
+    return notes;
 }
 
 std::string problem(const WatchProblem& problem) {
@@ -71,6 +108,16 @@ std::string problem(const WatchProblem& problem) {
             return pages + " where --only matches nothing";
         case ProblemKind::elsewhere:
             return pages + " listed on other sites, and not read";
+        case ProblemKind::not_found:
+            return pages + " not found";
+        case ProblemKind::redirected:
+            return pages + " redirected to an address that is not watched";
+        case ProblemKind::empty_shell:
+            return pages + " empty without scripts";
+        case ProblemKind::stand_in:
+            return pages + " replaced by what looks like an error or a notice";
+        case ProblemKind::nothing_listed:
+            return "a pattern or a list gives no page to watch";
         case ProblemKind::not_reached:
             break;
     }

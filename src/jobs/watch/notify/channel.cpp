@@ -103,11 +103,17 @@ const Channel* find_channel(const std::vector<Channel>& channels, std::string_vi
 }
 
 Message compose_message(const Channel& channel, const Digest& digest) {
-    Message message{.channel = channel_key(channel), .subject = headline(digest)};
-    message.id = message_id(message.channel, digest);
-    if (const auto* webhook = std::get_if<WebhookChannel>(&channel)) {
-        message.body = webhook_body(format_of(*webhook), digest);
-    } else if (std::holds_alternative<MailChannel>(channel)) {
+    return compose_message_for(channel_key(channel), digest);
+}
+
+Message compose_message_for(std::string_view key, const Digest& digest) {
+    Message message{
+        .id = message_id(key, digest), .channel = std::string(key), .subject = headline(digest)};
+    const auto [kind, rest] = split_once(key, '/');
+    if (kind == "webhook") {
+        const auto format = parse_webhook_format(split_once(rest, '/').first);
+        message.body = webhook_body(format.value_or(WebhookFormat::json), digest);
+    } else if (kind == "mail") {
         message.body = digest_as_mail_text(digest);
         message.html = digest_as_mail_html(digest);
     } else {
@@ -116,11 +122,16 @@ Message compose_message(const Channel& channel, const Digest& digest) {
     return message;
 }
 
-Result<> deliver(const Message& message, const Channel& channel, const DeliveryOptions& options) {
+Result<> deliver(const Message& message, const Channel& channel, const DeliveryOptions& options,
+                 DeliveryReport* report) {
+    DeliveryReport unwanted;
     Result<> result = check_channel(channel);
     if (result) {
-        result = std::visit([&](const auto& kind) { return notify::send(kind, message, options); },
-                            channel);
+        result = std::visit(
+            [&](const auto& kind) {
+                return notify::send(kind, message, options, report ? *report : unwanted);
+            },
+            channel);
     }
     if (!result) {
         return std::unexpected(result.error().at(describe(channel)));

@@ -89,7 +89,8 @@ std::string public_name(const ExecChannel& /*exec*/) {
     return "the --exec command";
 }
 
-Result<> send(const ExecChannel& exec, const Message& message, const DeliveryOptions& options) {
+Result<> send(const ExecChannel& exec, const Message& message, const DeliveryOptions& options,
+              DeliveryReport& /*report*/) {
     const Result<Descriptor> input = input_holding(message.body);
     if (!input) {
         return std::unexpected(input.error());

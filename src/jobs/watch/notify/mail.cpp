@@ -1,4 +1,9 @@
 #include <fmt/core.h>
+#include <netdb.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
 
 #include "base/text.hpp"
 #include "engine/net/ip_address.hpp"
@@ -14,6 +19,7 @@ namespace {
 struct Server {
     std::string host;
     std::uint16_t port = 0;
+    bool has_port = false;
     bool tls_from_the_start = false;
     std::string user;
     std::string password;
@@ -34,6 +40,7 @@ Result<Server> parse_server(const MailChannel& mail) {
     return Server{
         .host = std::string(url->host()),
         .port = has_port ? url->port() : usual_port,
+        .has_port = has_port,
         .tls_from_the_start = tls,
         .user = mail.user.empty() ? percent_decode(url->username()) : mail.user,
         .password = mail.password.empty() ? percent_decode(url->password()) : mail.password,
@@ -89,13 +96,90 @@ void add_part(const MimeBody& body, const char* type, std::string_view text) {
     }
 }
 
-/// Keeps the server's last refusal, which says more than libcurl's error.
-std::size_t note_reply(char* data, std::size_t /*one*/, std::size_t size, void* refusal) {
+/// What the server refused, which says more than libcurl's error.
+struct Dialogue {
+    struct Refusal {
+        std::string recipient;
+        std::string reply;
+    };
+
+    /// Of the last command, if that named one.
+    std::string recipient;
+    std::vector<Refusal> refusals;
+};
+
+int follow_dialogue(CURL* /*handle*/, curl_infotype type, char* data, std::size_t size,
+                    void* kept) {
+    Dialogue& dialogue = *static_cast<Dialogue*>(kept);
     const std::string_view line = trim({data, size});
-    if (line.starts_with('4') || line.starts_with('5')) {
-        *static_cast<std::string*>(refusal) = shortened(line, 200);
+    if (type == CURLINFO_HEADER_OUT) {
+        dialogue.recipient =
+            line.starts_with("RCPT TO:") ? split_once(split_once(line, '<').second, '>').first : "";
+    } else if (type == CURLINFO_HEADER_IN && (line.starts_with('4') || line.starts_with('5'))) {
+        dialogue.refusals.push_back({std::exchange(dialogue.recipient, {}), shortened(line, 200)});
     }
-    return size;
+    return 0;
+}
+
+/// RFC 5321 section 4.1.4 wants a full name in EHLO, and strict servers refuse any other.
+std::string own_full_name(std::string_view senders_domain) {
+    std::array<char, 256> buffer{};
+    gethostname(buffer.data(), buffer.size() - 1);
+    std::string name = buffer.data();
+    const addrinfo hints{.ai_flags = AI_CANONNAME};
+    addrinfo* first = nullptr;
+    if (!name.contains('.') && getaddrinfo(name.c_str(), nullptr, &hints, &first) == 0) {
+        const Handle<addrinfo, freeaddrinfo> found(first);
+        name = std::string_view(first->ai_canonname).contains('.') ? first->ai_canonname : name;
+    }
+    if (!name.contains('.')) {
+        name += fmt::format(".{}", senders_domain.contains('.') ? senders_domain : "localdomain");
+    }
+    std::ranges::replace_if(name, [](char c) { return !is_alnum(c) && c != '.'; }, '-');
+    return name;
+}
+
+CURLcode talk_to(const Server& server, bool allows_plain, std::string_view own_name,
+                 Transport& transport) {
+    const bool is_local = is_loopback(server.host) && !server.tls_from_the_start;
+    transport.set(CURLOPT_PROTOCOLS_STR, "smtp,smtps");
+    transport.set(CURLOPT_USE_SSL,
+                  long{allows_plain || is_local ? CURLUSESSL_TRY : CURLUSESSL_ALL});
+    if (is_local) {
+        // Nobody stands between, and a machine's own mail server has a self-signed certificate.
+        transport.set(CURLOPT_SSL_VERIFYPEER, 0L);
+        transport.set(CURLOPT_SSL_VERIFYHOST, 0L);
+    }
+    if (!server.user.empty()) {
+        transport.set(CURLOPT_USERNAME, server.user.c_str());
+        transport.set(CURLOPT_PASSWORD, server.password.c_str());
+    }
+    const auto try_port = [&](std::uint16_t port) {
+        // libcurl takes the name for EHLO from the path.
+        const std::string url =
+            fmt::format("{}://{}:{}/{}", server.tls_from_the_start ? "smtps" : "smtp", server.host,
+                        port, own_name);
+        transport.set(CURLOPT_URL, url.c_str());
+        return transport.perform();
+    };
+    const CURLcode result = try_port(server.port);
+    // As it is installed, such a server listens only there.
+    constexpr std::uint16_t relay_port = 25;
+    return result == CURLE_COULDNT_CONNECT && is_local && !server.has_port ? try_port(relay_port)
+                                                                           : result;
+}
+
+void report_refusals(const Dialogue& dialogue, DeliveryReport& report) {
+    for (const auto& [recipient, reply] : dialogue.refusals) {
+        if (recipient.empty()) {
+            continue;
+        }
+        report.refusals.push_back(
+            fmt::format("{} did not get it ({})", recipient, printable(reply)));
+        if (reply.starts_with('4')) {
+            report.deferred.push_back(recipient);
+        }
+    }
 }
 
 Error explain(const Transport& transport, CURLcode result, std::string_view refusal) {
@@ -132,22 +216,28 @@ Result<> check(const MailChannel& mail) {
 
 std::string public_name(const MailChannel& mail) {
     const auto server = parse_server(mail);
+    if (server && !server->has_port) {
+        return "the mail server " + server->host;
+    }
     return server ? fmt::format("the mail server {}:{}", server->host, server->port)
                   : "the mail server";
 }
 
-Result<> send(const MailChannel& mail, const Message& message, const DeliveryOptions& options) {
+Result<> send(const MailChannel& mail, const Message& message, const DeliveryOptions& options,
+              DeliveryReport& report) {
     const Server server = parse_server(mail).value();
     const Envelope envelope = parse_envelope(mail).value();
     const StringList headers = mail_headers(envelope, message, wall_time());
-    std::string refusal;
+    Dialogue dialogue;
     StringList recipients;
     for (const Mailbox& recipient : envelope.to) {
-        append(recipients, fmt::format("<{}>", recipient.address));
+        if (message.only_to.empty() || std::ranges::count(message.only_to, recipient.address) > 0) {
+            append(recipients, fmt::format("<{}>", recipient.address));
+        }
     }
-    const std::string url = fmt::format("{}://{}:{}", server.tls_from_the_start ? "smtps" : "smtp",
-                                        server.host, server.port);
-    const bool may_be_plain = mail.allow_plain || is_loopback(server.host);
+    if (!recipients) {
+        return {};  // Those who were still to get it are recipients no longer.
+    }
 
     Transport transport(options);
     const MimeBody body(curl_mime_init(transport.handle()));
@@ -155,23 +245,22 @@ Result<> send(const MailChannel& mail, const Message& message, const DeliveryOpt
     if (!message.html.empty()) {
         add_part(body, "text/html; charset=utf-8", message.html);
     }
-    transport.set(CURLOPT_PROTOCOLS_STR, "smtp,smtps");
-    transport.set(CURLOPT_URL, url.c_str());
-    transport.set(CURLOPT_USE_SSL, long{may_be_plain ? CURLUSESSL_TRY : CURLUSESSL_ALL});
-    if (!server.user.empty()) {
-        transport.set(CURLOPT_USERNAME, server.user.c_str());
-        transport.set(CURLOPT_PASSWORD, server.password.c_str());
-    }
     transport.set(CURLOPT_MAIL_FROM, fmt::format("<{}>", envelope.from.address).c_str());
     transport.set(CURLOPT_MAIL_RCPT, recipients.get());
     transport.set(CURLOPT_HTTPHEADER, headers.get());
     transport.set(CURLOPT_MIMEPOST, body.get());
-    transport.set(CURLOPT_HEADERFUNCTION, note_reply);
-    transport.set(CURLOPT_HEADERDATA, &refusal);
-
-    if (const CURLcode result = transport.perform(); result != CURLE_OK) {
-        return std::unexpected(explain(transport, result, refusal));
+    transport.set(CURLOPT_MAIL_RCPT_ALLLOWFAILS, 1L);
+    transport.set(CURLOPT_DEBUGFUNCTION, follow_dialogue);
+    transport.set(CURLOPT_DEBUGDATA, &dialogue);
+    transport.set(CURLOPT_VERBOSE, 1L);
+    const CURLcode result =
+        talk_to(server, mail.allow_plain,
+                own_full_name(split_once(envelope.from.address, '@').second), transport);
+    if (result != CURLE_OK) {
+        return std::unexpected(explain(
+            transport, result, dialogue.refusals.empty() ? "" : dialogue.refusals.back().reply));
     }
+    report_refusals(dialogue, report);
     return {};
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/markup/base64.hpp"
 #include "base/text.hpp"
+#include "engine/net/response_head.hpp"
 #include "formats/url/url.hpp"
 #include "jobs/watch/notify/channel_kinds.hpp"
 #include "jobs/watch/notify/mail_headers.hpp"
@@ -72,6 +73,14 @@ std::size_t refuse_body(char* /*data*/, std::size_t /*one*/, std::size_t /*size*
     return 0;
 }
 
+/// Keeps the last head, since a proxy's or an interim one may come first.
+std::size_t keep_head(char* data, std::size_t /*one*/, std::size_t size, void* kept) {
+    const std::string_view line(data, size);
+    std::string& head = *static_cast<std::string*>(kept);
+    head.erase(0, line.starts_with("HTTP/") ? head.size() : 0).append(line);
+    return size;
+}
+
 std::string remedy_for(long status) {
     if (status >= 300 && status < 400) {
         return "redirects are not followed: give the final URL";
@@ -101,8 +110,8 @@ std::string public_name(const WebhookChannel& webhook) {
     return url ? fmt::format("the webhook at {}", url->authority()) : "the webhook";
 }
 
-Result<> send(const WebhookChannel& webhook, const Message& message,
-              const DeliveryOptions& options) {
+Result<> send(const WebhookChannel& webhook, const Message& message, const DeliveryOptions& options,
+              DeliveryReport& report) {
     const StringList headers = headers_for(webhook, message);
     Transport transport(options);
     transport.set(CURLOPT_PROTOCOLS_STR, "http,https");
@@ -113,12 +122,19 @@ Result<> send(const WebhookChannel& webhook, const Message& message,
     transport.set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(message.body.size()));
     transport.set(CURLOPT_POSTFIELDS, message.body.data());
     transport.set(CURLOPT_WRITEFUNCTION, refuse_body);
+    std::string head;
+    transport.set(CURLOPT_HEADERFUNCTION, keep_head);
+    transport.set(CURLOPT_HEADERDATA, &head);
 
     const CURLcode result = transport.perform();
     const long status = transport.status();
     if (status < 200) {
         return std::unexpected(transport.explain(result));
     }
+    if (status == 429 || status == 503) {
+        report.retry_after = retry_after(ResponseHead(std::move(head)), wall_time());
+    }
+    report.objects_to_message = status == 400 || status == 413 || status == 422;
     if (status >= 300) {
         return cannot_do(fmt::format("it answered HTTP {}", status), remedy_for(status));
     }

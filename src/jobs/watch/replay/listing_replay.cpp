@@ -12,6 +12,7 @@ namespace amble::watch {
 struct ListingReplay::Walk {
     const std::string& source_name;
     PageFilter filter;
+    std::vector<std::string> sections;
     SitemapLedger ledger;
     PageList pages;
     /// Each with the index that named it.
@@ -36,6 +37,9 @@ void ListingReplay::take(const Exchange& sitemap) {
         file = {StoredCopy::of(sitemap.url, reply)};
     }
     const std::string source = source_name(sitemap.url);
+    if (reply.is_success() || sitemap.is_not_modified()) {
+        answered_.insert(source);
+    }
     bool& has_root = asked_[source];
     if (sitemap.referrer.empty()) {
         if (!std::exchange(has_root, true)) {
@@ -69,22 +73,25 @@ void ListingReplay::read(Walk& walk, const std::string& url, const std::string& 
         walk.is_whole = false;
         return;
     }
-    walk.ledger.record(row, {.copy = file->copy}, listed_at_);
     const auto stored = or_throw(archives_.read(file->copy->place));
-    sitemap::read(stored.content, Url::parse(file->copy->url), [&](sitemap::Entry&& entry) {
-        const Url listed = std::move(entry.url).normalized();
-        if (entry.kind == sitemap::Entry::Kind::sitemap) {
-            walk.waiting.emplace_back(listed.href(), url);
-        } else if (source_name(listed) == walk.source_name) {
-            // Whether it was reported as new is in the notes of its first request, if there was
-            // one.
-            walk.pages.note({.url = listed.href(),
-                             .date = entry.time,
-                             .sitemap = row.id,
-                             .is_quiet = true,
-                             .is_excluded = !walk.filter.urls.passes(listed.href())});
-        }
-    });
+    const auto summary =
+        sitemap::read(stored.content, Url::parse(file->copy->url), [&](sitemap::Entry&& entry) {
+            const Url listed = std::move(entry.url).without_credentials();
+            row.is_window = row.is_window || entry.news.has_value();
+            if (entry.kind == sitemap::Entry::Kind::sitemap) {
+                walk.waiting.emplace_back(listed.href(), url);
+            } else if (source_name(listed) == walk.source_name) {
+                // Whether it was reported as new is in the notes of its first request, if there was
+                // one.
+                walk.pages.note({.url = listed.href(),
+                                 .date = entry.time,
+                                 .sitemap = row.id,
+                                 .is_quiet = true,
+                                 .is_excluded = !walk.filter.urls.passes(listed.href()) ||
+                                                !is_in_sections(listed, walk.sections)});
+            }
+        });
+    walk.ledger.record(row, {.summary = summary, .copy = file->copy}, listed_at_);
 }
 
 bool ListingReplay::list(const std::string& name, const SourceRow& source, VisitId visit) {
@@ -94,6 +101,7 @@ bool ListingReplay::list(const std::string& name, const SourceRow& source, Visit
     }
     Walk walk{name,
               PageFilter::from_rules(source.filter_rules),
+              sections_in(source.chosen_lists),
               {database_, source.id, false},
               {database_, source.id}};
     for (const std::string& root : roots->second) {
@@ -109,17 +117,17 @@ bool ListingReplay::list(const std::string& name, const SourceRow& source, Visit
     walk.pages.save_new();
     walk.pages.save_changed();
     if (walk.is_whole && !source.chosen_lists.starts_with("urls\n")) {
-        drop_unmentioned(walk, visit);
+        drop_unmentioned(walk, visit, source.chosen_lists.contains("typed "));
     }
     return true;
 }
 
-void ListingReplay::drop_unmentioned(Walk& walk, VisitId visit) {
+void ListingReplay::drop_unmentioned(Walk& walk, VisitId visit, bool has_typed_pages) {
     walk.pages.each_unmentioned([&](WatchedId id, SitemapId sitemap) {
         auto row = database_.query("SELECT url = '', parent FROM sitemaps WHERE id = ?", sitemap);
         row.next();
         // The page was read, but no archive has a sitemap that listed it.
-        const bool was_unlisted = row.get<bool>(0);
+        const bool was_unlisted = row.get<bool>(0) && !has_typed_pages;
         // A file that this visit did not ask for may yet list it.
         const bool was_removed =
             walk.met.contains(sitemap) || walk.met.contains(row.get<SitemapId>(1));
@@ -127,13 +135,15 @@ void ListingReplay::drop_unmentioned(Walk& walk, VisitId visit) {
         if (was_unlisted || was_removed) {
             walk.pages.unlist(id);
         }
-        if (was_removed && page.state != PageState::unannounced) {
+        if (was_removed && !walk.ledger.is_window(sitemap) &&
+            page.state != PageState::unannounced) {
             add_change(database_, visit, id,
                        {.url = page.url,
                         .kind = ChangeKind::removed,
                         .detected_at = listed_at_,
                         .previous_at = page.read_at,
-                        .title = page.title});
+                        .title = page.title,
+                        .site = walk.source_name});
         }
     });
 }

@@ -17,7 +17,14 @@ public:
     explicit ListingReplay(Workspace& workspace)
         : database_(workspace.database()), archives_(workspace.archives()) {}
 
-    void begin_run() { asked_.clear(); }
+    void begin_run() {
+        asked_.clear();
+        answered_.clear();
+    }
+    /// Whether it asked for the source's sitemaps, and got none.
+    bool has_failed_in_this_run(const std::string& name) const {
+        return asked_.contains(name) && !answered_.contains(name);
+    }
     void take(const Exchange& sitemap);
 
     /// Brings the source's pages in line with this run's sitemaps, and records those that were
@@ -35,13 +42,14 @@ private:
 
     const File* resolve(const std::string& url) const;
     void read(Walk& walk, const std::string& url, const std::string& parent);
-    void drop_unmentioned(Walk& walk, VisitId visit);
+    void drop_unmentioned(Walk& walk, VisitId visit, bool has_typed_pages);
 
     sql::Database& database_;
     Archives& archives_;
     StringMap<File> files_;
     /// The sources whose sitemaps this run asked for, and whether that included one to begin with.
     StringMap<bool> asked_;
+    StringSet answered_;
     /// The files that each source's latest walk began with. A prune may have taken this run's.
     StringMap<std::vector<std::string>> roots_;
     Time listed_at_;

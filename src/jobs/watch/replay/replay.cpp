@@ -7,123 +7,16 @@
 #include "engine/loop/run_context.hpp"
 #include "engine/store/start_rows.hpp"
 #include "jobs/replay/exchange.hpp"
-#include "jobs/watch/page_recorder.hpp"
+#include "jobs/watch/missing_pages.hpp"
+#include "jobs/watch/options.hpp"
+#include "jobs/watch/ranking.hpp"
 #include "jobs/watch/replay/listing_replay.hpp"
+#include "jobs/watch/replay/page_replay.hpp"
 #include "jobs/watch/source.hpp"
 #include "jobs/watch/visit_rows.hpp"
 
 namespace amble::watch {
 namespace {
-
-/// Turns the archived replies for watched pages into their states, versions and changes again.
-class PageReplay {
-public:
-    /// Where an exchange belongs.
-    struct Setting {
-        VisitId visit;
-        SourceId source;
-        const PageFilter& filter;
-        /// The state of a page that is new, if its notes do not say.
-        PageState first_state;
-    };
-
-    explicit PageReplay(RunContext& run) : run_(run), database_(run.database()) {}
-
-    void take(Exchange& exchange, const Setting& setting);
-    /// Ends the pages whose last redirect was not followed.
-    void end_run();
-
-private:
-    struct Detour {
-        PageRecorder recorder;
-        Url target;
-    };
-
-    PageRecorder recorder_for(const Exchange& exchange, const Setting& setting);
-    WatchedPage find_or_add(const std::string& url, const Setting& setting);
-
-    RunContext& run_;
-    sql::Database& database_;
-    /// By the URL of the page.
-    std::map<std::string, Detour> detours_;
-};
-
-WatchedPage PageReplay::find_or_add(const std::string& url, const Setting& setting) {
-    auto id = database_.value<std::optional<WatchedId>>(
-        "SELECT id FROM watched WHERE key = ? AND source = ?", key_of(url), setting.source);
-    if (!id) {
-        database_.run("INSERT INTO watched (source, key, state, url) VALUES (?, ?, ?, ?)",
-                      setting.source, key_of(url), setting.first_state, url);
-        id = {database_.last_row_id()};
-    }
-    // It was asked for, so something listed it: the list of --urls, unless a sitemap proves to.
-    database_.run(
-        "UPDATE watched SET sitemap = (SELECT id FROM sitemaps WHERE source = ?2 AND url = '') "
-        "WHERE id = ?1 AND sitemap IS NULL",
-        id, setting.source);
-    return load_watched(database_, *id);
-}
-
-PageRecorder PageReplay::recorder_for(const Exchange& exchange, const Setting& setting) {
-    const warc::Notes& notes = exchange.notes;
-    const std::string redirected = notes.text(warc::note::page);
-    const auto detour = exchange.is_noted()
-                            ? detours_.find(redirected)
-                            : std::ranges::find(detours_, exchange.url, [](const auto& entry) {
-                                  return entry.second.target;
-                              });
-    if (detour != detours_.end()) {
-        PageRecorder recorder = detour->second.recorder;
-        if (!exchange.reply.will_retry) {
-            detours_.erase(detour);
-        }
-        return recorder;
-    }
-    WatchedPage page = find_or_add(redirected.empty() ? exchange.url.href() : redirected, setting);
-    if (const auto state = notes.number(warc::note::state)) {
-        page.state = sql::from_integer<PageState>(*state);
-        page.listed_date = notes.number(warc::note::listed_date).transform(sql::from_integer<Time>);
-    }
-    // Its earlier copy was pruned or lost, so this one is not reported as a change.
-    if (page.state == PageState::present && !page.copy && !page.read_at) {
-        page.state = PageState::in_baseline;
-    }
-    return {run_.workspace(), setting.filter, setting.visit, std::move(page)};
-}
-
-void PageReplay::take(Exchange& exchange, const Setting& setting) {
-    PageRecorder recorder = recorder_for(exchange, setting);
-    const WatchedPage& page = recorder.update().page();
-    const bool is_of_the_copy =
-        exchange.earlier && page.copy &&
-        page.copy->payload_digest == exchange.earlier->original.payload_digest;
-    if (exchange.lacks_body || (exchange.is_not_modified() && !is_of_the_copy)) {
-        return;
-    }
-    Reply& reply = exchange.reply;
-    reply.has_too_many_redirects =
-        reply.redirect && recorder.update().redirects() >= most_redirects;
-    run_.sites().edit(reply.site).pages +=
-        find_page(database_, key_of(exchange.url.href())) ? 0U : 1U;
-    recorder.read(exchange.url, reply);
-    if (recorder.record(exchange.url, reply) == PageRecorder::Step::redirected) {
-        const std::string url = page.url;
-        detours_.insert_or_assign(url, Detour{std::move(recorder), *reply.redirect});
-    }
-}
-
-void PageReplay::end_run() {
-    for (auto& [url, detour] : std::exchange(detours_, {})) {
-        const bool is_watched =
-            database_.value<bool>("SELECT 1 FROM watched WHERE key = ? AND sitemap NOT NULL",
-                                  key_of(detour.target.href()));
-        if (detour.recorder.update().redirects() > most_redirects) {
-            detour.recorder.update().failed({ProblemKind::failing, "too many redirects"});
-        } else {
-            detour.recorder.update().led_away(detour.target, is_watched);
-        }
-    }
-}
 
 /// Differs from any real choice of lists, so that the next visit reports no page as added or
 /// removed.
@@ -133,6 +26,11 @@ constexpr std::string_view unknown_lists = "unknown";
 constexpr auto history_tables =
     std::to_array<std::string_view>({"visits", "sources", "filters", "sitemaps", "watched",
                                      "versions", "revisited", "changes", "problems"});
+
+/// Such a source may well have no sitemap.
+bool names_pages(std::string_view chosen_lists) {
+    return chosen_lists.contains("typed ") || chosen_lists.ends_with("links\n");
+}
 
 std::vector<PageFilter::Rule> rules_in(const warc::Notes& notes) {
     std::vector<PageFilter::Rule> rules;
@@ -150,7 +48,8 @@ public:
         : workspace_(context.run.workspace()),
           database_(workspace_.database()),
           listing_(workspace_),
-          pages_(context.run) {
+          pages_(context.run),
+          renders_(context.flags.general().get(option::render)) {
         database_.run_script("CREATE INDEX while_rebuilding ON watched (key)");
     }
 
@@ -193,6 +92,10 @@ private:
         } else {
             repair.not_recovered.emplace_back(
                 "the problems that each visit met, and any visit that sent no request");
+            if (renders_) {
+                repair.not_recovered.emplace_back(
+                    "what the browser made of pages, and the changes found in that");
+            }
         }
         // An older outbox would report changes a second time.
         if (!old.is_current() || !old.restore(database_, "outbox")) {
@@ -235,7 +138,7 @@ private:
         list(name, source);
         const VisitId visit = source.last_visit = visit_.digest.visit;
         const bool is_baseline = source.row.baseline_visit == visit;
-        pages_.take(exchange, {visit, source.row.id, source.filter,
+        pages_.take(exchange, {visit, source.row.id, name, source.filter,
                                is_baseline ? PageState::in_baseline : PageState::unannounced});
     }
 
@@ -245,7 +148,6 @@ private:
         if (is_new) {
             row = open_source(database_, name);
             row.baseline_visit = visit_.digest.visit;
-            SitemapLedger(database_, row.id, false).open("", "");
         }
         if (is_new && lacks_starts_) {
             save_start(database_, {.url = page.resolve("/").value(), .is_named = true});
@@ -269,22 +171,36 @@ private:
         Digest& digest = visit_.digest;
         digest.sites.clear();
         digest.baseline = !sources_.empty();
+        StringMap<VisitCounts> reach;
+        digest.counts = {};
         for (auto& [name, source] : sources_) {
             list(name, source);
+            if (source.last_visit == digest.visit) {
+                settle_missing_pages(database_, source.row.id, {digest.visit, name},
+                                     source.has_listing && listing_.has_failed_in_this_run(name),
+                                     digest.ended_at);
+            }
+            digest.counts += reach[name] = counts_of(source.row.id);
             source.is_listed_in_this_run = false;
             digest.baseline = digest.baseline && source.row.baseline_visit == digest.visit;
             if (source.last_visit == digest.visit) {
                 digest.sites.push_back(name);
             }
         }
-        auto counts = database_.query(
-            "SELECT count(*), sum(tried_visit = ?1), sum(news_visit != ?1 AND trouble IS NULL) "
-            "FROM watched WHERE sitemap NOT NULL",
-            digest.visit);
-        counts.next();
-        counts.read(digest.counts.listed, digest.counts.fetched, digest.counts.unchanged);
+        rank_changes(database_, digest.visit, reach);
         visit_.told_change = last_change(database_);
         save_visit(database_, visit_);
+    }
+
+    VisitCounts counts_of(SourceId source) {
+        auto row = database_.query(
+            "SELECT count(*), sum(tried_visit = ?1), sum(news_visit != ?1 AND trouble IS NULL) "
+            "FROM watched WHERE source = ?2 AND sitemap NOT NULL",
+            visit_.digest.visit, source);
+        row.next();
+        VisitCounts counts;
+        row.read(counts.listed, counts.fetched, counts.unchanged);
+        return counts;
     }
 
     /// Leaves the source so that the next visit reports what has changed since, and no more.
@@ -296,7 +212,7 @@ private:
                 "UPDATE watched SET sitemap = NULL WHERE tried_visit != ?1 AND sitemap = "
                 "(SELECT id FROM sitemaps WHERE source = ?2 AND url = '')",
                 source.last_visit, row.id);
-        } else if (!source.has_listing || !source.has_notes) {
+        } else if (!source.has_notes || (!source.has_listing && !names_pages(row.chosen_lists))) {
             row.chosen_lists = unknown_lists;
         }
         save_source(database_, row);
@@ -306,6 +222,7 @@ private:
     sql::Database& database_;
     ListingReplay listing_;
     PageReplay pages_;
+    bool renders_;
     bool lacks_starts_ = load_starts(database_).empty();
     std::map<std::string, Watched> sources_;
     std::optional<RunId> run_;

@@ -87,10 +87,31 @@ TEST_P(WatchStore, KeepsToMaxPages) {
     EXPECT_THAT(visit({"--max-pages", "1"}).err, testing::HasSubstr("--max-pages"));
     EXPECT_EQ(rows("pages").size(), 1);
     visit({"--max-pages", "1"});
-    EXPECT_EQ(rows("pages").size(), 1);
+    EXPECT_THAT(site.pages(), testing::ElementsAre("/sitemap.xml", "/b"));
     visit();
     EXPECT_EQ(rows("pages").size(), 2);
     EXPECT_THAT(rows("changes", {"--all"}), testing::IsEmpty());
+}
+
+TEST_P(WatchStore, RanksByWhatPagesShareAndKeepsAMessageForAChannelThatARunLacks) {
+    const auto publish = [&](int day, std::string_view banner) {
+        list({{"/a", day}, {"/b", day}});
+        for (const char* path : {"/a", "/b"}) {
+            write_page(path,
+                       fmt::format("{}<main><h1>On {}</h1><p>{:x>300}</main>", banner, path, ""));
+        }
+    };
+    Site hook({{"/", {}}});
+    publish(1, "Summer");
+    visit({"--webhook", hook.url("/")});
+    publish(2, "Winter");
+    visit({"--fail-on", "change"});
+    EXPECT_THAT(column(rows("changes"), "weight"), testing::ElementsAre("minor", "minor"));
+    list({{"/a", 2}});
+    visit();
+    visit({"--webhook", hook.url("/")});
+    ASSERT_EQ(hook.hits().size(), 1);
+    EXPECT_THAT(hook.hits().front().body, testing::HasSubstr("1 removed"));
 }
 
 TEST_P(WatchStore, KeepsAMessageUntilItIsDeliveredAndSendsItOnce) {

@@ -121,6 +121,21 @@ TEST_P(ForPeople, PassesOnNoControlCharacterOrBadUtf8) {
     EXPECT_THAT(text, AllOf(HasSubstr("onerror"), Not(HasSubstr("\nBcc"))));
 }
 
+TEST_P(ForPeople, LeadsWithTheMajorLinesUnderTheirHeadingAndFoldsTheRest) {
+    Digest digest = quiet_visit(2);
+    digest.changes = {
+        {.url = "http://a.example/plans",
+         .diff = "@@ -1 +1 @@\n-Shop\n+Store\n@@ -5 +5 @@ Team\n-49\n+59\n",
+         .evidence = " f-1:a f+1:b"},
+        {.url = "http://a.example/about", .weight = Weight::minor, .is_folded = true}};
+    EXPECT_THAT(
+        GetParam().render(digest),
+        AllOf(HasSubstr("Changed (1)"), HasSubstr("Team"), HasSubstr("59"), Not(HasSubstr("Store")),
+              Not(HasSubstr("/about")), HasSubstr("Minor changes on 1 page")));
+    digest.changes.erase(digest.changes.begin());
+    EXPECT_THAT(headline(digest), testing::EndsWith(": no major changes"));
+}
+
 TEST(Digest, KindsKeepTheirNames) {
     for (const char* name : {"added", "changed", "removed", "gone", "moved"}) {
         EXPECT_EQ(name_of(parse_change_kind(name).value()), name);
@@ -156,12 +171,6 @@ TEST(Terminal, ReadsLikeThis) {
     EXPECT_EQ(terminal(digest), R"(shop.example and docs.example: 1 changed, 1 moved, 1 problem
 Visit 12, 2026-01-31 02:30 UTC, 3 min 20 s: 1,204 pages listed, 37 fetched, 1,190 unchanged.
 
-Could not be watched (1)
-  docs.example: 4 pages failed to load
-    HTTP 503
-    https://docs.example/api/search
-    and 3 more
-
 Changed (1)
   Data retention
     https://docs.example/legal/retention
@@ -172,6 +181,12 @@ Moved (1)
   Getting started
     https://docs.example/v1/start
     now at https://docs.example/v2/start
+
+Could not be watched (1)
+  docs.example: 4 pages failed to load
+    HTTP 503
+    https://docs.example/api/search
+    and 3 more
 )");
     EXPECT_THAT(digest_for_terminal(digest, TerminalColor::on),
                 AllOf(HasSubstr("\x1b[1mMoved (1)\x1b[0m"), Not(HasSubstr("[-90-]"))));
@@ -236,7 +251,8 @@ TEST(Json, HoldsTheRowsOfTheChangesTable) {
                                                 {"detected_at", "2026-01-31T02:31:00.000Z"},
                                                 {"previous_at", "2026-01-30T02:31:00.000Z"},
                                                 {"title", "Plans and pricing"},
-                                                {"moved_to", nullptr}}));
+                                                {"moved_to", nullptr},
+                                                {"weight", "major"}}));
     EXPECT_EQ(object.at("changes").at(0).at("previous_at"), nullptr);
     EXPECT_EQ(object.at("problems").at(0).at("kind"), "failing");
 }

@@ -90,13 +90,37 @@ TEST(Mail, GoesOverImplicitTlsWithTheLoginFromItsUrl) {
 TEST(Mail, NeedsATrustedCertificateForTheRightName) {
     const MailServer starttls("starttls", 2587);
     const MailServer smtps("smtps", 2465);
-    for (const char* url : {"smtp://localhost:2587", "smtps://localhost:2465"}) {
+    for (const char* url : {"smtp://mail.localhost:2587", "smtps://localhost:2465"}) {
         EXPECT_THAT(send(with_login(url), {}), HasSubstr("certificate is not trusted"));
     }
     EXPECT_THAT(send(with_login("smtps://other.localhost:2465"), smtps.trusted()),
                 HasSubstr("certificate is not trusted"));
     EXPECT_THAT(starttls.mails(), IsEmpty());
     EXPECT_THAT(smtps.mails(), IsEmpty());
+}
+
+TEST(Mail, GoesThroughTheMachinesOwnServerAsItIsInstalled) {
+    const MailServer server("starttls", 25);
+    EXPECT_EQ(send(with_login("smtp://localhost"), {}), "");
+    EXPECT_EQ(server.mails().at(0)["tls"], true);
+    EXPECT_THAT(server.mails().at(0)["helo"],
+                testing::MatchesRegex("[A-Za-z0-9-]+(\\.[A-Za-z0-9-]+)+"));
+}
+
+TEST(Mail, OneRefusedRecipientDoesNotStopTheOthersAndOneThatIsBusyGetsItLater) {
+    const MailServer server("plain", 2025);
+    const MailChannel channel{.server = "smtp://localhost:2025",
+                              .to = {"a@nowhere.test", "b@b.test", "c@busy.test"}};
+    Message message = compose_message(channel, test::busy_visit());
+    DeliveryReport report;
+    or_throw(deliver(message, channel, {}, &report));
+    EXPECT_EQ(server.mails().at(0)["recipients"], json({"b@b.test"}));
+    EXPECT_THAT(report.refusals,
+                testing::ElementsAre("a@nowhere.test did not get it (550 no such mailbox)",
+                                     HasSubstr("c@busy.test")));
+    message.only_to = report.deferred;
+    EXPECT_THAT(deliver(message, channel, {}).error().message(), HasSubstr("450 try later"));
+    EXPECT_EQ(server.mails().size(), 1);
 }
 
 TEST(Mail, IsPlainOnlyOnLoopbackOrWhenAllowed) {
@@ -117,7 +141,7 @@ TEST(Mail, ARefusalSaysWhyAndKeepsThePassword) {
                    server.trusted()),
               "the mail server localhost:2587: it refused the login; check the user and password");
     MailChannel channel = with_login("smtp://localhost:2587");
-    channel.to.emplace_back("me@nowhere.test");
+    channel.to = {"me@nowhere.test"};
     EXPECT_THAT(send(channel, server.trusted()), HasSubstr("550 no such mailbox"));
     EXPECT_THAT(send(with_login("smtp://localhost:2588"), {}), HasSubstr("cannot connect"));
     EXPECT_THAT(server.mails(), IsEmpty());

@@ -2,7 +2,7 @@
 
 usage: smtp_server.py plain|starttls|smtps PORT CERTIFICATE KEY
 
-It knows one login, and refuses recipients at nowhere.test.
+It knows one login, and refuses recipients at nowhere.test, and for now those at busy.test.
 """
 
 import asyncio
@@ -24,6 +24,8 @@ class Handler:
                           options: list[str]) -> str:
         if address.endswith("@nowhere.test"):
             return "550 no such mailbox"
+        if address.endswith("@busy.test"):
+            return "450 try later"
         envelope.rcpt_tos.append(address)
         return "250 OK"
 
@@ -31,6 +33,7 @@ class Handler:
         raw = envelope.original_content
         mail = email.message_from_bytes(raw, policy=email.policy.strict)
         seen = {
+            "helo": session.host_name,
             "sender": envelope.mail_from,
             "recipients": envelope.rcpt_tos,
             "tls": server.transport.get_extra_info("ssl_object") is not None,

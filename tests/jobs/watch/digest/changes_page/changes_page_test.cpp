@@ -80,12 +80,12 @@ TEST_F(ChangesPage, ShowsTheTimelineWithASharedEditOnce) {
 
     open(fortnight());
     EXPECT_EQ(browser.text("h1"), "Changes on shop.example and docs.example");
-    EXPECT_EQ(texts("#visit-12 .title"),
-              "The same edit on 6 pages|Plans and pricing|Data retention|"
-              "https://docs.example/handbook.pdf|Opening our Lisbon office|Getting started|"
-              "Designer|Winter sale");
-    EXPECT_EQ(texts("del"), "0100|12|90|are");
-    EXPECT_EQ(texts("ins"), "0199|15|30|may be");
+    EXPECT_EQ(
+        texts("#visit-12 .title"),
+        "Plans and pricing|Data retention|https://docs.example/handbook.pdf|"
+        "Opening our Lisbon office|Getting started|Designer|Winter sale|The same edit on 6 pages");
+    EXPECT_EQ(texts("del"), "12|90|are|0100");
+    EXPECT_EQ(texts("ins"), "15|30|may be|0199");
     EXPECT_THAT(browser.text("#visit-12 .problem"),
                 AllOf(HasSubstr("docs.example: 4 pages failed to load"), HasSubstr("HTTP 503")));
     EXPECT_THAT(texts(".uneventful"), AllOf(HasSubstr("in 3 visits"), HasSubstr("in 5 visits")));
@@ -123,6 +123,26 @@ TEST_F(ChangesPage, FiltersByKindSiteAndText) {
     EXPECT_EQ(count(".visit"), 0);
 }
 
+TEST_F(ChangesPage, NarrowsToOnePageKeepsThatInItsAddressAndPrintsAll) {
+    VisitHistory history = fortnight();
+    PageChange minor =
+        test::edited("https://docs.example/limits/old", "Old limits", "Shop now\n", "Store now\n");
+    minor.weight = Weight::minor;
+    minor.evidence = "all f-1:a f+1:b";
+    minor.is_folded = true;
+    history.visits[5].changes.insert(history.visits[5].changes.begin(), minor);
+    open(history, "#q=limits");
+    EXPECT_EQ(texts(".title"), "Rate limits|Old limits");
+    EXPECT_EQ(texts("[open] .title"), "Rate limits");
+    browser.click("button.only");
+    EXPECT_EQ(texts(".title"), "Rate limits");
+    EXPECT_EQ(browser.evaluate("location.hash"), "#q=https%3A%2F%2Fdocs.example%2Flimits");
+    browser.click("#clear");
+    browser.evaluate("dispatchEvent(new Event('beforeprint'))");
+    EXPECT_EQ(count("details:not([open]), .more"), 0);
+    EXPECT_EQ(texts("#visit-7 ins"), "300|Store");
+}
+
 TEST_F(ChangesPage, WorksByKeyboardInBothThemesAndOnAPhone) {
     open(fortnight());
     browser.set_viewport(1280, 1700);
@@ -144,7 +164,7 @@ TEST_F(ChangesPage, WorksByKeyboardInBothThemesAndOnAPhone) {
     for (const char* key : {"j", "j", "j", "k", "Enter"}) {
         browser.press(key);
     }
-    EXPECT_EQ(texts("[open] .title"), "The same edit on 6 pages|Data retention");
+    EXPECT_EQ(texts("[open] .title"), "Plans and pricing|The same edit on 6 pages");
     browser.press("/");
     browser.press("j");
     EXPECT_EQ(browser.evaluate("document.activeElement.value"), "j");
