@@ -58,7 +58,7 @@ Engine::Engine(const Settings& settings, Coordinator& coordinator, Observer& obs
       cookies_(settings, log_),
       bandwidth_(settings.get(option::max_bandwidth)),
       disk_(workspace_, settings.get(option::max_disk)),
-      resolver_(loop_, settings.fixed_answers, settings.dns_servers),
+      resolver_(loop_, settings.fixed_answers, settings.dns_servers, settings.guard.named_hosts),
       fetcher_(loop_),
       thread_pool_(loop_) {
     save_policy_snapshots(workspace_.database(), requests_.run(), settings.sites);

@@ -1,13 +1,9 @@
 #include "engine/net/resolver.hpp"
 
-#include <ares.h>
-#include <fmt/core.h>
-#include <netinet/in.h>
-
 #include <algorithm>
-#include <cstring>
+#include <filesystem>
 
-#include "base/handle.hpp"
+#include "engine/net/dns_channel.hpp"
 
 namespace amble {
 namespace {
@@ -21,17 +17,6 @@ constexpr Duration silence_lifetime = 1min;
 constexpr Duration longest_lifetime = 1h;
 constexpr Duration missing_host_lifetime = 5min;
 
-IpAddress address_of(const ares_addrinfo_node& node) {
-    if (node.ai_family == AF_INET) {
-        return IpAddress::from_v4(&reinterpret_cast<const sockaddr_in*>(node.ai_addr)->sin_addr);
-    }
-    IpAddress address;
-    std::memcpy(address.bytes.data(),
-                &reinterpret_cast<const sockaddr_in6*>(node.ai_addr)->sin6_addr,
-                address.bytes.size());
-    return address;
-}
-
 /// Sorted, so that names with the same set of addresses pick the same one and share its pace.
 /// IPv4 leads, since a broken IPv6 route costs a whole timeout; IPv6 is the second choice.
 void put_in_order(std::vector<IpAddress>& addresses) {
@@ -43,6 +28,18 @@ void put_in_order(std::vector<IpAddress>& addresses) {
     }
 }
 
+Duration time_to_keep(const Lookup& lookup, Duration lifetime) {
+    if (lookup) {
+        return std::clamp(lifetime, shortest_lifetime, longest_lifetime);
+    }
+    return lookup.error().no_such_host ? missing_host_lifetime : silence_lifetime;
+}
+
+std::filesystem::file_time_type system_settings_changed_at() {
+    std::error_code missing_is_a_state_too;
+    return std::filesystem::last_write_time("/etc/resolv.conf", missing_is_a_state_too);
+}
+
 }  // namespace
 
 bool is_localhost(std::string_view host) {
@@ -50,125 +47,13 @@ bool is_localhost(std::string_view host) {
     return host == "localhost" || host.ends_with(".localhost");
 }
 
-/// Joins c-ares to the event loop.
-class Resolver::Channel {
-public:
-    explicit Channel(Resolver& owner)
-        : owner_(owner), timer_(owner.loop_, [this] { process(ARES_SOCKET_BAD, {}); }) {
-        ares_options options{};
-        // A site's name is fully qualified: the search list would leak it, and might find another
-        // host.
-        options.flags = ARES_FLAG_NOSEARCH | ARES_FLAG_NOALIASES;
-        options.timeout = 2000;
-        options.tries = 3;
-        options.sock_state_cb = on_socket;
-        options.sock_state_cb_data = this;
-        ares_channel channel = nullptr;
-        int status = ares_init_options(&channel, &options,
-                                       ARES_OPT_FLAGS | ARES_OPT_TIMEOUTMS | ARES_OPT_TRIES |
-                                           ARES_OPT_SOCK_STATE_CB | ARES_OPT_DOMAINS);
-        channel_.reset(channel);
-        if (status == ARES_SUCCESS && !owner.servers_.empty()) {
-            status = ares_set_servers_ports_csv(channel, owner.servers_.c_str());
-        }
-        if (status != ARES_SUCCESS) {
-            throw Failure(cannot_do(fmt::format("cannot set up DNS: {}", ares_strerror(status)),
-                                    "check /etc/resolv.conf"));
-        }
-    }
-
-    void look_up(const std::string& host, int family = AF_UNSPEC) {
-        ares_addrinfo_hints hints{};
-        hints.ai_family = family;
-        hints.ai_flags = ARES_AI_NOSORT;
-        ares_getaddrinfo(channel_.get(), host.c_str(), nullptr, &hints, on_result,
-                         std::make_unique<Query>(this, host, family).release());
-        // A name in the hosts file is answered at once, and delivered on the timer.
-        timer_.set(Time::min());
-    }
-
-private:
-    struct Query {
-        Channel* channel;
-        std::string host;
-        int family;
-    };
-
-    struct Answer {
-        std::string host;
-        Lookup lookup;
-        Duration lifetime;
-    };
-
-    static void on_socket(void* self, ares_socket_t fd, int readable, int writable) {
-        auto* channel = static_cast<Channel*>(self);
-        EventLoop& loop = channel->owner_.loop_;
-        if (readable == 0 && writable == 0) {
-            loop.forget(fd);
-            return;
-        }
-        loop.watch(fd, {readable != 0, writable != 0},
-                   [channel](int ready_fd, Readiness ready) { channel->process(ready_fd, ready); });
-    }
-
-    /// Only queues the result: callers' code must not run, and perhaps throw, inside c-ares.
-    static void on_result(void* context, int status, int /*timeouts*/, ares_addrinfo* result) {
-        const std::unique_ptr<Query> query(static_cast<Query*>(context));
-        const Handle<ares_addrinfo, ares_freeaddrinfo> info(result);
-        // Of the A and AAAA queries, c-ares reports only the one answered last, so "no IPv6
-        // address" may hide that the other failed.
-        if (status == ARES_ENODATA && query->family == AF_UNSPEC) {
-            query->channel->to_confirm_.push_back(query->host);
-            return;
-        }
-        std::vector<IpAddress> addresses;
-        Duration lifetime = longest_lifetime;
-        for (const auto* node = info ? info->nodes : nullptr; node; node = node->ai_next) {
-            addresses.push_back(address_of(*node));
-            lifetime = std::min<Duration>(lifetime, std::chrono::seconds(node->ai_ttl));
-        }
-        query->channel->answers_.push_back(
-            addresses.empty()
-                ? failure(query->host, status)
-                : Answer{query->host, std::move(addresses), std::max(lifetime, shortest_lifetime)});
-    }
-
-    static Answer failure(const std::string& host, int status) {
-        if (status == ARES_SUCCESS || status == ARES_ENOTFOUND || status == ARES_ENODATA ||
-            status == ARES_EBADNAME) {
-            return {host, std::unexpected(LookupFailure{true, "no such host"}),
-                    missing_host_lifetime};
-        }
-        const std::string cause = fmt::format("no DNS answer ({})", ares_strerror(status));
-        return {host, std::unexpected(LookupFailure{false, cause}), silence_lifetime};
-    }
-
-    void process(ares_socket_t fd, Readiness ready) {
-        ares_process_fd(channel_.get(), ready.readable ? fd : ARES_SOCKET_BAD,
-                        ready.writable ? fd : ARES_SOCKET_BAD);
-        for (const std::string& host : std::exchange(to_confirm_, {})) {
-            look_up(host, AF_INET);
-        }
-        if (timeval wait{}; ares_timeout(channel_.get(), nullptr, &wait)) {
-            timer_.set(owner_.loop_.now() + std::chrono::seconds(wait.tv_sec) +
-                       Duration(wait.tv_usec));
-        }
-        for (Answer& answer : std::exchange(answers_, {})) {
-            owner_.answer(answer.host, std::move(answer.lookup), answer.lifetime);
-        }
-    }
-
-    Resolver& owner_;
-    EventLoop::Timer timer_;
-    std::vector<Answer> answers_;
-    std::vector<std::string> to_confirm_;
-    Handle<ares_channeldata, ares_destroy> channel_;
-};
-
-Resolver::Resolver(EventLoop& loop, std::vector<FixedAnswer> fixed, std::string servers)
+Resolver::Resolver(EventLoop& loop, std::vector<FixedAnswer> fixed, std::string servers,
+                   StringSet typed_hosts)
     : loop_(loop),
       fixed_(std::move(fixed)),
       servers_(std::move(servers)),
+      typed_hosts_(std::move(typed_hosts)),
+      settings_changed_at_(system_settings_changed_at()),
       budget_(most_fresh_lookups, most_open_lookups),
       room_timer_(loop, [this] { start_lookups(); }) {}
 
@@ -213,22 +98,57 @@ void Resolver::demote(std::string_view host, const IpAddress& address) {
     }
 }
 
-void Resolver::start_lookups() {
-    if (!channel_) {
-        channel_ = std::make_unique<Channel>(*this);
+void Resolver::forget(std::string_view host) {
+    if (const auto found = cache_.find(host); found != cache_.end() && !found->second.lookup) {
+        found->second.expires = Time();
     }
+}
+
+void Resolver::probe(std::string name, std::function<void(bool)> callback) {
+    // A machine that has moved to another network has other servers.
+    const auto changed_at = system_settings_changed_at();
+    if (std::exchange(settings_changed_at_, changed_at) != changed_at) {
+        for (const auto& [use, channel] : channels_) {
+            channel->restart();
+        }
+    }
+    DnsChannel& channel = channel_for(name, true);
+    if (name.empty()) {
+        channel.ask_for_root(std::move(callback));
+        return;
+    }
+    channel.look_up(std::move(name), [tell = std::move(callback)](const Lookup& lookup, Duration) {
+        tell(lookup.has_value());
+    });
+}
+
+DnsChannel& Resolver::channel_for(std::string_view host, bool probes) {
+    // A name from a site is fully qualified: the search list would leak it, and might find another
+    // host.
+    const bool searches = typed_hosts_.contains(host);
+    std::unique_ptr<DnsChannel>& channel = channels_[{searches, probes}];
+    if (!channel) {
+        channel =
+            std::make_unique<DnsChannel>(loop_, DnsChannel::Options{servers_, searches, probes});
+    }
+    return *channel;
+}
+
+void Resolver::start_lookups() {
     const Time now = loop_.now();
     while (!backlog_.empty() && budget_.room_at() <= now) {
         budget_.open(now);
-        cache_.at(backlog_.front()).asked_at = now;
-        channel_->look_up(backlog_.front());
+        const std::string host = std::move(backlog_.front());
         backlog_.pop_front();
+        cache_.at(host).asked_at = now;
+        channel_for(host, false).look_up(host, std::bind_front(&Resolver::answer, this, host));
     }
     room_timer_.set(backlog_.empty() ? Time::max() : budget_.room_at());
 }
 
 void Resolver::answer(const std::string& host, Lookup lookup, Duration lifetime) {
     Entry& entry = cache_.at(host);
+    entry.expires = loop_.now() + time_to_keep(lookup, lifetime);
     const bool was_known = entry.lookup && !entry.lookup->empty();
     if (lookup) {
         put_in_order(*lookup);
@@ -240,12 +160,23 @@ void Resolver::answer(const std::string& host, Lookup lookup, Duration lifetime)
         lookup = entry.lookup;  // A hiccup of the resolver must not end a site's crawl.
     }
     entry.lookup = lookup;
-    entry.expires = loop_.now() + lifetime;
     budget_.close(entry.asked_at);
     start_lookups();
     for (const Callback& callback : std::exchange(entry.waiting, {})) {
         callback(lookup);
     }
+}
+
+Lookup look_up_and_wait(std::string_view typed_host, std::vector<FixedAnswer> fixed,
+                        std::string servers) {
+    EventLoop loop;
+    Resolver resolver(loop, std::move(fixed), std::move(servers), {std::string(typed_host)});
+    std::optional<Lookup> answer;
+    resolver.resolve(typed_host, [&](const Lookup& lookup) { answer = lookup; });
+    while (!answer) {
+        loop.run_once(Time::max());
+    }
+    return *answer;
 }
 
 }  // namespace amble

@@ -117,12 +117,22 @@ protected:
         return addresses;
     }
 
+    bool probe(std::string name) {
+        std::optional<bool> works;
+        resolver.probe(std::move(name), [&](bool answer) { works = answer; });
+        while (!works) {
+            loop.run_once(Time::max());
+        }
+        return *works;
+    }
+
     EventLoop loop;
     DnsServer server{loop};
     Resolver resolver{
         loop,
         {*FixedAnswer::parse("a.fixed=127.0.0.7"), *FixedAnswer::parse("*.fixed=::1")},
-        fmt::format("127.0.0.1:{}", DnsServer::port)};
+        fmt::format("127.0.0.1:{}", DnsServer::port),
+        {"wiki"}};
 };
 
 TEST_F(Resolving, GivesAddressesInOneOrderWithIpv6Second) {
@@ -182,6 +192,36 @@ TEST_F(Resolving, WorksThroughMoreNamesThanItAsksAtOnce) {
         loop.run_once(Time::max());
     }
     EXPECT_EQ(found, 200);
+}
+
+TEST_F(Resolving, SearchDomainsAreOnlyForNamesThatTheUserTyped) {
+    setenv("LOCALDOMAIN", "corp.test", 1);  // NOLINT(concurrency-mt-unsafe): there is one thread.
+    server.zone["wiki.corp.test"] = {"127.0.0.2"};
+    server.zone["linked.corp.test"] = {"127.0.0.3"};
+    EXPECT_THAT(addresses_of("wiki"), ElementsAre("127.0.0.2"));
+    EXPECT_TRUE(look_up("linked").error().no_such_host);
+    EXPECT_THAT(server.asked, ElementsAre("wiki.corp.test", "linked"));
+}
+
+TEST_F(Resolving, AProbePassesTheCacheBy) {
+    EXPECT_FALSE(probe(""));
+    server.zone[""] = {};
+    EXPECT_TRUE(probe(""));
+    server.zone["a.test"] = {"127.0.0.2"};
+    EXPECT_TRUE(look_up("a.test"));
+    EXPECT_TRUE(probe("a.test"));
+    server.zone.erase("a.test");
+    EXPECT_FALSE(probe("a.test"));
+}
+
+TEST_F(Resolving, ForgetsAFailureAndNeverAnAddress) {
+    EXPECT_FALSE(look_up("a.test"));
+    server.zone["a.test"] = {"127.0.0.2"};
+    resolver.forget("a.test");
+    EXPECT_TRUE(look_up("a.test"));
+    resolver.forget("a.test");
+    EXPECT_TRUE(look_up("a.test"));
+    EXPECT_THAT(server.asked, ElementsAre("a.test", "a.test"));
 }
 
 TEST_F(Resolving, NoIpv6AddressDoesNotHideThatTheOtherQuestionFailed) {
