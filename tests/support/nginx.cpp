@@ -5,7 +5,7 @@
 namespace amble::test {
 namespace {
 
-Path write_config(const TempDir& folder, const Certificate& certificate,
+Path write_config(const TempDir& folder, const Path& chain, const Path& key,
                   std::string_view directives) {
     constexpr std::string_view config = R"(
         daemon off;
@@ -29,16 +29,17 @@ Path write_config(const TempDir& folder, const Certificate& certificate,
                 {5}
             }}
         }})";
-    return folder.write("nginx.conf", fmt::format(config, folder.path().string(), Nginx::http2_port,
-                                                  Nginx::http1_port, certificate.pem().string(),
-                                                  certificate.key().string(), directives));
+    return folder.write("nginx.conf",
+                        fmt::format(config, folder.path().string(), Nginx::http2_port,
+                                    Nginx::http1_port, chain.string(), key.string(), directives));
 }
 
 }  // namespace
 
-Nginx::Nginx(std::string_view directives)
+Nginx::Nginx(std::string_view directives, const Path& chain, const Path& key)
     : process_({"/usr/sbin/nginx", "-e", "stderr", "-c",
-                write_config(folder_, certificate_, directives)}) {
+                write_config(folder_, chain.empty() ? certificate_.pem() : chain,
+                             key.empty() ? certificate_.key() : key, directives)}) {
     wait_until([this] {
         if (process_.err().contains("[emerg]")) {
             throw std::runtime_error(process_.err());

@@ -12,8 +12,8 @@ public:
     static constexpr int http2_port = 8443;
     static constexpr int http1_port = 8444;
 
-    /// `directives` go in its `server` block.
-    explicit Nginx(std::string_view directives = {});
+    /// `directives` go in its `server` block. `chain` and `key` replace its own certificate.
+    explicit Nginx(std::string_view directives = {}, const Path& chain = {}, const Path& key = {});
 
     void add_file(const Path& name, std::string_view contents) const;
     Path ca_file() const { return certificate_.pem(); }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cerrno>
 #include <system_error>
 
 #include "base/text.hpp"
@@ -47,6 +48,17 @@ std::string in_plain_words(CURLcode result, std::string_view detail) {
     return printable(detail);
 }
 
+FetchError::Reason reason_for(CURLcode result, long error_number, const HttpRequest& request) {
+    using enum FetchError::Reason;
+    if (result != CURLE_COULDNT_CONNECT && result != CURLE_COULDNT_RESOLVE_PROXY) {
+        return other;
+    }
+    if (!request.proxy.empty()) {
+        return proxy;
+    }
+    return error_number == ECONNREFUSED ? refused : unreachable;
+}
+
 }  // namespace
 
 FetchError explain_failure(CURLcode result, CURL* easy, std::string_view detail,
@@ -57,12 +69,14 @@ FetchError explain_failure(CURLcode result, CURL* easy, std::string_view detail,
     }
     long error_number = 0;
     curl_easy_getinfo(easy, CURLINFO_OS_ERRNO, &error_number);
+    const FetchError::Reason reason = reason_for(result, error_number, request);
     if (result == CURLE_COULDNT_CONNECT && error_number != 0) {
         return {kind,
                 fmt::format("cannot connect{}: {}", request.proxy.empty() ? "" : " to the proxy",
-                            std::generic_category().message(static_cast<int>(error_number)))};
+                            std::generic_category().message(static_cast<int>(error_number))),
+                reason};
     }
-    return {kind, in_plain_words(result, detail)};
+    return {kind, in_plain_words(result, detail), reason};
 }
 
 }  // namespace amble

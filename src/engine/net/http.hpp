@@ -42,6 +42,8 @@ struct HttpRequest {
     /// Trusted instead of the system's authorities, if given.
     std::string ca_file;
     Duration timeout = 20s;
+    /// If set, it also times out when no head has come this long after its start.
+    std::optional<Duration> head_timeout;
     Bytes max_body = Bytes::unlimited();
     /// If set, a success that is not HTML is a download: see download_limits.hpp.
     std::optional<Bytes> max_download;
@@ -66,8 +68,25 @@ enum class Cut { none, length, time, disconnect, unwanted };
 struct FetchError {
     enum class Kind { dns, connect, tls, timeout, broken, stopped };
 
+    /// What the engine needs in order to choose its next step.
+    enum class Reason {
+        other,
+        /// The address answered, but nothing listens there.
+        refused,
+        /// Connecting failed in any other way, short of a timeout.
+        unreachable,
+        /// The proxy itself took no connection.
+        proxy,
+        /// An HTTP/2 server turned the request away, and wants it sent again: it is closing the
+        /// connection, refused the stream, or requires HTTP/1.1, which the next try will use.
+        unprocessed,
+    };
+
     Kind kind;
     std::string cause;
+    Reason reason = Reason::other;
+    /// Where the certificate that the server's chain lacks is published, if it says so.
+    std::string issuer_url;
 };
 
 struct HttpResponse {
@@ -79,6 +98,8 @@ struct HttpResponse {
     std::string body;
     Cut cut = Cut::none;
     std::optional<FetchError> error;
+    /// Whether the try had a connection to the site, new or reused.
+    bool was_connected = false;
     /// Head and body as received, with any that was then thrown away.
     Bytes received;
     /// From sending the request, so without the time that connecting took.

@@ -13,15 +13,21 @@ std::string or_empty(const char* text) {
 
 }  // namespace
 
+std::optional<Time> expiry_of(const X509& certificate) {
+    std::tm end{};
+    if (ASN1_TIME_to_tm(X509_get0_notAfter(&certificate), &end) != 1) {
+        return std::nullopt;
+    }
+    return Time(std::chrono::seconds(timegm(&end)));
+}
+
 TlsDetails details_of(const ssl_st& connection) {
     TlsDetails details{.protocol = SSL_get_version(&connection)};
     const X509* certificate = SSL_get0_peer_certificate(&connection);
     if (!certificate) {
         return details;
     }
-    if (std::tm end{}; ASN1_TIME_to_tm(X509_get0_notAfter(certificate), &end) == 1) {
-        details.expires = Time(std::chrono::seconds(timegm(&end)));
-    }
+    details.expires = expiry_of(*certificate);
     if (const EVP_PKEY* key = X509_get0_pubkey(certificate)) {
         details.key_type = or_empty(EVP_PKEY_get0_type_name(key));
         details.key_bits = EVP_PKEY_get_bits(key);

@@ -6,6 +6,7 @@
 #include "base/time.hpp"
 
 struct ssl_st;
+struct x509_st;
 
 namespace amble {
 
@@ -19,7 +20,11 @@ struct TlsDetails {
     int key_bits = 0;
     /// Such as "sha256WithRSAEncryption".
     std::string signature;
+    /// The chain held only with a certificate that the server did not send.
+    bool lacks_intermediate = false;
 };
+
+std::optional<Time> expiry_of(const x509_st& certificate);
 
 TlsDetails details_of(const ssl_st& connection);
 

@@ -1,1 +1,1 @@
-amble_tests(RUNS_AMBLE USES base/markup engine/net PACKAGES libcrypto)
+amble_tests(RUNS_AMBLE USES base/markup engine/net PACKAGES libcrypto libssl)

@@ -6,6 +6,8 @@
 #include <thread>
 
 #include "engine/net/cookie_jars.hpp"
+#include "engine/net/route.hpp"
+#include "fetching.hpp"
 #include "support/nginx.hpp"
 #include "support/process.hpp"
 #include "support/site.hpp"
@@ -13,6 +15,8 @@
 namespace amble {
 namespace {
 
+using test::get;
+using test::Listener;
 using test::Nginx;
 using test::Site;
 using testing::AllOf;
@@ -22,24 +26,6 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Not;
 using Kind = FetchError::Kind;
-
-struct Listener final : FetchListener {
-    bool has_leave = true;
-    bool wants_body = true;
-    std::optional<HttpResponse> response;
-
-    bool may_send() const override { return has_leave; }
-    bool on_head(const ResponseHead& /*head*/) override { return wants_body; }
-    void on_done(HttpResponse done) override { response = std::move(done); }
-};
-
-/// `address` stands in for DNS.
-HttpRequest get(const std::string& url, const std::string& address = "") {
-    const Url parsed = Url::parse(url).value();
-    return {.url = parsed,
-            .headers = {{"Accept", "*/*"}},
-            .address = IpAddress::parse(address.empty() ? parsed.host() : address)};
-}
 
 class Fetching : public testing::Test {
 protected:
@@ -254,6 +240,43 @@ TEST_F(Fetching, SaysWhyItCouldNotConnect) {
     HttpRequest request = get(site.url("/"));
     request.proxy = "http://me:hunter 2@127.0.0.1:9";
     EXPECT_THAT(fetch(request).error.value().cause, Not(HasSubstr("hunter")));
+}
+
+TEST_F(Fetching, TellsHowFarATryGot) {
+    using Reason = FetchError::Reason;
+    const auto reason_for = [this](HttpRequest request) {
+        const HttpResponse response = fetch(std::move(request));
+        EXPECT_FALSE(response.was_connected);
+        return response.error.value().reason;
+    };
+    EXPECT_EQ(reason_for(get("http://127.0.0.1:9/")), Reason::refused);
+    // The tests' network has nothing but loopback.
+    EXPECT_EQ(reason_for(get("http://192.0.2.1/")), Reason::unreachable);
+    HttpRequest by_proxy = get(site.url("/"));
+    by_proxy.proxy = "http://127.0.0.1:9";
+    EXPECT_EQ(reason_for(by_proxy), Reason::proxy);
+    EXPECT_TRUE(fetch_raw("").was_connected);
+}
+
+TEST_F(Fetching, AHeadMayBeGivenLessTimeThanTheBody) {
+    site.route("/hangs", {.hold = 1h});
+    site.route("/drips", {.body = std::string(60, 'a'), .drip = 20ms});
+    const auto fetch_briskly = [this](std::string_view path) {
+        HttpRequest request = get(site.url(path));
+        request.head_timeout = 1s;
+        return fetch(request);
+    };
+    const HttpResponse hung = fetch_briskly("/hangs");
+    EXPECT_EQ(hung.error.value().cause, "timed out after 1 s");
+    EXPECT_TRUE(hung.was_connected);
+    EXPECT_FALSE(fetch_briskly("/drips").error);
+}
+
+TEST(Route, IsKnownWithoutSendingAnything) {
+    EXPECT_TRUE(has_route(IpAddress::parse("127.0.0.9").value()));
+    EXPECT_TRUE(has_route(IpAddress::parse("::1").value()));
+    EXPECT_FALSE(has_route(IpAddress::parse("192.0.2.1").value()));
+    EXPECT_FALSE(has_route(IpAddress::parse("2001:db8::1").value()));
 }
 
 TEST_F(Fetching, ReachesIpv6) {
