@@ -239,18 +239,18 @@ void AddressPaceChecker::check(const LoggedRequest& request, const Policy& polic
 
 void MeanGapChecker::add(const LoggedRequest& request, const Policy& policy, Time last_end) {
     if (policy.mean_gap > policy.gap) {
-        unsettled_.push_back({last_end + (2 * *policy.mean_gap - policy.gap), request.id,
-                              request.started_at - last_end, policy.gap, *policy.mean_gap});
+        unsettled_.push({last_end + (2 * *policy.mean_gap - policy.gap), request.id,
+                         request.started_at - last_end, policy.gap, *policy.mean_gap});
     }
-    while (!unsettled_.empty() && unsettled_.front().settled_at <= request.started_at) {
-        const Gap& gap = unsettled_.front();
+    while (!unsettled_.empty() && unsettled_.top().settled_at <= request.started_at) {
+        const Gap& gap = unsettled_.top();
         // Capped, so that one long pause cannot hide gaps that were too short.
         seen_ += std::min(gap.length, 2 * gap.mean - gap.least);
         promised_ += gap.mean;
         variance_ += std::pow(to_seconds(gap.mean - gap.least), 2) / 3;
-        last_ = gap.request;
+        last_ = std::max(last_, gap.request);
         ++count_;
-        unsettled_.pop_front();
+        unsettled_.pop();
     }
 }
 

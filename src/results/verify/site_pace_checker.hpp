@@ -1,6 +1,6 @@
 #pragma once
 
-#include <deque>
+#include <queue>
 #include <vector>
 
 #include "results/verify/findings.hpp"
@@ -121,11 +121,14 @@ private:
         Duration length;
         Duration least;
         Duration mean;
+
+        bool operator>(const Gap& other) const { return settled_at > other.settled_at; }
     };
 
     /// The end of a run cuts off long gaps but not short ones, which would bias the mean. So a gap
-    /// counts only once the longest possible gap would have been observed too.
-    std::deque<Gap> unsettled_;
+    /// counts only once the longest possible gap would have been observed too. They settle in the
+    /// order in which they began, since the order in which they ended has the short ones first.
+    std::priority_queue<Gap, std::vector<Gap>, std::greater<>> unsettled_;
     RequestId last_;
     std::uint64_t count_ = 0;
     Duration seen_{};

@@ -212,6 +212,23 @@ TEST_F(Breach, ARunThatEndsBeforeItsLongGapsDoHasNoShortMean) {
     EXPECT_EQ(log.breaches(), Counts{});
 }
 
+TEST_F(Breach, ShortGapsThatEndFirstDoNotStandForAll) {
+    log.begin_run({.gap = 70s, .mean_gap = 180s});
+    // Each site begins a little after the last, and their gaps are spread evenly.
+    std::multimap<Duration, int> requests;
+    for (int site = 0; site < 1000; ++site) {
+        const Duration first = site * 100ms;
+        requests.emplace(first, site);
+        requests.emplace(first + 71s + (site * 83 % 220 * 1s), site);
+    }
+    for (const auto& [at, site] : requests) {
+        if (at < 330s) {
+            log.get_robots("", {fmt::format("http://s{}.test/robots.txt", site), at});
+        }
+    }
+    EXPECT_EQ(log.breaches(), Counts{});
+}
+
 TEST_F(Breach, APageBeforeItsOwnOriginsRobotsTxt) {
     begin();
     expect_only("robots-first", log.get({"https://a.test/", 2s}));
