@@ -62,6 +62,16 @@ Time Clock::now() const {
     return at_boot_ + since_boot();
 }
 
+Duration Clock::correction(Duration known) const {
+    constexpr Duration tolerance = 50ms;
+    // The thread may stand still between any two readings.
+    const Time before = now();
+    const Time wall = wall_time();
+    const Time after = now();
+    const bool fits = before + known - tolerance <= wall && wall <= after + known + tolerance;
+    return fits || after - before > tolerance ? known : wall - after;
+}
+
 Result<Duration> parse_duration(std::string_view text) {
     const std::string_view trimmed = trim(text);
     auto seconds = parse_decimal(trimmed);

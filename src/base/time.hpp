@@ -22,6 +22,9 @@ class Clock {
 public:
     Clock();
     Time now() const;
+    /// How far the system's clock has been set ahead of this one, or back. It gives `known` unless
+    /// that is surely wrong, so that only a real correction changes the answer.
+    Duration correction(Duration known) const;
 
 private:
     Time at_boot_;

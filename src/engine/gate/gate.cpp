@@ -23,6 +23,7 @@ int tries_allowed(const Policy& policy, const Outcome& outcome, bool reads_robot
 Gate::Gate(std::uint64_t seed, Time quiet_since) : random_(seed), quiet_since_(quiet_since) {}
 
 SiteId Gate::add_site(Pace pace) {
+    pace.set_clock_correction(clock_correction_);
     sites_.push_back({pace});
     return {static_cast<std::uint32_t>(sites_.size() - 1)};
 }

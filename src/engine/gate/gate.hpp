@@ -131,6 +131,9 @@ public:
     /// While paused, it decides nothing new.
     void set_paused(bool is_paused, Time now);
     bool is_paused() const { return is_paused_; }
+    /// The system's clock has been set, and now runs this far ahead of the times that the gate is
+    /// given. Windows follow it, and gaps do not.
+    void set_clock_correction(Duration correction);
     /// Sets a minimum gap for the site, on top of its other rules.
     void slow(SiteId site, Duration gap);
     void leave(SiteId id, LeaveReason why);
@@ -242,6 +245,7 @@ private:
     std::deque<Decision> decided_;
     std::mt19937_64 random_;
     Time quiet_since_;
+    Duration clock_correction_{};
     const ExclusionList* exclusions_ = nullptr;
     SharedPace* shared_pace_ = nullptr;
     Permits* permits_ = nullptr;

@@ -10,6 +10,14 @@ void Gate::set_paused(bool is_paused, Time now) {
     }
 }
 
+void Gate::set_clock_correction(Duration correction) {
+    clock_correction_ = correction;
+    for (SiteId site; site.value < sites_.size(); ++site.value) {
+        sites_[site.value].pace.set_clock_correction(correction);
+        due_sites_.look_at(site);
+    }
+}
+
 void Gate::slow(SiteId site, Duration gap) {
     sites_[site.value].pace.slow_to(gap);
     due_sites_.look_at(site);

@@ -192,8 +192,10 @@ Time Pace::turn_at(Time now) const {
     if (!policy_->window) {
         return ready;
     }
-    const Time opens = policy_->window->next_open(ready + window_margin);
-    return opens == ready + window_margin ? policy_->window->next_open(ready) : opens;
+    const Time of_day = ready + clock_correction_;
+    const Time opens = policy_->window->next_open(of_day + window_margin);
+    return (opens == of_day + window_margin ? policy_->window->next_open(of_day) : opens) -
+           clock_correction_;
 }
 
 WaitReason Pace::wait_reason(Time now) const {

@@ -92,6 +92,8 @@ public:
     /// The minimum gap that `amble slow` set, or 0.
     void slow_to(Duration gap) { slowed_to_ = gap; }
     Duration slowed_to() const { return slowed_to_; }
+    /// The window goes by the time of day, which is this far ahead of the gate's clock.
+    void set_clock_correction(Duration correction) { clock_correction_ = correction; }
     /// Waits for another job that has the site. `not_before` is the end of its Retry-After.
     void defer_until(Time until, Time not_before);
 
@@ -126,6 +128,7 @@ private:
     Time under_cap_at_;
     Time deferred_until_;
     Duration slowed_to_{};
+    Duration clock_correction_{};
     float chance_ = 0.5F;
     int successes_ = 0;
     int failures_ = 0;

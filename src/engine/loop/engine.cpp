@@ -124,6 +124,9 @@ bool Engine::may_go_on(Time deadline) const {
 }
 
 void Engine::take_news() {
+    if (run_control_.follow_clock(loop_.clock(), requests_.run())) {
+        commit_at_ = Time::min();
+    }
     if (run_control_.take_news(loop_.now())) {
         report_progress();
         commit_at_ = Time::min();

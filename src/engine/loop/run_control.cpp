@@ -104,6 +104,26 @@ bool RunControl::take_news(Time now) {
     return has_news;
 }
 
+bool RunControl::follow_clock(const Clock& clock, RunId run) {
+    const Duration correction = clock.correction(clock_correction_);
+    const Duration step = correction - std::exchange(clock_correction_, correction);
+    if (step == 0s) {
+        return false;
+    }
+    const Time now = clock.now();
+    gate_.set_clock_correction(correction);
+    sites_.set_clock_correction(correction);
+    add_restriction(workspace_.database(), {Restriction::Kind::clock, "", std::to_string(run.value),
+                                            correction, now, now});
+    announced_opening_ = {};
+    const std::string news = fmt::format(
+        "the system's clock was set {} by {}: a --window follows it, and the times that this run "
+        "records do not",
+        step > 0s ? "ahead" : "back", format_duration(std::chrono::abs(step)));
+    std::chrono::abs(step) < 2s ? log_.info(news) : log_.warn(news);
+    return true;
+}
+
 bool RunControl::check_exclusions(Time now) {
     check_exclusions_at_ = now + exclusions_checked_every;
     const Result<ExclusionWatch::News> news = own_exclusions_.check(now);
@@ -204,10 +224,11 @@ void RunControl::note_wait(Progress& progress, const Pace& pace, Time now) {
     const Time turn = pace.turn_at(now);
     const WaitReason why = pace.wait_reason(now);
     const Window* window = pace.policy().window;
-    const bool is_outside = window && !window->is_open(now);
+    const Time of_day = now + clock_correction_;
+    const bool is_outside = window && !window->is_open(of_day);
     is_outside_window_ = is_outside;
-    if (is_outside && now >= announced_opening_) {
-        announced_opening_ = window->next_open(now);
+    if (is_outside && of_day >= announced_opening_) {
+        announced_opening_ = window->next_open(of_day);
         log_.warn(fmt::format("waiting for the window {}, until {}", window->to_string(),
                               Zone::local().format(announced_opening_)));
     }
@@ -216,7 +237,7 @@ void RunControl::note_wait(Progress& progress, const Pace& pace, Time now) {
     control::Status& status = meter_.status();
     if (turn > now && (is_held || is_outside)) {
         status.set_inactive(control::State::waiting, "");
-        status.waiting_until = turn;
+        status.waiting_until = turn + clock_correction_;
     }
     if (status.waiting_until || turn - now >= 2s) {
         status.reason = "the next request waits for " + progress.waiting_for;

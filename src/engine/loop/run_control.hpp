@@ -25,6 +25,8 @@ public:
     /// Call it before each round of the gate's decisions. True if there is news, which must
     /// then be reported and committed.
     bool take_news(Time now);
+    /// Call it just as often. True if the system's clock has been set since the last call.
+    bool follow_clock(const Clock& clock, RunId run);
     /// Why the run must end, if it must.
     const std::optional<Error>& failure() const { return failure_; }
     /// Call it before a site's request goes to the gate.
@@ -77,6 +79,7 @@ private:
     Meter meter_{{}};
     Time reported_at_;
     Time measure_disk_at_;
+    Duration clock_correction_{};
     Duration time_held_{};
     bool is_outside_window_ = false;
     Time announced_opening_;

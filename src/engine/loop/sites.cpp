@@ -117,10 +117,20 @@ void Sites::forget_reasons() {
     }
 }
 
+void Sites::set_clock_correction(Duration correction) {
+    saved_ahead_ = std::max<Duration>(correction, 0s);
+    for (SiteId site; site.value < size(); ++site.value) {
+        edit(site);
+    }
+}
+
 void Sites::save() {
     for (const SiteId id : std::exchange(edited_, {})) {
         SiteRow& row = rows_[id.value];
         row.pace = gate_.pace(id).memory();
+        for (Time* time : {&row.pace.last_end, &row.pace.not_before}) {
+            *time += *time == Time() ? 0s : saved_ahead_;
+        }
         row.gap = gate_.pace(id).least_gap();
         save_site(database_, id, row);
         is_edited_[id.value] = false;

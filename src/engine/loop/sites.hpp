@@ -36,6 +36,9 @@ public:
     SiteRow& edit(SiteId id);
     /// Why an earlier run left a site says nothing about this one.
     void forget_reasons();
+    /// The next run starts from the system's clock. If that was set ahead, what is saved must move
+    /// with it, or gaps and waits would seem to be over.
+    void set_clock_correction(Duration correction);
     void save();
 
 private:
@@ -46,6 +49,7 @@ private:
     sql::Database& database_;
     Time crash_noticed_at_;
     Time started_at_;
+    Duration saved_ahead_{};
     SiteUnit unit_;
     StringSet named_;
     /// For domains that are paced as one: the slowest of their subdomains' own tables.

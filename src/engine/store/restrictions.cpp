@@ -9,8 +9,8 @@ namespace amble {
 namespace {
 
 /// In the order of `Restriction::Kind`.
-constexpr std::array<std::string_view, 7> restriction_names = {
-    "exclusion", "home-only", "window", "slow", "skip", "pause", "purge"};
+constexpr std::array<std::string_view, 8> restriction_names = {
+    "exclusion", "home-only", "window", "slow", "skip", "pause", "purge", "clock"};
 
 std::string_view name_of_restriction(Restriction::Kind kind) {
     return restriction_names.at(static_cast<std::size_t>(kind));

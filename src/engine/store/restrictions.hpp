@@ -27,6 +27,9 @@ struct Restriction {
         /// What was stored from `host` before `since` is deleted, its robots.txt too. The requests
         /// stay in the log, without their place in an archive.
         purge,
+        /// The system's clock was set during the run whose id is `text`. From `since` on, the time
+        /// of day was `gap` ahead of that run's log.
+        clock,
     };
 
     Kind kind{};

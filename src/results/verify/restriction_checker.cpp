@@ -36,6 +36,8 @@ RestrictionChecker::RestrictionChecker(const std::vector<Restriction>& restricti
     for (const Restriction& restriction : restrictions) {
         if (restriction.kind == Kind::pause) {
             pauses_.push_back(restriction);
+        } else if (restriction.kind == Kind::clock) {
+            corrections_[restriction.text][restriction.since] = restriction.gap;
         } else if (restriction.kind != Kind::window) {
             by_host_[restriction.host].push_back(restriction);
         } else {
@@ -133,6 +135,18 @@ RestrictionChecker::Hours* RestrictionChecker::hours_of(std::string_view table, 
     return found == known->second.end() ? nullptr : &*found;
 }
 
+Time RestrictionChecker::time_of_day(const LoggedRequest& request) const {
+    // A cluster's log goes by its database's clock, whatever a worker's says.
+    const auto run = corrections_.empty() || request.lease_end
+                         ? corrections_.end()
+                         : corrections_.find(std::to_string(request.run.value));
+    if (run == corrections_.end()) {
+        return request.started_at;
+    }
+    const auto later = run->second.upper_bound(request.started_at);
+    return request.started_at + (later == run->second.begin() ? 0s : std::prev(later)->second);
+}
+
 void RestrictionChecker::check_hours(const LoggedRequest& request, std::string_view table,
                                      Findings& findings) {
     if (hours_.empty()) {
@@ -144,10 +158,10 @@ void RestrictionChecker::check_hours(const LoggedRequest& request, std::string_v
     hours =
         hours ? hours : hours_of(host.starts_with("www.") ? host.substr(4) : "www." + host, now);
     hours = hours ? hours : hours_of("", now);
-    if (hours && !hours->is_open(now)) {
+    if (const Time of_day = time_of_day(request); hours && !hours->is_open(of_day)) {
         findings.add(BreachKind::window, request.id, std::nullopt, [&] {
             return fmt::format("it was {}; the window was {}",
-                               hours->window->spans().front().zone.format(now),
+                               hours->window->spans().front().zone.format(of_day),
                                hours->restriction.text);
         });
     }

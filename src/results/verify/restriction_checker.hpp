@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -34,6 +35,7 @@ private:
     };
 
     std::vector<const Restriction*> in_force(std::string_view host, Time time) const;
+    Time time_of_day(const LoggedRequest& request) const;
     Hours* hours_of(std::string_view table, Time time);
     void check_exclusions(const LoggedRequest& request, Findings& findings) const;
     void check_steering(const LoggedRequest& request, std::string_view site,
@@ -43,6 +45,8 @@ private:
     std::vector<Restriction> pauses_;
     /// By the host of their `[site]` table; the job's own are under "".
     StringMap<std::vector<Hours>> hours_;
+    /// Of the system's clock: by run, and then by when each began to hold.
+    StringMap<std::map<Time, Duration>> corrections_;
 };
 
 std::string_view without_final_dot(std::string_view host);

@@ -312,6 +312,18 @@ TEST_F(Breach, OutsideAWindowThatPassesMidnight) {
     EXPECT_EQ(log.breaches(), (Counts{{"window", 2}}));
 }
 
+TEST_F(Breach, AWindowGoesByTheClockAsItWasCorrectedInThatRun) {
+    begin();
+    log.restrain({Kind::window, "", "00:00-01:00 UTC"}, 0s);
+    log.restrain({Kind::clock, "", "1", 2h}, 10s);
+    log.restrain({Kind::clock, "", "1", -2h}, 20s);
+    log.restrain({Kind::clock, "", "7", 5h}, 0s);
+    log.get({.at = 5s});
+    const RequestId outside = log.get({.at = 15s});
+    log.get({.at = 2h + 30min});
+    expect_only("window", outside);
+}
+
 TEST_F(Breach, ASitesOwnWindowReplacesTheJobs) {
     log.begin_run();
     log.restrain({Kind::window, "", "09:00-10:00 UTC"}, 0s);
