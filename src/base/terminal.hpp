@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string_view>
 
 // What the program prints: results on stdout, and all else on stderr.
@@ -7,6 +8,9 @@ namespace amble {
 
 /// Writes a result to stdout. Throws `Failure` if it cannot.
 void print(std::string_view text);
+/// For a command that holds something up while it prints. If stdout's reader has stalled and
+/// `is_due` says so, the rest goes to a temporary file, and from there in `finish_printing`.
+void spool_output_when(std::function<bool()> is_due);
 /// Throws `Failure` if some of what was printed could not be written.
 void finish_printing();
 

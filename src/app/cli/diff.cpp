@@ -3,6 +3,7 @@
 
 #include "app/cli/command.hpp"
 #include "app/cli/job_setup.hpp"
+#include "app/cli/printing.hpp"
 #include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "formats/diff/terminal.hpp"
@@ -39,7 +40,7 @@ Exit run_diff(const Invocation& invocation) {
     values.read(from, from_time);
     const Time to_time = values.get(to, Time::max());
     const auto workspace =
-        Workspace::open_to_read(workspace_folder(values, watch::job_type().name));
+        Workspace::open_to_read(to_print_from(workspace_folder(values, watch::job_type().name)));
     const watch::PageHistory history(*workspace, address);
     const std::vector<watch::Version>& versions = history.versions();
     if (versions.empty()) {

@@ -8,6 +8,7 @@
 #include "app/cli/export_archives.hpp"
 #include "app/cli/export_tables.hpp"
 #include "app/cli/job_setup.hpp"
+#include "app/cli/printing.hpp"
 #include "base/terminal.hpp"
 #include "cluster/read/snapshot.hpp"
 #include "cluster/schema/options.hpp"
@@ -50,7 +51,7 @@ constexpr TypedOption sitemap_part{"part", "N", parse_positive_count,
 /// `what` is made from `table`. Both may be empty.
 std::unique_ptr<Workspace> open_for(const Values& values, std::string_view what,
                                     std::string_view table) {
-    auto workspace = Workspace::open_to_read(workspace_folder(values));
+    auto workspace = Workspace::open_to_read(to_print_from(workspace_folder(values)));
     if (lacks_table(workspace->job(), table)) {
         throw Failure(
             bad_input(fmt::format("{} belongs to `amble {}`, which has no {}",

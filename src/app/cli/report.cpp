@@ -4,6 +4,7 @@
 
 #include "app/cli/command.hpp"
 #include "app/cli/job_setup.hpp"
+#include "app/cli/printing.hpp"
 #include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "engine/settings/common_options.hpp"
@@ -34,7 +35,7 @@ Path written_report_of(const JobType& job, const Workspace& workspace) {
 Exit run_report(const Invocation& invocation) {
     expect_no_arguments(invocation);
     const Values values = invocation.values();
-    const auto workspace = Workspace::open_to_read(workspace_folder(values));
+    const auto workspace = Workspace::open_to_read(to_print_from(workspace_folder(values)));
     if (values.get(figures_as_json)) {
         const std::size_t dead_links = find_dead_links(*workspace).size();
         print(to_json(crawl_report::gather_statistics(*workspace), dead_links) + "\n");

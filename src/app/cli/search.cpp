@@ -7,6 +7,7 @@
 
 #include "app/cli/command.hpp"
 #include "app/cli/job_setup.hpp"
+#include "app/cli/printing.hpp"
 #include "base/terminal.hpp"
 #include "base/text.hpp"
 #include "engine/settings/common_options.hpp"
@@ -59,7 +60,7 @@ Exit run_search(const Invocation& invocation) {
     search::begin_hits(*json);
 
     const search::Outcome outcome =
-        search::find(workspace_folder(values), request, [&](const search::Hit& hit) {
+        search::find(to_print_from(workspace_folder(values)), request, [&](const search::Hit& hit) {
             wants_json ? search::write_hit(*json, hit) : print_hit(hit);
         });
     finish_printing();

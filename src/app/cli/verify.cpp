@@ -4,6 +4,7 @@
 
 #include "app/cli/command.hpp"
 #include "app/cli/job_setup.hpp"
+#include "app/cli/printing.hpp"
 #include "base/terminal.hpp"
 #include "cluster/read/snapshot.hpp"
 #include "cluster/schema/options.hpp"
@@ -77,7 +78,8 @@ Exit run_verify(const Invocation& invocation) {
         return verify_cluster(*address, other, std::move(terms), flags.get(option::json));
     }
     terms.restrictions = verify::users_exclusions();
-    const auto workspace = Workspace::open_to_read(workspace_folder(other.general()));
+    const auto workspace =
+        Workspace::open_to_read(to_print_from(workspace_folder(other.general())));
     verify::take_other_snapshot(other, job_type_of(*workspace).profiles(other), terms);
 
     verify::RequestLogReader log_reader(*workspace);

@@ -9,6 +9,7 @@ namespace {
 
 /// Left free for the last commit and for other programs; an eighth of a disk that is small.
 constexpr Bytes most_kept_free = megabytes(128);
+constexpr Bytes longest_journal = megabytes(256);
 
 Bytes what_is_left(Bytes whole, Bytes used) {
     return whole - std::min(whole, used);
@@ -20,6 +21,7 @@ void DiskWatch::measure(std::size_t open) {
     if (state_ != State::fine) {
         return;
     }
+    waits_for_reader_ = workspace_.is_held_by_reader(longest_journal);
     grown_ = {};
     room_ = Bytes::unlimited();
     const Bytes expected = usual_size_ * open;

@@ -16,6 +16,8 @@ public:
         : workspace_(workspace), limit_(limit) {}
 
     State state() const { return state_; }
+    /// The journal can only grow while a reader keeps its view, so past a limit the run waits.
+    bool waits_for_reader() const { return waits_for_reader_; }
     /// For `nearly_full`.
     Error complaint() const;
 
@@ -29,6 +31,7 @@ private:
     Workspace& workspace_;
     std::optional<Bytes> limit_;
     State state_ = State::fine;
+    bool waits_for_reader_ = false;
     Bytes available_;
     /// Until one of the two ends, as last measured, and what may have been used of that since.
     Bytes room_;

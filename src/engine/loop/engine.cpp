@@ -152,7 +152,7 @@ Ending Engine::early_ending(bool is_interrupted) const {
 
 /// When the machine can take another request, whichever site it is for.
 Time Engine::room_at() const {
-    return thread_pool_.has_room() && coordinator_.has_room()
+    return thread_pool_.has_room() && coordinator_.has_room() && !disk_.waits_for_reader()
                ? std::max(fetcher_.room_at(), bandwidth_.free_at())
                : Time::max();
 }
@@ -215,7 +215,13 @@ void Engine::commit(bool is_last) {
     }
     coordinator_.committed(is_last);
     rows_committed_ = workspace_.database().rows_written();
+    const bool waited_for_reader = disk_.waits_for_reader();
     disk_.measure(open_);
+    if (disk_.waits_for_reader() && !waited_for_reader) {
+        log_.warn(
+            "waiting for a program that has been reading the workspace for long, since the "
+            "journal can only grow until it ends");
+    }
     log_.flush();
 }
 
@@ -236,7 +242,9 @@ void Engine::report_progress() {
             soonest = site;
         }
     }
-    if (soonest) {
+    if (disk_.waits_for_reader()) {
+        progress.waiting_for = "a program that reads the workspace to end";
+    } else if (soonest) {
         progress.waiting_for = explain_wait(sites_.row(*soonest).name, pace(*soonest), now);
         progress.least_left = pace(*soonest).turn_at(now) - now;
     } else if (open_ == 0 && !resolving_.empty()) {

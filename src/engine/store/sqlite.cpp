@@ -32,12 +32,13 @@ std::string with_numbered_parameters(std::string sql) {
     return sql;
 }
 
-bool has_unmerged_log(const Path& path) {
-    std::error_code missing;
-    return std::filesystem::file_size(path.string() + "-wal", missing) > 0 && !missing;
-}
-
 }  // namespace
+
+Bytes journal_size(const Path& database) {
+    std::error_code missing;
+    const std::uintmax_t size = std::filesystem::file_size(database.string() + "-wal", missing);
+    return {missing ? 0 : size};
+}
 
 Query::Query(Database& database, Literal sql, const Connection::Binder& bind)
     : database_(database),
@@ -121,7 +122,7 @@ Database::Database(const Path& path, Access access) : path_(std::filesystem::abs
                   SQLITE_OPEN_READWRITE | (access == Access::create ? SQLITE_OPEN_CREATE : 0))) {
         return;
     }
-    const bool may_be_immutable = access == Access::read && !has_unmerged_log(path_);
+    const bool may_be_immutable = access == Access::read && journal_size(path_) == Bytes();
     if (!may_be_immutable ||
         !open_file(immutable_uri(path_), SQLITE_OPEN_READONLY | SQLITE_OPEN_URI)) {
         fail();
@@ -178,6 +179,17 @@ std::int64_t Database::last_row_id() const {
 
 std::int64_t Database::rows_written() const {
     return sqlite3_total_changes64(connection_.get());
+}
+
+Bytes Database::checkpoint() {
+    int pages = 0;
+    int moved = 0;
+    const int status = sqlite3_wal_checkpoint_v2(connection_.get(), nullptr,
+                                                 SQLITE_CHECKPOINT_PASSIVE, &pages, &moved);
+    if (status != SQLITE_OK && status != SQLITE_BUSY) {
+        fail();
+    }
+    return value<Bytes>("PRAGMA page_size") * static_cast<std::uint64_t>(pages - moved);
 }
 
 void Database::fail() const {

@@ -23,6 +23,9 @@ public:
     using Failure::Failure;
 };
 
+/// The size of a database's write-ahead log, or 0.
+Bytes journal_size(const Path& database);
+
 class Database;
 
 /// A running statement. A list of numbers is a blob of eight bytes each, least significant first.
@@ -78,6 +81,9 @@ public:
     std::int64_t last_row_id() const;
     /// Rises with every row that is written.
     std::int64_t rows_written() const;
+    /// Moves what it can of the journal into the database, and says how much a reader holds back.
+    /// No transaction may be open.
+    Bytes checkpoint();
     const Path& path() const { return path_; }
     /// For adding functions to it.
     sqlite3* connection() { return connection_.get(); }

@@ -73,7 +73,8 @@ std::unique_ptr<Workspace> Workspace::open_for_job(const Path& folder, std::stri
     // Before the journal mode is written into a file that may not be ours.
     refuse_if_lost(folder, checked_version(database) == 0);
     database.run_script(
-        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -16000");
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -16000; "
+        "PRAGMA journal_size_limit = 33554432");
     migrate(database);
     database.run("BEGIN IMMEDIATE");
     if (const std::string owner = workspace->job(); owner.empty()) {
@@ -137,6 +138,18 @@ Bytes Workspace::size() {
     const Bytes of_database = database_.value<Bytes>("PRAGMA page_size") *
                               database_.value<std::uint64_t>("PRAGMA page_count");
     return of_database + archives_.total_size();
+}
+
+bool Workspace::is_held_by_reader(Bytes most) {
+    if (sql::journal_size(database_.path()) <= most) {
+        return false;
+    }
+    database_.run("COMMIT");
+    const Bytes held = database_.checkpoint();
+    database_.run("BEGIN IMMEDIATE");
+    // A reader that is at work needs longer for a larger database.
+    std::error_code unknown;
+    return held > std::max(most, Bytes{std::filesystem::file_size(database_.path(), unknown)});
 }
 
 void Workspace::begin_new_archive(Time now) {

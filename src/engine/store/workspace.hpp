@@ -54,6 +54,9 @@ public:
     /// Of the database and the archives, as committed.
     Bytes size();
 
+    /// Whether a reader's view keeps more than `most` in the journal, and more than the database
+    /// has. Call it only when all is committed.
+    bool is_held_by_reader(Bytes most);
     /// This commits, so call it only between whole steps.
     void begin_new_archive(Time now);
     /// Makes the archives durable, and then the rows that point into them.

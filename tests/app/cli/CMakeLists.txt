@@ -1,1 +1,1 @@
-amble_tests(RUNS_AMBLE)
+amble_tests(RUNS_AMBLE USES engine/store)

@@ -67,6 +67,24 @@ TEST_F(Store, OneJobRunsWhileReadersSeeOnlyWhatIsCommitted) {
     EXPECT_EQ(Workspace::open_to_read(folder.path())->fact<int>("n"), 2);
 }
 
+TEST(Journal, IsHeldOnlyWhileAReaderKeepsItsView) {
+    const TempDir folder;
+    const auto job = Workspace::open_for_job(folder.path(), "crawl");
+    const auto write = [&](char filling) {
+        job->set_fact("filler", std::string(2'000'000, filling));
+        job->commit();
+    };
+    job->commit();
+    auto reader = Workspace::open_to_read(folder.path());
+    EXPECT_EQ(reader->job(), "crawl");
+    write('a');
+    EXPECT_FALSE(job->is_held_by_reader(megabytes(3)));
+    write('b');
+    EXPECT_TRUE(job->is_held_by_reader(megabytes(3)));
+    reader.reset();
+    EXPECT_FALSE(job->is_held_by_reader(megabytes(3)));
+}
+
 TEST_F(Store, AWorkspaceBelongsToOneJob) {
     open()->commit();
     EXPECT_THAT([&] { open("watch"); }, fails_with("belongs to `amble crawl`"));
