@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "formats/url/domain.hpp"
-
 namespace amble {
 namespace {
 
@@ -50,22 +48,6 @@ void Gate::submit(Request request) {
     const auto place = request.urgent || request.reads_robots ? queue.begin() : queue.end();
     queue.insert(place, {std::move(request), &origin, address});
     due_sites_.look_at(id);
-}
-
-Gate::AddressId Gate::address_of(const Request& request, Origin& origin) {
-    const AddressId unused{static_cast<std::uint32_t>(addresses_.size())};
-    const AddressId id = address_ids_.try_emplace(request.address, unused).first->second;
-    if (id == unused) {
-        addresses_.emplace_back();
-    }
-    if (std::exchange(origin.address, id) != id) {
-        const std::uint64_t pair = hash64(registrable_domain(request.url.host())) + id.value;
-        if (counted_domains_.insert(pair).second) {
-            addresses_[id.value].lanes.add_domain();
-            due_addresses_.look_at(id);
-        }
-    }
-    return id;
 }
 
 std::optional<Gate::Decision> Gate::next(Time now) {
@@ -137,9 +119,7 @@ void Gate::review(SiteId id, Time now) {
         Origin& origin = *site.queue.front().origin;
         origin.used = origin.used || turn > site.pace.ready_at();
     } else if (!std::exchange(site.in_address_queue, true)) {
-        const AddressId address = site.queue.front().address;
-        addresses_[address.value].queue.push_back(id);
-        due_addresses_.look_at(address);
+        queue_at_address(id, now);
     }
 }
 
@@ -184,57 +164,6 @@ bool Gate::find_sendable_request(SiteId id, Time now) {
     return false;
 }
 
-/// Sends a request for the first site in an address's queue, if a lane is free.
-void Gate::serve(AddressId id, Time now) {
-    Address& address = addresses_[id.value];
-    if (address.queue.empty()) {
-        return;
-    }
-    const SiteId site_id = address.queue.front();
-    Site& site = sites_[site_id.value];
-    // The site's state may have changed while it was queued.
-    if (find_sendable_request(site_id, now) && has_room(site) && site.pace.turn_at(now) == now &&
-        site.queue.front().address == id && has_permit(site_id)) {
-        if (permits_ && !permits_->may_use(site.queue.front().request.address)) {
-            return;
-        }
-        const std::optional<Time> free_at = address.lanes.free_at(site.pace, quiet_since_);
-        if (!free_at || *free_at > now) {
-            due_addresses_.look_at(id, free_at.value_or(Time::max()));
-            return;
-        }
-        if (!decided_.empty()) {
-            // Retry later: a `Send` queued behind other decisions could be out of date when taken.
-            due_addresses_.look_at(id);
-            return;
-        }
-        if (const auto reservation = reserve_turn(site.pace, site.queue.front().request.url, now)) {
-            send_first_request(site_id, *reservation);
-        }
-    }
-    address.queue.pop_front();
-    site.in_address_queue = false;
-    due_sites_.look_at(site_id);
-    due_addresses_.look_at(id);
-}
-
-void Gate::send_first_request(SiteId id, const SharedPace::Reservation& reservation) {
-    Site& site = sites_[id.value];
-    const Queued& first = site.queue.front();
-    const Request& request = first.request;
-    first.origin->used = first.origin->used || !request.reads_robots;
-    if (permits_) {
-        permits_->note_sent(id, request.address);
-    }
-    ++site.open;
-    addresses_[first.address.value].lanes.open();
-    open_.emplace(request.ticket, Open{id, first.address, request.reads_robots,
-                                       request.earlier_tries + 1, reservation});
-    decided_.emplace_back(
-        Send{request.ticket, addresses_[first.address.value].lanes.count(site.pace.policy())});
-    site.queue.pop_front();
-}
-
 void Gate::refuse_first_request(Site& site, Refusal why, std::string_view rule) {
     decided_.emplace_back(Refuse{site.queue.front().request.ticket, why, std::string(rule)});
     site.queue.pop_front();
@@ -274,7 +203,14 @@ bool Gate::finish(Ticket ticket, const Outcome& outcome) {
     if (shared_pace_) {
         shared_pace_->release(open.reservation, site.pace, outcome);
     }
-    addresses_[open.address.value].lanes.close(outcome.ended_at, policy);
+    site.hangs = outcome.timed_out;
+    site.has_hung = site.has_hung || site.hangs;
+    Address& address = addresses_[open.address.value];
+    address.lanes.close(outcome.ended_at, policy);
+    const Time back_at =
+        std::min(site.pace.ready_at(), outcome.ended_at + policy.timeout) + policy.address_gap;
+    address.queue.note_ended(open.standing, site.hangs ? std::nullopt : std::optional(back_at),
+                             outcome.ended_at);
     due_sites_.look_at(open.site);
     due_addresses_.look_at(open.address);
     if (const auto why = site.pace.has_failed()) {

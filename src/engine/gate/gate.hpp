@@ -10,7 +10,7 @@
 //     the gap after that one ended. Without a gap it has at most `Policy::at_once` open.
 //  3. Once a 429 or 503 status is seen, nothing is sent to the site until its Retry-After and the
 //     doubled gap have passed.
-//  4. Sites on one address share its lanes (lanes.hpp), first come, first served: none starves.
+//  4. Sites on one address share its lanes (lanes.hpp), and none starves (address_queue.hpp).
 //  5. Nothing more is sent to a site that was left (given up on for this run).
 //  6. Nothing is sent while it is paused, outside a site's window, or to what is excluded.
 //  7. For 2 and 3, the requests of the user's other jobs count too: see shared_pace.hpp.
@@ -35,6 +35,7 @@
 
 #include "base/hash.hpp"
 #include "base/id.hpp"
+#include "engine/gate/address_queue.hpp"
 #include "engine/gate/due_queue.hpp"
 #include "engine/gate/exclusion_list.hpp"
 #include "engine/gate/lanes.hpp"
@@ -79,6 +80,9 @@ public:
         Ticket ticket;
         /// How many lanes its address had, for the request log.
         int lanes = 1;
+        /// Other sites need the lane. If set, a reply that has not begun by then should time out.
+        /// The request has another try, which gets its full time.
+        std::optional<Duration> patience;
     };
     struct Refuse {
         Ticket ticket;
@@ -200,11 +204,15 @@ private:
         bool in_refill_queue = false;
         bool in_address_queue = false;
         bool left = false;
+        /// Whether its last request timed out, and whether any has.
+        bool hangs = false;
+        bool has_hung = false;
     };
 
     struct Address {
         Lanes lanes;
-        std::list<SiteId> queue;
+        AddressQueue queue;
+        int lanes_at_last_send = 1;
     };
 
     struct Open {
@@ -212,17 +220,14 @@ private:
         AddressId address;
         bool reads_robots;
         int tries;
+        AddressQueue::Standing standing;
         SharedPace::Reservation reservation;
         bool overloaded = false;
     };
 
-    AddressId address_of(const Request& request, Origin& origin);
     void review(SiteId id, Time now);
     bool find_sendable_request(SiteId id, Time now);
     void refill_next_site();
-    void serve(AddressId id, Time now);
-    std::optional<SharedPace::Reservation> reserve_turn(Pace& pace, const Url& url, Time now);
-    void send_first_request(SiteId id, const SharedPace::Reservation& reservation);
     void refuse_first_request(Site& site, Refusal why, std::string_view rule = {});
     void release_parked(SiteId id);
     static void take_crawl_delay(Site& site);
@@ -230,6 +235,15 @@ private:
     bool has_permit(SiteId site) const { return !permits_ || permits_->may_send_to(site); }
     bool needs_robots(const Queued& queued, const Policy& policy, Time now) const;
     static bool awaits_refill(const Site& site);
+    std::optional<SharedPace::Reservation> reserve_turn(Pace& pace, const Url& url, Time now);
+
+    // From an address's queue to the wire: gate_addresses.cpp.
+    AddressId address_of(const Request& request, Origin& origin);
+    void queue_at_address(SiteId id, Time now);
+    void serve(AddressId id, Time now);
+    void send_first_request(const AddressQueue::Turn& turn,
+                            const SharedPace::Reservation& reservation);
+    std::optional<Duration> patience_for_first_request(const Site& site) const;
 
     std::deque<Site> sites_;
     std::deque<Address> addresses_;

@@ -16,6 +16,7 @@ struct Outcome {
     std::optional<Duration> retry_after;
     bool bot_check = false;
     Bytes bytes;
+    bool timed_out = false;
 };
 
 /// The site asks us to slow down.

@@ -87,6 +87,28 @@ void warn_of_crawl_delays(Plan& plan) {
     }
 }
 
+/// A plan looks no name up, so it cannot tell whether the sites do share an address.
+void warn_of_one_address(Plan& plan) {
+    const Outline& outline = plan.outline;
+    const Policy policy = outline.sites.empty() ? Policy() : outline.sites.front().policy;
+    const std::uint64_t earned =
+        outline.site_count() / static_cast<std::uint64_t>(policy.domains_a_lane);
+    const std::uint64_t lanes = std::min(1 + earned, static_cast<std::uint64_t>(policy.most_lanes));
+    const Duration rest = std::min(policy.address_gap, policy.gap);
+    const double a_second = static_cast<double>(lanes) * (rest > 0s ? 1 : policy.at_once) /
+                            to_seconds(rest + outline.costs.response);
+    const std::chrono::duration<double> time(plan.whole.load.requests / a_second);
+    if (earned > 0 && time > plan.whole.time) {
+        plan.warnings.push_back(
+            {"shared_address",
+             fmt::format("Sites at one IP address, as behind a CDN, get about {:.0f} requests a "
+                         "second together. If all {} share one, it takes {}, not {}.",
+                         a_second, format_count(outline.site_count()),
+                         time_text(std::chrono::ceil<Duration>(time)),
+                         time_text(plan.whole.time))});
+    }
+}
+
 void advise(Plan& plan) {
     const Outline& outline = plan.outline;
     if (outline.barred_starts > 0) {
@@ -146,6 +168,7 @@ Plan make_plan(Outline outline) {
     warn_of_the_end(plan);
     warn_of_time(plan);
     warn_of_crawl_delays(plan);
+    warn_of_one_address(plan);
     if (plan.outline.workload.lacks_contact) {
         plan.warnings.push_back({"contact", "A broad crawl will not start without --contact."});
     }

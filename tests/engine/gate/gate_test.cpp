@@ -201,7 +201,11 @@ std::vector<SimulatedSite> on_one_address(int count) {
 }
 
 TEST(Gate, SitesOnOneAddressShareIt) {
-    EXPECT_THAT(gaps(simulate(on_one_address(8), fine).requests), Each(250ms));
+    std::vector<Duration> between = gaps(simulate(on_one_address(8), fine).requests);
+    // The last site to begin is left alone, to wait for its own gap.
+    EXPECT_GT(between.back(), 250ms);
+    between.pop_back();
+    EXPECT_THAT(between, Each(250ms));
 }
 
 TEST(Gate, AnAddressGetsALaneMoreForEachFiftyDomains) {

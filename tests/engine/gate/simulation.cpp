@@ -62,7 +62,10 @@ private:
 
     void act(const Gate::Send& send) {
         const Gate::Request& request = requests_[send.ticket.value];
-        const Answer answer = server_(request.url);
+        Answer answer = server_(request.url);
+        if (!answer.status && send.patience) {
+            answer.takes = std::min(answer.takes, *send.patience);
+        }
         const Seen seen{request.site.value, request.url, now_, now_ + answer.takes, answer};
         history_.requests.push_back(seen);
         if (answer.status) {
@@ -81,8 +84,9 @@ private:
     void finish(Ticket ticket, const Seen& seen) {
         Gate::Request& request = requests_[ticket.value];
         const Answer& answer = seen.answer;
-        if (gate_.finish(ticket, {seen.start, seen.end, answer.status, answer.retry_after,
-                                  answer.bot_check, answer.bytes})) {
+        if (gate_.finish(ticket,
+                         {seen.start, seen.end, answer.status, answer.retry_after, answer.bot_check,
+                          answer.bytes, !answer.status && answer.takes > 1s})) {
             ++request.earlier_tries;
             request.urgent = true;
             gate_.submit(request);

@@ -31,6 +31,14 @@ TEST(Estimate, EveryRequestButTheFirstWaitsForTheGap) {
     EXPECT_EQ(run.ends_at, EndsAt::done);
 }
 
+TEST(Estimate, ItWarnsOfWhatOneAddressWouldAllow) {
+    // 16 lanes, each with a response of 500 ms and a rest of 250 ms.
+    EXPECT_THAT(make_plan(sites_of(9, 6400)).warnings,
+                Contains(Field(&Note::text, testing::ContainsRegex("21 requests.*50 min"))));
+    EXPECT_THAT(make_plan(sites_of(9, 100, profiles::broad)).warnings,
+                Not(has_note("shared_address")));
+}
+
 TEST(Estimate, SitesGoSideBySideAndTheSlowestSetsTheTime) {
     Outline outline = sites_of(100, 50);
     EXPECT_NEAR(to_seconds(estimate(outline).time), 150.5, 1e-3);
