@@ -17,7 +17,7 @@ crawl::Summary run_lease(ClusterCoordinator& coordinator, const Settings& settin
     Engine engine(settings, coordinator, observer, channel);
     crawl::Crawl crawl(engine, crawl_settings);
     CrawlTransfer transfer(coordinator, engine, crawl_settings, crawl);
-    return crawl.finish(coordinator.run(crawl, transfer, interrupt));
+    return crawl.finish_after([&] { return coordinator.run(crawl, transfer, interrupt); });
 }
 
 void add_earlier(crawl::Summary& summary, const crawl::Summary& earlier) {

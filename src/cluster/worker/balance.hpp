@@ -8,7 +8,8 @@
 namespace amble::cluster {
 
 struct Loads {
-    /// The live workers' sites that have work, in an order that all of them see alike.
+    /// The live workers' sites that have work, in an order that all of them see alike. Other
+    /// workers that are offline are left out.
     std::vector<std::int64_t> of_workers;
     /// This worker's place in that order.
     std::size_t place = 0;

@@ -40,6 +40,7 @@ void add_request(SyncRequest& to, const SyncRequest& more) {
     append(to.addresses, more.addresses);
     to.room += more.room;
     to.has_shed = to.has_shed || more.has_shed;
+    to.is_offline = more.is_offline ? more.is_offline : to.is_offline;
 }
 
 }  // namespace
@@ -151,6 +152,7 @@ void BatchSync::collect() {
     permits_.insert(wanted.permits.begin(), wanted.permits.end());
     append(addresses_, wanted.addresses);
     room_ += wanted.room;
+    is_offline_ = wanted.is_offline.value_or(is_offline_);
     if (wanted.has_shed) {
         claims_new_addresses_from_ =
             clock_.now() + std::min(terms_.membership.lease / 2, longest_grace);
@@ -167,6 +169,12 @@ void BatchSync::send_batches() {
 }
 
 void BatchSync::ask() {
+    if (told_offline_ != is_offline_) {
+        told_offline_.reset();  // The answer may be lost.
+        connection_->query("UPDATE amble.workers SET is_offline = $2 WHERE id = $1", terms_.me,
+                           is_offline_);
+        told_offline_ = is_offline_;
+    }
     for (const auto& asked : in_slices(addresses_)) {
         const auto elsewhere = connection_->value<std::vector<AddressKey>>(
             "SELECT amble.settle_at($1, $2)", terms_.me, asked);
@@ -201,7 +209,8 @@ void BatchSync::poll() {
     if (cluster_state.any_expired && clock_.now() >= ends_others_from_) {
         connection_->query("SELECT amble.end_expired_workers()");
     }
-    if (cluster_state.loads.free > 0) {
+    const bool stands_aside = is_offline_ && cluster_state.loads.of_workers.size() > 1;
+    if (cluster_state.loads.free > 0 && !stands_aside) {
         claim(cluster_state);
     }
 }

@@ -85,6 +85,9 @@ private:
     // Only its own thread uses these.
     std::optional<pg::Connection> connection_;
     bool is_in_trouble_ = false;
+    bool is_offline_ = false;
+    /// What the database has of that.
+    std::optional<bool> told_offline_ = false;
     std::deque<Batch> unsent_;
     std::int64_t last_sent_ = 0;
     std::set<PermitKey> permits_;

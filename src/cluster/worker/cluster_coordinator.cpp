@@ -159,6 +159,12 @@ void ClusterCoordinator::note_address(SiteId site, AddressKey address) {
     ownership().note_address(site, address);
 }
 
+void ClusterCoordinator::set_offline(bool is_offline) {
+    if (std::exchange(is_offline_, is_offline) != is_offline) {
+        wanted_.is_offline = is_offline;
+    }
+}
+
 bool ClusterCoordinator::has_room() const {
     return !batch_sync_ || batch_sync_->backlog() < largest_backlog;
 }
@@ -265,7 +271,12 @@ void ClusterCoordinator::on_cluster_state(const ClusterState& cluster_state) {
         transfer_->use_room();
     }
     const Time now = parts().engine.loop().now();
-    if (now >= even_out_at_ && ownership().even_out(cluster_state.loads)) {
+    has_partners_ = cluster_state.loads.of_workers.size() > 1;
+    if (stands_aside()) {
+        if (ownership().give_all_up()) {
+            parts().engine.log().warn("this worker hands its sites on to the others meanwhile");
+        }
+    } else if (now >= even_out_at_ && ownership().even_out(cluster_state.loads)) {
         // Time for the others to take them, and for the loads to show it.
         even_out_at_ = now + std::max<Duration>(admission_.lease->length() / 2, 1s);
     }

@@ -78,6 +78,8 @@ public:
 
     void begin(Engine& engine, Gate& gate) override;
     void note_address(SiteId site, AddressKey address) override;
+    void set_offline(bool is_offline) override;
+    bool stands_aside() const override { return is_offline_ && has_partners_; }
     bool take_news(bool is_idle) override;
     void before_waiting() override;
     Duration lease_left() const override { return admission_.lease->left(); }
@@ -130,6 +132,9 @@ private:
     bool was_idle_ = false;
     bool is_done_ = false;
     bool is_over_ = false;
+    bool is_offline_ = false;
+    /// Whether another worker runs that is not offline.
+    bool has_partners_ = false;
     Time committed_at_;
     Time wind_down_at_;
     Time even_out_at_;

@@ -31,8 +31,12 @@ struct SyncRequest {
     std::uint64_t room = 0;
     /// Sites were given up to even the load, and must not be taken straight back.
     bool has_shed = false;
+    /// Set when the worker has lost its network or resolver, or has it back.
+    std::optional<bool> is_offline;
 
-    bool empty() const { return permits.empty() && addresses.empty() && room == 0 && !has_shed; }
+    bool empty() const {
+        return permits.empty() && addresses.empty() && room == 0 && !has_shed && !is_offline;
+    }
 };
 
 struct ClaimedSite {

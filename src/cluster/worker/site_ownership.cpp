@@ -138,6 +138,14 @@ bool SiteOwnership::even_out(Loads loads) {
     return is_any_leaving();
 }
 
+bool SiteOwnership::give_all_up() {
+    std::vector<Group> all = groups();
+    for (Group& group : all) {
+        send_away(std::move(group));
+    }
+    return !all.empty();
+}
+
 void SiteOwnership::send_away(Group group) {
     for (const SiteId site : group.sites) {
         sites_[site.value].state = State::leaving;

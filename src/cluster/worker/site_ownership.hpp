@@ -36,6 +36,8 @@ public:
     /// True if it gave sites up.
     bool even_out(Loads loads);
 
+    /// True if it had any.
+    bool give_all_up();
     /// True if a leaving site is idle, and can go with the next batch.
     bool wind_down(const SiteTransfer& transfer);
     bool is_any_leaving() const { return !leaving_.empty(); }

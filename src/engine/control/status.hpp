@@ -18,7 +18,7 @@ enum class State {
     /// An ordinary gap between two requests counts as running.
     running,
     paused,
-    /// For its window, a Retry-After, an hourly cap, or a daemon's next visit.
+    /// For its window, a Retry-After, an hourly cap, the network, or a daemon's next visit.
     waiting,
     /// It ended early. Running the same command resumes it.
     stopped,

@@ -203,7 +203,7 @@ bool Gate::finish(Ticket ticket, const Outcome& outcome) {
     if (shared_pace_) {
         shared_pace_->release(open.reservation, site.pace, outcome);
     }
-    site.hangs = outcome.timed_out;
+    site.hangs = outcome.is_excused ? site.hangs : outcome.timed_out;
     site.has_hung = site.has_hung || site.hangs;
     Address& address = addresses_[open.address.value];
     address.lanes.close(outcome.ended_at, policy);
@@ -216,7 +216,7 @@ bool Gate::finish(Ticket ticket, const Outcome& outcome) {
     if (const auto why = site.pace.has_failed()) {
         leave(open.site, *why);
     }
-    return open.tries < tries_allowed(policy, outcome, open.reads_robots);
+    return outcome.is_excused || open.tries < tries_allowed(policy, outcome, open.reads_robots);
 }
 
 void Gate::robots_read(SiteId site, const std::string& origin, robots::Rules rules, Time read_at) {

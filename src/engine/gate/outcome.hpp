@@ -17,6 +17,8 @@ struct Outcome {
     bool bot_check = false;
     Bytes bytes;
     bool timed_out = false;
+    /// It failed through no fault of the site's. The gap holds, but it is no try and no failure.
+    bool is_excused = false;
 };
 
 /// The site asks us to slow down.

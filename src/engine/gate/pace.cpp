@@ -99,6 +99,9 @@ void Pace::record(const Outcome& outcome, double chance) {
     chance_ = static_cast<float>(chance);
     count_bytes(outcome.ended_at, outcome.bytes);
 
+    if (outcome.is_excused) {
+        return;
+    }
     bot_checks_ = outcome.bot_check ? bot_checks_ + 1 : 0;
     if (is_failure(outcome.status)) {
         ++failures_;

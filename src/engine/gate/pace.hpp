@@ -113,6 +113,7 @@ public:
 
     /// Whether the site asks for a longer wait than `Policy::max_wait`.
     bool asks_too_long(Time now) const;
+    int failures_in_a_row() const { return failures_; }
     std::optional<LeaveReason> has_failed() const;
 
 private:

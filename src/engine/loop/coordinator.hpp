@@ -49,6 +49,10 @@ public:
     // The rest is for the engine.
     virtual void begin(Engine& engine, Gate& gate) = 0;
     virtual void note_address(SiteId site, AddressKey address) = 0;
+    /// This process's network or resolver is gone, or is back.
+    virtual void set_offline(bool is_offline) = 0;
+    /// Whether it leaves the job's sites to other processes for that reason.
+    virtual bool stands_aside() const = 0;
     /// Call it before each round of the gate's decisions. True if there is news to commit.
     virtual bool take_news(bool is_idle) = 0;
     /// The engine has done what it can for now.

@@ -27,23 +27,23 @@ constexpr Duration grace = 1s;
 constexpr int most_decisions_a_turn = 2000;
 /// So that requests are not opened faster than the loop takes their replies.
 constexpr std::size_t most_sends_a_turn = 32;
-/// While more names than this wait for DNS, URLs stay on disk.
+/// While more requests than this wait for DNS or a route, URLs stay on disk.
 constexpr std::size_t longest_dns_backlog = 5000;
 
 }  // namespace
 
 Engine::Engine(const Settings& settings, Workspace& workspace, Observer& observer,
-               control::ControlChannel* channel)
-    : Engine(settings, std::make_unique<LocalCoordinator>(workspace), observer, channel) {}
+               control::ControlChannel* channel, const NetworkFactory& network)
+    : Engine(settings, std::make_unique<LocalCoordinator>(workspace), observer, channel, network) {}
 
 Engine::Engine(const Settings& settings, std::unique_ptr<Coordinator> coordinator,
-               Observer& observer, control::ControlChannel* channel)
-    : Engine(settings, *coordinator, observer, channel) {
+               Observer& observer, control::ControlChannel* channel, const NetworkFactory& network)
+    : Engine(settings, *coordinator, observer, channel, network) {
     own_coordinator_ = std::move(coordinator);
 }
 
 Engine::Engine(const Settings& settings, Coordinator& coordinator, Observer& observer,
-               control::ControlChannel* channel)
+               control::ControlChannel* channel, const NetworkFactory& network)
     : settings_(settings),
       coordinator_(coordinator),
       workspace_(coordinator.workspace()),
@@ -58,8 +58,10 @@ Engine::Engine(const Settings& settings, Coordinator& coordinator, Observer& obs
       cookies_(settings, log_),
       bandwidth_(settings.get(option::max_bandwidth)),
       disk_(workspace_, settings.get(option::max_disk)),
-      resolver_(loop_, settings.fixed_answers, settings.dns_servers, settings.guard.named_hosts),
-      fetcher_(loop_),
+      network_(network(loop_, settings)),
+      resolver_(loop_, *network_),
+      outages_(*this, *network_, resolver_),
+      intermediates_(*this, *network_),
       thread_pool_(loop_) {
     save_policy_snapshots(workspace_.database(), requests_.run(), settings.sites);
     note_credentialed_hosts(workspace_.database(), settings.secrets);
@@ -84,6 +86,7 @@ Engine::~Engine() = default;
 
 RunTotals Engine::run(Job& job, const std::atomic<bool>& interrupt) {
     job_ = &job;
+    outages_.set_job(job);
     report_progress();
     // Before any request, so that a crash from here on is known to be one.
     commit();
@@ -99,16 +102,17 @@ RunTotals Engine::run(Job& job, const std::atomic<bool>& interrupt) {
     }
     if (!is_done()) {
         totals_.ending = early_ending(interrupt);
+        if (totals_.ending == Ending::offline) {
+            run_control_.fail(why_offline());
+        }
         wind_down();
     }
-    totals_.elapsed = loop_.now() - started_at_;
-    report_progress();
-    run_control_.end(totals_.ending);
-    requests_.end_run(loop_.now());
-    log_.info(fmt::format("the run ends after {} and {}", format_duration(totals_.elapsed),
-                          counted(totals_.requests, "request")));
+    end_run();
     const bool lacks_space = disk_.state() == DiskWatch::State::nearly_full;
     commit(true);
+    if (totals_.ending == Ending::offline) {
+        throw Offline(*run_control_.failure(), totals_);
+    }
     if (run_control_.failure()) {
         throw Failure(*run_control_.failure());
     }
@@ -118,9 +122,18 @@ RunTotals Engine::run(Job& job, const std::atomic<bool>& interrupt) {
     return totals_;
 }
 
+void Engine::end_run() {
+    totals_.elapsed = loop_.now() - started_at_;
+    report_progress();
+    run_control_.end(totals_.ending);
+    requests_.end_run(loop_.now());
+    log_.info(fmt::format("the run ends after {} and {}", format_duration(totals_.elapsed),
+                          counted(totals_.requests, "request")));
+}
+
 bool Engine::may_go_on(Time deadline) const {
     return loop_.now() < deadline && disk_.state() == DiskWatch::State::fine &&
-           coordinator_.lease_left() > 0s;
+           coordinator_.lease_left() > 0s && !outages_.has_waited_too_long();
 }
 
 void Engine::take_news() {
@@ -131,6 +144,7 @@ void Engine::take_news() {
         report_progress();
         commit_at_ = Time::min();
     }
+    watch_outage();
     if (coordinator_.take_news(is_idle())) {
         commit_at_ = Time::min();
     }
@@ -147,13 +161,18 @@ Ending Engine::early_ending(bool is_interrupted) const {
     if (disk_.state() != DiskWatch::State::fine) {
         return Ending::at_max_disk;
     }
-    return coordinator_.lease_left() == 0s ? Ending::cut_off : Ending::out_of_time;
+    if (coordinator_.lease_left() == 0s) {
+        return Ending::cut_off;
+    }
+    const bool is_offline = outages_.stands_still() || outages_.has_waited_too_long();
+    return is_offline && !run_control_.failure() ? Ending::offline : Ending::out_of_time;
 }
 
 /// When the machine can take another request, whichever site it is for.
 Time Engine::room_at() const {
     return thread_pool_.has_room() && coordinator_.has_room() && !disk_.waits_for_reader()
-               ? std::max(fetcher_.room_at(), bandwidth_.free_at())
+               ? std::max({network_->room_at(), bandwidth_.free_at(), window_.room_at(),
+                           robots_window_.room_at(), outages_.room_at()})
                : Time::max();
 }
 
@@ -169,7 +188,7 @@ bool Engine::is_idle() const {
 void Engine::act_on_decisions() {
     const std::size_t most_open = open_ + most_sends_a_turn;
     for (int count = 0; count < most_decisions_a_turn && open_ < most_open; ++count) {
-        gate_.hold_refills(resolver_.backlog() > longest_dns_backlog);
+        gate_.hold_refills(network_->lookups_waiting() + outages_.held() > longest_dns_backlog);
         if (!refusals_.empty()) {
             deliver_refusal();
         } else if (const auto decision = has_room() ? gate_.next(loop_.now()) : std::nullopt) {
@@ -183,7 +202,7 @@ void Engine::act_on_decisions() {
 void Engine::turn(Time deadline) {
     coordinator_.before_waiting();
     thread_pool_.start_added();
-    loop_.run_once(std::min({deadline, commit_at_, report_at_}));
+    network_->wait(std::min({deadline, commit_at_, report_at_}));
     thread_pool_.start_added();
     const Time now = loop_.now();
     if (now >= commit_at_) {
@@ -200,7 +219,16 @@ void Engine::wind_down() {
     while (open_ > 0 && loop_.now() < deadline) {
         turn(deadline);
     }
-    fetcher_.stop_all();
+    network_->stop_all();
+    std::vector<Ticket> unjudged;
+    for (const auto& [ticket, flight] : flights_) {
+        if (flight->awaits_verdict) {
+            unjudged.push_back(ticket);
+        }
+    }
+    for (const Ticket ticket : unjudged) {
+        take_verdict(ticket, true);
+    }
     while (!thread_pool_.is_idle()) {
         turn(Time::max());
     }
@@ -223,38 +251,6 @@ void Engine::commit(bool is_last) {
             "journal can only grow until it ends");
     }
     log_.flush();
-}
-
-void Engine::report_progress() {
-    const Time now = loop_.now();
-    Progress progress{.elapsed = now - started_at_, .received = totals_.received, .open = open_};
-    if (settings_.max_time) {
-        progress.most_left = std::max<Duration>(*settings_.max_time - progress.elapsed, 0s);
-    }
-    // Among very many sites, a sample tells as much as all of them.
-    std::optional<SiteId> soonest;
-    int sampled = 0;
-    for (auto flight = flights_.begin(); open_ == 0 && flight != flights_.end() && ++sampled <= 200;
-         ++flight) {
-        const SiteId site = flight->second->site;
-        if (!resolving_.contains(site) &&
-            (!soonest || pace(site).turn_at(now) < pace(*soonest).turn_at(now))) {
-            soonest = site;
-        }
-    }
-    if (disk_.waits_for_reader()) {
-        progress.waiting_for = "a program that reads the workspace to end";
-    } else if (soonest) {
-        progress.waiting_for = explain_wait(sites_.row(*soonest).name, pace(*soonest), now);
-        progress.least_left = pace(*soonest).turn_at(now) - now;
-    } else if (open_ == 0 && !resolving_.empty()) {
-        progress.waiting_for = "DNS";
-    } else if (open_ == 0 && is_rendering()) {
-        progress.waiting_for = "the browser";
-    }
-    job_->count(progress);
-    run_control_.report(progress, soonest, now);
-    observer_.progress(progress);
 }
 
 void Engine::act(const Gate::Refill& refill) {

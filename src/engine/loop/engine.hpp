@@ -10,20 +10,19 @@
 #include "engine/loop/cookie_keeper.hpp"
 #include "engine/loop/coordinator.hpp"
 #include "engine/loop/disk_watch.hpp"
+#include "engine/loop/intermediates.hpp"
 #include "engine/loop/job_environment.hpp"
 #include "engine/loop/log.hpp"
+#include "engine/loop/network.hpp"
+#include "engine/loop/outage_watch.hpp"
 #include "engine/loop/robots_reader.hpp"
 #include "engine/loop/run_control.hpp"
 #include "engine/loop/run_totals.hpp"
 #include "engine/loop/sites.hpp"
 #include "engine/loop/thread_pool.hpp"
-#include "engine/net/fetcher.hpp"
-#include "engine/net/resolver.hpp"
 #include "engine/store/workspace.hpp"
 
 namespace amble {
-
-struct Flight;
 
 /// Carries a job's tasks through the gate, and commits what comes of them. It owns the only
 /// fetcher, and starts a request nowhere but on the gate's `Send`.
@@ -32,20 +31,23 @@ public:
     /// The arguments must outlive it. A failed write throws `Failure`, here or in `run`.
     /// The job is steered from `channel`, if there is one.
     Engine(const Settings& settings, Coordinator& coordinator, Observer& observer,
-           control::ControlChannel* channel = nullptr);
+           control::ControlChannel* channel = nullptr,
+           const NetworkFactory& network = real_network);
     /// With a `LocalCoordinator` of its own.
     Engine(const Settings& settings, Workspace& workspace, Observer& observer,
-           control::ControlChannel* channel = nullptr);
+           control::ControlChannel* channel = nullptr,
+           const NetworkFactory& network = real_network);
     ~Engine() override;
 
     /// Until the job has nothing left, the time is up, or `interrupt` is set. Call it once.
+    /// Throws `Offline` if the time, or `--max-wait`, ran out while it waited for the network.
     RunTotals run(Job& job, const std::atomic<bool>& interrupt);
 
     // For a cluster's worker.
 
     /// Whether a refill is yet to come, or the gate has a request for the site.
     bool is_wanted(SiteId site) const { return gate_.has_work(site); }
-    /// Refuses, as `handed_over`, what waits at the gate for the sake of these sites.
+    /// Refuses, as `handed_over`, what waits to be sent for the sake of these sites.
     void withdraw(const std::function<bool(SiteId)>& is_leaving);
 
     const Settings& settings() const override { return settings_; }
@@ -87,7 +89,7 @@ private:
     friend class RobotsReader;
 
     Engine(const Settings& settings, std::unique_ptr<Coordinator> coordinator, Observer& observer,
-           control::ControlChannel* channel);
+           control::ControlChannel* channel, const NetworkFactory& network);
 
     // The run: engine.cpp.
     bool may_go_on(Time deadline) const;
@@ -103,23 +105,38 @@ private:
     bool is_done() const;
     void turn(Time deadline);
     void wind_down();
+    void end_run();
     void report_progress();
+    std::optional<SiteId> soonest_site() const;
     void act(const Gate::Refill& refill);
     void act(const Gate::ReadRobots& read);
     void act(const Gate::Leave& leave);
     void take_rules(SiteId site, const std::string& origin, robots::Rules rules);
     void try_candidate(std::vector<Url> candidates, Located callback);
 
+    // From a request's name to the gate: engine_addresses.cpp.
+    void find_address(Flight& flight);
+    void pause_refills(SiteId site);
+    void resume_refills(SiteId site);
+    std::expected<std::optional<IpAddress>, Refusal> choose_address(Flight& flight,
+                                                                    const Lookup& lookup) const;
+    void queue_at_gate(Flight& flight, const Lookup& lookup, bool is_resolver_down);
+    void give_up_address(Flight& flight);
+
+    // Failures that are not the site's: engine_excuses.cpp.
+    void judge(Flight& flight);
+    void take_verdict(Ticket ticket, bool is_ours);
+    void excuse(Flight& flight);
+    void watch_outage();
+    Error why_offline() const;
+
     // The life of one request: engine_flights.cpp.
     void launch(std::unique_ptr<Task> task, bool reads_robots);
-    void find_address(Flight& flight);
-    std::expected<std::optional<IpAddress>, Refusal> choose_address(std::string_view host,
-                                                                    const Lookup& lookup) const;
-    void queue_at_gate(Flight& flight, const Lookup& lookup);
     void act(const Gate::Send& send);
     void act(const Gate::Refuse& refuse);
     void begin_notes(Flight& flight, bool has_credentials) const;
     void land(Flight& flight);
+    void process(Flight& flight);
     void complete(Flight& flight);
     void go_on(Flight& flight);
     void keep(Flight& flight, const Outcome& outcome);
@@ -127,7 +144,7 @@ private:
     void deliver_refusal();
     void warn_if_anonymous(const Flight& flight);
 
-    /// A site's lookups that are under way. It is refilled only after them.
+    /// A site's requests that are on their way to the gate. It is refilled only after them.
     struct Resolving {
         int lookups = 0;
         bool owes_refill = false;
@@ -148,6 +165,9 @@ private:
     RobotsReader robots_;
     CookieKeeper cookies_;
     Bandwidth bandwidth_;
+    /// A robots.txt is small, so how many of those the line carries says nothing of pages.
+    CongestionWindow robots_window_;
+    CongestionWindow window_;
     DiskWatch disk_;
     Job* job_ = nullptr;
     SubrequestQueue* subrequests_ = nullptr;
@@ -157,6 +177,8 @@ private:
     std::unordered_map<SiteId, std::string> last_words_;
     std::deque<std::pair<Ticket, Refusal>> refusals_;
     Ticket last_ticket_;
+    /// The request to a witness: see `OutageWatch::take_witness`.
+    std::optional<Ticket> probe_;
     /// Sent, and not yet complete.
     std::size_t open_ = 0;
     RunTotals totals_;
@@ -167,8 +189,10 @@ private:
     bool has_warned_anonymous_ = false;
 
     // Last, so that they stop before the flights that they point to are destroyed.
-    Resolver resolver_;
-    Fetcher fetcher_;
+    std::unique_ptr<Network> network_;
+    CheckedResolver resolver_;
+    OutageWatch outages_;
+    Intermediates intermediates_;
     ThreadPool thread_pool_;
 };
 

@@ -1,5 +1,4 @@
-// The life of one request: its address, the gate, the fetcher, a worker thread, the archive, and
-// its task.
+// The life of one request: the gate, the fetcher, a worker thread, the archive, and its task.
 
 #include <fmt/core.h>
 
@@ -11,30 +10,6 @@
 #include "engine/store/host_notes.hpp"
 
 namespace amble {
-namespace {
-
-AddressKey key_for(const std::optional<IpAddress>& address, std::string_view host) {
-    if (!address) {
-        return {hash64(host)};
-    }
-    return {hash64({reinterpret_cast<const char*>(address->bytes.data()), address->bytes.size()})};
-}
-
-Refusal blocklisted(std::string_view what) {
-    return {Refusal::Kind::blocklisted, fmt::format("{} is on the --blocklist", what)};
-}
-
-Refusal handed_over() {
-    return {Refusal::Kind::handed_over, "its site has gone to another worker"};
-}
-
-bool took_no_connection(const Reply& reply) {
-    const auto& error = reply.http.error;
-    return error && !reply.status() &&
-           (error->kind == FetchError::Kind::connect || error->kind == FetchError::Kind::timeout);
-}
-
-}  // namespace
 
 void Engine::launch(std::unique_ptr<Task> task, bool reads_robots) {
     auto owned = std::make_unique<Flight>();
@@ -46,110 +21,12 @@ void Engine::launch(std::unique_ptr<Task> task, bool reads_robots) {
     flight.ticket = {++last_ticket_.value};
     flight.reads_robots = reads_robots;
     flight.gate = &gate_;
+    flight.window = reads_robots ? &robots_window_ : &window_;
     flight.coordinator = &coordinator_;
     flight.landed = [this, &flight] { land(flight); };
     flights_.emplace(flight.ticket, std::move(owned));
+    outages_.note_launch(flight);
     find_address(flight);
-}
-
-void Engine::find_address(Flight& flight) {
-    const std::string_view host = flight.task->request().url.host();
-    // Not even its name is looked up.
-    if (gate_.excludes(flight.site, flight.task->request().url, flight.reads_robots)) {
-        refusals_.emplace_back(flight.ticket, exclusion_of(flight));
-        return;
-    }
-    if (const Url& url = flight.task->request().url; settings_.blocklist.covers(url)) {
-        refusals_.emplace_back(flight.ticket, blocklisted(url.href()));
-        return;
-    }
-    // The point of socks5h is that no name is looked up here.
-    if (settings_.sites.of(host).proxy.starts_with("socks5h:") && !IpAddress::parse(host) &&
-        !is_localhost(host)) {
-        queue_at_gate(flight, std::unexpected(LookupFailure{}));
-        return;
-    }
-    ++resolving_[flight.site].lookups;
-    resolver_.resolve(host, [this, &flight](const Lookup& lookup) {
-        if (Resolving& site = resolving_.at(flight.site); --site.lookups == 0) {
-            if (site.owes_refill) {
-                gate_.want(flight.site);
-            }
-            resolving_.erase(flight.site);
-        }
-        queue_at_gate(flight, lookup);
-    });
-}
-
-/// No address, and no refusal, leaves the name to the proxy.
-std::expected<std::optional<IpAddress>, Refusal> Engine::choose_address(
-    std::string_view host, const Lookup& lookup) const {
-    const bool has_proxy = !settings_.sites.of(host).proxy.empty();
-    if (!lookup && has_proxy) {
-        return std::nullopt;
-    }
-    if (!lookup) {
-        const LookupFailure& failure = lookup.error();
-        return std::unexpected(Refusal{
-            failure.no_such_host ? Refusal::Kind::no_such_host : Refusal::Kind::no_dns_answer,
-            fmt::format("{}: {}", host, failure.cause)});
-    }
-    for (const IpAddress& one : *lookup) {
-        if (settings_.blocklist.covers(one)) {
-            return std::unexpected(blocklisted(fmt::format("{}, at {},", host, one.to_string())));
-        }
-    }
-    // All must pass: a proxy picks among them for itself.
-    const auto is_permitted = [&](const IpAddress& one) {
-        return settings_.guard.permits(host, one);
-    };
-    const auto barred = std::ranges::find_if_not(*lookup, is_permitted);
-    const auto permitted = std::ranges::find_if(*lookup, is_permitted);
-    if (permitted == lookup->end() || (has_proxy && barred != lookup->end())) {
-        return std::unexpected(Refusal{
-            Refusal::Kind::private_address,
-            fmt::format(
-                "{0} is refused, since {1} is not a public address; allow it with --allow-net {1}",
-                host, barred->to_string())});
-    }
-    return *permitted;
-}
-
-void Engine::withdraw(const std::function<bool(SiteId)>& is_leaving) {
-    for (const auto& [ticket, flight] : flights_) {
-        if (is_leaving(flight->owner()) && gate_.withdraw(flight->site, ticket)) {
-            refusals_.emplace_back(ticket, handed_over());
-        }
-    }
-}
-
-void Engine::queue_at_gate(Flight& flight, const Lookup& lookup) {
-    // Another site's request may be waiting for this one's robots.txt.
-    if (!flight.reads_robots && !coordinator_.may_work(flight.owner())) {
-        refusals_.emplace_back(flight.ticket, handed_over());
-        return;
-    }
-    const Request& request = flight.task->request();
-    auto address = choose_address(request.url.host(), lookup);
-    if (!address && address.error().kind == Refusal::Kind::no_such_host) {
-        note_host_missing(workspace_.database(), request.url.host(), loop_.now());
-    } else if (lookup && flight.reads_robots) {
-        note_host_found(workspace_.database(), request.url.host());
-    }
-    if (!address) {
-        refusals_.emplace_back(flight.ticket, std::move(address.error()));
-        return;
-    }
-    flight.reply = {.site = flight.site, .address = *address};
-    const AddressKey address_key = key_for(*address, request.url.host());
-    coordinator_.note_address(flight.site, address_key);
-    gate_.submit({.ticket = flight.ticket,
-                  .site = flight.site,
-                  .url = request.url,
-                  .address = address_key,
-                  .reads_robots = flight.reads_robots,
-                  .urgent = request.urgent || flight.earlier_tries > 0,
-                  .earlier_tries = flight.earlier_tries});
 }
 
 void Engine::act(const Gate::Send& send) {
@@ -157,6 +34,11 @@ void Engine::act(const Gate::Send& send) {
     HttpRequest http = outgoing(flight.task->request(), settings_, pace(flight.site));
     http.address = flight.reply.address;
     http.needs_new_connection = flight.lost_a_connection;
+    // A guess at an origin, and a request that changes something, get no second try.
+    if (send.patience && http.only_reads() &&
+        !(flight.reads_robots && robots_.is_guess(http.url.origin()))) {
+        http.head_timeout = send.patience;
+    }
     if (flight.ignores_length) {
         http.ignores_length = true;
         http.keep_alive = false;
@@ -168,12 +50,15 @@ void Engine::act(const Gate::Send& send) {
     flight.site_was_named = sites_.is_named(flight.site);
     flight.lanes = send.lanes;
     flight.estimate = bandwidth_.start(flight.reply.started_at);
+    flight.slot = flight.window->open(http.timeout, flight.reply.started_at);
+    flight.is_excused = false;
+    outages_.note_sent();
     ++open_;
     warn_if_anonymous(flight);
     flight.task->sent();
     begin_notes(flight, http.has_secret_cookies ||
                             std::ranges::any_of(http.secret_headers, may_be_a_credential));
-    fetcher_.start(std::move(http), flight);
+    network_->start(std::move(http), flight);
 }
 
 void Engine::begin_notes(Flight& flight, bool has_credentials) const {
@@ -235,6 +120,7 @@ void Engine::deliver_refusal() {
 void Engine::land(Flight& flight) {
     flight.reply.ended_at = loop_.now();
     bandwidth_.finish(flight.estimate, flight.reply.http.received, flight.reply.ended_at);
+    flight.window->close(flight.slot, flight.sample(), flight.reply.ended_at);
     cookies_.take_cookies(flight.task->request(), flight.chain, flight.reply);
     // A process that wakes from a freeze finds replies waiting, for sites that may be another's.
     if (coordinator_.lease_left() == 0s && !flight.was_stopped()) {
@@ -242,8 +128,12 @@ void Engine::land(Flight& flight) {
     }
     if (flight.was_stopped()) {
         complete(flight);
-        return;
+    } else {
+        judge(flight);
     }
+}
+
+void Engine::process(Flight& flight) {
     thread_pool_.add(
         {.run = [&flight, policy = &pace(flight.site).policy()] { flight.process(*policy); },
          .then = [this, &flight] { complete(flight); },
@@ -267,9 +157,6 @@ void Engine::complete(Flight& flight) {
     }
     if (is_failure(outcome.status) || !reply.error().empty()) {
         log_.info(fmt::format("{}: {}", url.href(), reply.outcome_text()));
-    }
-    if (reply.address && took_no_connection(reply)) {
-        resolver_.demote(url.host(), *reply.address);
     }
     if (flight.was_stopped()) {
         flights_.erase(Ticket(flight.ticket));

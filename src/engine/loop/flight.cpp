@@ -121,6 +121,7 @@ std::optional<Duration> wait_asked(const ResponseHead& head, Time now) {
 
 bool Flight::on_head(const ResponseHead& head) {
     gate->hear(ticket, head.status().value_or(0), wait_asked(head, reply.started_at).has_value());
+    window->note_head(slot);
     return task->wants_body(head);
 }
 
@@ -155,7 +156,7 @@ void Flight::process(const Policy& policy) {
 warc::CaptureRecords Flight::take_records() {
     warc::CaptureRecords made = std::exchange(records, {});
     if (made.members.empty()) {
-        return was_stopped() ? made : notes_alone(*task, reply, notes);
+        return was_stopped() || is_excused ? made : notes_alone(*task, reply, notes);
     }
     task->before_archiving(reply);
     if (reply.is_withheld) {
@@ -188,11 +189,25 @@ Outcome Flight::outcome() const {
         .retry_after = wait_asked(reply.http.head, reply.ended_at),
         .bot_check = reply.is_bot_check,
         .bytes = reply.http.received,
+        .timed_out = timed_out(),
+        .is_excused = is_excused,
     };
 }
 
 bool Flight::was_stopped() const {
     return reply.http.error && reply.http.error->kind == FetchError::Kind::stopped;
+}
+
+bool Flight::timed_out() const {
+    return reply.http.error && reply.http.error->kind == FetchError::Kind::timeout;
+}
+
+std::optional<CongestionWindow::Sample> Flight::sample() const {
+    const HttpResponse& http = reply.http;
+    if (!http.first_byte) {
+        return std::nullopt;
+    }
+    return {{site, reply.ended_at - reply.started_at - *http.first_byte, http.received}};
 }
 
 void Flight::log_to(RequestLog& requests, const Outcome& judged,
@@ -217,6 +232,7 @@ void Flight::log_to(RequestLog& requests, const Outcome& judged,
         .place = place,
         .named = site_was_named,
         .lanes = lanes,
+        .excused = is_excused,
     });
 }
 

@@ -2,9 +2,11 @@
 
 #include <functional>
 #include <memory>
+#include <vector>
 
 #include "engine/gate/gate.hpp"
 #include "engine/gate/pace.hpp"
+#include "engine/loop/congestion_window.hpp"
 #include "engine/loop/cookie_keeper.hpp"
 #include "engine/loop/coordinator.hpp"
 #include "engine/loop/task.hpp"
@@ -35,6 +37,15 @@ struct Flight final : FetchListener {
     bool ignores_length = false;
     RedirectChain chain;
 
+    // An *excused* try failed through no fault of the site's. It is logged and made again, through
+    // the gate, and the task never hears of it.
+    bool was_excused = false;
+    bool was_excused_for_congestion = false;
+    /// Those that the server turned away unread, or that lacked a certificate.
+    int false_starts = 0;
+    /// The host's that took no connection.
+    std::vector<IpAddress> dead_addresses;
+
     /// Of the try that is under way.
     Reply reply;
     warc::CaptureRecords records;
@@ -42,8 +53,13 @@ struct Flight final : FetchListener {
     bool site_was_named = false;
     int lanes = 1;
     Bytes estimate;
+    CongestionWindow::Slot slot;
+    std::vector<IpAddress> other_addresses;
+    bool awaits_verdict = false;
+    bool is_excused = false;
 
     Gate* gate = nullptr;
+    CongestionWindow* window = nullptr;
     const Coordinator* coordinator = nullptr;
     std::function<void()> landed;
 
@@ -64,6 +80,9 @@ struct Flight final : FetchListener {
     bool may_have_lost_its_end() const;
     Outcome outcome() const;
     bool was_stopped() const;
+    bool timed_out() const;
+    /// Nothing unless a reply began.
+    std::optional<CongestionWindow::Sample> sample() const;
     SiteId owner() const { return task->request().owner.value_or(site); }
     void log_to(RequestLog& requests, const Outcome& judged,
                 const std::optional<ArchivePlace>& place) const;

@@ -32,6 +32,8 @@ public:
     void begin(RunContext& run);
     void begin(Engine& engine, Gate& gate) override;
     void note_address(SiteId /*site*/, AddressKey /*address*/) override {}
+    void set_offline(bool /*is_offline*/) override {}
+    bool stands_aside() const override { return false; }
     bool take_news(bool /*is_idle*/) override { return false; }
     void before_waiting() override {}
     Duration lease_left() const override { return Duration::max(); }

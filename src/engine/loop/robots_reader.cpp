@@ -131,6 +131,11 @@ void RobotsReader::read(const std::string& origin, bool is_guess, Callback callb
     refresh(origin);
 }
 
+bool RobotsReader::is_guess(const std::string& origin) const {
+    const auto found = origins_.find(origin);
+    return found != origins_.end() && found->second.is_guess;
+}
+
 const RobotsReading* RobotsReader::latest(const std::string& origin) const {
     const auto found = origins_.find(origin);
     return found != origins_.end() && found->second.latest ? &*found->second.latest : nullptr;

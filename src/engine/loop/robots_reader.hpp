@@ -43,6 +43,7 @@ public:
     /// Calls back once it has been read in this run. An origin that is only a guess gets one try
     /// to answer at all.
     void read(const std::string& origin, bool is_guess, Callback callback);
+    bool is_guess(const std::string& origin) const;
     /// Null if it has not been read in this run.
     const RobotsReading* latest(const std::string& origin) const;
 

@@ -192,15 +192,19 @@ void RunControl::note(std::string_view host, const Reply& reply, bool reads_robo
     }
 }
 
-void RunControl::report(Progress& progress, std::optional<SiteId> soonest, Time now) {
+void RunControl::report(Progress& progress, std::optional<SiteId> soonest,
+                        const std::string& obstacle, Time now) {
     const bool is_paused = !orders_.pause.empty();
-    time_held_ += is_paused || is_outside_window_ ? now - reported_at_ : 0s;
+    time_held_ += is_paused || is_outside_window_ || !obstacle.empty() ? now - reported_at_ : 0s;
     reported_at_ = now;
     meter_.read(progress, sites_, gate_, now);
     if (soonest) {
         note_wait(progress, gate_.pace(*soonest), now);
     } else {
         is_outside_window_ = false;
+    }
+    if (!obstacle.empty()) {
+        meter_.status().set_inactive(control::State::waiting, obstacle);
     }
     if (is_paused) {
         progress.waiting_for = orders_.resumed_by.empty() ? "the cluster's orders"

@@ -27,6 +27,7 @@ public:
     bool take_news(Time now);
     /// Call it just as often. True if the system's clock has been set since the last call.
     bool follow_clock(const Clock& clock, RunId run);
+    void fail(Error why) { failure_ = std::move(why); }
     /// Why the run must end, if it must.
     const std::optional<Error>& failure() const { return failure_; }
     /// Call it before a site's request goes to the gate.
@@ -34,12 +35,14 @@ public:
 
     /// The user's, and a cluster's.
     const ExclusionList& exclusions() const { return exclusions_; }
-    /// How long the run has stood still, paused or outside its window.
+    /// How long the run has stood still: paused, outside its window, or offline.
     Duration time_held() const { return time_held_; }
 
     void note(std::string_view host, const Reply& reply, bool reads_robots);
     /// `soonest` is the site whose turn is next, if no request is open.
-    void report(Progress& progress, std::optional<SiteId> soonest, Time now);
+    /// `obstacle` says why the whole run stands still, or is empty.
+    void report(Progress& progress, std::optional<SiteId> soonest, const std::string& obstacle,
+                Time now);
     /// Writes the status into the open transaction.
     void save_status();
     void end(Ending ending);

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 #include "base/bytes.hpp"
+#include "base/error.hpp"
 #include "base/time.hpp"
 
 namespace amble {
@@ -12,6 +14,8 @@ enum class Ending {
     out_of_time,
     at_max_disk,
     interrupted,
+    /// It could wait no longer for its network. Only `Offline` carries this.
+    offline,
     /// A worker's lease ran out. It goes on in a new run.
     cut_off
 };
@@ -22,6 +26,13 @@ struct RunTotals {
     Duration elapsed{};
     std::uint64_t requests = 0;
     Bytes received;
+};
+
+/// Ends a run that could not wait for its network to come back. Its queue is whole.
+class Offline : public Failure {
+public:
+    Offline(Error error, const RunTotals& run) : Failure(std::move(error)), totals(run) {}
+    RunTotals totals;
 };
 
 }  // namespace amble

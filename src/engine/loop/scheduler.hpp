@@ -40,7 +40,7 @@ public:
 
     virtual const Pace& pace(SiteId site) const = 0;
     virtual bool has_left(SiteId site) const = 0;
-    /// How long the run has stood still, paused or outside its window.
+    /// How long the run has stood still: paused, outside its window, or offline.
     virtual Duration time_held() const = 0;
 
     /// Reads a start's robots.txt, and so finds which of a bare name's URLs is real.

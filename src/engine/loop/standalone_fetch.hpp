@@ -38,6 +38,7 @@ public:
 private:
     void refill(SiteId /*site*/) override {}
     void count(Progress& /*progress*/) const override {}
+    bool waits_out_outages() const override { return false; }
 
     TempFolder folder_;
     std::unique_ptr<Workspace> workspace_;

@@ -19,6 +19,8 @@ struct Refusal {
         excluded,
         no_such_host,
         no_dns_answer,
+        /// It says nothing about the host.
+        resolver_down,
         private_address,
         blocklisted,
         /// Another worker will make the request. It says nothing about the site.
@@ -31,6 +33,10 @@ struct Refusal {
 
     /// A whole clause about the request for `url`.
     std::string explain(std::string_view url) const;
+
+    static Refusal handed_over() {
+        return {Kind::handed_over, "its site has gone to another worker"};
+    }
 };
 
 /// One request of a job, and what the job makes of it. Unless the run ends first, a task gets one

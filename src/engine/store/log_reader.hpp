@@ -26,6 +26,7 @@ struct LoggedRequest {
     Bytes bytes;
     bool named = false;
     int lanes = 1;
+    bool excused = false;
     /// Of the cluster's worker that sent it.
     std::optional<Time> lease_end;
 

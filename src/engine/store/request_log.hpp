@@ -32,6 +32,8 @@ struct RequestRow {
     bool named = false;
     /// Of its address.
     int lanes = 1;
+    /// It failed through no fault of the site's, and counted as no try.
+    bool excused = false;
     /// `RequestLog` sets it. In a cluster it is the worker's number, and `machine` the worker's.
     RunId run;
     std::string_view machine;
@@ -57,6 +59,7 @@ void describe_request(sql::Columns& column, Request& request) {
     column("bytes", request.bytes);
     column("named", request.named);
     column("lanes", request.lanes);
+    column("excused", request.excused);
 }
 
 /// Rules for an origin came into force, or could not be had.

@@ -225,6 +225,16 @@ Limit Crawl::limit_of(SiteId site) const {
     return is_at_general_limit && budget_.pages_left() != 0 ? Limit::pages_per_site : Limit::pages;
 }
 
+Summary Crawl::finish_after(const std::function<RunTotals()>& run) {
+    try {
+        return finish(run());
+    } catch (const Offline& offline) {
+        Summary summary = finish(offline.totals);
+        summary.failure = offline.error().message();
+        return summary;
+    }
+}
+
 Summary Crawl::finish(const RunTotals& totals) {
     const auto& browser_failure = pages_.browser_failure();
     const bool is_finished = totals.ending == Ending::finished;

@@ -50,8 +50,12 @@ public:
     void refill(SiteId site) override;
     void count(Progress& progress) const override;
     bool is_busy() const override;
+    bool is_in_scope(const Url& url) const override { return queue_.scope().contains(url); }
 
-    /// Call it once, after the run.
+    /// Call it once. `run` runs the engine. If that ends offline, the summary has it as its
+    /// failure.
+    Summary finish_after(const std::function<RunTotals()>& run);
+    /// The same for a run that has ended in any other way.
     Summary finish(const RunTotals& totals);
 
     // For a coordinator that hands sites in and out.

@@ -31,6 +31,9 @@ std::string how_it_ended(const Summary& summary) {
     if (summary.run.ending == Ending::at_max_disk) {
         return "reached --max-disk";
     }
+    if (summary.run.ending == Ending::offline) {
+        return "could wait no longer for the network";
+    }
     if (summary.run.ending != Ending::finished) {
         return summary.run.ending == Ending::interrupted ? "was interrupted" : "reached --max-time";
     }
@@ -201,6 +204,9 @@ Json changes_json(const std::optional<ChangeCounts>& changes) {
 std::string ending_of(const Summary& summary) {
     if (summary.run.ending == Ending::at_max_disk) {
         return "max_disk";
+    }
+    if (summary.run.ending == Ending::offline) {
+        return "offline";
     }
     if (summary.run.ending != Ending::finished) {
         return summary.run.ending == Ending::interrupted ? "interrupted" : "max_time";

@@ -19,6 +19,7 @@ public:
 
     void refill(SiteId site) override;
     void count(Progress& progress) const override;
+    bool is_in_scope(const Url& /*url*/) const override { return true; }
     RecheckSummary summary(const RunTotals& totals) const;
 
 private:

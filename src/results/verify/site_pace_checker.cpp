@@ -85,8 +85,8 @@ Duration SitePaceChecker::check(const LoggedRequest& request, const Policy& poli
     // A policy without `recover_after` keeps a back-off only until the next run's first request.
     back_off_ = is_resumed && !policy.back_off.recover_after ? 0s : back_off_;
     const Duration gap = least_gap(policy);
-    Sent sent{request.id, request.started_at, request.counted_end(), request.bytes,
-              is_failed(request)};
+    Sent sent{request.id,    request.started_at, request.counted_end(),
+              request.bytes, is_failed(request), request.excused};
     const BackOff& rules = policy.back_off;
     sent.wait = capped(request.retry_after.value_or(0s), rules.retry_after_cap);
     if (request.was_told_to_slow_down()) {
@@ -119,6 +119,9 @@ void SitePaceChecker::close(const Sent& sent, const Policy& policy) {
         (!asked_to_wait_ ||
          sent.ended_at + sent.wait > asked_to_wait_->ended_at + asked_to_wait_->wait)) {
         asked_to_wait_ = sent;
+    }
+    if (sent.is_excused) {
+        return;
     }
     failures_ = sent.has_failed ? failures_ + 1 : 0;
     if (sent.started_at < backed_off_at_) {

@@ -38,6 +38,7 @@ private:
         Time ended_at;
         Bytes bytes;
         bool has_failed = false;
+        bool is_excused = false;
         /// These two are 0 unless it was told to slow down.
         Duration wait{};
         Duration doubled_gap{};

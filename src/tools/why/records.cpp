@@ -80,6 +80,9 @@ std::string Records::cause_of(const LoggedRequest& request) {
     if (!request.referrer.empty()) {
         return fmt::format("{} {}", link_words(request.purpose), request.referrer);
     }
+    if (request.purpose == "certificate") {
+        return "a site's certificate names it as its issuer's, which that site did not send";
+    }
     if (request.purpose == "sitemap") {
         return "it is a sitemap that robots.txt or the operator names, or a usual place for one";
     }

@@ -1,5 +1,6 @@
 // What happens to a cluster's crawl between one lease and the next.
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <algorithm>
@@ -7,6 +8,7 @@
 #include <random>
 
 #include "support/amble.hpp"
+#include "support/name_server.hpp"
 #include "support/postgres/postgres.hpp"
 #include "support/site.hpp"
 
@@ -72,6 +74,36 @@ TEST_F(SharedCrawling, ALinkToAHostTooLongToIndexEndsNoWorker) {
     site.route("/", page({"http://" + host + ".test/", "/a"}));
     amble.expect(0, command({"--scope", "any", "--dns-server", "127.0.0.1:1"}));
     EXPECT_THAT(site.pages(), ElementsAre("/", "/a"));
+}
+
+TEST_F(SharedCrawling, AWorkerWhoseResolverFailsWaitsAndThenHandsItsSitesOn) {
+    const Site other({{"*", page()}});
+    NameServer broken;
+    broken.answer_all_with(NameServer::Code::no_such_name);
+    const NameServer sound({{"a.test", site.address()}, {"b.test", other.address()}});
+    const auto crawl_with = [&](const NameServer& dns) -> Arguments {
+        return {"crawl",
+                fmt::format("http://a.test:{}/", site.port()),
+                fmt::format("http://b.test:{}/", other.port()),
+                "--cluster",
+                postgres.url(),
+                "--delay",
+                "0",
+                "--dns-server",
+                dns.address()};
+    };
+    const auto offline = amble.start(crawl_with(broken));
+    wait_until([&] { return offline->err().contains("the resolver does not work"); });
+    wait_until([&] {
+        const Json status =
+            Json::parse(amble.call({"status", "--json", "--cluster", postgres.url()}).out);
+        return status["state"] == "waiting" && status["reason"] == "the resolver does not work";
+    });
+    Amble().expect(0, crawl_with(sound));
+    EXPECT_THAT(site.pages(), testing::IsSupersetOf({"/", "/a", "/b"}));
+    EXPECT_THAT(other.pages(), testing::Contains("/"));
+    EXPECT_EQ(offline->wait().status, 0);
+    EXPECT_EQ(postgres.number("SELECT count(*) FROM amble.missing_hosts"), 0);
 }
 
 TEST_F(SharedCrawling, ARedirectThatComesBackByAnotherWorkersSiteIsFollowed) {

@@ -1,45 +1,12 @@
-#include <netinet/in.h>
-#include <sys/socket.h>
 
-#include <thread>
 
 #include "results/results.hpp"
+#include "support/name_server.hpp"
 
 namespace amble::test {
 namespace {
 
 using DeadLinks = Results;
-
-/// Says that a name with "gone" in it does not exist, and fails for any other.
-class SurlyDns {
-public:
-    static constexpr const char* address = "127.0.0.1:5353";
-
-    SurlyDns() {
-        const sockaddr_in place{AF_INET, htons(5353), {htonl(INADDR_LOOPBACK)}};
-        EXPECT_EQ(bind(socket_.get(), reinterpret_cast<const sockaddr*>(&place), sizeof place), 0);
-        thread_ = std::jthread([this] { serve(); });
-    }
-    SurlyDns(const SurlyDns&) = delete;
-    SurlyDns& operator=(const SurlyDns&) = delete;
-    ~SurlyDns() { shutdown(socket_.get(), SHUT_RD); }
-
-private:
-    void serve() const {
-        std::string query(512, '\0');
-        sockaddr client{};
-        socklen_t size = sizeof client;
-        for (ssize_t got = 0;
-             (got = recvfrom(socket_.get(), query.data(), query.size(), 0, &client, &size)) > 0;) {
-            std::string reply = query.substr(0, static_cast<std::size_t>(got));
-            reply.replace(2, 2, reply.contains("gone") ? "\x81\x83" : "\x81\x82");
-            sendto(socket_.get(), reply.data(), reply.size(), 0, &client, size);
-        }
-    }
-
-    Descriptor socket_{socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0)};
-    std::jthread thread_;
-};
 
 TEST_F(DeadLinks, OnlyWhatIsConfirmedDeadWithThePagesThatLinkThere) {
     site.route("/", page({"/a", "/lost", "/lost#again", "/gone", "/old", "/401", "/403", "/500",
@@ -63,11 +30,11 @@ TEST_F(DeadLinks, OnlyWhatIsConfirmedDeadWithThePagesThatLinkThere) {
 }
 
 TEST_F(DeadLinks, AMissingHostIsDeadUntilItIsFoundAndAFailingResolverProvesNothing) {
-    const SurlyDns dns;
+    NameServer dns;
     const Site revived({{"*", page()}});
     const std::string gone = fmt::format("http://gone.test:{}/x", revived.port());
     site.route("/", page({gone, "http://flaky.test/"}));
-    crawl({"--scope", "any", "--dns-server", SurlyDns::address, "--allow-net", "127.0.0.0/8"});
+    crawl({"--scope", "any", "--dns-server", dns.address(), "--allow-net", "127.0.0.0/8"});
     const Rows rows = amble.rows("dead-links");
     ASSERT_THAT(column(rows, "url"), ElementsAre(gone));
     EXPECT_EQ(rows[0]["status"], nullptr);
@@ -75,6 +42,10 @@ TEST_F(DeadLinks, AMissingHostIsDeadUntilItIsFoundAndAFailingResolverProvesNothi
     EXPECT_THAT(rows[0]["linked_from"], ElementsAre(site.url("/")));
 
     EXPECT_EQ(Json::parse(amble.expect(0, {"recheck", "--json"}).out)["still_dead"], 1);
+    dns.answer_all_with(NameServer::Code::no_such_name);
+    EXPECT_THAT(amble.expect(3, {"recheck", "--max-wait", "0s"}).err,
+                testing::HasSubstr("the resolver does not work"));
+    EXPECT_EQ(amble.rows("dead-links").size(), 1);
     amble.expect(0, {"recheck", "--resolve", "gone.test=" + revived.address()});
     EXPECT_THAT(revived.paths(), ElementsAre("/robots.txt", "/x"));
     EXPECT_THAT(amble.rows("dead-links"), IsEmpty());

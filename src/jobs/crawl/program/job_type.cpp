@@ -18,7 +18,7 @@ Exit run(JobHost& host) {
     Display display(job.setup.quiet);
     Engine engine(job.setup.settings, workspace, display, &host.channel());
     Crawl crawl(engine, job.settings);
-    const Summary summary = crawl.finish(engine.run(crawl, host.interrupt()));
+    const Summary summary = crawl.finish_after([&] { return engine.run(crawl, host.interrupt()); });
     display.clear();
     return conclude(summary, job.setup);
 }

@@ -1,0 +1,1 @@
+amble_tests(USES engine/gate engine/loop engine/settings engine/store results/verify)
