@@ -278,6 +278,7 @@ void Engine::act(const Gate::Leave& leave) {
     if (subrequests_) {
         subrequests_->site_was_left(leave.site);
     }
+    job_->site_was_left(leave.site);
 }
 
 void Engine::take_rules(SiteId site, const std::string& origin, robots::Rules rules) {

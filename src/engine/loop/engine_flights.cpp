@@ -17,6 +17,8 @@ void Engine::launch(std::unique_ptr<Task> task, bool reads_robots) {
     flight.site = sites_.id_of(task->request().url.host());
     run_control_.apply_orders(flight.site);
     flight.chain = cookies_.take_chain(task->request());
+    flight.earlier_tries = task->request().earlier_tries;
+    flight.lost_a_connection = flight.earlier_tries > 0;
     flight.task = std::move(task);
     flight.ticket = {++last_ticket_.value};
     flight.reads_robots = reads_robots;

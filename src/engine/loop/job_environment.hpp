@@ -26,6 +26,8 @@ public:
     virtual void count(Progress& progress) const = 0;
     /// Whether it waits for something other than its tasks, such as a timer.
     virtual bool is_busy() const { return false; }
+    /// The site gets no further refill in this run.
+    virtual void site_was_left(SiteId /*site*/) {}
     /// Whether the URL is on a site of the job's own, though no page has been asked for there yet.
     virtual bool is_in_scope(const Url& /*url*/) const { return false; }
     /// If not, trouble at the operator's end fails its requests like any other.

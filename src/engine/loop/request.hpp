@@ -49,6 +49,8 @@ struct Request {
     /// Those that led to `url`, whoever followed them.
     std::size_t redirects = 0;
     std::size_t redirect_limit = most_redirects;
+    /// In this run, for a job that puts a further try off until later.
+    int earlier_tries = 0;
 };
 
 }  // namespace amble

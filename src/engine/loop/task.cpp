@@ -12,6 +12,7 @@ std::string Refusal::explain(std::string_view url) const {
 void Task::move_on_to(Url target) {
     request_.url = std::move(target);
     ++request_.redirects;
+    request_.earlier_tries = 0;
     request_.headers.clear();
     request_.stored.reset();
     redirected(request_);

@@ -9,6 +9,7 @@
 #include "jobs/crawl/crawl_queue.hpp"
 #include "jobs/crawl/crawl_settings.hpp"
 #include "jobs/crawl/crawl_task.hpp"
+#include "jobs/crawl/last_tries.hpp"
 #include "jobs/crawl/owner_preferences.hpp"
 #include "jobs/crawl/page_recorder.hpp"
 #include "jobs/crawl/refresh.hpp"
@@ -50,6 +51,7 @@ public:
     void refill(SiteId site) override;
     void count(Progress& progress) const override;
     bool is_busy() const override;
+    void site_was_left(SiteId site) override { make_last_tries(site); }
     bool is_in_scope(const Url& url) const override { return queue_.scope().contains(url); }
 
     /// Call it once. `run` runs the engine. If that ends offline, the summary has it as its
@@ -82,6 +84,8 @@ private:
 
     // Which of a site's URLs goes next: crawl_order.cpp.
     std::optional<Lane> next_lane(SiteId site);
+    void put_off(CrawlItem item) override;
+    void make_last_tries(SiteId site);
     bool may_have_page(SiteId site);
     const QueuedUrl* next_page(SiteId site);
     bool is_time_for_embeds(SiteId site);
@@ -136,6 +140,7 @@ private:
     BrowserFiles browser_files_;
     PagePipeline pages_;
     UnderWay under_way_;
+    LastTries last_tries_;
     /// Sites whose pages wait for the browser, and those that have no time for another.
     std::unordered_set<SiteId> awaiting_browser_;
     std::unordered_set<SiteId> out_of_time_;

@@ -30,6 +30,8 @@ struct CrawlItem {
     /// Whether it holds a reservation in the page budget, and whether its row counts there.
     bool is_reserved = false;
     bool is_counted = false;
+    /// In this run.
+    int tries = 0;
     /// Whether an earlier run requested it.
     bool is_known = false;
     /// It is not from the frontier: a page that is being rendered asked for it.

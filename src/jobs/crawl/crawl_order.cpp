@@ -21,11 +21,28 @@ void Crawl::refill(SiteId site) {
     if (lane) {
         begin(take(site, *lane));
         engine_.want(site);
+    } else if (under_way_.count(site) == last_tries_.count(site)) {
+        make_last_tries(site);
     }
     if (!under_way_.has(site) || under_way_.sites() > most_sites_awake) {
         queue_.frontier().put_away(site);
     }
     offer_room();
+}
+
+void Crawl::put_off(CrawlItem item) {
+    const SiteId site = item.site;
+    if (const auto oldest = last_tries_.add(std::move(item), engine_.pace(site).policy())) {
+        fetch(*oldest, Url::parse(oldest->queued.url).value());
+    }
+    engine_.has_left(site) ? make_last_tries(site) : engine_.want(site);
+}
+
+/// At a site that was left they are refused, and so stay queued.
+void Crawl::make_last_tries(SiteId site) {
+    for (const CrawlItem& item : last_tries_.take(site)) {
+        fetch(item, Url::parse(item.queued.url).value());
+    }
 }
 
 std::optional<Lane> Crawl::next_lane(SiteId site) {

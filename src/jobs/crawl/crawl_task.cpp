@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "formats/html/media_type.hpp"
 #include "formats/url/suffix.hpp"
+#include "jobs/crawl/last_tries.hpp"
 
 namespace amble::crawl {
 namespace {
@@ -55,7 +56,8 @@ Request request_for(Url url, const CrawlItem& item, const TaskContext& context) 
         .accept = std::string(item.is_embed() ? accept_anything : accept_pages),
         .referrer = item.queued.provenance.referrer,
         .may_be_download = !settings.is_broad && (is_file || settings.takes.any_files()),
-        .redirects = item.queued.provenance.chain.size()};
+        .redirects = item.queued.provenance.chain.size(),
+        .earlier_tries = item.tries};
     // What a page's scripts show may change while the page stays as it is.
     if (item.previous && (item.previous->is_asset || !settings.renders)) {
         context.recorder.make_conditional(request, *item.previous);
@@ -128,9 +130,17 @@ void CrawlTask::answered(Reply& reply) {
     if (!reply.status()) {
         choice_.of_site = context_.preferences.preferences_for(request().url);
     }
+    ++item_.tries;
+    const bool goes_later =
+        is_worth_a_later_try(item_, reply, context_.run.sites().policy(reply.site));
+    reply.will_retry = reply.will_retry || goes_later;
     owner_.answered(item_, {request().url, reply, reading_, choice_, difference_});
     if (choice_.earlier) {
         reply.place = choice_.earlier->place;
+    }
+    if (goes_later) {
+        reply.will_retry = false;
+        owner_.put_off(std::move(item_));
     }
 }
 

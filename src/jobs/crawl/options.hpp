@@ -22,7 +22,8 @@ inline constexpr Switch refresh{
     per_command,
     {210, "Fetch the stored pages again"}};
 inline constexpr Switch retry_failed{
-    "retry-failed", "Ask again for the pages that failed in earlier runs", per_command};
+    "retry-failed", "Ask first for the pages that failed in earlier runs, refused ones too",
+    per_command};
 inline constexpr Switch pages_only{
     "pages-only",
     "Take only the HTML that links lead to: no embeds, documents or sitemaps",

@@ -5,6 +5,7 @@
 #include "formats/html/media_type.hpp"
 #include "formats/url/query.hpp"
 #include "formats/url/suffix.hpp"
+#include "jobs/crawl/last_tries.hpp"
 #include "jobs/crawl/page_recorder.hpp"
 
 namespace amble::crawl {
@@ -13,8 +14,8 @@ namespace {
 /// A page that failed while its site was failing says little about the page.
 bool deserves_second_chance(const PageRow& page, const SiteRow& site,
                             const CrawlSettings& settings) {
-    return may_yet_succeed(page) &&
-           (settings.retry_failed || page.is_start() || !site.reason.empty());
+    return may_yet_succeed(page) && (settings.retry_failed || failed_in_passing(page) ||
+                                     page.is_start() || !site.reason.empty());
 }
 
 /// Whether this run would keep more of it: under a higher cap, with more types, or with a browser.

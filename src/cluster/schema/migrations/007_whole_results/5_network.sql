@@ -38,3 +38,25 @@ BEGIN
         is_done := NOT EXISTS (SELECT FROM amble.inbox);
     END IF;
 END $$;
+
+-- Begins an epoch. As with a new run of one process, the sites that were left get another try,
+-- and so may the pages that failed.
+CREATE OR REPLACE FUNCTION amble.begin_shift(refreshes boolean, retries boolean) RETURNS void
+LANGUAGE plpgsql AS $$
+DECLARE
+    -- As for one process, a round that has rested for 12 hours is not gone on with.
+    is_rested boolean := NOT EXISTS (
+        SELECT FROM amble.workers WHERE expires_at > clock_timestamp() - interval '12 hours');
+BEGIN
+    PERFORM amble.end_expired_workers();
+    UPDATE amble.job
+    SET shift_began = clock_timestamp(), retries_failed = retries,
+        refresh_began = CASE
+            WHEN refreshes AND (refresh_began IS NULL OR is_rested) THEN clock_timestamp()
+            ELSE refresh_began END;
+    UPDATE amble.sites SET is_due = true, is_left = false, has_skipped = false
+    WHERE is_left OR (NOT is_due AND (SELECT kind FROM amble.job) = 'crawl' AND (
+        queued > 0 OR has_skipped OR reason IS NOT NULL OR (refreshes AND pages > 0)
+        OR id IN (SELECT site FROM amble.pages WHERE may_succeed)));
+    UPDATE amble.permits SET failures = 0, bot_checks = 0 WHERE failures > 0 OR bot_checks > 0;
+END $$;
