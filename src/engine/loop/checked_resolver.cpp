@@ -21,8 +21,8 @@ bool cannot_exist(std::string_view host) {
 
 }  // namespace
 
-CheckedResolver::CheckedResolver(EventLoop& loop, Network& network)
-    : loop_(loop), network_(network), timer_(loop, [this] { probe(); }) {}
+CheckedResolver::CheckedResolver(EventLoop& loop, Transport& transport)
+    : loop_(loop), transport_(transport), timer_(loop, [this] { probe(); }) {}
 
 void CheckedResolver::resolve(std::string_view host, Callback callback) {
     const auto [entry, is_new] = pending_.try_emplace(std::string(host));
@@ -30,7 +30,7 @@ void CheckedResolver::resolve(std::string_view host, Callback callback) {
     if (!is_new) {
         return;
     }
-    network_.resolve(host, [this, name = entry->first](const Lookup& lookup) {
+    transport_.resolve(host, [this, name = entry->first](const Lookup& lookup) {
         take_first_answer(name, lookup);
     });
     // What was answered at once did not come from the resolver.
@@ -54,8 +54,8 @@ void CheckedResolver::take_first_answer(const std::string& host, const Lookup& l
 
 /// The first failure may have come from an outage that had ended by the time of the probe.
 void CheckedResolver::look_up_again(const std::string& host) {
-    network_.forget(host);
-    network_.resolve(host, [this, host](const Lookup& lookup) {
+    transport_.forget(host);
+    transport_.resolve(host, [this, host](const Lookup& lookup) {
         if (lookup) {
             conclude(host, lookup);
             return;
@@ -126,12 +126,12 @@ void CheckedResolver::probe() {
     }
     is_probing_ = true;
     awaiting_this_probe_ = std::exchange(awaiting_next_probe_, {});
-    network_.probe("", [this](bool works) {
+    transport_.probe("", [this](bool works) {
         // Some forwarders serve only ordinary names.
         if (works || probed_host_.empty()) {
             take_verdict(works);
         } else {
-            network_.probe(probed_host_, [this](bool is_found) { take_verdict(is_found); });
+            transport_.probe(probed_host_, [this](bool is_found) { take_verdict(is_found); });
         }
     });
 }

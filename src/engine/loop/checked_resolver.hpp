@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/hash.hpp"
-#include "engine/loop/network.hpp"
+#include "engine/loop/transport.hpp"
 
 namespace amble {
 
@@ -17,7 +17,7 @@ public:
     /// With `is_down`, the failure says nothing about the host.
     using Callback = std::function<void(const Lookup& lookup, bool is_down)>;
 
-    CheckedResolver(EventLoop& loop, Network& network);
+    CheckedResolver(EventLoop& loop, Transport& transport);
 
     /// It may call back at once.
     void resolve(std::string_view host, Callback callback);
@@ -39,7 +39,7 @@ private:
     void take_verdict(bool works);
 
     EventLoop& loop_;
-    Network& network_;
+    Transport& transport_;
     /// By host.
     StringMap<std::vector<Callback>> pending_;
     /// Those of them that were put to the resolver.

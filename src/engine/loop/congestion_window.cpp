@@ -20,7 +20,7 @@ constexpr Duration cautious_after_a_cut = 10s;
 }  // namespace
 
 Time CongestionWindow::Slot::counts_until() const {
-    return opened_at + std::max<Duration>(1s, is_receiving ? timeout / 4 : 0s);
+    return opened_at + std::max<Duration>(1s, is_receiving ? timeout * 3 / 4 : 0s);
 }
 
 Time CongestionWindow::room_at() const {

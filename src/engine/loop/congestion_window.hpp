@@ -16,8 +16,8 @@ namespace amble {
 /// round take more than an eighth of their timeout in transit, and otherwise grows with each reply:
 /// twofold a round until the first cut, and by an eighth after it.
 ///
-/// A request counts for a second, or once its reply has begun for a quarter of its timeout. So
-/// hosts that hang or drip hold nobody up for long.
+/// A request counts for a second, or once its reply has begun for most of its timeout. So
+/// hosts that hang hold nobody up for long.
 class CongestionWindow {
 public:
     /// An open request's.

@@ -33,17 +33,19 @@ constexpr std::size_t longest_dns_backlog = 5000;
 }  // namespace
 
 Engine::Engine(const Settings& settings, Workspace& workspace, Observer& observer,
-               control::ControlChannel* channel, const NetworkFactory& network)
-    : Engine(settings, std::make_unique<LocalCoordinator>(workspace), observer, channel, network) {}
+               control::ControlChannel* channel, const TransportFactory& transport)
+    : Engine(settings, std::make_unique<LocalCoordinator>(workspace), observer, channel,
+             transport) {}
 
 Engine::Engine(const Settings& settings, std::unique_ptr<Coordinator> coordinator,
-               Observer& observer, control::ControlChannel* channel, const NetworkFactory& network)
-    : Engine(settings, *coordinator, observer, channel, network) {
+               Observer& observer, control::ControlChannel* channel,
+               const TransportFactory& transport)
+    : Engine(settings, *coordinator, observer, channel, transport) {
     own_coordinator_ = std::move(coordinator);
 }
 
 Engine::Engine(const Settings& settings, Coordinator& coordinator, Observer& observer,
-               control::ControlChannel* channel, const NetworkFactory& network)
+               control::ControlChannel* channel, const TransportFactory& transport)
     : settings_(settings),
       coordinator_(coordinator),
       workspace_(coordinator.workspace()),
@@ -58,10 +60,10 @@ Engine::Engine(const Settings& settings, Coordinator& coordinator, Observer& obs
       cookies_(settings, log_),
       bandwidth_(settings.get(option::max_bandwidth)),
       disk_(workspace_, settings.get(option::max_disk)),
-      network_(network(loop_, settings)),
-      resolver_(loop_, *network_),
-      outages_(*this, *network_, resolver_),
-      intermediates_(*this, *network_),
+      transport_(transport(loop_, settings)),
+      resolver_(loop_, *transport_),
+      outages_(*this, *transport_, resolver_),
+      intermediates_(*this, *transport_),
       thread_pool_(loop_) {
     save_policy_snapshots(workspace_.database(), requests_.run(), settings.sites);
     note_credentialed_hosts(workspace_.database(), settings.secrets);
@@ -171,7 +173,7 @@ Ending Engine::early_ending(bool is_interrupted) const {
 /// When the machine can take another request, whichever site it is for.
 Time Engine::room_at() const {
     return thread_pool_.has_room() && coordinator_.has_room() && !disk_.waits_for_reader()
-               ? std::max({network_->room_at(), bandwidth_.free_at(), window_.room_at(),
+               ? std::max({transport_->room_at(), bandwidth_.free_at(), window_.room_at(),
                            robots_window_.room_at(), outages_.room_at()})
                : Time::max();
 }
@@ -188,7 +190,7 @@ bool Engine::is_idle() const {
 void Engine::act_on_decisions() {
     const std::size_t most_open = open_ + most_sends_a_turn;
     for (int count = 0; count < most_decisions_a_turn && open_ < most_open; ++count) {
-        gate_.hold_refills(network_->lookups_waiting() + outages_.held() > longest_dns_backlog);
+        gate_.hold_refills(transport_->lookups_waiting() + outages_.held() > longest_dns_backlog);
         if (!refusals_.empty()) {
             deliver_refusal();
         } else if (const auto decision = has_room() ? gate_.next(loop_.now()) : std::nullopt) {
@@ -202,7 +204,7 @@ void Engine::act_on_decisions() {
 void Engine::turn(Time deadline) {
     coordinator_.before_waiting();
     thread_pool_.start_added();
-    network_->wait(std::min({deadline, commit_at_, report_at_}));
+    transport_->wait(std::min({deadline, commit_at_, report_at_}));
     thread_pool_.start_added();
     const Time now = loop_.now();
     if (now >= commit_at_) {
@@ -219,7 +221,7 @@ void Engine::wind_down() {
     while (open_ > 0 && loop_.now() < deadline) {
         turn(deadline);
     }
-    network_->stop_all();
+    transport_->stop_all();
     std::vector<Ticket> unjudged;
     for (const auto& [ticket, flight] : flights_) {
         if (flight->awaits_verdict) {

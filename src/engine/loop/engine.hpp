@@ -13,13 +13,13 @@
 #include "engine/loop/intermediates.hpp"
 #include "engine/loop/job_environment.hpp"
 #include "engine/loop/log.hpp"
-#include "engine/loop/network.hpp"
 #include "engine/loop/outage_watch.hpp"
 #include "engine/loop/robots_reader.hpp"
 #include "engine/loop/run_control.hpp"
 #include "engine/loop/run_totals.hpp"
 #include "engine/loop/sites.hpp"
 #include "engine/loop/thread_pool.hpp"
+#include "engine/loop/transport.hpp"
 #include "engine/store/workspace.hpp"
 
 namespace amble {
@@ -32,11 +32,11 @@ public:
     /// The job is steered from `channel`, if there is one.
     Engine(const Settings& settings, Coordinator& coordinator, Observer& observer,
            control::ControlChannel* channel = nullptr,
-           const NetworkFactory& network = real_network);
+           const TransportFactory& transport = real_transport);
     /// With a `LocalCoordinator` of its own.
     Engine(const Settings& settings, Workspace& workspace, Observer& observer,
            control::ControlChannel* channel = nullptr,
-           const NetworkFactory& network = real_network);
+           const TransportFactory& transport = real_transport);
     ~Engine() override;
 
     /// Until the job has nothing left, the time is up, or `interrupt` is set. Call it once.
@@ -89,7 +89,7 @@ private:
     friend class RobotsReader;
 
     Engine(const Settings& settings, std::unique_ptr<Coordinator> coordinator, Observer& observer,
-           control::ControlChannel* channel, const NetworkFactory& network);
+           control::ControlChannel* channel, const TransportFactory& transport);
 
     // The run: engine.cpp.
     bool may_go_on(Time deadline) const;
@@ -189,7 +189,7 @@ private:
     bool has_warned_anonymous_ = false;
 
     // Last, so that they stop before the flights that they point to are destroyed.
-    std::unique_ptr<Network> network_;
+    std::unique_ptr<Transport> transport_;
     CheckedResolver resolver_;
     OutageWatch outages_;
     Intermediates intermediates_;

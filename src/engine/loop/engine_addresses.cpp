@@ -49,7 +49,7 @@ void Engine::find_address(Flight& flight) {
     if (settings_.sites.of(host).proxy.empty()) {
         resolver_.resolve(host, go_on);
     } else {
-        network_->resolve(host, go_on);
+        transport_->resolve(host, go_on);
     }
 }
 
@@ -70,6 +70,7 @@ void Engine::resume_refills(SiteId site) {
 std::expected<std::optional<IpAddress>, Refusal> Engine::choose_address(
     Flight& flight, const Lookup& lookup) const {
     const std::string_view host = flight.task->request().url.host();
+    flight.skipped_addresses.clear();
     flight.other_addresses.clear();
     const bool has_proxy = !settings_.sites.of(host).proxy.empty();
     if (!lookup && has_proxy) {
@@ -106,7 +107,7 @@ std::expected<std::optional<IpAddress>, Refusal> Engine::choose_address(
         return is_permitted(one) && std::ranges::count(flight.dead_addresses, one) == 0;
     };
     const auto has_route = [&](const IpAddress& one) {
-        return is_permitted(one) && network_->has_route(one);
+        return is_permitted(one) && transport_->has_route(one);
     };
     const auto chosen = std::ranges::find_if(
         *lookup, [&](const IpAddress& one) { return is_untried(one) && has_route(one); });
@@ -114,6 +115,7 @@ std::expected<std::optional<IpAddress>, Refusal> Engine::choose_address(
         const auto routed = std::ranges::find_if(*lookup, has_route);
         return routed == lookup->end() ? *permitted : *routed;
     }
+    flight.skipped_addresses.assign(lookup->begin(), chosen);
     std::copy_if(chosen + 1, lookup->end(), std::back_inserter(flight.other_addresses), is_untried);
     return *chosen;
 }
@@ -122,7 +124,10 @@ std::expected<std::optional<IpAddress>, Refusal> Engine::choose_address(
 void Engine::give_up_address(Flight& flight) {
     const std::string_view host = flight.task->request().url.host();
     const IpAddress dead = flight.reply.address.value();
-    network_->demote(host, dead);
+    for (const IpAddress& skipped : flight.skipped_addresses) {
+        transport_->demote(host, skipped);
+    }
+    transport_->demote(host, dead);
     if (flight.other_addresses.empty()) {
         return;
     }

@@ -54,7 +54,7 @@ void Engine::judge(Flight& flight) {
     if (took_no_connection(reply) || (reply.address && flight.timed_out() && !reply.status())) {
         give_up_address(flight);
     }
-    const auto has_route = [this](const IpAddress& one) { return network_->has_route(one); };
+    const auto has_route = [this](const IpAddress& one) { return transport_->has_route(one); };
     if (took_no_connection(reply) && std::ranges::any_of(flight.other_addresses, has_route) &&
         pace(flight.site).failures_in_a_row() < failures_of_a_dead_site) {
         take_verdict(flight.ticket, true);

@@ -60,7 +60,7 @@ void Engine::act(const Gate::Send& send) {
     flight.task->sent();
     begin_notes(flight, http.has_secret_cookies ||
                             std::ranges::any_of(http.secret_headers, may_be_a_credential));
-    network_->start(std::move(http), flight);
+    transport_->start(std::move(http), flight);
 }
 
 void Engine::begin_notes(Flight& flight, bool has_credentials) const {

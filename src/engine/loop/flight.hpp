@@ -54,6 +54,8 @@ struct Flight final : FetchListener {
     int lanes = 1;
     Bytes estimate;
     CongestionWindow::Slot slot;
+    /// The host's that stand before the one in use, and the untried ones after it.
+    std::vector<IpAddress> skipped_addresses;
     std::vector<IpAddress> other_addresses;
     bool awaits_verdict = false;
     bool is_excused = false;

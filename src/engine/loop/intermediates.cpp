@@ -32,7 +32,7 @@ public:
         if (reply.will_retry || reply.will_follow) {
             return;
         }
-        if (reply.is_success() && owner_.network_.add_intermediate(named_, reply.content())) {
+        if (reply.is_success() && owner_.transport_.add_intermediate(named_, reply.content())) {
             owner_.conclude(named_, owner_.engine_.loop().now());
         } else {
             fail(reply.is_success() ? "it is no certificate" : reply.outcome_text());

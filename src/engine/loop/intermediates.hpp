@@ -7,7 +7,7 @@
 #include "base/hash.hpp"
 #include "engine/loop/flight.hpp"
 #include "engine/loop/job_environment.hpp"
-#include "engine/loop/network.hpp"
+#include "engine/loop/transport.hpp"
 
 namespace amble {
 
@@ -15,7 +15,8 @@ namespace amble {
 /// Each is an ordinary request, so the gate and the address guard hold for it.
 class Intermediates {
 public:
-    Intermediates(JobEnvironment& engine, Network& network) : engine_(engine), network_(network) {}
+    Intermediates(JobEnvironment& engine, Transport& transport)
+        : engine_(engine), transport_(transport) {}
 
     /// Whether this try failed for want of one that another try may have.
     bool may_mend(const Flight& flight) const;
@@ -34,7 +35,7 @@ private:
     void conclude(const std::string& url, std::optional<Time> added_at);
 
     JobEnvironment& engine_;
-    Network& network_;
+    Transport& transport_;
     /// By URL.
     StringMap<Certificate> certificates_;
     std::unordered_set<SiteId> issuers_;

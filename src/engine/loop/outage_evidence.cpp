@@ -143,7 +143,7 @@ bool OutageWatch::is_last_straw(const Flight& flight) {
 
 bool OutageWatch::has_lost_every_route() const {
     const auto is_lost = [this](const Witness& one) {
-        return one.address && !network_.has_route(*one.address);
+        return one.address && !transport_.has_route(*one.address);
     };
     return !witnesses_.empty() && std::ranges::all_of(witnesses_, is_lost);
 }
@@ -151,7 +151,7 @@ bool OutageWatch::has_lost_every_route() const {
 bool OutageWatch::waits_for_route(const Flight& flight, const IpAddress& address) const {
     const bool has_proxy =
         !engine_.settings().sites.of(flight.task->request().url.host()).proxy.empty();
-    if (!may_wait(flight) || has_proxy || network_.has_route(address)) {
+    if (!may_wait(flight) || has_proxy || transport_.has_route(address)) {
         return false;
     }
     // Many a working network has no IPv6.

@@ -33,8 +33,8 @@ std::string Outage::explain() const {
     }
 }
 
-OutageWatch::OutageWatch(JobEnvironment& engine, Network& network, CheckedResolver& resolver)
-    : engine_(engine), network_(network), resolver_(resolver) {}
+OutageWatch::OutageWatch(JobEnvironment& engine, Transport& transport, CheckedResolver& resolver)
+    : engine_(engine), transport_(transport), resolver_(resolver) {}
 
 void OutageWatch::note_sent() {
     if (is_cut_off_) {
@@ -109,7 +109,7 @@ bool OutageWatch::has_passed() const {
                (stands_aside && now() > next_probe_at_ + longest_without_probes);
     }
     const bool is_mended = outage_->cause == Outage::Cause::route
-                               ? network_.has_route(outage_->address)
+                               ? transport_.has_route(outage_->address)
                                : !resolver_.is_down();
     return is_mended || (held_.empty() && !stands_aside);
 }

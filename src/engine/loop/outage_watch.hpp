@@ -42,7 +42,7 @@ struct Outage {
 /// host, only while its own cannot be reached either.
 class OutageWatch {
 public:
-    OutageWatch(JobEnvironment& engine, Network& network, CheckedResolver& resolver);
+    OutageWatch(JobEnvironment& engine, Transport& transport, CheckedResolver& resolver);
     void set_job(const Job& job) { job_ = &job; }
 
     void note_launch(const Flight& flight);
@@ -110,7 +110,7 @@ private:
     Time now() const { return engine_.loop().now(); }
 
     JobEnvironment& engine_;
-    Network& network_;
+    Transport& transport_;
     CheckedResolver& resolver_;
     const Job* job_ = nullptr;
 

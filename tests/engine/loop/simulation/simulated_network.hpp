@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/loop/network.hpp"
 #include "engine/loop/thread_pool.hpp"
+#include "engine/loop/transport.hpp"
 
 namespace amble::test {
 
@@ -59,7 +59,7 @@ struct Internet {
 };
 
 /// It moves the `VirtualClock` whenever the engine would wait.
-class SimulatedNetwork final : public Network {
+class SimulatedNetwork final : public Transport {
 public:
     SimulatedNetwork(EventLoop& loop, Internet& internet, std::function<ThreadPool&()> threads)
         : loop_(loop), internet_(internet), threads_(std::move(threads)) {}

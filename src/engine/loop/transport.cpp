@@ -1,4 +1,4 @@
-#include "engine/loop/network.hpp"
+#include "engine/loop/transport.hpp"
 
 #include <utility>
 
@@ -7,9 +7,9 @@
 namespace amble {
 namespace {
 
-class RealNetwork final : public Network {
+class RealTransport final : public Transport {
 public:
-    RealNetwork(EventLoop& loop, const Settings& settings)
+    RealTransport(EventLoop& loop, const Settings& settings)
         : loop_(loop),
           resolver_(loop, settings.fixed_answers, settings.dns_servers, settings.guard.named_hosts),
           fetcher_(loop) {}
@@ -46,8 +46,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Network> real_network(EventLoop& loop, const Settings& settings) {
-    return std::make_unique<RealNetwork>(loop, settings);
+std::unique_ptr<Transport> real_transport(EventLoop& loop, const Settings& settings) {
+    return std::make_unique<RealTransport>(loop, settings);
 }
 
 }  // namespace amble

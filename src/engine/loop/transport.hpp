@@ -11,9 +11,9 @@ namespace amble {
 
 /// All that the engine does beyond its machine. Tests put a simulation in its place.
 /// See `Resolver` and `Fetcher` for what each call means.
-class Network {
+class Transport {
 public:
-    virtual ~Network() = default;
+    virtual ~Transport() = default;
 
     virtual void resolve(std::string_view host, Resolver::Callback callback) = 0;
     virtual void probe(std::string name, std::function<void(bool)> callback) = 0;
@@ -31,8 +31,8 @@ public:
     virtual void wait(Time deadline) = 0;
 };
 
-using NetworkFactory = std::function<std::unique_ptr<Network>(EventLoop&, const Settings&)>;
+using TransportFactory = std::function<std::unique_ptr<Transport>(EventLoop&, const Settings&)>;
 
-std::unique_ptr<Network> real_network(EventLoop& loop, const Settings& settings);
+std::unique_ptr<Transport> real_transport(EventLoop& loop, const Settings& settings);
 
 }  // namespace amble
