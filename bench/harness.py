@@ -33,6 +33,7 @@ class Request:
     path: str
     protocol: str
     is_gzipped: bool
+    is_resumed: bool
 
 
 @dataclass(frozen=True)
@@ -60,9 +61,9 @@ class Usage:
 
 
 def parse_request(line: str) -> Request:
-    address, end, duration, status, size, protocol, encoding, path = line.split(" ", 7)
+    address, end, duration, status, size, protocol, encoding, session, path = line.split(" ", 8)
     return Request(address, float(end) - float(duration), float(end), int(status), int(size), path,
-                   protocol, encoding == "gzip")
+                   protocol, encoding == "gzip", session == "r")
 
 
 def wait_for_port(server: subprocess.Popen[bytes]) -> None:
@@ -92,7 +93,8 @@ def serve(root: Path, directives: str = "") -> Iterator[Server]:
                 sendfile on;
                 keepalive_requests 100000;
                 log_format plain '$server_addr $msec $request_time $status $bytes_sent '
-                                 '$server_protocol $sent_http_content_encoding $uri';
+                                 '$server_protocol $sent_http_content_encoding '
+                                 '$ssl_session_reused $uri';
                 access_log {folder}/log plain;
                 server {{ listen {PORT} backlog=4096; root {root}; {directives} }}
             }}""")
@@ -106,26 +108,36 @@ def serve(root: Path, directives: str = "") -> Iterator[Server]:
 
 @dataclass(frozen=True)
 class Tls:
-    """A self-signed certificate for 127.0.0.1 and *.bench.test."""
+    """A chain of three, as a public site has, for 127.0.0.1 and *.bench.test."""
 
+    # The root, for a client to trust.
     certificate: Path
+    chain: Path
     key: Path
     url: str = f"https://127.0.0.1:{TLS_PORT}/"
 
     @staticmethod
     def make(folder: Path) -> "Tls":
-        tls = Tls(folder / "certificate.pem", folder / "key.pem")
-        subprocess.run(["openssl", "req", "-x509", "-nodes", "-subj", "/CN=bench",
-                        "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256",
-                        "-addext", "subjectAltName=IP:127.0.0.1,DNS:*.bench.test",
-                        "-out", tls.certificate, "-keyout", tls.key],
-                       check=True, capture_output=True)
+        def issue(name: str, key: str, issuer: str, extension: str) -> str:
+            signer = ["-CA", f"{issuer}.pem", "-CAkey", f"{issuer}.key"] if issuer else []
+            subprocess.run(["openssl", "req", "-x509", "-nodes", "-subj", f"/CN={name}",
+                            "-newkey", *key.split(), "-addext", extension, *signer,
+                            "-out", f"{name}.pem", "-keyout", f"{name}.key"],
+                           cwd=folder, check=True, capture_output=True)
+            return (folder / f"{name}.pem").read_text()
+
+        tls = Tls(folder / "root.pem", folder / "chain.pem", folder / "leaf.key")
+        issue("root", "rsa:2048", "", "keyUsage=keyCertSign")
+        intermediate = issue("intermediate", "rsa:2048", "root", "keyUsage=keyCertSign")
+        leaf = issue("leaf", "ec -pkeyopt ec_paramgen_curve:P-256", "intermediate",
+                     "subjectAltName=IP:127.0.0.1,DNS:*.bench.test")
+        tls.chain.write_text(leaf + intermediate)
         return tls
 
     def directives(self) -> str:
         """For `serve`: HTTP/2 over TLS 1.3, on `TLS_PORT`."""
         return (f"listen {TLS_PORT} ssl http2 backlog=4096; ssl_protocols TLSv1.3;"
-                f"ssl_certificate {self.certificate}; ssl_certificate_key {self.key};")
+                f"ssl_certificate {self.chain}; ssl_certificate_key {self.key};")
 
 
 def measure(command: Sequence[object], folder: Path, statuses: Sequence[int] = (0,)) -> Usage:

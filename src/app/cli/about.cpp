@@ -13,18 +13,20 @@
 namespace amble::cli {
 namespace {
 
-enum class AboutFormat { markdown, html, key_directory };
+enum class AboutFormat { markdown, html, key_directory, key_headers };
 
 Result<AboutFormat> parse_about_format(std::string_view text) {
     using enum AboutFormat;
     return parse_choice<AboutFormat>(text, {{"markdown", markdown},
                                             {"md", markdown},
                                             {"html", html},
-                                            {"key-directory", key_directory}});
+                                            {"key-directory", key_directory},
+                                            {"key-headers", key_headers}});
 }
 
-constexpr TypedOption about_format{"format", "markdown|html|key-directory", parse_about_format,
-                                   "The page as Markdown [default] or HTML, or its keys"};
+constexpr TypedOption about_format{
+    "format", "markdown|html|key-directory|key-headers", parse_about_format,
+    "The page as Markdown [default] or HTML; its keys, or their signatures"};
 constexpr TypedOption about_out{"out", "DIR", parse_path,
                                 "Write the page, and any key directory, into a web root"};
 
@@ -63,6 +65,34 @@ void write_public_file(const Path& file, std::string_view contents, std::string_
     tell(fmt::format("Wrote {}{}.\n", printable(file.string()), advice));
 }
 
+/// As lines. Empty if there is no origin to sign for.
+std::string signed_headers(const std::vector<SigningKey>& keys, const Identity& identity) {
+    std::string lines;
+    if (const auto page = Url::parse(identity.info_url); page && page->is_https()) {
+        for (const auto& [name, value] : key_directory_headers(keys, *page, wall_time())) {
+            lines += fmt::format("{}: {}\n", name, value);
+        }
+    }
+    return lines;
+}
+
+void write_key_directory(const Path& web_root, const std::vector<SigningKey>& keys,
+                         std::string_view headers) {
+    const Path file = web_root / key_directory_path.substr(1);
+    write_public_file(file, key_directory(keys),
+                      fmt::format("; serve it as {}", key_directory_type));
+    if (headers.empty()) {
+        tell_warning(
+            "the key directory is not signed, and Cloudflare takes only a signed one; give an "
+            "https --info-url");
+        return;
+    }
+    write_public_file(
+        file.string() + ".headers", headers,
+        fmt::format("; serve the directory with these headers, and write them again before {}",
+                    format_time(wall_time() + key_directory_lifetime, "%F")));
+}
+
 /// Where none is named: the job of the workspace of `--dir`, or else the default job.
 const JobType& job_to_describe(const Invocation& invocation) {
     if (invocation.job) {
@@ -92,11 +122,17 @@ Exit run_about(const Invocation& invocation) {
     const about::Conduct conduct =
         about::conduct_of(job, settings, only_host_of(settings.starts, config.general()));
     const std::vector<SigningKey> keys = keys_in(settings.sites);
-    if (format == AboutFormat::key_directory && keys.empty()) {
+    const bool is_page = format == AboutFormat::markdown || format == AboutFormat::html;
+    if (!is_page && keys.empty()) {
         throw Failure(bad_input("there is no key to publish",
                                 "give --sign-key, or make one with `amble init --new-key`"));
     }
-    if (conduct.site.identity.contact.empty() && format != AboutFormat::key_directory) {
+    const std::string headers = signed_headers(keys, conduct.site.identity);
+    if (format == AboutFormat::key_headers && headers.empty()) {
+        throw Failure(bad_input("the key directory has no origin to be signed for",
+                                "give an https --info-url, whose host will serve it"));
+    }
+    if (conduct.site.identity.contact.empty() && is_page) {
         tell_warning("the page names nobody to write to; give --contact, or run `amble init`");
     }
 
@@ -104,15 +140,16 @@ Exit run_about(const Invocation& invocation) {
     const bool is_html = format == AboutFormat::html;
     const std::string text = is_html ? page.to_html() : page.to_markdown();
     if (out.empty()) {
-        print(format == AboutFormat::key_directory ? key_directory(keys) : text);
+        const std::string of_keys =
+            format == AboutFormat::key_headers ? headers : key_directory(keys);
+        print(is_page ? text : of_keys);
         return Exit::done;
     }
-    if (format != AboutFormat::key_directory) {
+    if (is_page) {
         write_public_file(out / (is_html ? "bot.html" : "bot.md"), text);
     }
     if (!keys.empty()) {
-        write_public_file(out / key_directory_path.substr(1), key_directory(keys),
-                          fmt::format("; serve it as {}", key_directory_type));
+        write_key_directory(out, keys, headers);
     }
     return Exit::done;
 }

@@ -22,6 +22,13 @@ std::string fresh_nonce() {
     return encode_base64(bytes);
 }
 
+std::string parameters_for(const SigningKey& key, Time now, std::chrono::seconds lifetime,
+                           std::string_view tag) {
+    const auto created = std::chrono::floor<std::chrono::seconds>(now).time_since_epoch();
+    return fmt::format(R"(;created={};expires={};keyid="{}";alg="ed25519";nonce="{}";tag="{}")",
+                       created.count(), (created + lifetime).count(), key.id(), fresh_nonce(), tag);
+}
+
 }  // namespace
 
 std::vector<Header> sign_message(const SigningKey& key, std::string_view label,
@@ -49,12 +56,8 @@ std::vector<Header> BotAuth::headers_for(std::string_view method, const Url& url
         const std::string member = is_member ? fmt::format(R"(;key="{}")", bot_label) : "";
         components.push_back({R"("signature-agent")" + member, quoted});
     }
-    const auto created = std::chrono::floor<std::chrono::seconds>(now).time_since_epoch();
     std::vector<Header> headers = sign_message(
-        key, bot_label, components,
-        fmt::format(R"(;created={};expires={};keyid="{}";alg="ed25519";nonce="{}";tag="{}")",
-                    created.count(), (created + signature_lifetime).count(), key.id(),
-                    fresh_nonce(), "web-bot-auth"));
+        key, bot_label, components, parameters_for(key, now, signature_lifetime, "web-bot-auth"));
     if (!agent.empty()) {
         headers.push_back(
             {"Signature-Agent", is_member ? fmt::format("{}={}", bot_label, quoted) : quoted});
@@ -71,6 +74,23 @@ std::string key_directory(const std::vector<SigningKey>& keys) {
                         key.id(), key.public_part()));
     }
     return fmt::format("{{\"keys\":[{}]}}\n", fmt::join(entries, ","));
+}
+
+std::vector<Header> key_directory_headers(const std::vector<SigningKey>& keys, const Url& origin,
+                                          Time now) {
+    std::vector<std::string> inputs;
+    std::vector<std::string> signatures;
+    for (const SigningKey& key : keys) {
+        const std::vector<Header> own = sign_message(
+            key, fmt::format("sig{}", inputs.size() + 1),
+            {{R"("@authority";req)", std::string(origin.authority())}},
+            parameters_for(key, now, key_directory_lifetime, "http-message-signatures-directory"));
+        inputs.push_back(own.front().value);
+        signatures.push_back(own.back().value);
+    }
+    return {{"Content-Type", std::string(key_directory_type)},
+            {"Signature-Input", fmt::format("{}", fmt::join(inputs, ", "))},
+            {"Signature", fmt::format("{}", fmt::join(signatures, ", "))}};
 }
 
 }  // namespace amble

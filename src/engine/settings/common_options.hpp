@@ -63,7 +63,7 @@ inline constexpr TypedOption sign_key{"sign-key", "FILE", or_none<parse_key_file
                                       path | per_site | per_worker};
 inline constexpr TypedOption signature_form{
     "signature-form", "NAME", parse_signature_form,
-    "Signature-Agent as a `dictionary`, or as the older `string`", per_site};
+    "Signature-Agent as a `string` [default], or a `dictionary`", per_site};
 
 inline constexpr TypedOption delay{"delay",
                                    "D",

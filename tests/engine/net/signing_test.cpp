@@ -27,6 +27,18 @@ const unsigned char* raw(std::string_view text) {
     return reinterpret_cast<const unsigned char*>(text.data());
 }
 
+bool is_signed_by_rfc_key(std::string_view base, std::string_view header) {
+    const std::string signature = decode_base64(split(header, ":").at(1)).value();
+    const std::string key_bytes =
+        decode_base64("JrQLj5P/89iXES9+vFgrIy29clF9CC/oPPsw3c5D0bs").value();
+    const Handle<EVP_PKEY, EVP_PKEY_free> key(
+        EVP_PKEY_new_raw_public_key(EVP_PKEY_ED25519, nullptr, raw(key_bytes), key_bytes.size()));
+    const Handle<EVP_MD_CTX, EVP_MD_CTX_free> context(EVP_MD_CTX_new());
+    return EVP_DigestVerifyInit(context.get(), nullptr, nullptr, nullptr, key.get()) == 1 &&
+           EVP_DigestVerify(context.get(), raw(signature), signature.size(), raw(base),
+                            base.size()) == 1;
+}
+
 /// As a site would: from the request as it came, and the public key alone.
 bool has_good_signature(const Hit& hit) {
     const std::string input = hit.header("Signature-Input").value().substr(5);
@@ -42,16 +54,7 @@ bool has_good_signature(const Hit& hit) {
         base += fmt::format("{}: {}\n", name, parts.at(name));
     }
     base += "\"@signature-params\": " + input;
-    const std::string header = hit.header("Signature").value();
-    const std::string signature = decode_base64(split(header, ":").at(1)).value();
-    const std::string key_bytes =
-        decode_base64("JrQLj5P/89iXES9+vFgrIy29clF9CC/oPPsw3c5D0bs").value();
-    const Handle<EVP_PKEY, EVP_PKEY_free> key(
-        EVP_PKEY_new_raw_public_key(EVP_PKEY_ED25519, nullptr, raw(key_bytes), key_bytes.size()));
-    const Handle<EVP_MD_CTX, EVP_MD_CTX_free> context(EVP_MD_CTX_new());
-    return EVP_DigestVerifyInit(context.get(), nullptr, nullptr, nullptr, key.get()) == 1 &&
-           EVP_DigestVerify(context.get(), raw(signature), signature.size(), raw(base),
-                            base.size()) == 1;
+    return is_signed_by_rfc_key(base, hit.header("Signature").value());
 }
 
 TEST(Signing, GivesTheSignatureOfRfc9421AppendixB26) {
@@ -80,6 +83,34 @@ TEST(Signing, TheDirectoryHoldsThePublicKeyUnderItsThumbprint) {
                    {"use", "sig"}};
     EXPECT_EQ(Json::parse(key_directory({or_throw(SigningKey::parse(rfc_key))})),
               (Json{{"keys", Json::array({key})}}));
+}
+
+TEST(Signing, EachKeyOfTheDirectorySignsForTheNameThatServesIt) {
+    const std::vector<Header> headers =
+        key_directory_headers({SigningKey::generate(), or_throw(SigningKey::parse(rfc_key))},
+                              Url::parse("https://Bot.test:443/about").value(), Time(1000s));
+    EXPECT_EQ(headers.at(0).value, "application/http-message-signatures-directory+json");
+    const std::string input(split_once(split(headers.at(1).value, ",").at(1), '=').second);
+    EXPECT_THAT(
+        input,
+        MatchesRegex(fmt::format(
+            R"(\("@authority";req\);created=1000;expires=31537000;keyid="{}";.*;tag="http-message-signatures-directory")",
+            rfc_key_id)));
+    const std::string_view signature = split(headers.at(2).value, ",").at(1);
+    EXPECT_TRUE(signature.starts_with("sig2=:"));
+    const auto base_at = [&](std::string_view host) {
+        return fmt::format("\"@authority\";req: {}\n\"@signature-params\": {}", host, input);
+    };
+    EXPECT_TRUE(is_signed_by_rfc_key(base_at("bot.test"), signature));
+    EXPECT_FALSE(is_signed_by_rfc_key(base_at("mirror.test"), signature));
+}
+
+TEST(Signing, ByDefaultARequestHasNothingThatCloudflareRefuses) {
+    const BotAuth signer{SigningKey::generate(), "https://bot.test"};
+    const auto headers = signer.headers_for("GET", Url::parse("https://a.test/").value(), Time());
+    EXPECT_THAT(headers.at(0).value,
+                testing::StartsWith(R"(sig1=("@authority" "@method" "@path" "signature-agent");)"));
+    EXPECT_EQ(headers.at(2).value, R"("https://bot.test")");
 }
 
 TEST(Signing, ReadsAKeyAsItWasPasted) {

@@ -127,6 +127,24 @@ TEST_F(About, WritesTheKeyDirectoryTooAndNeverThePrivateKey) {
     amble.expect(2, {"about", "crawl", "--format", "key-directory"});
 }
 
+TEST_F(About, SignsTheKeyDirectoryForTheHostOfItsInfoUrl) {
+    amble.write("key.pem", SigningKey::generate().to_pem());
+    Arguments flags{"crawl",    "--sign-key", "key.pem", "--info-url", "https://site.test/bot",
+                    "--format", "key-headers"};
+    const auto are_signed = AllOf(HasSubstr("\nSignature-Input: sig1=(\"@authority\";req);"),
+                                  HasSubstr("\nSignature: sig1=:"));
+    EXPECT_THAT(page_for(flags), are_signed);
+    flags.insert(flags.end(), {"--out", "www"});
+    page_for(flags);
+    EXPECT_THAT(
+        read_file(amble.folder() / "www/.well-known/http-message-signatures-directory.headers")
+            .value(),
+        are_signed);
+    EXPECT_THAT(
+        amble.expect(2, {"about", "crawl", "--sign-key", "key.pem", "--format", "key-headers"}).err,
+        HasSubstr("--info-url"));
+}
+
 TEST(InWords, IsExact) {
     const std::map<Duration, std::string> cases{{250ms, "250 milliseconds"}, {1s, "1 second"},
                                                 {1500ms, "1.5 seconds"},     {70s, "70 seconds"},
