@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(amble VERSION 0.2.0 LANGUAGES CXX
+project(amble VERSION 0.3.0 LANGUAGES CXX
     DESCRIPTION "polite web crawler that archives, watches and audits sites")
 
 # Inside another project, amble is its library and nothing else, unless that project asks.

@@ -58,7 +58,7 @@ def make_workspaces(amble: Path, folder: Path) -> Path:
     def run(job: str, *words: str) -> bytes:
         return run_in(folder, amble, *words, "--dir", f"{job}.amble")
 
-    run("crawl", "crawl", START, "--delay", "0", "--max-pages", "3")
+    run("crawl", "crawl", START, "--delay", "0", "--pages-only", "--max-pages", "3")
     Site.month = b"April"
     run("watch", "watch", START, "--delay", "0")
     Site.month = b"May"
@@ -114,7 +114,7 @@ def make_clusters(amble: Path, folder: Path) -> Path:
     with postgres(folder.parent / "postgres"):
         run_in(folder, "psql", f"{SERVER}/postgres",
                "-cCREATE DATABASE crawl", "-cCREATE DATABASE watch")
-        run("crawl", "crawl", START, "--delay", "0", "--max-pages", "3")
+        run("crawl", "crawl", START, "--delay", "0", "--pages-only", "--max-pages", "3")
         for Site.month in (b"April", b"May"):
             run("watch", "watch", START, "--delay", "0")
         for job in ("crawl", "watch"):

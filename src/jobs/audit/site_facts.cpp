@@ -65,7 +65,7 @@ void mark_disallowed_urls(const Scheduler& scheduler, Model& model) {
 
 void add_handshakes(const ReplyCache& cache, Model& model) {
     for (const auto& [host, tls] : cache.handshakes()) {
-        model.set_tls(host, {tls.protocol, tls.expires, tls.key_type, tls.key_bits, tls.signature});
+        model.set_tls(host, tls);
     }
 }
 

@@ -55,7 +55,7 @@ inline constexpr TypedOption crawl_scope{
     "scope",
     "page|path|host|domain|any",
     parse_crawl_scope,
-    "Keep to the start URLs, their folders, hosts or domains, or go anywhere [host]",
+    "How far from the start URLs links are followed [host]",
     archived,
     {.place = 170, .label = "How far to go", .choices = crawl_scope_choices}};
 inline constexpr TypedOption purpose{"purpose", "archive|search|ai-train", or_none<parse_purpose>,

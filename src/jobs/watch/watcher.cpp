@@ -142,6 +142,8 @@ void Watcher::deliver(Observer& observer) {
     const DeliveryOptions options{.user_agent = general.identity.user_agent,
                                   .proxy = general.proxy,
                                   .ca_file = general.ca_file,
+                                  .fixed_answers = settings_.fixed_answers,
+                                  .dns_servers = settings_.dns_servers,
                                   .interrupted = [this] { return interrupt_.load(); }};
     Log log(workspace_.folder(), observer);
     deliver_outbox(workspace_, watch_settings_, options, log);

@@ -149,7 +149,7 @@ void Model::add_alternate(const Url& url, const Url& alternate) {
     alternates_.emplace_back(id, intern(alternate));
 }
 
-void Model::set_tls(std::string_view host, TlsFacts facts) {
+void Model::set_tls(std::string_view host, TlsDetails facts) {
     std::erase_if(tls_, [&](const auto& earlier) { return earlier.first == host; });
     tls_.emplace_back(host, std::move(facts));
 }

@@ -12,6 +12,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "engine/net/tls_details.hpp"
 #include "jobs/audit/checks/examine.hpp"
 #include "jobs/audit/checks/measurement.hpp"
 #include "jobs/audit/checks/text_pool.hpp"
@@ -104,18 +105,6 @@ struct Listing {
     TextId lastmod;
 };
 
-/// What a TLS handshake showed. Leave empty what is not known.
-struct TlsFacts {
-    /// Such as "TLSv1.3".
-    std::string protocol;
-    std::optional<Time> expires;
-    /// Such as "RSA" or "EC".
-    std::string key_type;
-    int key_bits = 0;
-    /// Such as "sha256WithRSAEncryption".
-    std::string signature;
-};
-
 /// What an audit saves about a page, for the next audit to compare with.
 struct SavedPage {
     std::uint64_t body_hash = 0;
@@ -182,7 +171,7 @@ public:
     void add_listing(std::uint32_t sitemap, const Url& url, std::string_view lastmod);
     /// A sitemap gives `alternate` as another language of `url`, which counts as pointing back.
     void add_alternate(const Url& url, const Url& alternate);
-    void set_tls(std::string_view host, TlsFacts facts);
+    void set_tls(std::string_view host, TlsDetails facts);
     /// A row of the redirect map. It marks `old_url` as listed.
     void expect_redirect(const Url& old_url, const Url& new_url);
     /// `examined` is `made_up_url`, read as a page. It does not become one of the model's URLs.
@@ -219,7 +208,7 @@ public:
     const std::vector<RobotsFile>& robots() const { return robots_; }
     const std::vector<SitemapFile>& sitemaps() const { return sitemaps_; }
     const std::deque<Listing>& listings() const { return listings_; }
-    const std::vector<std::pair<std::string, TlsFacts>>& tls() const { return tls_; }
+    const std::vector<std::pair<std::string, TlsDetails>>& tls() const { return tls_; }
     const std::deque<std::pair<UrlId, UrlId>>& alternates() const { return alternates_; }
     /// From old URLs to new ones.
     const std::map<UrlId, UrlId>& redirect_map() const { return redirect_map_; }
@@ -241,7 +230,7 @@ private:
     std::vector<SitemapFile> sitemaps_;
     std::deque<Listing> listings_;
     std::deque<std::pair<UrlId, UrlId>> alternates_;
-    std::vector<std::pair<std::string, TlsFacts>> tls_;
+    std::vector<std::pair<std::string, TlsDetails>> tls_;
     std::unordered_map<UrlId, SavedPage> saved_pages_;
     /// Only those that differ from the normal form.
     std::unordered_map<UrlId, TextId> spellings_;

@@ -240,6 +240,9 @@ Result<> send(const MailChannel& mail, const Message& message, const DeliveryOpt
     }
 
     Transport transport(options);
+    if (const Result<> found = transport.look_up(server.host, server.port); !found) {
+        return found;
+    }
     const MimeBody body(curl_mime_init(transport.handle()));
     add_part(body, "text/plain; charset=utf-8", message.body);
     if (!message.html.empty()) {

@@ -7,6 +7,7 @@
 
 #include "base/file.hpp"
 #include "base/time.hpp"
+#include "engine/net/fixed_answer.hpp"
 #include "jobs/watch/digest/digest.hpp"
 #include "jobs/watch/notify/channel.hpp"
 
@@ -54,6 +55,9 @@ struct DeliveryOptions {
     std::string proxy;
     /// Trusted in place of the system's certificates.
     Path ca_file;
+    /// As for `Resolver`. With neither, the system looks the receiver up.
+    std::vector<FixedAnswer> fixed_answers;
+    std::string dns_servers;
     /// Asked at least once a second. True aborts the delivery.
     std::function<bool()> interrupted;
 };

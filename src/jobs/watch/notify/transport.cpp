@@ -1,11 +1,12 @@
 #include "jobs/watch/notify/transport.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <climits>
 
 #include "base/text.hpp"
+#include "engine/net/resolver.hpp"
 #include "jobs/watch/notify/quiet_pipes.hpp"
 
 namespace amble::notify {
@@ -37,6 +38,26 @@ int Transport::on_progress(void* self, curl_off_t /*unused*/, curl_off_t /*unuse
                            curl_off_t /*unused*/, curl_off_t /*unused*/) {
     const auto& interrupted = static_cast<Transport*>(self)->options_.interrupted;
     return interrupted && interrupted() ? 1 : 0;
+}
+
+Result<> Transport::look_up(std::string_view host, std::uint16_t port) {
+    const auto is_fixed = [host](const FixedAnswer& answer) { return answer.matches(host); };
+    if (is_localhost(host) || IpAddress::parse(host) ||
+        (options_.dns_servers.empty() && std::ranges::none_of(options_.fixed_answers, is_fixed))) {
+        return {};
+    }
+    const Lookup lookup = look_up_and_wait(host, options_.fixed_answers, options_.dns_servers);
+    if (!lookup) {
+        return cannot_do(fmt::format("cannot look it up ({})", lookup.error().cause),
+                         "check the address, and --dns-server");
+    }
+    std::vector<std::string> found;
+    for (const IpAddress& one : *lookup) {
+        found.push_back(one.is_v4() ? one.to_string() : fmt::format("[{}]", one.to_string()));
+    }
+    append(addresses_, fmt::format("{}:{}:{}", host, port, fmt::join(found, ",")));
+    set(CURLOPT_RESOLVE, addresses_.get());
+    return {};
 }
 
 CURLcode Transport::perform() {

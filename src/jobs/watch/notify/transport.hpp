@@ -1,6 +1,8 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
+#include <string_view>
 
 #include "engine/net/curl_handles.hpp"
 #include "jobs/watch/notify/message.hpp"
@@ -21,6 +23,8 @@ public:
     }
 
     CURL* handle() const { return easy_.get(); }
+    /// Has the job's own resolver find the receiver, if it has one.
+    Result<> look_up(std::string_view host, std::uint16_t port);
     CURLcode perform();
     /// The last HTTP or SMTP status, or 0.
     long status() const;
@@ -33,6 +37,7 @@ private:
 
     const DeliveryOptions& options_;
     std::array<char, CURL_ERROR_SIZE> error_text_{};
+    StringList addresses_;
     EasyHandle easy_;
 };
 

@@ -113,9 +113,16 @@ std::string public_name(const WebhookChannel& webhook) {
 Result<> send(const WebhookChannel& webhook, const Message& message, const DeliveryOptions& options,
               DeliveryReport& report) {
     const StringList headers = headers_for(webhook, message);
+    const Url url = Url::parse(webhook.url).value();
     Transport transport(options);
+    // A proxy looks the name up itself.
+    if (const Result<> found =
+            options.proxy.empty() ? transport.look_up(url.host(), url.port()) : Result<>();
+        !found) {
+        return found;
+    }
     transport.set(CURLOPT_PROTOCOLS_STR, "http,https");
-    transport.set(CURLOPT_URL, Url::parse(webhook.url).value().href().c_str());
+    transport.set(CURLOPT_URL, url.href().c_str());
     transport.set(CURLOPT_PROXY, options.proxy.c_str());
     transport.set(CURLOPT_USERAGENT, printable(options.user_agent).c_str());
     transport.set(CURLOPT_HTTPHEADER, headers.get());

@@ -123,7 +123,7 @@ TEST(Checks, SayWhatTheyCouldNotMeasure) {
          "browser"},
         {served_from("http://127.0.0.1:8000"),
          "page-over-http form-insecure host-variants-split hsts-missing link-to-localhost tls-weak "
-         "tls-certificate-invalid tls-certificate-expiring",
+         "tls-certificate-invalid tls-chain-incomplete tls-certificate-expiring",
          "loopback"},
         {Reply{.at = "/b"}, "sitemap-lastmod-untrue", "no earlier audit"},
         {Reply{.at = "/b"}, "soft-404-catch-all", "made-up URL"},

@@ -15,7 +15,7 @@ Reply with_body(std::string body) {
     return {.body = std::move(body)};
 }
 
-Part handshake(const TlsFacts& facts) {
+Part handshake(const TlsDetails& facts) {
     return edited([facts](Model& model) { model.set_tls("site.test", facts); });
 }
 
@@ -126,6 +126,10 @@ void add_tls(Cases& c) {
     c.fires("/", "expired on 2024-06-14", {handshake({.expires = audit_time - 24h})});
     c.quiet(
         {sound, failure("https://other.test/", FetchError::Kind::tls, "certificate has expired")});
+
+    c.check("tls-chain-incomplete");
+    c.fires("/", "leaves out", {handshake({.lacks_intermediate = true})});
+    c.quiet({sound});
 
     c.check("tls-certificate-expiring");
     c.fires("/", "expires on 2024-06-29", {handshake({.expires = audit_time + 14 * 24h})});

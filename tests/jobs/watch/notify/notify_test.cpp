@@ -9,6 +9,7 @@
 #include "jobs/watch/digest/render.hpp"
 #include "jobs/watch/digest/visits.hpp"
 #include "jobs/watch/notify/message.hpp"
+#include "support/name_server.hpp"
 #include "support/process.hpp"
 #include "support/site.hpp"
 
@@ -106,6 +107,20 @@ TEST(Webhook, IsOnePostOfTheJson) {
     EXPECT_EQ(hit.header("Authorization"), "Basic dTpwQA==");
     EXPECT_EQ(hit.header("webhook-id"), compose_message(hook, busy_visit()).id);
     EXPECT_EQ(hit.header("webhook-signature"), std::nullopt);
+}
+
+TEST(Webhook, IsLookedUpByTheJobsOwnResolver) {
+    const Site site({{"*", {.status = 204}}});
+    const test::NameServer names{{{"hooks.test", site.address()}}};
+    const auto hook_at = [&](std::string_view host) {
+        return WebhookChannel{.url = fmt::format("http://{}:{}/in", host, site.port())};
+    };
+    EXPECT_EQ(send(hook_at("hooks.test"), {.dns_servers = names.address()}), "");
+    const FixedAnswer fixed = FixedAnswer::parse("*.test=" + site.address()).value();
+    EXPECT_EQ(send(hook_at("chat.test"), {.fixed_answers = {fixed}}), "");
+    EXPECT_THAT(send(hook_at("typo.test"), {.dns_servers = names.address()}),
+                HasSubstr("cannot look it up"));
+    EXPECT_THAT(site.paths(), ElementsAre("/in", "/in"));
 }
 
 TEST(Webhook, TakesEachServicesShape) {

@@ -161,6 +161,27 @@ constexpr Rule tls_certificate_invalid{
         },
 };
 
+constexpr Rule tls_chain_incomplete{
+    .id = "tls-chain-incomplete",
+    .severity = Severity::warning,
+    .title = "Certificate chain is incomplete",
+    .when = "The server does not send an intermediate certificate that its own depends on.",
+    .why = "Most browsers make up for it, but many apps, scripts and link previews refuse the site.",
+    .fix = "Have the server send the full chain, such as fullchain.pem in place of cert.pem.",
+    .weight = great_harm,
+    .subject = Subject::site,
+    .unless = no_handshake_seen,
+    .on_site =
+        [](const Site& site, SiteNotes& notes) {
+            for (const auto& [host, facts] : handshakes(site)) {
+                if (facts.lacks_intermediate) {
+                    notes.at(site.start())
+                        .add_for(host, "{} leaves out an intermediate certificate.", host);
+                }
+            }
+        },
+};
+
 constexpr Rule tls_certificate_expiring{
     .id = "tls-certificate-expiring",
     .severity = Severity::warning,
@@ -186,7 +207,7 @@ constexpr Rule tls_certificate_expiring{
 };
 
 /// Empty if there is none.
-std::string weakness_of(const TlsFacts& facts) {
+std::string weakness_of(const TlsDetails& facts) {
     if (facts.protocol.starts_with("SSL") || is_one_of(facts.protocol, "TLSv1 TLSv1.0 TLSv1.1")) {
         return facts.protocol;
     }
@@ -250,7 +271,7 @@ constexpr Rule hsts_missing{
 Family security_rules() {
     return {"Security",
             {&page_over_http, &link_to_http, &mixed_content, &form_insecure,
-             &tls_certificate_invalid, &tls_certificate_expiring, &tls_weak, &hsts_missing}};
+             &tls_certificate_invalid, &tls_chain_incomplete, &tls_certificate_expiring, &tls_weak, &hsts_missing}};
 }
 
 }  // namespace amble::audit
