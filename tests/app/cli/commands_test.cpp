@@ -28,7 +28,7 @@ protected:
                          "<a href='http://a.test/#x'></a>"});
         site.route("/old", redirect("/silent"));
         site.route("/silent", {.raw = ""});
-        amble.expect(0, {"crawl", site.url(), "--delay", "10ms"});
+        amble.expect(0, {"crawl", site.url(), "--delay", "10ms", "--pages-only"});
     }
 };
 

@@ -62,7 +62,7 @@ TEST_F(Usage, AMistakeIsOneLineWithItsRemedyAndChangesNothing) {
              {{"crawl", url, "--config", "b.toml"}, "b.toml"},
              {{"crawl", url, "--seeds", "sites.txt"}, "sites.txt:2: "},
              {{"export"}, "`pages`"},
-             {{"export", "page"}, "pages, links"},
+             {{"export", "page"}, "pages, changes, links"},
              {{"export", "pages", "--format", "xml"}, "jsonl, csv"},
              {{"export", "pages"}, "no workspace"},
              {{"export", "pages", "--dir", "a.amble"}, "is not a workspace"},
@@ -98,7 +98,7 @@ TEST_F(Usage, SeedsComeFromSeveralFilesAndTheFirstNamesTheWorkspace) {
     amble.write("mine.txt", site.url());
     EXPECT_EQ(amble
                   .shell(fmt::format(R"(echo {} | "$AMBLE" crawl --seeds mine.txt --seeds - )"
-                                     "--delay 0 --allow-net 127.0.0.0/8",
+                                     "--delay 0 --pages-only --allow-net 127.0.0.0/8",
                                      other.url()))
                   .status,
               0);
@@ -123,7 +123,7 @@ TEST_F(Usage, AFlagThatCanHaveNoEffectIsPointedOut) {
 TEST_F(Usage, TheSummaryGoesToStderrAndTheDetailsToTheLog) {
     site.route("/", page({"/a", "/missing", "/broken", "/a.zip"}));
     site.route("/broken", {.status = 500});
-    const Finished done = amble.expect(0, {"crawl", site.url(), "--delay", "0"});
+    const Finished done = amble.expect(0, {"crawl", site.url(), "--delay", "0", "--pages-only"});
     EXPECT_EQ(done.out, "");
     EXPECT_THAT(done.err, AllOf(ContainsRegex("Archived +2 pages, [0-9]+ B on average"),
                                 HasSubstr("1 URL: status 404"), HasSubstr("1 URL: not pages"),

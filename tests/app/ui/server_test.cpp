@@ -176,17 +176,17 @@ TEST_F(Server, EachJobsFieldsComeFromItsOptions) {
 }
 
 TEST_F(Server, GoingOnKeepsWhatIsRememberedAndForgetsWhatWasEmptied) {
-    ASSERT_EQ(app.typed({"crawl", site.url(), "--delay=0", "--max-pages=1", "--assets",
+    ASSERT_EQ(app.typed({"crawl", site.url(), "--delay=0", "--max-pages=1", "--pages-only",
                          "--include-url=/", "--timeout=9"},
                         "job")
                   .status,
               0);
     const Json last = ask("form", {{"job", "job"}});
-    EXPECT_EQ(last["flags"]["assets"], Json::array({"true"}));
+    EXPECT_EQ(last["flags"]["pages-only"], Json::array({"true"}));
     EXPECT_EQ(last["left_out"], Json::array({"--timeout=9"}));
-    const Json plan = ask("plan", crawl_form({{"assets", Json::array()}}));
+    const Json plan = ask("plan", crawl_form({{"pages-only", Json::array()}}));
     EXPECT_EQ(plan["remembered"], Json::array({"--include-url=/"}));
-    EXPECT_THAT(plan.value("command", ""), HasSubstr("--forget=assets"));
+    EXPECT_THAT(plan.value("command", ""), HasSubstr("--forget=pages-only"));
 }
 
 TEST_F(Server, AJobThatCannotBeginSaysWhy) {

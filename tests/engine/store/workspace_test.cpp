@@ -68,7 +68,7 @@ TEST_F(Store, OneJobRunsWhileReadersSeeOnlyWhatIsCommitted) {
 }
 
 TEST(Journal, IsHeldOnlyWhileAReaderKeepsItsView) {
-    const TempDir folder;
+    const test::TempDir folder;
     const auto job = Workspace::open_for_job(folder.path(), "crawl");
     const auto write = [&](char filling) {
         job->set_fact("filler", std::string(2'000'000, filling));

@@ -19,6 +19,13 @@ bool is_named_as(Node element, std::string_view stems) {
            holds_any_of(element.value_of("id"), stems);
 }
 
+bool chooses_a_language(Node element) {
+    const auto says_so = [&](std::string_view attribute) {
+        return holds_any_of(element.value_of(attribute), "lang,locale");
+    };
+    return element.is("select") && (says_so("name") || says_so("id") || says_so("aria-label"));
+}
+
 class Zoner {
 public:
     Zoner(const Excerpt& page, const article::Survey& survey)
@@ -65,7 +72,7 @@ private:
         if (outer.place == Place::frame) {
             return outer;
         }
-        if (lists_related_pages(element)) {
+        if (lists_related_pages(element) || chooses_a_language(element)) {
             return {Place::frame, outer.is_in_main, true};
         }
         if (is_frame(element, outer.is_in_main)) {

@@ -14,9 +14,10 @@ std::string steady_form(std::string_view line) {
         R"(il y a (\d+|une?) (seconde|minute|heure|jour|semaine|mois|an)s?|)"
         R"(hace (\d+|una?) (segundo|minuto|hora|día|semana|mes|año)(e?s)?)\b)");
     static const RE2 lately(
-        R"((?i)\b(updated|posted|published|edited|modified):? (today|last \w+))");
+        R"((?i)\b(updated|posted|published|edited|modified):? (today|(last|this) (week|month|year)))");
     static const RE2 counter(
-        R"((?i)\b\d[\d.,]*[km]? (views?|visits|visitors|hits|likes?|followers|(users |people )?online)\b)");
+        R"((?i)\b\d[\d.,]*[km]? (views?|visits|visitors|hits|likes?|followers|)"
+        R"((users |people )?online|(out of \d[\d.,]* )?(\w+ )?found this (\w+ )?helpful)\b)");
     static const RE2 clock(
         R"((?i)\b(generated|rendered|server time|current time)\b[a-z: ]{0,6}\d[\d:./T Z+-]*)");
     static const RE2 copyright(R"((?i)(©|\(c\)|copyright)\s*(\d{4}\s*(-|–)\s*)?\d{4})");
@@ -42,6 +43,12 @@ std::string without_references(std::string text) {
     static const RE2 reference(R"([\w.:#-]*\d[\w.:#-]{6,}|[\w.:#-]{6,}\d[\w.:#-]*)");
     RE2::GlobalReplace(&text, reference, "#");
     return text;
+}
+
+std::string without_queries(std::string line) {
+    static const RE2 query(R"(( <https?://[^?> ]*)\?[^> ]*>)");
+    RE2::GlobalReplace(&line, query, "\\1>");
+    return line;
 }
 
 bool is_vital(std::string_view line) {

@@ -13,6 +13,9 @@ std::string steady_form(std::string_view line);
 /// Without the reference numbers, addresses and times that an error page shows.
 std::string without_references(std::string text);
 
+/// With the links that the line names cut at their queries.
+std::string without_queries(std::string line);
+
 /// Whether it holds a price or says what can be had. People watch such lines because they flip.
 bool is_vital(std::string_view line);
 

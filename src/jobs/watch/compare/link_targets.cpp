@@ -24,10 +24,19 @@ struct LinkUse {
 
 using LinkUses = std::vector<LinkUse>;
 
+/// A hash, a UUID or base64. Words joined by hyphens are none: they seldom change case midway.
+bool looks_random(std::string_view value) {
+    static const RE2 unbroken(
+        R"([\w%+/=]{24,}|[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12})");
+    static const RE2 broken(R"([\w%=.-]{24,})");
+    static const RE2 jumbled("([a-z][A-Z].*){3}");
+    return std::ranges::any_of(value, is_digit) &&
+           (RE2::FullMatch(value, unbroken) ||
+            (RE2::FullMatch(value, broken) && RE2::PartialMatch(value, jumbled)));
+}
+
 /// The same for a link that differs only in a session, a signature or a time.
 std::string without_tokens(const Url& url) {
-    static const RE2 token(
-        R"([\w%+/=]{24,}|[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12})");
     static const RE2 name_of_a_thing(
         "(?i)^(id|guid|uuid|key)$|file|doc|asset|media|attach|url|path");
     static const RE2 secret_name(
@@ -38,8 +47,7 @@ std::string without_tokens(const Url& url) {
     path.remove_suffix(path.ends_with('/') ? 1 : 0);
     std::string identity = fmt::format("{}{}", host, normal_href(path));
     for (const auto& [name, value] : parameters_of(url)) {
-        const bool is_random = RE2::FullMatch(value, token) &&
-                               std::ranges::any_of(value, is_digit) &&
+        const bool is_random = looks_random(value) && !value.starts_with("http") &&
                                !RE2::PartialMatch(name, name_of_a_thing);
         if (!is_random && !RE2::FullMatch(name, secret_name)) {
             identity += fmt::format("&{}={}", name, value);

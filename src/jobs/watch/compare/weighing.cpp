@@ -231,9 +231,9 @@ private:
             return std::nullopt;
         }
         // A link whose query is new at every visit carries a token that we do not know.
-        if (const std::size_t query = line.text.find('?', line.text.rfind(" <http"));
-            query != std::string::npos && !line.links.empty() && line.place == Place::content) {
-            return clue(Clue::Kind::brief, hash64(line.text.substr(0, query)));
+        if (const std::string bare = without_queries(line.text);
+            bare != line.text && !line.links.empty() && line.place == Place::content) {
+            return clue(Clue::Kind::brief, hash64(bare));
         }
         if (const std::uint64_t page = teased_by(edited); page != 0) {
             return clue(Clue::Kind::teaser, edited.steady(), page);

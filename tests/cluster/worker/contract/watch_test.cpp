@@ -101,7 +101,7 @@ TEST_P(WatchStore, RanksByWhatPagesShareAndKeepsAMessageForAChannelThatARunLacks
                        fmt::format("{}<main><h1>On {}</h1><p>{:x>300}</main>", banner, path, ""));
         }
     };
-    Site hook({{"/", {}}});
+    Site hook({{"/", {.status = 200}}});
     publish(1, "Summer");
     visit({"--webhook", hook.url("/")});
     publish(2, "Winter");

@@ -38,7 +38,7 @@ std::string_view verdict_on(std::string_view page, std::string_view before,
 
 std::string story() {
     return "<h1>Opening hours</h1><p>" +
-           test::repeated("We bake at dawn, and sell until noon. ", 12) + "</p>";
+           repeated("We bake at dawn, and sell until noon. ", 12) + "</p>";
 }
 
 std::string plan_card(std::string_view name, std::string_view price) {
@@ -51,6 +51,7 @@ TEST(Weight, TheTemplateIsMinor) {
          {"<nav><a href=/>%</a></nav>", "<footer>%</footer>", "<div role=dialog>%</div>",
           "<aside><h2>Recent</h2><a href=/x>The post that is called %</a></aside>",
           "<div class=related-posts><a href=/x>%</a></div>",
+          "<select name=language><option>%</select>",
           "<h2>You may also like</h2><ul><li><a href=/x>%</a></ul>"}) {
         EXPECT_EQ(verdict_on("<main>" + story() + "</main>" + part, "Tea", "Cake"), "minor")
             << part;
@@ -70,6 +71,9 @@ TEST(Weight, WhatOnlyLooksLikeTemplateIsMajor) {
 TEST(Weight, TimesAndStyleAreMinorAndDatesAndNamesAreNot) {
     const std::string page = story() + "<p>%";
     EXPECT_EQ(verdict_on(page, "Posted 3 days ago", "Posted a week ago"), "minor");
+    EXPECT_EQ(verdict_on(page, "Updated this week", "Updated last month"), "minor");
+    EXPECT_EQ(verdict_on(page, "3 out of 4 found this helpful", "4 out of 6 found this helpful"),
+              "minor");
     EXPECT_EQ(verdict_on(page, "Since May 1, 2025", "Since 1 May 2025"), "minor");
     EXPECT_EQ(verdict_on(page, "One line<br>and more", "One<br>line and more"), "minor");
     EXPECT_EQ(verdict_on(page, "Ships in 3 days", "Ships in 5 days"), "major");
@@ -134,6 +138,12 @@ TEST(LinkTargets, CountInTheContentAndWithoutTheirTokens) {
     EXPECT_EQ(verdict_on(page, "/a?v=0e832146-ac55-4ed5-abbb-eb5645aba57c",
                          "/a?v=3562ac1b-8e31-434e-b16d-4d3dbb1953f3"),
               "none");
+    EXPECT_EQ(verdict_on(page, "/out?h=AT0xYq-3kLmN_7pQrS-9tUvWxYz12aB",
+                         "/out?h=AT2bCd-8eFgH_1iJkL-4mNoPqRs56tU"),
+              "none");
+    EXPECT_EQ(verdict_on(page, "/go?to=price-list-for-the-year-2025",
+                         "/go?to=price-list-for-the-year-2026"),
+              "major");
     EXPECT_EQ(verdict_on("<nav><a href=%>Home</a></nav><main>Text</main>", "/a", "/b"), "none");
     EXPECT_THAT(between("<a href=a.pdf>List</a> <a href=/c>Shop</a>",
                         "<a href=b.pdf>List</a> <a href=/c>Shop</a>")
@@ -164,7 +174,7 @@ TEST(StandIns, AreToldByTheirShape) {
 }
 
 TEST(StandIns, AreNotARealPageThatIsShortOrHasShrunk) {
-    const std::string list = "<p>" + test::repeated("We seek a baker for the early shift. ", 12);
+    const std::string list = "<p>" + repeated("We seek a baker for the early shift. ", 12);
     EXPECT_EQ(verdict(story(), "<h1>Opening hours</h1><p>Closed for maintenance."), "major");
     EXPECT_EQ(verdict("<title>Jobs</title>" + list, "<title>Jobs</title><p>None today."), "major");
     EXPECT_EQ(verdict(story(), "<h1>Hours</h1><p>We bake at dawn, and sell until ten."), "major");
