@@ -41,6 +41,17 @@ function(amble_embed target)
     target_include_directories(${target} SYSTEM PRIVATE ${folder})
 endfunction()
 
+# amble_embed_joined(TARGET NAME FILE...)
+# Embeds the FILEs of web/ as the one file NAME, in that order, with a blank line between them.
+function(amble_embed_joined target name)
+    list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/web/ OUTPUT_VARIABLE files)
+    file(CONFIGURE OUTPUT blank_line CONTENT "\n")
+    list(JOIN files ";blank_line;" parts)
+    add_custom_command(OUTPUT ${name}
+        COMMAND ${CMAKE_COMMAND} -E cat ${parts} > ${name} DEPENDS ${files} VERBATIM)
+    amble_embed(${target} ${CMAKE_CURRENT_BINARY_DIR}/${name})
+endfunction()
+
 # amble_embed_migrations(TARGET)
 # Fills @scripts@ in the current folder's migrations.cpp.in with a script for each version from 1.
 # That of version N is migrations/N_NAME.sql, or the files of the folder migrations/N_NAME in order.

@@ -1,6 +1,6 @@
 amble_module(
-    USES base base/markup formats/sitemap engine/control engine/loop engine/settings engine/store
-        results/export jobs/replay)
+    USES base base/markup formats/sitemap engine/control engine/gate engine/loop engine/settings
+        engine/store results/export jobs/replay)
 
 # amble_register_jobs(TARGET FOLDER...)
 # Gives TARGET the definition of `job_types()`. Each FOLDER, below jobs/, defines

@@ -32,6 +32,13 @@ OptionGroups options_of_all_jobs() {
     return all;
 }
 
+std::string workspace_name_for(std::string stem, std::string_view job) {
+    // An IPv6 address's brackets and colons trouble shells and other systems' disks.
+    std::erase_if(stem, [](char c) { return c == '[' || c == ']'; });
+    std::ranges::replace(stem, ':', '-');
+    return fmt::format("{}.{}.amble", stem.substr(0, 200), job);
+}
+
 std::string job_names_in_words() {
     std::string words;
     for (const JobType* type : job_types()) {

@@ -73,6 +73,9 @@ const JobType& job_type_of(Workspace& workspace);
 /// Of every job, one after another.
 OptionGroups options_of_all_jobs();
 
+/// Such as "example.com.crawl.amble", for a `stem` that is a host or a list's name.
+std::string workspace_name_for(std::string stem, std::string_view job);
+
 /// "crawl, watch or audit".
 std::string job_names_in_words();
 

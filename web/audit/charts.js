@@ -4,16 +4,6 @@
 const barsAlwaysShown = 5;
 
 /**
- * @param {string} tone
- * @param {number} share From 0 to 1.
- */
-function bar(tone, share) {
-    const filled = element("span", tone);
-    filled.style.width = `${100 * share}%`;
-    return element("span", "bar", share > 0 && filled);
-}
-
-/**
  * Each bar leads to its pages in the table.
  * @param {Facet} facet
  * @param {string} caption

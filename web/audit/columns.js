@@ -84,7 +84,7 @@ const columns = {
     outlinks: numberColumn("Links out", ({ outlinks }) => outlinks),
     score: numberColumn("Link score", ({ score }) => score),
     wait: numberColumn("Response", ({ ms }) => ms, formatWait),
-    size: numberColumn("Size", ({ size }) => size, formatSize),
+    size: numberColumn("Size", ({ size }) => size, formatBytes),
     type: { label: "Type", value: ({ type }) => type },
     title: textColumn("Title", "title"),
     titleLength: lengthColumn("Title length", "title"),
@@ -151,11 +151,12 @@ function sortedBy(addresses, column, descending) {
         if (value === undefined) {
             unknown.push(address);
         } else {
-            known.push({ address, key: typeof value === "string" ? value.toLowerCase() : value });
+            known.push({ address, key: value });
         }
     }
     const sign = descending ? -1 : 1;
-    known.sort((a, b) => (a.key < b.key ? -sign : a.key > b.key ? sign : 0));
+    known.sort(({ key: a }, { key: b }) => sign * (typeof a === "number" && typeof b === "number"
+        ? a - b : compareNaturally(String(a), String(b))));
     return known.map(({ address }) => address).concat(unknown);
 }
 

@@ -2,30 +2,11 @@
 
 /** @type {Record<Severity, {label: string, tone: string}>} The gravest first. */
 const severities = {
-    error: { label: "Error", tone: "tone-bad" },
-    warning: { label: "Warning", tone: "tone-warn" },
-    notice: { label: "Notice", tone: "tone-info" },
+    error: { label: "Error", tone: tones.error },
+    warning: { label: "Warning", tone: tones.warning },
+    notice: { label: "Notice", tone: tones.notice },
 };
 const severityNames = /** @type {Severity[]} */ (Object.keys(severities));
-
-/**
- * @param {string} view
- * @param {Record<string, string | number>} [query] Empty values are left out.
- */
-function routeTo(view, query = {}) {
-    const pairs = Object.entries(query).map(([key, value]) => [key, String(value)]);
-    const text = String(new URLSearchParams(pairs.filter(([, value]) => value !== "")));
-    return text ? `#${view}?${text}` : `#${view}`;
-}
-
-/**
- * Keeps the state of a view's controls in the address, for Back, reloads and bookmarks.
- * @param {string} view
- * @param {Record<string, string | number>} query
- */
-function rememberRoute(view, query) {
-    history.replaceState(history.state, "", routeTo(view, query));
-}
 
 /**
  * @param {string} route
@@ -52,25 +33,6 @@ function titleOf(address) {
     return (address.seen && address.seen.title) || "";
 }
 
-/** @param {string} text */
-function capitalised(text) {
-    return text.charAt(0).toUpperCase() + text.slice(1);
-}
-
-/** @param {number} bytes */
-function formatSize(bytes) {
-    if (bytes < 1000) {
-        return `${bytes} B`;
-    }
-    const kilobytes = Math.round(bytes / 1000);
-    return kilobytes < 1000 ? `${kilobytes} KB` : `${(bytes / 1e6).toFixed(1)} MB`;
-}
-
-/** @param {number} milliseconds */
-function formatWait(milliseconds) {
-    return milliseconds < 1000 ? `${milliseconds} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
-}
-
 /** @param {number} shift */
 function formatShift(shift) {
     return shift.toFixed(2);
@@ -90,14 +52,6 @@ function formatShare(part, whole) {
 function countAddresses(addresses) {
     const arePages = addresses.every(address => address.kind === "page");
     return counted(addresses.length, arePages ? "page" : "URL");
-}
-
-/**
- * @param {string} tone
- * @param {string} text
- */
-function badge(tone, text) {
-    return element("span", `badge ${tone}`, text);
 }
 
 /** @param {Severity} severity */

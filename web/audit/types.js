@@ -3,7 +3,9 @@
 
 /// <reference path="../shared/diff_table.js" />
 /// <reference path="../shared/elements.js" />
+/// <reference path="../shared/figures.js" />
 /// <reference path="../shared/keys.js" />
+/// <reference path="../shared/routes.js" />
 /// <reference path="../shared/theme.js" />
 
 /** @typedef {"error" | "warning" | "notice"} Severity */

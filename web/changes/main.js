@@ -145,7 +145,7 @@ function setUpFilters() {
     const sites = new Set(timeline.visits.flatMap(
         visit => [...visit.changes, ...visit.problems].map(item => item.site)));
     sites.delete("");
-    [...sites].sort().forEach(site => siteMenu.add(new Option(site, site)));
+    [...sites].sort(compareNaturally).forEach(site => siteMenu.add(new Option(site, site)));
     siteMenu.hidden = sites.size < 2;
 
     searchBox.addEventListener("input", () => showTimeline());

@@ -1,14 +1,14 @@
 // The visits, newest first, and what each one found.
 
-/** @type {Record<Kind, {label: string, tone: string, meaning: string}>} */
-const kinds = {
-    changed: { label: "Changed", tone: "tone-info", meaning: "It differs, with no text to show." },
-    added: { label: "Added", tone: "tone-good", meaning: "New in the sitemaps." },
-    moved: { label: "Moved", tone: "tone-note", meaning: "Redirects permanently." },
-    gone: { label: "Gone", tone: "tone-bad", meaning: "Answers 404 or 410." },
-    removed: { label: "Removed", tone: "tone-plain", meaning: "No longer in the sitemaps." },
-    problem: { label: "Problems", tone: "tone-warn", meaning: "" },
+/** @type {Record<Kind, string>} */
+const kindLabels = {
+    changed: "Changed", added: "Added", moved: "Moved", gone: "Gone", removed: "Removed",
+    problem: "Problems",
 };
+
+const kinds = /** @type {Record<Kind, {label: string, tone: string, meaning: string}>} */ (
+    Object.fromEntries(Object.entries(kindLabels).map(([kind, label]) => [kind,
+        { label, tone: tones[kind], meaning: changeMeanings[kind] }])));
 
 /** On paper nobody can open an entry or ask for more, so all is built and open. */
 const view = { isPrinting: false };
@@ -37,7 +37,7 @@ function changeTotal(visit) {
  */
 function entrySummary(tone, label, content, diff) {
     return element("summary", "",
-        element("span", "kind", element("span", `badge ${tone}`, label)),
+        element("span", "kind", badge(tone, label)),
         element("span", "what", ...content),
         diff && diffSize(diff));
 }
@@ -128,7 +128,7 @@ function visitHeader(visit) {
             ? visit.problem_total
             : visit.totals[/** @type {ChangeKind} */ (kind)];
         const label = kind === "problem" ? counted(count, kind) : `${formatCount(count)} ${kind}`;
-        return count > 0 && element("span", `badge ${tone}`, label);
+        return count > 0 && badge(tone, label);
     });
     const { listed, fetched } = visit.counts;
     return element("header", "row",

@@ -3,6 +3,7 @@
 
 /// <reference path="../shared/diff_table.js" />
 /// <reference path="../shared/elements.js" />
+/// <reference path="../shared/figures.js" />
 /// <reference path="../shared/keys.js" />
 /// <reference path="../shared/theme.js" />
 

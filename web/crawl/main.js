@@ -6,7 +6,8 @@
 const rowsAtFirst = 15;
 
 /**
- * Shows a table's first rows, with a button for the rest and a box that filters all of them.
+ * Shows a table's first rows, with a button for the rest and a box that filters all of them,
+ * and those of a list's later pages too.
  * @param {HTMLTableElement} table
  */
 function collapseLongTable(table) {
@@ -15,6 +16,9 @@ function collapseLongTable(table) {
     if (!card || rows.length <= rowsAtFirst) {
         return;
     }
+    const template = document.getElementById("later-rows");
+    const later = template instanceof HTMLTemplateElement ? [...template.content.children] : [];
+    const found = table.createTBody();
     let most = rowsAtFirst;
     const filter = element("input", "filter no-print");
     filter.type = "search";
@@ -29,11 +33,17 @@ function collapseLongTable(table) {
 
     function show() {
         const wanted = filter.value.trim().toLowerCase();
+        const isMatch = (/** @type {Element} */ row) => (row.textContent || "").toLowerCase()
+            .includes(wanted);
         let matches = 0;
         for (const row of rows) {
-            const isMatch = (row.textContent || "").toLowerCase().includes(wanted);
-            matches += isMatch ? 1 : 0;
-            row.hidden = !isMatch || matches > most;
+            row.hidden = !isMatch(row) || ++matches > most;
+        }
+        found.replaceChildren();
+        for (const row of wanted ? later.filter(isMatch) : []) {
+            if (++matches <= most) {
+                found.append(row);
+            }
         }
         none.hidden = matches > 0;
         more.hidden = matches <= most;
@@ -42,6 +52,7 @@ function collapseLongTable(table) {
 
     filter.addEventListener("input", show);
     window.addEventListener("beforeprint", () => more.click());
+    filter.hidden = document.getElementById("search-elsewhere") !== null;
     card.before(filter);
     card.append(none, more);
     show();

@@ -1,13 +1,5 @@
 // The tab that lists what a watch found, newest visit first.
 
-/** @type {Record<string, string | undefined>} */
-const changeMeanings = {
-    changed: "It differs, but has no text to compare.",
-    added: "It is new in the site's sitemap.",
-    gone: "The site says that it no longer exists.",
-    removed: "It is no longer in the site's sitemap.",
-};
-
 /**
  * @param {string} job
  * @param {Change} change
@@ -35,10 +27,28 @@ function changeBody(job, change) {
 function changeEntry(job, change, isOpen) {
     const kind = change.weight === "minor" ? change.weight : change.kind;
     const summary = element("summary", "stop",
-        element("span", "kind", badge(tones[kind], capitalised(kind))),
+        element("span", "kind", namedBadge(kind)),
         element("span", "what foreign", change.title || change.url),
         element("span", "remark", formatTime(change.detected_at)));
     return keyed(String(change.id), disclosure(summary, () => changeBody(job, change), isOpen));
+}
+
+/**
+ * Its major changes come first, and its minor ones are folded into a line.
+ * @param {string} job
+ * @param {Change[]} changes Of one visit.
+ * @param {boolean} isLatest
+ */
+function visitChanges(job, changes, isLatest) {
+    const minor = changes.filter(({ weight }) => weight === "minor");
+    const major = changes.filter(({ weight }) => weight === "major");
+    const folded = element("summary", "stop",
+        element("span", "what muted", `${counted(minor.length, "minor change")}, such as to menus`));
+    return keyed(String(changes[0].visit), section(`Visit ${formatCount(changes[0].visit)}`, false,
+        element("div", "card entries changes",
+            ...major.map((change, i) => changeEntry(job, change, isLatest && i === 0)),
+            minor.length > 0 && keyed(`minor ${minor[0].id} ${minor.length}`, disclosure(folded,
+                () => minor.map(change => changeEntry(job, change, false)), false)))));
 }
 
 /**
@@ -48,10 +58,11 @@ function changeEntry(job, change, isOpen) {
 function changesTab(job) {
     const list = pagedList(
         offset => ask("changes", { job, offset }),
-        (/** @type {Part<Change>} */ { rows }) => [rows.length > 0
-            ? element("div", "card entries changes",
-                ...rows.map((change, i) => changeEntry(job, change, i === 0)))
-            : emptyCard("No changes so far",
-                "Each visit is compared with the one before, and what differs is listed here.")]);
+        (/** @type {Part<Change>} */ { rows }) => (rows.length > 0
+            ? [...new Set(rows.map(({ visit }) => visit))].map((number, i) => visitChanges(job,
+                rows.filter(({ visit }) => visit === number), i === 0))
+            : [emptyCard("No change has been recorded", "Each visit is compared with the one "
+                + "before, and what differs is listed here. The overview names what could not be "
+                + "read.")]));
     return { parts: [list.view], refresh: onProgress(list.refresh) };
 }

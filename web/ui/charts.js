@@ -8,9 +8,9 @@ const outcomes = [
     { outcome: "failed", label: "Failed", tone: "tone-bad" },
 ];
 
-/** @param {Bar} bar */
-function totalOf(bar) {
-    return outcomes.reduce((sum, { outcome }) => sum + bar[outcome], 0);
+/** @param {Bar} step */
+function totalOf(step) {
+    return outcomes.reduce((sum, { outcome }) => sum + step[outcome], 0);
 }
 
 /**
@@ -33,69 +33,85 @@ function timeOfBar({ from, step_seconds: step }, index) {
 }
 
 /**
+ * A timeline, as charts.css describes it.
  * @param {Activity} activity
  * @param {{title: string, unit: string, scale: string[], summary: string}} words
- * @param {HTMLElement[]} columns
- * @param {Child} foot
+ * @param {Element[]} columns
+ * @param {HTMLElement[]} keys
  */
-function chart(activity, words, columns, foot) {
-    const ends = [0, activity.bars.length].map(index => timeOfBar(activity, index));
+function chart(activity, words, columns, keys) {
+    const width = activity.bars.length;
     const spans = (/** @type {string[]} */ texts) => texts.map(text => element("span", "", text));
-    return element("figure", "card padded chart",
+    const picture = shape("svg", {
+        "viewBox": `0 0 ${width} 100`, "preserveAspectRatio": "none", "role": "img",
+        "aria-label": words.summary,
+    }, shape("path", { d: `M0 0H${width}M0 50H${width}M0 100H${width}` }), ...columns);
+    return element("figure", "card padded timeline",
         element("figcaption", "",
             element("h2", "", words.title), element("span", "remark", words.unit)),
-        having(element("div", "plot",
-            element("div", "scale", ...spans(words.scale)),
-            element("div", "columns", ...columns),
-            element("div", "times", ...spans(ends)),
-        ), { "role": "img", "aria-label": words.summary }),
-        foot);
+        element("div", "plot small muted", element("div", "y", ...spans(words.scale)), picture,
+            element("div", "x", ...spans([0, width].map(index => timeOfBar(activity, index))))),
+        element("ul", "row small", ...keys));
+}
+
+/**
+ * @param {number} at
+ * @param {string} tip
+ * @param {[string, number][]} blocks From the bottom, each a tone and a share of the height.
+ */
+function column(at, tip, blocks) {
+    let below = 0;
+    const drawn = blocks.filter(([, share]) => share > 0).map(([tone, share]) => {
+        const height = Math.max(100 * share, 1);
+        below += height;
+        return shape("rect", {
+            class: tone, x: `${at}.1`, y: (100 - below).toFixed(1), width: ".8",
+            height: height.toFixed(1),
+        });
+    });
+    return shape("g", {}, shape("title", {}, tip), ...drawn);
 }
 
 /**
  * @param {string} tone
- * @param {number} share Of the chart's height.
+ * @param {string} label
+ * @param {string} figure
  */
-function block(tone, share) {
-    const made = element("span", tone);
-    made.style.height = `${(100 * share).toFixed(1)}%`;
-    return made;
+function chartKey(tone, label, figure) {
+    return element("li", `key ${tone}`, `${label} `, element("span", "muted", figure));
 }
 
 /** @param {Activity} activity */
 function requestChart(activity) {
-    const { bars, step_seconds: step } = activity;
+    const { bars, step_seconds: seconds } = activity;
     const top = roundedUp(Math.max(2, ...bars.map(totalOf)));
-    const columns = bars.map((bar, i) => having(
-        element("div", "", ...outcomes.map(
-            ({ outcome, tone }) => bar[outcome] > 0 && block(tone, bar[outcome] / top))),
-        { title: `${timeOfBar(activity, i)}: ${counted(totalOf(bar), "request")}` }));
-    const key = outcomes.map(({ outcome, label, tone }) => element("li", tone, `${label} `,
-        element("strong", "", formatCount(bars.reduce((sum, bar) => sum + bar[outcome], 0)))));
-    const period = formatDuration(step).replace("60 s", "1 min");
+    const columns = bars.map((step, i) => column(i,
+        `${timeOfBar(activity, i)}: ${counted(totalOf(step), "request")}`,
+        outcomes.map(({ outcome, tone }) => [tone, step[outcome] / top])));
+    const period = formatDuration(seconds).replace("60 s", "1 min");
     return chart(activity, {
         title: "Requests",
-        unit: step === 1 ? "each second" : `each ${period}`,
+        unit: seconds === 1 ? "each second" : `each ${period}`,
         scale: [top, top / 2, 0].map(formatCount),
         summary: `At most ${counted(Math.max(...bars.map(totalOf)), "request")} in ${period}`,
-    }, columns, element("ul", "key", ...key));
+    }, columns, outcomes.map(({ outcome, label, tone }) => chartKey(tone, label,
+        formatCount(bars.reduce((sum, step) => sum + step[outcome], 0)))));
 }
 
 /** @param {Activity} activity */
 function responseChart(activity) {
     const { bars } = activity;
-    const slowest = Math.max(...bars.map(bar => bar.seconds || 0));
+    const slowest = Math.max(...bars.map(step => step.seconds || 0));
     const top = roundedUp(Math.max(0.002, slowest));
-    const columns = bars.map((bar, i) => (bar.seconds === null ? element("div", "") : having(
-        element("div", "", block("tone-note", bar.seconds / top)),
-        { title: `${timeOfBar(activity, i)}: ${formatDuration(bar.seconds)}` })));
-    const waited = bars.reduce((sum, bar) => sum + (bar.seconds || 0) * totalOf(bar), 0);
-    const mean = waited / bars.reduce((sum, bar) => sum + totalOf(bar), 0);
+    const columns = bars.map(({ seconds }, i) => column(i,
+        `${timeOfBar(activity, i)}: ${formatDuration(seconds || 0)}`,
+        [["tone-note", (seconds || 0) / top]]));
+    const waited = bars.reduce((sum, step) => sum + (step.seconds || 0) * totalOf(step), 0);
+    const mean = waited / bars.reduce((sum, step) => sum + totalOf(step), 0);
     return chart(activity, {
         title: "Response time",
         unit: "a rise can mean that a site is strained",
         scale: [formatDuration(top), formatDuration(top / 2), "0"],
         summary: `At most ${formatDuration(slowest)}`,
-    }, columns, element("ul", "key",
-        element("li", "tone-note", "Average ", element("strong", "", formatDuration(mean)))));
+    }, columns, [chartKey("tone-note", "Average", formatDuration(mean))]);
 }

@@ -37,21 +37,32 @@ function verdictParts(verdict) {
 
 /**
  * @param {string} job
+ * @param {URLSearchParams} parameters
  * @returns {Tab}
  */
-function conductTab(job) {
+function conductTab(job, parameters) {
     const proof = element("div", "stack", emptyCard("Checking the log…", "This takes a moment."));
     ask("verify", { job }).then(
         verdict => patch(proof, ...verdictParts(verdict)),
         error => patch(proof, element("p", "notice tone-bad foreign", messageOf(error))));
 
     const subject = searchBox("A page or a site", "example.com, or a page's address");
-    const answer = having(element("pre", "card foreign"), { id: "why", role: "status" });
-    subject.required = true;
+    const answer = having(element("div", "stack tight"), { id: "why", role: "status" });
+    const verbatim = (/** @type {string} */ text) => element("pre", "card foreign", text);
+    Object.assign(subject, { required: true, value: parameters.get("subject") || "" });
     const form = workingForm("row filters", [subject, submitButton("Look it up")], async () => {
-        answer.textContent = "";
-        answer.textContent = (await ask("why", { job, subject: subject.value })).text;
+        patch(answer);
+        keepInAddress({ subject: subject.value });
+        /** @type {{text: string, others: {job: string, text: string}[]}} */
+        const { text, others } = await ask("why", { job, subject: subject.value });
+        patch(answer, others.length > 0 && element("p", "notice tone-info",
+            `${counted(others.length, "other job")} in this folder asked for it: see below.`),
+        verbatim(text), ...others.flatMap(
+            other => [element("h3", "foreign", other.job), verbatim(other.text)]));
     });
+    if (subject.value) {
+        form.dispatchEvent(new Event("submit"));
+    }
     return {
         parts: [proof, section("Answer a site's owner", false,
             element("p", "muted", "See what amble asked a site for, when, and which page led it "

@@ -1,7 +1,7 @@
 // The view for a new job: a form, and beside it the plan, from which alone a job starts.
 
 /**
- * @param {Form} form
+ * @param {OpenForm} form
  * @param {() => void} onChoice
  */
 function kindChooser(form, onChoice) {
@@ -12,6 +12,9 @@ function kindChooser(form, onChoice) {
         radio.addEventListener("input", () => {
             form.kind = kind;
             delete form.flags.profile;
+            // A file's field would come back empty, though the file was still there.
+            form.fields[kind].filter(({ type }) => type === "file")
+                .forEach(({ flag }) => delete form.flags[flag]);
             onChoice();
         });
         return element("label", "card choice", radio, emblem(kind),
@@ -22,16 +25,12 @@ function kindChooser(form, onChoice) {
         { "role": "radiogroup", "aria-label": "Kind of job" });
 }
 
-/**
- * @param {Form} form
- * @param {boolean} isAgain
- */
-function sitesField(form, isAgain) {
+/** @param {Form} form */
+function sitesField(form) {
     const input = having(element("input", "large"), {
         name: "sites", inputmode: "url", autocomplete: "off", spellcheck: "false",
-        placeholder: isAgain ? "The same sites as last time" : "example.com",
+        placeholder: form.again ? "The same sites as last time" : "example.com",
     });
-    input.required = !isAgain;
     input.value = form.sites.join(" ");
     input.addEventListener("input", () => {
         form.sites = input.value.split(/[,;]?\s+/).filter(Boolean);
@@ -49,17 +48,32 @@ function folderField(form) {
 }
 
 /**
+ * @param {string} heading
  * @param {OpenForm} form
- * @param {boolean} isAgain
  */
-function formFields(form, isAgain) {
+function fieldGroup(heading, form) {
+    const fields = form.fields[form.kind].filter(({ group }) => group === heading);
+    const hasFolder = !form.again && fields.some(({ flag }) => flag === "seeds");
+    const group = element("details", "", element("summary", "", element("span", "what", heading)),
+        element("div", "stack body",
+            element("div", "fields", ...fields.map(field => fieldFor(field, form)),
+                hasFolder && folderField(form)),
+            trialFor(fields, form)));
+    group.open = fields.some(({ flag }) => (form.flags[flag] || []).length > 0
+        || [...form.kept, ...form.lacking].includes(flag));
+    return group;
+}
+
+/** @param {OpenForm} form */
+function formFields(form) {
     const offered = form.fields[form.kind];
-    const build = (/** @type {boolean} */ rare) => offered
-        .filter(field => field.is_rare === rare).map(field => fieldFor(field, form));
+    const usual = offered.filter(({ group }) => !group).map(field => fieldFor(field, form));
+    const groups = [...new Set(offered.map(({ group }) => group))].filter(Boolean)
+        .map(heading => fieldGroup(heading, form));
     const more = element("details", "more-options", element("summary", "", "More options"),
-        element("div", "fields", folderField(form), ...build(true)));
-    more.open = offered.some(field => field.is_rare && (form.flags[field.flag] || []).length > 0);
-    return [sitesField(form, isAgain), element("div", "fields usual", ...build(false)), more];
+        element("div", "card entries groups", ...groups));
+    more.open = groups.some(group => group.open);
+    return [sitesField(form), element("div", "fields usual", ...usual), more];
 }
 
 /**
@@ -67,56 +81,69 @@ function formFields(form, isAgain) {
  * @param {OpenForm} form
  * @returns {Form}
  */
-function submitted({ kind, name, sites, flags, fields }) {
+function submitted({ kind, name, again, adds, sites, flags, fields }) {
     const entries = Object.entries(flags)
         .filter(([given]) => fields[kind].some(({ flag }) => flag === given));
-    return { kind, name, sites, flags: Object.fromEntries(entries) };
+    return { kind, name, again, adds, sites, flags: Object.fromEntries(entries) };
 }
 
 /**
- * Moves to the field that amble's error names, and puts the error in that field's words.
+ * Opens the groups that hide it.
+ * @param {Element} part
+ */
+function reveal(part) {
+    for (let at = part.closest("details"); at; at = at.parentElement?.closest("details") || null) {
+        at.open = true;
+    }
+}
+
+/**
+ * Moves to the field whose name begins amble's error.
  * @param {HTMLElement} holder
  * @param {Error} error
  */
 function blameField(holder, error) {
-    const [place, flag] = /^(?:--([a-z-]+)|start URL): /.exec(error.message) || [];
-    const control = place && holder.querySelector(`[name="${flag || "sites"}"]`);
-    if (!(control instanceof HTMLElement)) {
-        return error;
+    const name = [...holder.querySelectorAll(".field > .name")].find(({ textContent }) => [":", ",", " "]
+        .some(end => error.message.startsWith(`${textContent}${end}`)));
+    const control = name?.parentElement?.querySelector("[name], button");
+    if (control instanceof HTMLElement) {
+        reveal(control);
+        having(control, { "aria-invalid": "true" }).focus();
     }
-    having(control.closest("details") || element("div", ""), { open: "" });
-    having(control, { "aria-invalid": "true" }).focus();
-    const name = /** @type {Element} */ (control.parentElement).querySelector(".name");
-    return new Error(error.message.replace(place, `${name ? name.textContent : flag}: `));
+    return error;
 }
 
 /**
+ * The address may name a job to run `again`, and settings to `set`, such as "render timeout=2m".
  * @param {URLSearchParams} parameters
  * @returns {Promise<OpenForm>}
  */
 async function firstForm(parameters) {
-    if (parameters.has("again")) {
-        const last = await ask("form", { job: parameters.get("again") });
-        if (last.kind === "crawl") {
-            last.flags.refresh = parameters.has("afresh") ? ["true"] : [];
-        }
-        return last;
-    }
+    const again = parameters.get("again") || "";
     const asked = parameters.get("kind");
     /** @type {OpenForm} */
     const form = {
         kind: asked === "crawl" || asked === "watch" ? asked : "audit",
-        name: "",
-        sites: [],
-        flags: {},
-        fields: (await ask("form")).fields,
+        name: "", again, adds: false, sites: [], flags: {}, kept: [], lacking: [], left_out: [],
+        ...await ask("form", { job: again }),
     };
-    return parameters.has("practice") ? Object.assign(form, await practiceFields()) : form;
+    for (const setting of (parameters.get("set") || "").split(" ").filter(Boolean)) {
+        const [flag, value = "true"] = setting.split("=");
+        form.flags[flag] = [value];
+    }
+    if (parameters.has("practice")) {
+        await usePracticeSite(form);
+    }
+    return form;
 }
 
-/** The site is smaller than the limit, which keeps its plan from guessing at a large one. */
-async function practiceFields() {
-    return { sites: [(await ask("practice")).url], flags: { "max-pages": ["30"] } };
+/** @param {Form} form */
+async function usePracticeSite(form) {
+    form.sites = [(await ask("practice")).url];
+    // The site is smaller than this, which keeps its plan from guessing at a large one.
+    if (!form.flags["max-pages"]?.length) {
+        form.flags["max-pages"] = ["30"];
+    }
 }
 
 /** @param {string[]} flags */
@@ -130,32 +157,44 @@ function leftOutNotice(flags) {
 /** @type {View} */
 async function showForm(view, parameters) {
     const form = await firstForm(parameters);
-    const isAgain = parameters.has("again");
-    const heading = isAgain ? `Run this ${form.kind} again` : "New job";
-    const panel = planPanel();
+    const heading = form.again ? `Run this ${form.kind} again` : "New job";
+    const panel = planPanel(adds => {
+        form.adds = adds;
+        sheet.requestSubmit();
+    });
     const holder = element("div", "stack");
-    const showFields = () => holder.replaceChildren(...formFields(form, isAgain));
+    const showFields = () => holder.replaceChildren(...formFields(form));
     const practise = action("quiet", ["Use the practice site"], async () => {
-        Object.assign(form, await practiceFields());
-        showFields();
+        await usePracticeSite(form);
+        holder.firstChild?.replaceWith(sitesField(form));
+        /** @type {HTMLInputElement} */ (holder.querySelector("[name=max-pages]"))
+            .value = String(form.flags["max-pages"]);
         sheet.requestSubmit();
     });
     const buttons = element("div", "row spread",
-        submitButton("Show the plan"), !isAgain && practise);
+        submitButton("Show the plan"), !form.again && practise);
     const sheet = workingForm("card stack sheet", [holder, buttons],
         () => panel.show(submitted(form))
             .catch(error => Promise.reject(blameField(holder, error))));
 
     view.addEventListener("input", event => {
         /** @type {Element} */ (event.target).removeAttribute("aria-invalid");
+        holder.querySelectorAll(".outcome").forEach(outcome => outcome.replaceChildren());
         panel.clear();
     });
+    sheet.addEventListener("invalid", event => reveal(/** @type {Element} */ (event.target)), true);
     showFields();
     document.title = `${heading} · amble`;
     view.append(element("h1", "", heading),
-        isAgain ? leftOutNotice(form.left_out || []) || "" : kindChooser(form, showFields),
+        form.again ? leftOutNotice(form.left_out) || "" : kindChooser(form, showFields),
         element("div", "planning", sheet, panel.view));
-    if (isAgain || form.sites.length > 0) {
-        setTimeout(() => sheet.requestSubmit()); // Once the view is in the page.
+    const flag = CSS.escape(parameters.get("edit") || "none");
+    const wanted = holder.querySelector(`[name=${flag}], [data-saved=${flag}] button`);
+    // Both wait until the view is in the page.
+    if (wanted instanceof HTMLElement) {
+        reveal(wanted);
+        setTimeout(() => wanted.focus());
+    } else if (form.again || form.sites.length > 0) {
+        setTimeout(() => sheet.requestSubmit());
     }
 }

@@ -16,20 +16,6 @@ const kinds = {
     },
 };
 
-/** @type {Record<string, string>} */
-const tones = {
-    running: "tone-good", paused: "tone-warn", waiting: "tone-info",
-    stopped: "tone-plain", done: "tone-plain", failed: "tone-bad",
-    error: "tone-bad", warning: "tone-warn", notice: "tone-info",
-    changed: "tone-info", added: "tone-good", moved: "tone-note",
-    gone: "tone-bad", removed: "tone-plain", minor: "tone-plain",
-};
-
-/** @param {string} text */
-function capitalised(text) {
-    return text.charAt(0).toUpperCase() + text.slice(1);
-}
-
 /**
  * An address that begins the text keeps its case.
  * @param {string} text
@@ -37,33 +23,6 @@ function capitalised(text) {
 function sentence(text) {
     const start = /^\S*[./]\S/.test(text) ? text : capitalised(text);
     return /[.?]$/.test(text) ? start : `${start}.`;
-}
-
-/** @param {number} value */
-function briefly(value) {
-    return formatCount(value >= 10 ? Math.round(value) : Number(value.toPrecision(2)));
-}
-
-/** @param {number} bytes */
-function formatBytes(bytes) {
-    const units = ["B", "KB", "MB", "GB", "TB"];
-    const power = Math.min(Math.floor(Math.log10(Math.max(bytes, 1)) / 3), units.length - 1);
-    return `${briefly(bytes / 1000 ** power)} ${units[power]}`;
-}
-
-/** @param {number} seconds */
-function formatDuration(seconds) {
-    if (seconds > 0 && seconds < 1) {
-        return `${briefly(seconds * 1000)} ms`;
-    }
-    if (seconds < 90) {
-        return `${briefly(seconds)} s`;
-    }
-    if (seconds < 90 * 60) {
-        return `${Math.round(seconds / 60)} min`;
-    }
-    const hours = seconds / 3600;
-    return hours < 48 ? `${briefly(hours)} h` : `${briefly(hours / 24)} days`;
 }
 
 /** @param {string} time */
@@ -83,8 +42,21 @@ function hasEnded(status) {
     return status.state === "stopped" || status.state === "done";
 }
 
+/** @param {Status} status */
+function isBetweenVisits({ state, reason }) {
+    return state === "waiting" && reason === "the next visit is not yet due";
+}
+
+/** @param {Status} status */
+function failedPages(status) {
+    return status.failed_pages ?? status.failed;
+}
+
 /** @param {JobSummary} job */
 function titleOf(job) {
+    if (job.title) {
+        return job.title;
+    }
     return job.starts > 1 ? `${job.site} and ${formatCount(job.starts - 1)} more` : job.site;
 }
 
@@ -105,12 +77,15 @@ function describeState({ status, failure }) {
     case "paused":
         return `Nothing is sent until you resume it${why}`;
     case "waiting":
+        if (isBetweenVisits(status)) {
+            return `Next visit ${formatTime(status.waiting_until || "")}`;
+        }
         return capitalised(reason || "waiting")
             + (status.waiting_until ? `; it goes on ${formatTime(status.waiting_until)}` : "");
     case "failed":
         return `Ended${ended}`;
     case "done":
-        return `${status.queued > 0 ? "Reached its limit" : "Finished"}${ended}${why}`;
+        return status.queued > 0 ? `Ended${ended} with pages left to read` : `Finished${ended}`;
     default:
         return `Stopped${ended}${why}`;
     }

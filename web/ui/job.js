@@ -12,7 +12,11 @@ const jobTabs = [
     { id: "pages", label: "Pages", make: pagesTab },
     { id: "search", label: "Search", make: searchTab },
     { id: "conduct", label: "Conduct", make: conductTab },
+    { id: "upkeep", label: "Manage", make: upkeepTab },
 ];
+
+/** @type {Map<string, string>} By job: the address of its view as it was left, with its filters. */
+const lastJobView = new Map();
 
 /** @param {Job} job */
 function confirmStop(job) {
@@ -24,15 +28,15 @@ function confirmStop(job) {
 }
 
 /** @param {Status} status */
-function isUnfinished({ job, state, queued }) {
-    return state === "stopped" || (job !== "audit" && queued > 0);
+function isUnfinished({ state, queued }) {
+    return state === "stopped" || queued > 0;
 }
 
 /** @param {Job} job */
 function againLink({ name, status }) {
     const labels = { audit: "Audit again", crawl: "Crawl again", watch: "Visit again" };
-    const target = route("new",
-        isUnfinished(status) ? { again: name } : { again: name, afresh: "" });
+    const isAfresh = status.job === "crawl" && !isUnfinished(status);
+    const target = routeTo("new", { again: name, set: isAfresh ? "refresh" : "" });
     const label = isUnfinished(status) ? "Go on" : labels[status.job];
     return having(link("button", target, icon("again"), label), { id: "again" });
 }
@@ -44,7 +48,7 @@ function againLink({ name, status }) {
 function jobControls(job, refresh) {
     const { status } = job;
     const ended = hasEnded(status);
-    const report = job.report && having(
+    const report = job.report !== "" && having(
         link(ended ? "button primary" : "button", job.report, icon("open"), "Open the report"),
         { id: "report", target: "_blank", rel: "noopener" });
     // A cluster's pause outlasts its workers.
@@ -55,7 +59,10 @@ function jobControls(job, refresh) {
     const toggle = action(verb === "resume" ? "primary" : "", [icon(verb), capitalised(verb)],
         () => ask("steer", { job: job.name, verb }).then(refresh));
     const stop = action("", [icon("stop"), "Stop"], () => confirmStop(job));
-    return [having(toggle, { id: verb }), !ended && having(stop, { id: "stop" }), report];
+    const visit = isBetweenVisits(status) && !showsCluster && having(
+        action("", [icon("again"), "Visit now"],
+            () => ask("steer", { job: job.name, verb: "visit" }).then(refresh)), { id: "visit" });
+    return [visit, having(toggle, { id: verb }), !ended && having(stop, { id: "stop" }), report];
 }
 
 /**
@@ -64,8 +71,8 @@ function jobControls(job, refresh) {
  */
 function tabBar(job, current) {
     const links = jobTabs.filter(({ id }) => id !== "changes" || job.status.job === "watch")
-        .filter(({ id }) => id !== "search" || !showsCluster)
-        .map(({ id, label }) => having(link("", route("job", { name: job.name, tab: id }), label),
+        .filter(({ id }) => !["search", "upkeep"].includes(id) || !showsCluster)
+        .map(({ id, label }) => having(link("", routeTo("job", { name: job.name, tab: id }), label),
             { "id": `tab-${id}`, "aria-current": id === current ? "page" : "false" }));
     return having(element("nav", "tabs", ...links), { "aria-label": "Views of the job" });
 }
@@ -83,7 +90,8 @@ function jobHead(job, tab, refresh) {
                     having(element("span", "", stateBadge(job)), { role: "status" })),
                 element("p", "muted foreign",
                     `${kinds[job.status.job].name} · ${describeState(job)}`)),
-            element("div", "row", ...jobControls(job, refresh))),
+            element("div", "row", ...jobControls(job, refresh).map(
+                control => control && keyed(control.id.replace("resume", "pause"), control)))),
         tabBar(job, tab),
         job.failure && element("p", "notice tone-bad foreign", sentence(job.failure)),
     ];
@@ -108,6 +116,7 @@ async function showJob(view, parameters, left) {
         }
     }
 
+    view.addEventListener("click", () => lastJobView.set(name, location.hash));
     await refresh();
     view.append(head, element("div", "stack", ...tab.parts));
     setTimeout(() => keepFresh(left, 1000, refresh), 500);

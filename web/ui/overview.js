@@ -8,18 +8,28 @@ function speedTile({ pages_per_second: rate, requests }) {
 }
 
 /** @param {Status} status */
+function timeTile(status) {
+    const secondsTo = (/** @type {string} */ time) => (
+        Date.parse(time) - Date.parse(status.updated_at)) / 1000;
+    if (isBetweenVisits(status)) {
+        const wait = Math.max(1, Math.round(secondsTo(status.waiting_until || "")));
+        return tile("Next visit", `in ${formatDuration(wait)}`, "by its schedule");
+    }
+    return hasEnded(status) ? tile("Time taken", formatDuration(-secondsTo(status.started_at)),
+        counted(status.requests, "request")) : speedTile(status);
+}
+
+/** @param {Status} status */
 function jobFigures(status) {
-    const seconds = (Date.parse(status.updated_at) - Date.parse(status.started_at)) / 1000;
+    const rest = status.state === "done" || isBetweenVisits(status) ? "none left to read" : "so far";
     const pages = tile("Pages read", formatCount(status.pages),
-        status.queued > 0 ? `${formatCount(status.queued)} still to read` : "none left to read");
+        status.queued > 0 ? `${formatCount(status.queued)} still to read` : rest);
     if (status.queued > 0) {
         pages.append(element("dd", "", progressBar(status)));
     }
     return element("dl", "tiles", pages,
-        tile("Failed", formatCount(status.failed), "errors, or no answer"),
-        hasEnded(status)
-            ? tile("Time taken", formatDuration(seconds), counted(status.requests, "request"))
-            : speedTile(status),
+        tile("Failed", formatCount(failedPages(status)), "errors, or no answer"),
+        timeTile(status),
         tile("On disk", formatBytes(status.disk_used_bytes),
             `${formatBytes(status.disk_free_bytes)} free`));
 }
@@ -28,7 +38,7 @@ function jobFigures(status) {
 function findingsSection(job) {
     const entries = job.gravest.map(({ title, fix, severity, cases, urls }) => element(
         "li", "finding",
-        badge(tones[severity], capitalised(severity)),
+        namedBadge(severity),
         element("span", "what", element("strong", "", title), element("span", "remark", fix)),
         element("span", "remark", `${counted(cases, "case")} on ${counted(urls, "URL")}`)));
     return section(entries.length > 0 ? "What to fix first" : "Findings",
@@ -44,9 +54,16 @@ function findingsSection(job) {
 function visitSection(job, visit) {
     const next = visit.baseline
         ? element("span", "muted", "The next visit will be compared with this one.")
-        : link("", route("job", { name: job.name, tab: "changes" }), "See the changes →");
-    return element("div", "card padded row spread", element("div", "row",
-        element("h2", "", `Visit ${formatCount(visit.number)}`), ...resultBadges(job)), next);
+        : link("", routeTo("job", { name: job.name, tab: "changes" }), "See the changes →");
+    const problems = visit.first_problems.map(({ site, words, detail, example }) => element(
+        "p", "notice tone-warn foreign problem", element("strong", "", `${site}: ${words}. `),
+        detail && `${sentence(detail)} `, example && `Such as ${example}`));
+    const unlisted = visit.problems - problems.length;
+    return element("div", "card padded stack tight",
+        element("div", "row spread", element("div", "row",
+            element("h2", "", `Visit ${formatCount(visit.number)}`), ...resultBadges(job)), next),
+        ...problems,
+        unlisted > 0 && element("p", "remark", `The report has ${formatCount(unlisted)} more.`));
 }
 
 /** @param {Job} job */
@@ -55,7 +72,7 @@ function downloadsSection(job) {
         return section("Download", false, element("p", "muted",
             "Its tables are too large for a browser. “amble export --cluster” streams them."));
     }
-    return section("Download as a spreadsheet", false, element("div", "row",
+    return section("Download", false, element("div", "row",
         ...job.downloads.map(({ label, link: href }) => having(
             link("button", href, icon("download"), label), { download: "" }))));
 }
@@ -66,8 +83,28 @@ function downloadsSection(job) {
  */
 function overviewTab(name) {
     const top = element("div", "stack");
+    const charts = element("div", "charts");
     const bottom = element("div", "stack");
     const sites = sitesTable(name);
+    const results = element("div", "stack");
+    let shownFor = "";
+
+    /**
+     * Gaps take a pass over the whole job, so they are asked for once a run has ended.
+     * @param {Job} job
+     */
+    async function showResults(job) {
+        const { status } = job;
+        const ending = hasEnded(status) ? status.started_at : "";
+        if (status.job === "watch") {
+            patch(results, alertCards(job, await ask("channels", { job: name })));
+        } else if (ending !== shownFor) {
+            shownFor = ending;
+            patch(results, ending && (status.job === "crawl"
+                ? gapsSection(job, await ask("gaps", { job: name }))
+                : comparisonsSection(await ask("comparisons", { job: name }))));
+        }
+    }
 
     /** @param {Job} job */
     async function refresh(job) {
@@ -76,13 +113,15 @@ function overviewTab(name) {
         patch(top, jobFigures(status),
             Boolean(job.findings) && hasEnded(status) && keyed("findings", findingsSection(job)),
             status.workers !== undefined && keyed("workers", workersSection(status)),
-            visit !== null && keyed("visit", visitSection(job, visit)),
-            activity !== null && keyed("charts",
-                element("div", "charts", requestChart(activity), responseChart(activity))));
+            visit !== null && keyed("visit", visitSection(job, visit)));
+        patch(charts, ...(activity ? [requestChart(activity), responseChart(activity)] : []));
+        if (!showsCluster) {
+            showResults(job).catch(error => showTrouble(messageOf(error)));
+        }
         patch(bottom, downloadsSection(job), output && keyed(output,
             element("details", "more-options", element("summary", "", "What amble printed"),
                 element("pre", "foreign", output))));
     }
 
-    return { parts: [top, sites.view, bottom], refresh };
+    return { parts: [top, results, charts, sites.view, bottom], refresh };
 }

@@ -22,7 +22,7 @@ function statusBadge({ status }) {
  * @param {{url: string, title: string}} page
  */
 function storedLink(job, { url, title }) {
-    return link("foreign stop", route("page", { job, url }), title || url);
+    return link("foreign stop", routeTo("page", { job, url }), title || url);
 }
 
 /**
@@ -30,7 +30,8 @@ function storedLink(job, { url, title }) {
  * @param {PageRow} page
  */
 function pageRow(job, page) {
-    const remark = [page.title && page.url, page.error].filter(Boolean).join(" · ");
+    const type = page.type.includes("html") ? "" : page.type;
+    const remark = [page.title && page.url, type, page.error].filter(Boolean).join(" · ");
     return keyed(page.url, element("tr", "",
         having(element("th", "", storedLink(job, page),
             remark && element("span", "remark foreign", remark)), { scope: "row" }),
@@ -59,16 +60,22 @@ function onProgress(refresh) {
  * @returns {Tab}
  */
 function pagesTab(job) {
-    const filter = searchBox("Filter the pages", "Filter by title or address");
-    const failed = having(element("input", ""), { type: "checkbox", id: "only-failed" });
+    const filter = filterBox("Filter the pages", "Filter by title or address");
+    const show = having(
+        menuOf([["", "All pages"], ["failed", "Pages that failed"], ["documents", "Documents"]], ""),
+        { "id": "show", "aria-label": "Show" });
+    show.value = currentQuery().get("show") || "";
     const list = pagedList(
-        offset => ask("pages", { job, offset, filter: filter.value, failed: failed.checked }),
+        offset => ask("pages", { job, offset, filter: filter.value, show: show.value }),
         (/** @type {Part<PageRow>} */ { rows }) => [rows.length > 0
-            ? tableCard(["Page", "Answer", "#Read"], rows.map(page => pageRow(job, page)))
-            : emptyCard("No pages",
-                filter.value || failed.checked ? "None matches." : "None has been read yet.")]);
-    const controls = element("div", "row filters",
-        filter, labelled("Only those that failed", failed));
-    controls.addEventListener("input", list.restart);
+            ? tableCard([show.value === "documents" ? "Document" : "Page", "Answer", "#Read"],
+                rows.map(page => pageRow(job, page)))
+            : emptyCard("Nothing to show",
+                filter.value || show.value ? "None matches." : "No page has been read yet.")]);
+    const controls = element("div", "row filters", filter, show);
+    controls.addEventListener("input", () => {
+        keepInAddress({ show: show.value });
+        list.restart();
+    });
     return { parts: [controls, list.view], refresh: onProgress(list.refresh) };
 }

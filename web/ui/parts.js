@@ -14,20 +14,10 @@ const iconPaths = {
     download: "M12 4v11M7.5 11l4.5 4.5 4.5-4.5M5 19.5h14",
     plus: "M12 5v14M5 12h14",
     check: "M5 12.5l4.5 4.5L19 7.5",
+    settings: "M4 7h9M17 7h3M4 17h3M11 17h9M15 5v4M9 15v4",
     alert: "M12 6v8M12 18v.1",
     plan: "M4 6.5 9 4.5l6 2 5-2v13l-5 2-6-2-5 2ZM9 4.5v13M15 6.5v13",
 };
-
-/**
- * @param {string} tag
- * @param {Record<string, string>} attributes
- * @param {Element[]} children
- */
-function shape(tag, attributes, ...children) {
-    const made = having(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes);
-    made.append(...children);
-    return made;
-}
 
 /** @param {keyof typeof iconPaths} name */
 function icon(name) {
@@ -40,12 +30,29 @@ function emblem(kind) {
     return element("span", `emblem ${kinds[kind].tone}`, icon(kind));
 }
 
+function currentQuery() {
+    return new URLSearchParams(location.hash.split("?")[1]);
+}
+
 /**
- * @param {string} view
- * @param {Record<string, string>} parameters
+ * So that Back and a reload show the view as it was left.
+ * @param {Record<string, string>} changes
  */
-function route(view, parameters) {
-    return `#${view}?${new URLSearchParams(parameters)}`;
+function keepInAddress(changes) {
+    rememberRoute(location.hash.slice(1).split("?")[0] || "jobs",
+        { ...Object.fromEntries(currentQuery()), ...changes });
+}
+
+/**
+ * A search box whose text is kept in the address.
+ * @param {string} label
+ * @param {string} placeholder
+ */
+function filterBox(label, placeholder) {
+    const box = searchBox(label, placeholder);
+    box.value = currentQuery().get("filter") || "";
+    box.addEventListener("input", () => keepInAddress({ filter: box.value }));
+    return box;
 }
 
 /**
@@ -57,27 +64,21 @@ function link(classes, href, ...content) {
     return having(element("a", classes, ...content), { href });
 }
 
-/**
- * @param {string} tone
- * @param {string} text
- */
-function badge(tone, text) {
-    return element("span", `badge ${tone}`, text);
-}
-
 /** @param {JobSummary} job */
 function stateBadge(job) {
     const state = job.failure ? "failed" : job.status.state;
+    if (state === "done" && job.status.queued > 0) {
+        return badge("state partial tone-warn", "Partly read");
+    }
     return badge(`state ${state} ${tones[state]}`, capitalised(state));
 }
 
 /** @param {Status} status */
 function progressBar({ pages, queued, state }) {
-    const share = Math.round(100 * pages / Math.max(pages + queued, 1));
-    const fill = element("span", "");
-    fill.style.width = `${share}%`;
-    return having(element("span", `meter ${tones[state]}`, fill), {
-        "role": "progressbar", "aria-label": "Pages read", "aria-valuenow": String(share),
+    const share = pages / Math.max(pages + queued, 1);
+    return having(element("span", "meter", bar(tones[state], share)), {
+        "role": "progressbar", "aria-label": "Pages read",
+        "aria-valuenow": String(Math.round(100 * share)),
     });
 }
 
@@ -118,6 +119,9 @@ function tableCard(headings, rows) {
     const cells = headings.map(text => having(
         element("th", text.startsWith("#") ? "number" : "", text.replace("#", "")),
         { scope: "col" }));
+    // On a phone each row is a card, whose cells then need their headings.
+    rows.forEach(row => [...row.querySelectorAll("td.number:not(.orders)")].forEach(cell => having(
+        cell, { "data-label": cells[[...row.children].indexOf(cell)].textContent || "" })));
     return element("div", "card scroll-x", element("table", "list",
         element("thead", "", element("tr", "", ...cells)), element("tbody", "", ...rows)));
 }
@@ -208,7 +212,7 @@ function toast(message, tone = "tone-good") {
  */
 function pagedList(load, build) {
     const view = element("div", "stack tight");
-    let offsets = [0];
+    let offsets = (currentQuery().get("from") || "0").split(",").map(Number);
     let latest = 0;
 
     async function refresh() {
@@ -238,6 +242,7 @@ function pagedList(load, build) {
     /** @param {number[]} path The offset of each part on the way there. */
     function turnTo(path) {
         offsets = path;
+        keepInAddress({ from: path.length > 1 ? path.join(",") : "" });
         return refresh();
     }
 

@@ -32,20 +32,34 @@ function planFigures(plan) {
 /**
  * @param {Plan} plan
  * @param {Form} form
+ * @param {(adds: boolean) => void} choose
+ */
+function joinChoice(plan, form, choose) {
+    const other = form.adds ? "Make it a new job" : "Add it to that job instead";
+    return element("div", "notice tone-info foreign", form.adds
+        ? `This address will be added to ${plan.may_join}. `
+        : `${plan.may_join} starts from another address, so this will be a new job. `,
+    having(action("quiet", [other], () => choose(!form.adds)), { id: "join" }));
+}
+
+/**
+ * @param {Plan} plan
+ * @param {Form} form
  */
 function planContents(plan, form) {
     const promises = [describePace(plan), "Keeps out of what robots.txt disallows",
         "Slows down when a site asks it to"];
     const start = workingForm("stack tight",
-        [submitButton(`Start the ${plan.job}`, "primary large")],
-        async () => location.assign(route("job", await ask("start", form))));
+        [submitButton(plan.restarts ? "Save, and go on watching" : `Start the ${plan.job}`,
+            "primary large")],
+        async () => location.assign(routeTo("job", await ask("start", form))));
     return [
         planFigures(plan),
         element("p", "remark", describeBasis(plan)),
         element("ul", "promises", ...promises.map(text => element("li", "", icon("check"), text))),
         plan.pages === 0 && element("p", "notice tone-warn",
             "There is nothing left to read within these limits. Raise one to go on."),
-        ...plan.warnings.map(({ text }) => element("p", "notice tone-warn", text)),
+        ...plan.warnings.map(({ text }) => element("p", "notice tone-warn foreign", text)),
         ...plan.advice.filter(({ id }) => id === "common_crawl")
             .map(({ text }) => element("p", "notice tone-info", text)),
         start,
@@ -55,11 +69,14 @@ function planContents(plan, form) {
         plan.remembered.length > 0 && element("p", "remark", "Remembered from earlier runs: ",
             element("code", "foreign", plan.remembered.join(" "))),
         element("details", "more-options", element("summary", "", "The same in a terminal"),
-            element("pre", "foreign", plan.command)),
+            element("pre", "foreign", plan.command),
+            plan.command.includes("/amble/jobs/") && element("p", "remark",
+                "The files that it names are written when you start the job here.")),
     ];
 }
 
-function planPanel() {
+/** @param {(adds: boolean) => void} onJoin */
+function planPanel(onJoin) {
     const view = having(element("section", ""), { "id": "plan", "aria-label": "The plan" });
     let edits = 0;
 
@@ -81,7 +98,8 @@ function planPanel() {
         if (edits === editsBefore) {
             const heading = having(element("h2", "", "The plan"), { tabindex: "-1" });
             view.className = "card stack sheet";
-            view.replaceChildren(heading, element("div", "stack", ...planContents(plan, form)));
+            view.replaceChildren(heading, element("div", "stack",
+                plan.may_join && joinChoice(plan, form, onJoin), ...planContents(plan, form)));
             heading.focus();
         }
     }

@@ -34,13 +34,12 @@ function searchTab(job, parameters) {
         hits => searchResults(job, hits));
     const form = workingForm("row filters", [box, submitButton("Search")], () => {
         words = box.value;
-        // So that coming back from a page shows the hits again.
-        history.replaceState(null, "", route("job", { name: job, tab: "search", words }));
+        keepInAddress({ words });
         return list.restart();
     });
     box.required = true;
     if (words) {
-        list.restart();
+        list.refresh().catch(error => toast(messageOf(error), "tone-bad"));
     } else {
         list.view.append(emptyCard("Search what amble has read",
             "A page must have all of your words. Put a phrase in quotes, end a word with * to "

@@ -36,10 +36,13 @@ function siteState(row, status) {
 /**
  * @param {string} job
  * @param {string} host
+ * @param {number | undefined} seconds The pause that an earlier order set.
  */
-function confirmSlow(job, host) {
-    const gap = menuOf([["5s", "5 seconds"], ["30s", "30 seconds"], ["2m", "2 minutes"],
-        ["10m", "10 minutes"], ["0", "The job's usual pace"]], "5s");
+function confirmSlow(job, host, seconds) {
+    const current = `${seconds || 5}s`;
+    const gap = menuOf([["5s", "5 seconds"], ["30s", "30 seconds"], ["120s", "2 minutes"],
+        ["600s", "10 minutes"], ["0", "The job's usual pace"]], current);
+    gap.value = current;
     const hint = "It holds for later runs of this job too.";
     confirmFirst(`Slow down on ${host}?`, [labelled("Pause between requests", gap, hint)],
         "Set the pace", async () => {
@@ -79,7 +82,7 @@ function siteRow(job, row, status) {
         element("td", "number", formatBytes(row.bytes)),
         element("td", "number", row.gap_seconds > 0 ? formatDuration(row.gap_seconds) : "none"),
         element("td", "number orders",
-            isSteerable && order("Slow", () => confirmSlow(job, site)),
+            isSteerable && order("Slow", () => confirmSlow(job, site, status.slowed[site])),
             isSteerable && order("Skip", () => confirmSkip(job, site)),
             !row.excluded && order("Exclude", () => confirmExclusion(site)))));
 }
@@ -87,7 +90,7 @@ function siteRow(job, row, status) {
 /** @param {string} job */
 function sitesTable(job) {
     const headings = ["Site", "State", "#Pages", "#To read", "#Received", "#Pause", "#Actions"];
-    const filter = searchBox("Filter the sites", "Filter by name");
+    const filter = filterBox("Filter the sites", "Filter by name");
     /** @type {Status} */
     let status;
     const list = pagedList(

@@ -11,7 +11,7 @@ const readableTags = new Set(("b blockquote br caption code dd div dl dt em h1 h
  */
 function readableElement(job, { tag, stored }) {
     if (stored) {
-        return link("", route("page", { job, url: stored }));
+        return link("", routeTo("page", { job, url: stored }));
     }
     if (readableTags.has(tag)) {
         return document.createElement(tag);
@@ -81,6 +81,7 @@ function storedContents(job, page) {
     const holder = element("div", "");
     const verbatim = (/** @type {string} */ text) => element("pre", "card foreign", text);
     const choices = switcher(holder, [["Text", () => storedText(job, page)],
+        ["Markdown", () => verbatim(page.markdown || "There is no text.")],
         ["Source", () => verbatim(page.source || "There is no text.")],
         ["Headers", () => verbatim(page.head || "No response was kept.")]]);
     return [element("div", "row spread", choices, element("span", "remark",
@@ -105,7 +106,7 @@ async function showStoredPage(view, parameters) {
     document.title = `${page.title || page.url} · amble`;
     view.append(
         element("div", "stack tight",
-            link("back", route("job", { name: job, tab: "pages" }), "← All pages"),
+            link("back", lastJobView.get(job) || routeTo("job", { name: job, tab: "pages" }), "← Back"),
             element("h1", "foreign", page.title || page.url),
             element("p", "row", statusBadge(page),
                 having(pageLink(page.url), { target: "_blank" })),

@@ -2,12 +2,9 @@
 
 /// <reference path="../shared/diff_table.js" />
 /// <reference path="../shared/elements.js" />
+/// <reference path="../shared/figures.js" />
 /// <reference path="../shared/keys.js" />
-/// <reference path="../shared/theme.js" />
-
-/// <reference path="../shared/diff_table.js" />
-/// <reference path="../shared/elements.js" />
-/// <reference path="../shared/keys.js" />
+/// <reference path="../shared/routes.js" />
 /// <reference path="../shared/theme.js" />
 
 /** @typedef {"crawl" | "watch" | "audit"} Kind */
@@ -26,6 +23,7 @@
  * @property {number} pages
  * @property {number} queued
  * @property {number} failed
+ * @property {number | null} failed_pages
  * @property {number} requests
  * @property {number} bytes
  * @property {number} pages_per_second
@@ -55,13 +53,44 @@
 /** @typedef {{machine: string, workspace: string, file: string, offset: number}} Whereabouts */
 
 /**
+ * @typedef {object} Visit
+ * @property {number} number
+ * @property {boolean} baseline
+ * @property {number} problems
+ * @property {{site: string, words: string, detail: string, example: string}[]} first_problems
+ * @property {Counts} changes
+ */
+
+/**
+ * @typedef {object} Channels
+ * @property {Counts} kinds Those of the last visit.
+ * @property {number} unsent
+ * @property {string} feed Its file: URL, or empty.
+ * @property {string} feed_link
+ * @property {boolean} has_unit
+ */
+
+/**
+ * @typedef {object} Gap
+ * @property {string} kind
+ * @property {number} count
+ * @property {string} example
+ * @property {string} words
+ * @property {string} remedy
+ * @property {string} settings What the form is to set for that, or empty.
+ */
+
+/** @typedef {{label: string, is_own: boolean, link: string}} Comparison */
+
+/**
  * @typedef {object} JobSummary
  * @property {string} name Of its workspace.
+ * @property {string} title What the user has called it, or empty.
  * @property {string} site
  * @property {number} starts
  * @property {Status} status
  * @property {string} failure
- * @property {{number: number, baseline: boolean, problems: number, changes: Counts} | null} visit
+ * @property {Visit | null} visit
  * @property {{issues: Counts, cases: number, grade: string, verdict: string} | null} findings
  */
 
@@ -93,27 +122,31 @@
  * @typedef {object} Field
  * @property {string} flag
  * @property {string} label
- * @property {"text" | "email" | "lines" | "tick" | "menu"} type
+ * @property {"text" | "email" | "password" | "lines" | "tick" | "menu" | "file"} type
  * @property {string} hint
  * @property {string} example
  * @property {[string, string][]} choices Values and their labels.
- * @property {boolean} is_rare It stands under "More options".
+ * @property {boolean} is_hidden A secret or a file, which is never sent back.
+ * @property {string} group Its heading under "More options", or empty.
  */
 
 /**
  * @typedef {object} Form
  * @property {Kind} kind
- * @property {string} name
+ * @property {string} name The folder that the user chose, or empty.
+ * @property {string} again The job that it was filled in from, or empty.
+ * @property {boolean} adds New sites join the job that is there.
  * @property {string[]} sites
- * @property {Record<string, string[] | undefined>} flags
+ * @property {Record<string, string[] | undefined>} flags A file's value is in base64.
  */
 
-/** @typedef {Form & {fields: Record<Kind, Field[]>, left_out?: string[]}} OpenForm */
+/** @typedef {Record<"kept" | "lacking" | "left_out", string[]>} LastRun */
+/** @typedef {Form & LastRun & {fields: Record<Kind, Field[]>}} OpenForm */
 
 /** @typedef {{id: string, text: string}} Note */
 
 /**
- * Part of `amble plan --json`, and the last two.
+ * Part of `amble plan --json`, and the last four.
  * @typedef {object} Plan
  * @property {Kind} job
  * @property {string} workspace
@@ -130,6 +163,8 @@
  * @property {Note[]} warnings
  * @property {Note[]} advice
  * @property {boolean} exists
+ * @property {boolean} restarts
+ * @property {string} may_join
  * @property {string} command
  */
 
@@ -154,6 +189,7 @@
  * @typedef {object} PageRow
  * @property {string} url
  * @property {string} title
+ * @property {string} type
  * @property {number | null} status
  * @property {string} error
  * @property {string} fetched_at
@@ -170,6 +206,7 @@
  * @property {string} redirect_to
  * @property {string} head
  * @property {string} source
+ * @property {string} [markdown]
  * @property {Piece[]} outline
  * @property {Whereabouts} [lies] Where a cluster has it.
  */
@@ -181,6 +218,7 @@
 /**
  * @typedef {object} Change
  * @property {number} id
+ * @property {number} visit
  * @property {string} kind
  * @property {"major" | "minor"} weight
  * @property {string} url

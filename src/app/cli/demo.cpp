@@ -91,7 +91,7 @@ Exit run_demo(const Invocation& invocation) {
                                     .say = tell};
     const std::atomic<bool>& interrupt = catch_interrupts();
     demo::Site site(port);
-    demo::prepare_folder(options.folder);
+    demo::prepare_folder(options.folder, site.port());
     tell(
         fmt::format("A small site is up at {} with planted faults, a rate limit\n"
                     "and pages that change. Nothing leaves this machine.\n",

@@ -61,7 +61,6 @@ Path default_folder(const Values& values, std::string_view job, const GivenPages
     if (values.find(option::dir)) {
         return values.get(option::dir);
     }
-    const std::string suffix = fmt::format(".{}.amble", job);
     const auto name_of_file = [](const Path& file) {
         return file == "-" ? "stdin" : file.filename().string();
     };
@@ -74,13 +73,10 @@ Path default_folder(const Values& values, std::string_view job, const GivenPages
         const Start& first = pages.starts.front();
         name = first.is_named ? std::string(first.url.host()) : name_of_file(pages.file);
     } else {
-        const std::vector<std::string> here = workspaces_here(suffix);
+        const std::vector<std::string> here = workspaces_here(workspace_name_for("", job));
         return here.size() == 1 ? here.front() : "";
     }
-    // An IPv6 address's brackets and colons trouble shells and other systems' disks.
-    std::erase_if(name, [](char c) { return c == '[' || c == ']'; });
-    std::ranges::replace(name, ':', '-');
-    return name.substr(0, 200) + suffix;
+    return workspace_name_for(std::move(name), job);
 }
 
 /// "sites.txt" is as good a host as any other, so only the file itself shows the slip.

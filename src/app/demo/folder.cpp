@@ -4,10 +4,13 @@
 #include <fmt/core.h>
 #include <sys/file.h>
 
+#include "base/quantity.hpp"
+
 namespace amble::demo {
 namespace {
 
 constexpr std::string_view marker_name = "made-by-demo.txt";
+constexpr std::string_view port_name = "practice-port.txt";
 
 void refuse_unless_ours(const Path& workspace) {
     if (!exists(workspace / marker_name) && !is_empty(workspace)) {
@@ -27,7 +30,7 @@ std::string workspace_name(std::string_view job) {
     return fmt::format("demo.{}.amble", job);
 }
 
-void prepare_folder(const Path& folder) {
+void prepare_folder(const Path& folder, int port) {
     std::error_code error;
     create_directories(folder, error);
     if (error) {
@@ -44,7 +47,17 @@ void prepare_folder(const Path& folder) {
         remove_all(workspace);
         create_directory(workspace);
         replace_file(workspace / marker_name, "The next `amble demo` replaces this folder.\n");
+        note_practice_port(workspace, port);
     }
+}
+
+void note_practice_port(const Path& workspace, int port) {
+    replace_file(workspace / port_name, std::to_string(port));
+}
+
+std::optional<int> practice_port(const Path& workspace) {
+    const auto port = parse_unsigned(read_file(workspace / port_name, Bytes{5}).value_or(""));
+    return port ? std::optional(static_cast<int>(*port)) : std::nullopt;
 }
 
 }  // namespace amble::demo

@@ -79,6 +79,7 @@ std::map<std::string, serve::Response> contents_of(const Edition& edition,
     const std::string this_edition = edition.number == 1 ? "first" : "later";
     const Fields figures{{"origin", origin},
                          {"price", std::to_string(12 + (3 * ((edition.number - 1) % 5)))},
+                         {"days", std::to_string(edition.number + 1)},
                          {"places", std::to_string(9 - (2 * ((edition.number - 1) % 4)))}};
     std::map<std::string, serve::Response> contents;
     std::string listed;

@@ -39,6 +39,7 @@ public:
 
     /// Of its home page.
     std::string url() const { return server_.origin() + "/"; }
+    int port() const { return server_.port(); }
     Observations observations() const;
 
     /// Publishes the next edition: a price changes, and after the first, pages come, go and move.

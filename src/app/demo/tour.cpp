@@ -23,8 +23,9 @@ public:
     void crawl() {
         heading("1. Crawl: follow the links, and archive each page");
         const Json summary = run_job("crawl", {"--delay", "100ms"});
-        note(fmt::format("{} archived and {} failed, in {}.",
+        note(fmt::format("{} and {} archived, and {} failed, in {}.",
                          counted(summary.at("archived"), "page"),
+                         counted(summary.at("documents"), "document"),
                          counted(summary.at("failed"), "link"), time_taken(summary)));
         if (const Observations seen = site_.observations(); seen.refusals > 0) {
             note(fmt::format("The site said \"too many requests\" {}, and {}.",
@@ -42,8 +43,11 @@ public:
         site_.change();
         const Json second = run_job("watch", {"--delay", "50ms"});
         for (const Json& change : second.at("changes")) {
-            note(fmt::format("{:<8} {}", change.at("kind").get<std::string>(),
-                             change.at("url").get<std::string>()));
+            const bool is_minor = change.at("weight") == "minor";
+            note(fmt::format("{:<8} {}{}",
+                             change.at(is_minor ? "weight" : "kind").get<std::string>(),
+                             change.at("url").get<std::string>(),
+                             is_minor ? " (recorded, but nobody is told)" : ""));
         }
     }
 
@@ -55,6 +59,12 @@ public:
             "Issues: {}, {} and {} on {}, in {}.", counted(issues.at("error"), "error"),
             counted(issues.at("warning"), "warning"), counted(issues.at("notice"), "notice"),
             counted(summary.at("pages"), "page"), time_taken(summary)));
+        for (const Json& issue : summary.at("checks")) {
+            if (issue.at("check") == "layout-shift") {
+                note(fmt::format("On a simulated phone, the layout jumps on {}.",
+                                 counted(issue.at("urls"), "page")));
+            }
+        }
     }
 
     void verify() {

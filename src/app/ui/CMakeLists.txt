@@ -1,19 +1,23 @@
 amble_module(
     USES base base/markup base/process base/serve formats/document formats/dom formats/html
-        engine/control engine/gate engine/remembered engine/settings engine/store results/search
-        jobs jobs/watch jobs/watch/digest cluster/control cluster/pg cluster/schema app/demo
-    PACKAGES icu-uc libcrypto nlohmann_json)
-amble_embed(${module}
-    ui/index.html
-    ui/locked.html
+        formats/url engine/control engine/gate engine/remembered engine/settings engine/store
+        results/export results/gaps results/search jobs jobs/watch jobs/watch/digest tools/why
+        cluster/control cluster/pg cluster/schema app/demo
+    PACKAGES icu-uc libcrypto nlohmann_json re2 tomlplusplus)
+amble_embed(${module} ui/index.html ui/locked.html)
+amble_embed_joined(${module} app.css
     shared/controls.css
+    shared/charts.css
     shared/diff_table.css
     ui/frame.css
     ui/jobs.css
     ui/form.css
     ui/job.css
-    ui/reading.css
+    ui/reading.css)
+amble_embed_joined(${module} app.js
     shared/elements.js
+    shared/figures.js
+    shared/routes.js
     shared/diff_table.js
     shared/keys.js
     shared/theme.js
@@ -24,10 +28,14 @@ amble_embed(${module}
     ui/charts.js
     ui/jobs.js
     ui/fields.js
+    ui/trials.js
     ui/form.js
     ui/plan.js
     ui/job.js
+    ui/upkeep.js
     ui/overview.js
+    ui/gaps.js
+    ui/alerts.js
     ui/sites.js
     ui/workers.js
     ui/pages.js

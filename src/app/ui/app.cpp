@@ -8,11 +8,14 @@
 #include "app/ui/files.hpp"
 #include "app/ui/front_page.hpp"
 #include "base/json_text.hpp"
+#include "engine/control/client.hpp"
 
 namespace amble::ui {
 namespace {
 
 constexpr int usual_port = 8417;
+/// With room for an upload of `largestUpload` in web/ui/fields.js, as base64.
+constexpr serve::Capacity capacity{.largest_body = megabytes(70)};
 
 struct Route {
     std::string_view path;
@@ -23,9 +26,18 @@ constexpr auto routes = std::to_array<Route>({
     {"/api/jobs", list_jobs},
     {"/api/job", describe_job},
     {"/api/form", last_form},
+    {"/api/try-filters", try_filters},
+    {"/api/test-channels", test_channels},
     {"/api/plan", plan_job},
     {"/api/start", start_job},
     {"/api/practice", start_practice_site},
+    {"/api/rename", rename_job},
+    {"/api/removal", describe_removal},
+    {"/api/remove", remove_job},
+    {"/api/unit", set_user_unit},
+    {"/api/gaps", list_gaps},
+    {"/api/channels", describe_channels},
+    {"/api/comparisons", list_comparisons},
     {"/api/steer", steer_job},
     {"/api/exclusions", list_exclusions},
     {"/api/exclude", add_exclusion},
@@ -131,13 +143,19 @@ serve::Response answer_to(Context& context, const serve::Request& request) {
 }  // namespace
 
 App::App(WorkspaceDirectory directory, std::optional<int> port)
-    : server_(std::make_unique<serve::LocalServer>(port, usual_port)) {
+    : server_(std::make_unique<serve::LocalServer>(port, usual_port, 1, capacity)) {
     auto cluster = directory.cluster()
                        ? std::make_unique<ClusterLink>(*directory.cluster(), directory.closing())
                        : nullptr;
     context_ =
         std::make_unique<Context>(std::move(directory), Guard(server_->port()), std::move(cluster));
     Context& context = *context_;
+    for (const std::string& name : context.directory.names()) {
+        const Path workspace = context.directory.place_for(name);
+        if (const auto status = control::read_status(workspace); status && !status->has_ended()) {
+            context.practice_sites.serve_for(workspace);
+        }
+    }
     server_->start({
         .answer =
             [&context](const serve::Request& request) {

@@ -4,9 +4,9 @@
 
 #include <mutex>
 
-#include "app/demo/site.hpp"
 #include "app/ui/cluster_link.hpp"
 #include "app/ui/guard.hpp"
+#include "app/ui/practice_sites.hpp"
 #include "app/ui/workspace_directory.hpp"
 #include "base/json_text.hpp"
 #include "engine/control/order.hpp"
@@ -25,9 +25,9 @@ struct Context {
     Guard guard;
     /// Null unless the app shows a cluster.
     std::unique_ptr<ClusterLink> cluster;
-    /// Held while a job or the practice site is being started.
+    /// Held while a job is being started or removed.
     std::mutex starting;
-    std::unique_ptr<demo::Site> practice_site;
+    PracticeSites practice_sites;
 };
 
 struct Call {
@@ -58,11 +58,25 @@ Json downloads_for(const Call& call, std::string_view job);
 /// `fallback` names a job that has no start.
 Json starts_in(sql::Connection& database, const std::string& fallback);
 Json visit_in(sql::Connection& database);
-// start_calls.cpp
+// form_calls.cpp
 Json last_form(const Call& call);
+Json try_filters(const Call& call);
+Json test_channels(const Call& call);
+Json start_practice_site(const Call& call);
+// start_calls.cpp
 Json plan_job(const Call& call);
 Json start_job(const Call& call);
-Json start_practice_site(const Call& call);
+// upkeep_calls.cpp
+/// The name that the user gave the job, or empty.
+std::string title_in(const Path& workspace);
+Json rename_job(const Call& call);
+Json describe_removal(const Call& call);
+Json remove_job(const Call& call);
+Json set_user_unit(const Call& call);
+// result_calls.cpp
+Json list_gaps(const Call& call);
+Json describe_channels(const Call& call);
+Json list_comparisons(const Call& call);
 // steering_calls.cpp
 Json steer_job(const Call& call);
 Json list_exclusions(const Call& call);

@@ -36,6 +36,7 @@ Json describe_cluster(const Call& call) {
     job.update(
         {{"name", call.text("job")},
          {"status", Json::parse(to_json(status))},
+         {"title", ""},
          {"failure", ""},
          {"visit", link.ask_sparingly("visit", visit_in)},
          {"findings", nullptr},

@@ -10,6 +10,9 @@
 namespace amble::ui {
 
 constexpr std::string_view report_path = "/report";
+constexpr std::string_view feed_path = "/changes.atom";
+/// Its `job` is "BEFORE/AFTER", or one job, for its last two audits.
+constexpr std::string_view comparison_path = "/comparison";
 
 struct Download {
     std::string_view path;

@@ -11,129 +11,123 @@
 namespace amble::ui {
 namespace {
 
-const JobType& job_of_kind(std::string_view kind) {
-    if (!is_kind_of_job(kind)) {
-        throw Failure(bad_input(fmt::format("{} is not a job", in_quotes(kind))));
-    }
-    return *find_job_type(kind);
-}
-
-/// Null if the job's form has no such field.
-const Option* offered_option(const JobType& job, std::string_view flag) {
-    for (const OfferedOption& offered : offered_by(job)) {
-        if (offered.option->name == flag) {
-            return offered.option;
-        }
-    }
-    return nullptr;
-}
-
 std::vector<std::string> texts_of(const std::vector<Value>& values) {
     std::vector<std::string> texts;
     std::ranges::transform(values, std::back_inserter(texts), &Value::text);
     return texts;
 }
 
-/// A NUL would cut a command's argument short unseen.
-std::string checked(const std::string& value, std::string_view place) {
-    if (std::ranges::any_of(value, is_control)) {
-        throw Failure(
-            bad_input(fmt::format("{}: it holds a control character", place), "type it again"));
+/// Empty if a seed file gave some: naming those would lift the address guard for them.
+std::vector<std::string> named_starts(Workspace& workspace, const SettingsMemory& memory) {
+    std::vector<std::string> sites;
+    for (const Start& start : load_starts(workspace.database())) {
+        if (memory.listed_hosts.contains(std::string(start.url.host()))) {
+            continue;
+        }
+        if (!start.is_named) {
+            return {};
+        }
+        sites.push_back(start.to_string());
     }
-    return value;
+    return sites;
+}
+
+void take_field(LastRun& last, const Option& option, const Config& config,
+                const SettingsMemory& memory) {
+    const std::string flag(option.name);
+    const std::vector<Value>& values = config.general().all(option);
+    const bool is_hidden = option.is(Option::secret) || option.is(Option::path);
+    if (last.form.saved.entries.contains(flag) ||
+        (is_hidden && !values.empty() && !option.is(Option::per_run))) {
+        last.kept.push_back(flag);
+    } else if (std::ranges::count(memory.secrets, &option,
+                                  &std::pair<std::string, const Option*>::second) > 0) {
+        last.lacking.push_back(flag);
+    } else if (!is_hidden && !values.empty()) {
+        last.form.flags[flag] = texts_of(values);
+    }
 }
 
 }  // namespace
 
-std::vector<OfferedOption> offered_by(const JobType& job) {
-    std::map<const Option*, FormField> own_fields;
-    for (const OptionGroup& group : job.options) {
-        own_fields.insert(group.own_fields.begin(), group.own_fields.end());
-    }
-    std::vector<OfferedOption> offered;
-    for (const Option* option : options_in(job.options)) {
-        const FormField& field = own_fields.try_emplace(option, option->field).first->second;
-        if (field.place > 0) {
-            offered.push_back({option, field});
-        }
-    }
-    std::ranges::stable_sort(offered, {}, [](const OfferedOption& one) { return one.field.place; });
-    return offered;
-}
-
-void Form::compare_with_remembered(const Path& folder) {
-    const JobType& job = job_of_kind(kind);
-    const Config kept = RememberedJob(folder, kind, job.options, job.profiles, {}).config();
-    for (const Config::Entry& entry : kept.in_force()) {
-        const auto field = flags.find(std::string(entry.option.name));
+void Form::compare_with_remembered(const Path& workspace) {
+    const RememberedJob remembered(workspace, kind, job().options, job().profiles, {});
+    const Config last = remembered.config_of_last_run();
+    for (const OfferedOption& offered : offered_by(job())) {
+        const Option& option = *offered.option;
+        const auto field = flags.find(std::string(option.name));
         if (field == flags.end()) {
             continue;
         }
-        const std::vector<std::string> general = texts_of(kept.general().all(entry.option));
-        if (!entry.host.empty() && field->second == general) {
-            flags.erase(field);  // As a flag, it would override the site's own table.
-        } else if (entry.host.empty() && field->second.empty()) {
+        if (field->second.empty() && (last.general().has(option) || option.is(Option::secret))) {
             forgotten.push_back(field->first);
+        } else if (field->second == texts_of(remembered.config().general().all(option))) {
+            flags.erase(field);  // As a flag, it would override a site's own table.
         }
     }
 }
 
-std::vector<std::string> Form::words() const {
-    const JobType& job = job_of_kind(kind);
-    std::vector<std::string> words{kind};
-    for (const std::string& site : sites) {
-        if (site.starts_with('-')) {
-            throw Failure(
-                bad_input(fmt::format("start URL: {} is not a web address", in_quotes(site)),
-                          "write one like example.com"));
-        }
-        words.push_back(checked(site, "start URL"));
+void Form::write_files(const Path& settings_folder) const {
+    for (const std::string& flag : forgotten) {
+        std::filesystem::remove(settings_folder / upload_name(flag));
     }
+    for (const List& list : lists) {
+        save_privately(settings_folder / list.file_name, list.contents);
+    }
+    saved.save(settings_folder);
+}
+
+std::vector<std::string> Form::words(const Path& settings_folder) const {
+    std::vector<std::string> words{kind};
+    words.insert(words.end(), sites.begin(), sites.end());
     for (const auto& [flag, values] : flags) {
-        const Option* option = offered_option(job, flag);
-        if (!option) {
-            throw Failure(bad_input(fmt::format("the app does not offer {}", in_quotes(flag)),
-                                    "give that flag in a terminal"));
-        }
         for (const std::string& value : values) {
-            const bool is_switched_on = value == "true" && option->is_switch();
-            words.push_back(is_switched_on
-                                ? "--" + flag
-                                : fmt::format("--{}={}", flag, checked(value, "--" + flag)));
+            const bool is_on = value == "true" && find_option(job().options, flag)->is_switch();
+            words.push_back(is_on ? "--" + flag : fmt::format("--{}={}", flag, value));
         }
+    }
+    for (const List& list : lists) {
+        words.push_back(
+            fmt::format("--{}={}", list.flag, (settings_folder / list.file_name).string()));
+    }
+    if (!saved.entries.empty()) {
+        words.push_back("--config=" + (settings_folder / SavedSettings::file_name).string());
     }
     for (const std::string& flag : forgotten) {
         words.push_back("--forget=" + flag);
     }
-    if (!name.empty()) {
-        words.push_back("--dir=" + name);
-    }
+    words.push_back("--dir=" + name);
     return words;
 }
 
 LastRun last_run_in(Workspace& workspace) {
-    LastRun last{{.kind = workspace.job(), .name = workspace.folder().filename()}};
-    // Those of a seed file stay in the workspace: naming them would lift the address guard for
-    // them.
-    for (const Start& start : load_starts(workspace.database())) {
-        if (!start.is_named) {
-            last.form.sites.clear();
-            break;
-        }
-        last.form.sites.push_back(start.to_string());
-    }
     const JobType& job = job_type_of(workspace);
+    const SettingsMemory memory = SettingsMemory::load(workspace, job.options);
+    LastRun last{{.kind = std::string(job.name),
+                  .name = workspace.folder().filename(),
+                  .sites = named_starts(workspace, memory),
+                  .saved = SavedSettings::load(settings_folder_for(workspace.folder()))}};
     const RememberedJob remembered(workspace.folder(), job.name, job.options, job.profiles, {});
     const Config config = remembered.config_of_last_run();
     for (const OfferedOption& offered : offered_by(job)) {
-        if (const auto& values = config.general().all(*offered.option); !values.empty()) {
-            last.form.flags[std::string(offered.option->name)] = texts_of(values);
-        }
+        take_field(last, *offered.option, config, memory);
+    }
+    const auto is_login = [&job](const std::string& flag) {
+        return offered_option(job, flag)->is(Option::credential);
+    };
+    if (!memory.logins.empty() && std::ranges::none_of(last.kept, is_login)) {
+        last.lacking.emplace_back("basic-auth");
     }
     last.left_out = remembered.not_taken_over();
-    std::erase_if(last.left_out, [&job](std::string_view flag) {
-        return flag.starts_with("--") && offered_option(job, split_once(flag.substr(2), '=').first);
+    std::erase_if(last.left_out, [&last](std::string_view typed) {
+        const std::string flag(split_once(typed.substr(2), '=').first);
+        return last.form.flags.contains(flag) || last.form.saved.entries.contains(flag);
     });
+    for (const auto& [host, option] : memory.secrets) {
+        if (!offered_option(job, option->name)) {
+            last.left_out.push_back(fmt::format("--{}", option->name));
+        }
+    }
     return last;
 }
 

@@ -3,12 +3,15 @@
 #include <fcntl.h>
 
 #include "app/ui/calls.hpp"
+#include "app/ui/fields.hpp"
 #include "app/ui/files.hpp"
-#include "engine/control/client.hpp"
+#include "app/ui/saved_settings.hpp"
+#include "base/text.hpp"
 #include "engine/store/audit_rows.hpp"
 #include "engine/store/request_log.hpp"
-#include "engine/store/site_rows.hpp"
 #include "engine/store/start_rows.hpp"
+#include "jobs/job_status.hpp"
+#include "jobs/watch/digest/wording.hpp"
 #include "jobs/watch/visit_rows.hpp"
 
 namespace amble::ui {
@@ -69,15 +72,15 @@ Json summary_of(Workspace& workspace, control::Status status) {
     if (!job) {
         throw Failure(cannot_do("its job never began", "start it again, or delete the folder"));
     }
-    if (status.has_ended() && job->keeps_frontier) {
-        // The status counts only what the run's limits let through, and the next run may lift them.
-        status.queued = site_totals(database).queued;
-    }
+    const bool has_failed = status.has_ended() && !were_all_excluded(database);
+    const std::string failure = has_failed ? process::error_in(last_words_in(workspace)) : "";
+    status.reason = with_labels(status.reason, *job);
     Json summary = starts_in(database, workspace.folder().stem());
     summary.update(
         {{"name", workspace.folder().filename()},
          {"status", Json::parse(to_json(status))},
-         {"failure", status.has_ended() ? process::error_in(last_words_in(workspace)) : ""},
+         {"title", title_in(workspace.folder())},
+         {"failure", with_labels(failure, *job, settings_folder_for(workspace.folder()))},
          {"visit", visit_in(database)},
          {"findings", findings_in(workspace)}});
     return summary;
@@ -97,17 +100,32 @@ Json starts_in(sql::Connection& database, const std::string& fallback) {
 
 Json visit_in(sql::Connection& database) {
     const auto totals = watch::latest_visit_totals(database);
-    return totals ? Json{{"number", totals->visit.value},
-                         {"baseline", totals->baseline},
-                         {"problems", totals->problems},
-                         {"changes", totals->changes}}
-                  : Json();
+    if (!totals) {
+        return nullptr;
+    }
+    const JobType& job = job_of_kind("watch");
+    Json problems = Json::array();
+    for (const WatchProblem& problem : totals->first_problems) {
+        problems.push_back(
+            {{"site", printable(problem.site)},
+             {"words", with_labels(wording::problem(problem), job)},
+             {"detail", with_labels(wording::line(problem.detail, 500), job)},
+             {"example", problem.examples.empty() ? "" : printable(problem.examples.front())}});
+    }
+    return {{"number", totals->visit.value},
+            {"baseline", totals->baseline},
+            {"problems", totals->problems},
+            {"first_problems", problems},
+            {"changes", totals->changes}};
 }
 
 Json downloads_for(const Call& call, std::string_view job) {
     Json links = Json::array();
     for (const Download& download : downloads()) {
-        if (const JobType* type = find_job_type(job); type && download.is_for(*type)) {
+        // A cluster's archives lie in its workers' folders.
+        const bool is_at_hand = !call.context.cluster || download.path.ends_with(".csv");
+        if (const JobType* type = find_job_type(job);
+            type && is_at_hand && download.is_for(*type)) {
             links.push_back(
                 {{"label", download.label},
                  {"link", call.context.guard.link_to(download.path, call.text("job"))}});
@@ -123,7 +141,7 @@ Json list_jobs(const Call& call) {
     for (const std::string& name : directory.names()) {
         try {
             const Path folder = directory.workspace(name);
-            const control::Status status = or_throw(control::read_status(folder));
+            const control::Status status = or_throw(read_job_status(folder));
             jobs.push_back(summary_of(*Workspace::open_to_read(folder), status));
         } catch (const Failure& failure) {
             unreadable.push_back({{"name", name}, {"error", failure.what()}});
@@ -134,7 +152,7 @@ Json list_jobs(const Call& call) {
 
 Json describe_job(const Call& call) {
     // The status first, so that the rest is at least as recent as an ending.
-    const control::Status status = or_throw(control::read_status(call.folder()));
+    const control::Status status = or_throw(read_job_status(call.folder()));
     const auto workspace = call.open();
     Json job = summary_of(*workspace, status);
     const std::string kind = job.at("status").at("job");

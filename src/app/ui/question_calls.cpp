@@ -3,8 +3,22 @@
 #include "app/ui/calls.hpp"
 #include "base/text.hpp"
 #include "results/search/search.hpp"
+#include "tools/why/answer.hpp"
 
 namespace amble::ui {
+namespace {
+
+/// Empty if that job never requested it.
+std::string requests_in(const Path& folder, const why::Question& question) {
+    try {
+        const why::Answer answer = why::answer(*Workspace::open_to_read(folder), question);
+        return answer.request_count > 0 ? to_text(answer) : "";
+    } catch (const Failure& failure) {
+        return "Its log cannot be read: " + failure.error().cause;
+    }
+}
+
+}  // namespace
 
 Json search_text(const Call& call) {
     const search::Request request{.query = call.text("words"),
@@ -34,10 +48,21 @@ Json verify_conduct(const Call& call) {
 }
 
 Json explain_why(const Call& call) {
-    const process::Output output = call.context.directory.run(
-        {"why", call.flag(), "--", printable(trim(call.text("subject")))});
+    const WorkspaceDirectory& directory = call.context.directory;
+    const std::string subject = printable(trim(call.text("subject")));
+    const process::Output output = directory.run({"why", call.flag(), "--", subject});
     output.require(1);
-    return {{"text", output.text()}};
+    // The site's owner does not care which job it was.
+    const why::Question question{or_throw(why::Subject::parse(subject))};
+    Json others = Json::array();
+    for (const std::string& name : directory.names()) {
+        if (const std::string text =
+                name == call.text("job") ? "" : requests_in(directory.place_for(name), question);
+            !text.empty()) {
+            others.push_back({{"job", name}, {"text", text}});
+        }
+    }
+    return {{"text", output.text()}, {"others", others}};
 }
 
 }  // namespace amble::ui

@@ -3,86 +3,54 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 
-#include "app/ui/calls.hpp"
-#include "app/ui/form.hpp"
+#include "app/ui/submission.hpp"
+#include "app/ui/user_unit.hpp"
 #include "base/text.hpp"
 #include "engine/control/client.hpp"
-#include "engine/settings/common_options.hpp"
 
 namespace amble::ui {
 namespace {
 
 constexpr Duration patience_for_start = 30s;
 
-Form form_in(const Call& call) {
-    Form form{.kind = call.text("kind"), .name = call.text("name")};
-    call.input.at("sites").get_to(form.sites);
-    call.input.at("flags").get_to(form.flags);
-    if (!form.name.empty()) {
-        form.compare_with_remembered(call.context.directory.place_for(form.name));
-    }
-    return form;
-}
-
-Json field_json(const JobType& job, const Option& option, const FormField& field) {
-    Json choices = Json::array();
-    for (const auto& [value, label] : field.choices) {
-        choices.push_back(Json::array({value, label}));
-    }
-    if (&option == &option::profile) {
-        for (const Profile& profile : job.profiles({})) {
-            const std::string_view label = profile.label.empty() ? profile.name : profile.label;
-            choices.push_back(Json::array({choices.empty() ? "" : profile.name, label}));
+/// It also checks the form as the job will. A list's bad lines are among its warnings.
+Json plan_of(const Submission& submission, const WorkspaceDirectory& directory) {
+    const process::Output output = submission.run(directory, {"plan"}, "--json");
+    Json plan = Json::parse(output.text());
+    for (const char* notes : {"warnings", "advice"}) {
+        for (Json& note : plan.at(notes)) {
+            note["text"] = with_labels(note.at("text"), submission.form.job());
         }
     }
-    std::string_view type = option.value_name == "EMAIL" ? "email" : "text";
-    if (option.is_switch() || option.is(Option::repeatable)) {
-        type = option.is_switch() ? "tick" : "lines";
-    }
-    return {{"flag", option.name},
-            {"label", field.label},
-            {"type", choices.empty() ? type : "menu"},
-            {"hint", field.hint},
-            {"example", field.example},
-            {"choices", choices},
-            {"is_rare", field.place > FormField::more}};
-}
-
-/// By job.
-Json fields_json() {
-    Json fields;
-    for (const JobType* job : job_types()) {
-        Json& list = fields[std::string(job->name)] = Json::array();
-        for (const auto& [option, field] : offered_by(*job)) {
-            list.push_back(field_json(*job, *option, field));
+    for (const std::string_view line : split(output.err, "\n")) {
+        if (const auto [mark, text] = split_once(line, ' '); mark == "warning:") {
+            plan["warnings"].push_back({{"id", "input"}, {"text", text}});
         }
     }
-    return fields;
+    return plan;
 }
 
-/// It also checks the form as the job will, and names the workspace.
-Json plan_of(const Form& form, const WorkspaceDirectory& directory) {
-    std::vector<std::string> words = form.words();
-    words.insert(words.begin(), "plan");
-    words.emplace_back("--json");
-    const process::Output output = directory.run(std::move(words));
-    output.require();
-    return Json::parse(output.text());
-}
-
-std::string as_typed(const Form& form) {
+std::string as_typed(const Submission& submission) {
     std::string line = "amble";
-    for (const std::string& word : form.words()) {
+    for (const std::string& word :
+         submission.form.words(settings_folder_for(submission.workspace))) {
         line += " " + for_shell(word);
     }
     return line;
 }
 
-void refuse_if_busy(const Path& folder) {
-    if (const auto status = control::read_status(folder); status && !status->has_ended()) {
+/// A watch that is between visits takes new settings by starting again. Throws for any other job
+/// that is running.
+bool needs_restart(const Path& folder) {
+    const auto status = control::read_status(folder);
+    if (!status || status->has_ended()) {
+        return false;
+    }
+    if (status->job != "watch" || status->state != control::State::waiting) {
         throw Failure(cannot_do(fmt::format("{} is running already", folder.filename().string()),
                                 "stop it first, or give this job another folder"));
     }
+    return true;
 }
 
 bool has_begun(const Path& folder, const process::Child& job) {
@@ -91,13 +59,14 @@ bool has_begun(const Path& folder, const process::Child& job) {
 }
 
 /// Returns once the job can be steered, or has ended. Throws if it never began.
-void launch_job(const Form& form, const WorkspaceDirectory& directory) {
-    const Path folder = directory.place_for(form.name);
+void launch_job(const Submission& submission, const WorkspaceDirectory& directory) {
+    const Path& folder = submission.workspace;
     const Path output_path = folder / output_name;
+    const Path files = settings_folder_for(folder);
     const bool is_new = create_directory(folder);
     const File output =
         or_throw(File::open(output_path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW));
-    std::vector<std::string> words = form.words();
+    std::vector<std::string> words = submission.form.words(files);
     words.emplace_back("--quiet");
     process::Child job(
         {.arguments = std::move(words), .folder = directory.folder(), .is_detached = true},
@@ -115,50 +84,46 @@ void launch_job(const Form& form, const WorkspaceDirectory& directory) {
         std::filesystem::remove(output_path, kept);
         if (is_new) {
             std::filesystem::remove(folder, kept);
+            std::filesystem::remove_all(files, kept);
         }
-        throw Failure(error);
+        throw Failure(
+            Error{error.kind, with_labels(error.message(), submission.form.job(), files)});
     }
 }
 
 }  // namespace
 
-Json last_form(const Call& call) {
-    if (call.text("job").empty()) {
-        return {{"fields", fields_json()}};
-    }
-    const auto [form, left_out] = last_run_in(*call.open());
-    return {{"fields", fields_json()}, {"kind", form.kind},   {"name", form.name},
-            {"sites", form.sites},     {"flags", form.flags}, {"left_out", left_out}};
-}
-
 Json plan_job(const Call& call) {
-    const Form form = form_in(call);
-    Json plan = plan_of(form, call.context.directory);
-    const Path folder = call.context.directory.place_for(plan.at("workspace"));
-    refuse_if_busy(folder);
-    plan["exists"] = Workspace::exists_at(folder);
-    plan["command"] = as_typed(form);
+    const Submission submission = Submission::of(call);
+    Json plan = plan_of(submission, call.context.directory);
+    plan.update({{"restarts", needs_restart(submission.workspace)},
+                 {"exists", Workspace::exists_at(submission.workspace)},
+                 {"may_join", submission.may_join},
+                 {"command", as_typed(submission)}});
     return plan;
 }
 
 Json start_job(const Call& call) {
-    const WorkspaceDirectory& directory = call.context.directory;
-    Form form = form_in(call);
     const std::scoped_lock lock(call.context.starting);
-    form.name = plan_of(form, directory).at("workspace");
-    refuse_if_busy(directory.place_for(form.name));
-    launch_job(form, directory);
-    return {{"name", form.name}};
-}
-
-Json start_practice_site(const Call& call) {
-    const std::scoped_lock lock(call.context.starting);
-    std::unique_ptr<demo::Site>& site = call.context.practice_site;
-    if (!site) {
-        site = std::make_unique<demo::Site>();
-        site->keep_changing(1min);
+    const Submission submission = Submission::of(call);
+    const auto& [form, workspace, may_join] = submission;
+    plan_of(submission, call.context.directory);
+    if (needs_restart(workspace)) {
+        or_throw(control::steer(workspace, {control::Order::Verb::stop}));
     }
-    return {{"url", site->url()}};
+    const bool had_unit = Workspace::exists_at(workspace) && has_user_unit(workspace);
+    remove_user_unit(workspace);
+    if (!Workspace::exists_at(workspace)) {
+        remove_all(settings_folder_for(workspace));  // Of a job that was deleted by hand.
+    }
+    form.write_files(settings_folder_for(workspace));
+    call.context.practice_sites.serve_for(workspace);
+    launch_job(submission, call.context.directory);
+    call.context.practice_sites.note_job(workspace, form.sites.empty() ? "" : form.sites.front());
+    if (had_unit && form.flags.contains("daemon") && !form.flags.at("daemon").empty()) {
+        write_user_unit(workspace);
+    }
+    return {{"name", form.name}};
 }
 
 }  // namespace amble::ui

@@ -1,6 +1,7 @@
 // Orders to a running job, and the user's exclusions.
 
 #include "app/ui/calls.hpp"
+#include "app/ui/user_unit.hpp"
 #include "engine/control/client.hpp"
 #include "engine/gate/exclusion_file.hpp"
 #include "engine/gate/host_map.hpp"
@@ -25,7 +26,13 @@ control::Order order_in(const Call& call) {
 }
 
 Json steer_job(const Call& call) {
-    const control::Order order = order_in(call);
+    using Verb = control::Order::Verb;
+    const auto order = call.text("verb") == "visit" ? control::Order{Verb::visit} : order_in(call);
+    if (order.verb == Verb::stop) {
+        remove_user_unit(call.folder());  // Or the next restart would undo the order.
+    } else {
+        call.context.practice_sites.serve_for(call.folder());
+    }
     return {{"state", name_of(or_throw(control::steer(call.folder(), order)).status.state)}};
 }
 

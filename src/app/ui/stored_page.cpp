@@ -15,6 +15,7 @@
 #include "formats/dom/text.hpp"
 #include "formats/html/charset.hpp"
 #include "formats/html/media_type.hpp"
+#include "results/export/page_text.hpp"
 
 namespace amble::ui {
 namespace {
@@ -86,7 +87,8 @@ Json as_lines(std::string_view text) {
     return Json::array({Json{{"tag", "pre"}}, shortened(text, longest_source), nullptr});
 }
 
-void add_contents(Json& page, Workspace& workspace, const Url& url, const ArchivePlace& place) {
+void add_contents(Json& page, Workspace& workspace, const Url& url, PageId id,
+                  const ArchivePlace& place) {
     const warc::StoredResponse stored = or_throw(workspace.archives().read(place));
     page["head"] = stored.head.raw();
     const std::string_view declared = stored.head.find("Content-Type").value_or("");
@@ -100,8 +102,9 @@ void add_contents(Json& page, Workspace& workspace, const Url& url, const Archiv
         }
         return;
     }
-    const std::string source = html::decode_document(stored.content, declared).text;
+    std::string source = html::decode_document(stored.content, declared).text;
     page["source"] = shortened(source, longest_source);
+    source = load_rendering(workspace.database(), id).value_or(source);
     if (!is_html) {
         page["outline"] = as_lines(source);
     } else if (const auto document = dom::Document::parse(dom::with_chunks_in_place(source))) {
@@ -134,7 +137,9 @@ Json show_stored_page(const Call& call) {
               {"source", ""},
               {"outline", Json::array()}};
     if (copy.place) {
-        add_contents(page, *workspace, *url, *copy.place);
+        add_contents(page, *workspace, *url, copy.id, *copy.place);
+        const auto content = or_throw(StoredPage(*workspace, copy).read({.markdown = true}));
+        page["markdown"] = content ? shortened(content->markdown, longest_source) : "";
     }
     return page;
 }

@@ -6,8 +6,10 @@
 #include "base/text.hpp"
 #include "cluster/control/exclusions.hpp"
 #include "engine/gate/exclusion_file.hpp"
+#include "engine/settings/parsers.hpp"
 #include "engine/store/page_queries.hpp"
 #include "engine/store/site_rows.hpp"
+#include "jobs/job_status.hpp"
 #include "jobs/watch/digest/diff_json.hpp"
 #include "jobs/watch/visit_rows.hpp"
 
@@ -18,6 +20,14 @@ namespace {
 ListRequest listing_in(const Call& call) {
     return {lowercase(trim(call.text("filter"))), rows_at_once + 1,
             call.input.value("offset", std::uint64_t{0})};
+}
+
+PageChoice choice_in(const Call& call) {
+    using enum PageChoice;
+    const std::string show = call.text("show");
+    return show.empty() ? pages
+                        : or_throw(parse_choice<PageChoice>(
+                              show, {{"failed", failed_pages}, {"documents", documents}}));
 }
 
 template <class Row>
@@ -37,6 +47,7 @@ std::string shown_title(std::string_view title) {
 Json page_as_json(const PageRow& page) {
     return {{"url", page.url},
             {"title", shown_title(page.title)},
+            {"type", printable(split_once(page.content_type, ';').first)},
             {"status", or_null(page.status)},
             {"error", printable(page.error)},
             {"fetched_at", format_time(page.fetched_at)}};
@@ -45,6 +56,7 @@ Json page_as_json(const PageRow& page) {
 Json change_as_json(const watch::ListedChange& listed) {
     const PageChange& change = listed.change;
     return {{"id", listed.id.value},
+            {"visit", listed.visit.value},
             {"kind", name_of(change.kind)},
             {"weight", name_of(change.weight)},
             {"url", change.url},
@@ -68,7 +80,8 @@ Json list_sites(const Call& call) {
         Json part = part_of(sites.rows, [&](const SiteRow& site) -> Json {
             return {
                 {"site", site.name},
-                {"reason", printable(site.reason)},
+                {"reason",
+                 printable(was_excluded(site) && !excluded.covering(site.name) ? "" : site.reason)},
                 {"pages", site.pages},
                 {"queued", site.queued},
                 {"bytes", site.bytes.count},
@@ -86,8 +99,7 @@ Json list_sites(const Call& call) {
 
 Json list_pages(const Call& call) {
     return call.read("pages", [&](sql::Connection& database) {
-        const auto pages =
-            amble::list_pages(database, listing_in(call), call.input.value("failed", false));
+        const auto pages = amble::list_pages(database, listing_in(call), choice_in(call));
         Json part = part_of(pages.rows, page_as_json);
         if (pages.searched_of > ListRequest::most_searched) {
             part["note"] = fmt::format(

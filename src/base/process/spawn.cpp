@@ -13,14 +13,6 @@
 namespace amble::process {
 namespace {
 
-/// By its real name if that still exists, so that `ps` calls the child amble.
-std::string own_program() {
-    constexpr const char* link = "/proc/self/exe";
-    std::error_code replaced;
-    const Path path = std::filesystem::canonical(link, replaced);
-    return replaced ? link : path.string();
-}
-
 std::vector<std::string> environment_with(std::vector<std::string> entries) {
     const std::vector<std::string> given = entries;
     for (char** ours = environ; *ours != nullptr; ++ours) {
@@ -47,6 +39,13 @@ short flags_for(const Launch& launch) {
 }
 
 }  // namespace
+
+std::string own_program() {
+    constexpr const char* link = "/proc/self/exe";
+    std::error_code replaced;
+    const Path path = std::filesystem::canonical(link, replaced);
+    return replaced ? link : path.string();
+}
 
 pid_t spawn(const Launch& launch, const Streams& streams) {
     posix_spawn_file_actions_t actions{};

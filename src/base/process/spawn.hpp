@@ -31,6 +31,9 @@ struct Streams {
     int err = -1;
 };
 
+/// The running amble: by its real name if that still exists, so that `ps` calls a child amble.
+std::string own_program();
+
 /// Starts a process with every signal as a new program expects it, and with no descriptor of ours
 /// but these. The caller must wait for it. Throws `Failure` if it cannot be started.
 pid_t spawn(const Launch& launch, const Streams& streams);

@@ -6,8 +6,8 @@
 
 namespace amble::serve {
 
-LocalServer::LocalServer(std::optional<int> chosen, int usual, int host)
-    : address_(fmt::format("127.0.0.{}", host)) {
+LocalServer::LocalServer(std::optional<int> chosen, int usual, int host, const Capacity& capacity)
+    : Server(capacity), address_(fmt::format("127.0.0.{}", host)) {
     if (!bind(address_, chosen.value_or(usual)) && (chosen || !bind(address_, 0))) {
         const int cause = errno;
         const Error failure =

@@ -112,6 +112,8 @@ void ControlChannel::carry_out(const Order& order, const std::string& host) {
         orders_.slowed[host] = order.gap;
     } else if (order.verb == Order::Verb::slow) {
         orders_.slowed.erase(host);
+    } else if (order.verb == Order::Verb::visit) {
+        is_told_to_visit_ = true;
     } else {
         is_told_to_pause_ = order.verb == Order::Verb::pause;
     }
@@ -289,6 +291,11 @@ void ControlChannel::idle(Workspace& workspace, Time next_visit) {
         workspace.commit();
         acknowledge();
     }
+}
+
+bool ControlChannel::take_order_to_visit() {
+    const std::scoped_lock lock(mutex_);
+    return std::exchange(is_told_to_visit_, false);
 }
 
 void ControlChannel::retire(Workspace& workspace) {

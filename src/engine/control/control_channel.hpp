@@ -84,6 +84,8 @@ public:
 
     /// A daemon calls this a few times a second between visits.
     void idle(Workspace& workspace, Time next_visit);
+    /// Whether it was told to visit since the last call.
+    bool take_order_to_visit();
     /// A daemon calls this when it exits between visits.
     void retire(Workspace& workspace);
 
@@ -112,6 +114,7 @@ private:
     Time last_activity_;
     bool is_told_to_pause_ = false;
     bool is_told_to_stop_ = false;
+    bool is_told_to_visit_ = false;
     bool is_unknown_host_ = false;
     Result<> opened_;
     /// Version numbers of the orders: the latest given, taken by the job, and carried out.

@@ -12,8 +12,8 @@ namespace amble::control {
 namespace {
 
 /// In the order of `Order::Verb`.
-constexpr std::array<std::string_view, 6> verb_names = {"status", "pause", "resume",
-                                                        "stop",   "skip",  "slow"};
+constexpr std::array<std::string_view, 7> verb_names = {"status", "pause", "resume", "stop",
+                                                        "skip",   "slow",  "visit"};
 
 }  // namespace
 

@@ -10,7 +10,8 @@
 namespace amble::control {
 
 struct Order {
-    enum class Verb { status, pause, resume, stop, skip, slow };
+    /// `visit` makes a watch's daemon visit its sites now, if it is between visits.
+    enum class Verb { status, pause, resume, stop, skip, slow, visit };
 
     Verb verb = Verb::status;
     /// For `skip` and `slow`, from `parse_named_host`. It covers its subdomains.

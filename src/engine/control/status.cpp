@@ -39,6 +39,7 @@ void each_plain_field(auto& status, auto visit) {
     visit("pages", status.pages);
     visit("queued", status.queued);
     visit("failed", status.failed);
+    visit("failed_pages", status.failed_pages);
     visit("sites", status.sites);
     visit("requests", status.requests);
     visit("open_requests", status.open);

@@ -66,6 +66,8 @@ struct Status {
     std::uint64_t sites = 0;
     /// Of this run, or the latest visit.
     std::uint64_t failed = 0;
+    /// For a crawl in one workspace: its pages that stand failed, from whichever run.
+    std::optional<std::uint64_t> failed_pages;
     /// Since `started_at`.
     std::uint64_t requests = 0;
     std::array<std::uint64_t, response_classes.size()> responses{};

@@ -111,10 +111,10 @@ std::string to_text(const Status& status, std::string_view place) {
     if (status.started_at != Time()) {
         text += describe_times(status);
     }
-    text +=
-        labelled("Pages", fmt::format("{} done, {} queued, {} failed, on {}",
-                                      format_count(status.pages), format_count(status.queued),
-                                      format_count(status.failed), counted(status.sites, "site")));
+    text += labelled("Pages", fmt::format("{} done, {} queued, {} failed, on {}",
+                                          format_count(status.pages), format_count(status.queued),
+                                          format_count(status.failed_pages.value_or(status.failed)),
+                                          counted(status.sites, "site")));
     text += labelled("Requests", describe_requests(status));
     text += labelled("Received",
                      fmt::format("{}, {} a response on average", format_bytes(status.received),

@@ -12,6 +12,9 @@
 namespace amble {
 namespace {
 
+/// The request log has a run's flags too, but a daemon may end before its first visit logs one.
+constexpr std::string_view last_flags_fact = "last_flags";
+
 std::string flag_for(const std::string& host, const Option& option) {
     return fmt::format("{}--{}", host.empty() ? "" : fmt::format("[{}] ", host), option.name);
 }
@@ -70,7 +73,9 @@ RememberedJob::RememberedJob(Path folder, std::string_view job, const OptionGrou
         if (!holds_other_job_) {
             memory_ = SettingsMemory::load(*workspace, options);
             const std::string recorded = latest_settings(workspace->database());
-            last_run_ = described_flags(recorded, options);
+            last_run_ = described_flags(
+                workspace->fact<std::optional<std::string>>(last_flags_fact).value_or(recorded),
+                options);
             holds_password_ = without_logins(recorded, true) != recorded;
         }
     }
@@ -271,6 +276,7 @@ void RememberedJob::save(Workspace& workspace, const Settings& settings,
     for (const Start& start : listed) {
         next.listed_hosts.emplace(start.url.host());
     }
+    workspace.set_fact(last_flags_fact, config_.describe());
     next.save(workspace);
 }
 

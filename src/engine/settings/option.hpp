@@ -10,20 +10,21 @@
 namespace amble {
 
 /// How the web app's form offers an option. Whoever has the app's link can set it, so offer none
-/// that runs a program, names a file or opens up the network.
+/// that runs a program or opens up the network. For a file, the form takes its contents.
 struct FormField {
     struct Choice {
         std::string_view value;
         std::string_view label;
     };
 
-    /// A field with a higher `place` stands under "More options".
+    /// The `place` of a field that stands under "More options", in its option's group.
     static constexpr int more = 100;
 
     /// Fields are sorted by it. 0 if the option is not offered.
     int place = 0;
     std::string_view label;
     std::string_view example;
+    /// If it is empty, a field under "More options" shows the option's help.
     std::string_view hint;
     std::span<const Choice> choices;
 };

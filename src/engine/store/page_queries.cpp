@@ -122,23 +122,36 @@ void each_page_state(sql::Connection& database,
         });
 }
 
-ListedRows<PageRow> list_pages(sql::Connection& database, const ListRequest& listing, bool failed) {
+ListedRows<PageRow> list_pages(sql::Connection& database, const ListRequest& listing,
+                               PageChoice choice) {
     ListedRows<PageRow> listed;
     const bool is_cluster = database.is_cluster();
     const auto sites =
         is_cluster ? sites_to_search(database, listing.filter, listed) : std::nullopt;
+    const bool sorts = !is_cluster && database.value<std::int64_t>("SELECT max(id) FROM pages") <=
+                                          ListRequest::most_searched;
     listed.rows = pages_table.all(
         database,
-        {"SELECT {columns} FROM pages WHERE NOT is_asset AND (url GLOB $1 OR title GLOB $1) "
-         "AND (NOT $2 OR status IS NULL OR status >= 400) ORDER BY id LIMIT $3 OFFSET $4",
-         "SELECT * FROM (SELECT {columns} FROM amble.pages WHERE NOT is_asset "
+        {"SELECT {columns} FROM (SELECT * FROM (SELECT * FROM pages "
+         "  WHERE iif($7, is_asset AND is_linked, NOT is_asset) AND (url GLOB $1 OR title GLOB $1) "
+         "  AND (NOT $2 OR status IS NULL OR status >= 400) "
+         "  ORDER BY id LIMIT iif($8, -1, $3 + $4)) "
+         "ORDER BY iif($8, url, '') COLLATE naturally, id LIMIT $3 OFFSET $4)",
+         "SELECT * FROM (SELECT {columns} FROM amble.pages "
+         "  WHERE CASE WHEN $7 THEN is_asset AND is_linked ELSE NOT is_asset END "
          "  AND ($5::bigint[] IS NULL OR site = ANY ($5)) LIMIT $6) some_pages "
          "WHERE (strpos(lower(url), lower($1)) > 0 OR strpos(lower(title), lower($1)) > 0) "
          "AND (NOT $2 OR status IS NULL OR status >= 400) "
          "ORDER BY fetched_at, url LIMIT $3 OFFSET $4"},
-        is_cluster ? listing.filter : glob_in_any_case(listing.filter), failed, listing.most,
-        listing.offset, sites, ListRequest::most_searched);
+        is_cluster ? listing.filter : glob_in_any_case(listing.filter),
+        choice == PageChoice::failed_pages, listing.most, listing.offset, sites,
+        ListRequest::most_searched, choice == PageChoice::documents, sorts);
     return listed;
+}
+
+std::uint64_t count_failed_pages(sql::Database& database) {
+    return database.value<std::uint64_t>(
+        "SELECT count(*) FROM pages WHERE NOT is_asset AND (status IS NULL OR status >= 400)");
 }
 
 std::uint64_t count_pages(sql::Connection& database) {

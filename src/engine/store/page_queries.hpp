@@ -28,8 +28,15 @@ std::optional<LocatedPage> locate_best_copy(sql::Connection& database, std::stri
 /// With where the page redirects. That is where its good copy does, if it has one.
 void each_page_state(sql::Connection& database,
                      const std::function<void(const PageRow&, const std::string&)>& visit);
-/// By their URL or title. `failed` leaves only those without a good answer.
-ListedRows<PageRow> list_pages(sql::Connection& database, const ListRequest& listing, bool failed);
+
+enum class PageChoice { pages, failed_pages, documents };
+
+/// Those whose URL or title matches. A workspace gives them by URL, unless it has more than
+/// `ListRequest::most_searched`; then, as in a cluster, they are in the order fetched.
+ListedRows<PageRow> list_pages(sql::Connection& database, const ListRequest& listing,
+                               PageChoice choice);
+/// Pages whose latest request got an error status, or no answer.
+std::uint64_t count_failed_pages(sql::Database& database);
 /// Assets aside.
 std::uint64_t count_pages(sql::Connection& database);
 bool has_pages_of(sql::Connection& database, std::string_view site);

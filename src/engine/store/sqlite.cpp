@@ -5,6 +5,7 @@
 
 #include <cerrno>
 
+#include "base/natural_order.hpp"
 #include "base/text.hpp"
 
 namespace amble::sql {
@@ -30,6 +31,11 @@ std::string with_numbered_parameters(std::string sql) {
         }
     }
     return sql;
+}
+
+int collate_naturally(void* /*context*/, int a_size, const void* a, int b_size, const void* b) {
+    return compare_naturally({static_cast<const char*>(a), static_cast<std::size_t>(a_size)},
+                             {static_cast<const char*>(b), static_cast<std::size_t>(b_size)});
 }
 
 }  // namespace
@@ -136,6 +142,7 @@ bool Database::open_file(const std::string& name, int flags) {
     connection_.reset(connection);
     sqlite3_db_config(connection, SQLITE_DBCONFIG_MAINDBNAME, "amble");  // "main" still works.
     sqlite3_busy_timeout(connection, busy_timeout_ms);
+    sqlite3_create_collation(connection, "naturally", SQLITE_UTF8, nullptr, collate_naturally);
     // SQLite reads nothing until it is first asked something.
     return status == SQLITE_OK && sqlite3_exec(connection, "PRAGMA schema_version", nullptr,
                                                nullptr, nullptr) == SQLITE_OK;

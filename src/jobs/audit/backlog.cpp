@@ -317,8 +317,8 @@ bool Backlog::has_any() const {
 }
 
 std::uint64_t Backlog::pages_waiting() const {
-    return settings_.max_pages ? std::min(pages_waiting_, *settings_.max_pages - pages_taken_)
-                               : pages_waiting_;
+    const std::uint64_t room = settings_.max_pages ? *settings_.max_pages - pages_taken_ : 0;
+    return room > 0 ? std::min(pages_waiting_, room) : pages_waiting_;
 }
 
 Backlog::Unread Backlog::unread() const {

@@ -101,6 +101,7 @@ public:
     /// Whether any waits that may yet be taken.
     bool has_pages() const;
     bool has_any() const;
+    /// As many as `--max-pages` has room for. At that limit, all that it leaves out.
     std::uint64_t pages_waiting() const;
     Unread unread() const;
 

@@ -16,10 +16,19 @@ namespace option {
 using namespace amble::option;
 
 inline constexpr TypedOption require{
-    "require", "NAME=MATCH", parse_custom_check,
-    "Warn of pages that lack CSS, CSS@attribute or re:RE; repeatable", pairs};
-inline constexpr TypedOption forbid{"forbid", "NAME=MATCH", parse_custom_check,
-                                    "Warn of pages that have it; repeatable", pairs};
+    "require",
+    "NAME=MATCH",
+    parse_custom_check,
+    "Warn of pages that lack CSS, CSS@attribute or re:RE; repeatable",
+    pairs,
+    {more, "Every page must have", "e.g. analytics=script[src*=stats]"}};
+inline constexpr TypedOption forbid{"forbid",
+                                    "NAME=MATCH",
+                                    parse_custom_check,
+                                    "Warn of pages that have it; repeatable",
+                                    pairs,
+                                    {more, "No page may have", "e.g. draft=re:TODO",
+                                     "NAME=CSS, NAME=CSS@attribute or NAME=re:RE on each line."}};
 
 }  // namespace option
 

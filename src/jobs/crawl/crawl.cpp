@@ -185,9 +185,11 @@ void Crawl::settle(CrawlItem& item, Settled how) {
 }
 
 void Crawl::count(Progress& progress) const {
-    progress.done = budget_.pages();
+    const bool is_refreshing =
+        refresh_.is_under_way() && queue_.queued() > 0 && engine_.coordinator().holds_whole_job();
+    progress.done = is_refreshing ? refresh_.pages_reached() : budget_.pages();
     // The queue is capped at what --max-pages still allows. At the limit, the whole queue is shown.
-    const std::uint64_t room = budget_.pages_left().value_or(0);
+    const std::uint64_t room = is_refreshing ? 0 : budget_.pages_left().value_or(0);
     progress.queued = room > 0 ? std::min(queue_.queued(), room) : queue_.queued();
     progress.failed = tally_.failed();
 }

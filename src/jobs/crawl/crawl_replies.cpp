@@ -127,6 +127,9 @@ void Crawl::note_page(const CrawlItem& item, const PageRow& page,
     if (change) {
         changes_table.save(database_, *change);
     }
+    if (round && !page.is_asset) {
+        refresh_.count_page();
+    }
     if (!change || change->kind != "gone") {
         const bool is_unchanged = previous && page.status == previous->status &&
                                   page.status < 400 && page.redirect_to == previous->redirect_to &&

@@ -53,6 +53,8 @@ Refresh::Refresh(RunContext& run, const CrawlSettings& settings, CrawlQueue& que
     }
     if (const auto under_way = round()) {
         rounds_table.save(run.database(), *under_way);
+        pages_reached_ = run.database().value<std::uint64_t>(
+            "SELECT count(*) FROM pages WHERE NOT is_asset AND fetched_at >= ?", began_);
     }
 }
 

@@ -18,6 +18,9 @@ public:
     std::optional<RoundId> round() const;
     /// Whether a round is under way that has not reached the page.
     bool is_stale(const PageRow& page) const { return began_ && page.fetched_at < *began_; }
+    /// How many pages the round has revisited or found.
+    std::uint64_t pages_reached() const { return pages_reached_; }
+    void count_page() { ++pages_reached_; }
     /// Queues a new round's pages, those that change most first, without the known dead ends.
     void queue_pages(const traps::TrapDetector& traps);
     /// The same for stale pages that another worker has handed over.
@@ -39,6 +42,7 @@ private:
     CrawlQueue& queue_;
     std::optional<Time> began_;
     bool is_new_ = false;
+    std::uint64_t pages_reached_ = 0;
 };
 
 }  // namespace amble::crawl

@@ -44,7 +44,8 @@ void keep_alerts(Digest& digest, const WatchSettings& settings) {
     for (PageChange& change : digest.changes) {
         const std::vector<Pattern>& alerts = interest_for(change, settings).alerts;
         if (!alerts.empty()) {
-            const std::string title = change.kind == ChangeKind::added ? "@@\n+" + change.title : "";
+            const std::string title =
+                change.kind == ChangeKind::added ? "@@\n+" + change.title : "";
             if (!has_alert(untold_part_of_diff(change), alerts) && !has_alert(title, alerts)) {
                 continue;
             }

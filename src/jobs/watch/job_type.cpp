@@ -15,6 +15,7 @@
 #include "jobs/watch/problems.hpp"
 #include "jobs/watch/replay/replay.hpp"
 #include "jobs/watch/tables.hpp"
+#include "jobs/watch/test_message.hpp"
 
 namespace amble::watch {
 namespace {
@@ -83,6 +84,10 @@ GivenPages read_given_pages(const Config& config) {
 
 Exit run(JobHost& host) {
     const PreparedWatch job = prepare(host);
+    if (job.setup.settings.get(option::send_test)) {
+        send_test_messages(job, host.interrupt());
+        return Exit::done;
+    }
     Workspace& workspace = host.open_workspace();
     Watcher watcher(workspace, job.setup.settings, job.settings, job.sources, host.interrupt(),
                     host.channel());

@@ -236,6 +236,16 @@ void post_digest(sql::Database& database, const WatchSettings& settings, VisitRo
     visit.told_change = std::max(visit.told_change, last_change(database));
 }
 
+DeliveryOptions delivery_options(const Settings& settings, const std::atomic<bool>& interrupt) {
+    const SiteSettings& general = settings.sites.general;
+    return {.user_agent = general.identity.user_agent,
+            .proxy = general.proxy,
+            .ca_file = general.ca_file,
+            .fixed_answers = settings.fixed_answers,
+            .dns_servers = settings.dns_servers,
+            .interrupted = [&interrupt] { return interrupt.load(); }};
+}
+
 void deliver_outbox(Workspace& workspace, const WatchSettings& settings,
                     const DeliveryOptions& options, Log& log) {
     Sender(workspace, settings, options, log).run();

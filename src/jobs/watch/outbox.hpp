@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+
 #include "engine/loop/log.hpp"
 #include "engine/store/workspace.hpp"
 #include "jobs/watch/notify/message.hpp"
@@ -17,6 +19,9 @@ extern const sql::Table<Message> outbox_table;
 /// heartbeat is due. Call it before the visit's problems are saved. `counts` is by site.
 void post_digest(sql::Database& database, const WatchSettings& settings, VisitRow& visit,
                  const StringMap<VisitCounts>& counts);
+
+/// The arguments must outlive it.
+DeliveryOptions delivery_options(const Settings& settings, const std::atomic<bool>& interrupt);
 
 /// Sends the waiting messages, oldest first, and warns of those that stay. A webhook that fails
 /// gets no more of them.

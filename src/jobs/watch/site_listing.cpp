@@ -233,9 +233,10 @@ void SiteListing::remove_unmentioned() {
         }
         const WatchedPage page = load_watched(database, id);
         pages.unlist(id);
-        const bool was_where_links_began = source_.follows_links && page.url == site_.origin() + "/";
-        if (!is_quiet_ && !ledger_.is_window(sitemap) && !was_where_links_began && page.state != PageState::unannounced &&
-            filter_.urls.passes(page.url)) {
+        const bool was_where_links_began =
+            source_.follows_links && page.url == site_.origin() + "/";
+        if (!is_quiet_ && !ledger_.is_window(sitemap) && !was_where_links_began &&
+            page.state != PageState::unannounced && filter_.urls.passes(page.url)) {
             add_change(database, context_.visit, id,
                        {.url = page.url,
                         .kind = ChangeKind::removed,

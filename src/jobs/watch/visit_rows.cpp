@@ -150,8 +150,9 @@ std::vector<ListedChange> list_changes(sql::Connection& database, const ListRequ
             "FROM amble.changes) listed "
             "ORDER BY visit DESC, weight, kind != 'changed', id LIMIT $1 OFFSET $2"),
         [&](const sql::Row& row) {
+            ChangeRow read = exported_changes.read(row, 2);
             changes.push_back(
-                {row.get<ChangeId>(0), exported_changes.read(row, 2).change, row.get<bool>(1)});
+                {row.get<ChangeId>(0), read.visit, std::move(read.change), row.get<bool>(1)});
         },
         listing.most, listing.offset);
     return changes;
@@ -172,6 +173,9 @@ std::optional<VisitTotals> latest_visit_totals(sql::Connection& database) {
     VisitTotals totals{
         id, visit->digest.baseline,
         database.value<std::uint64_t>("SELECT count(*) FROM amble.problems WHERE visit = $1", id)};
+    problems_table.each(
+        database, "SELECT {columns} FROM amble.problems WHERE visit = $1 ORDER BY 2, 3 LIMIT 20",
+        [&](const ProblemRow& row) { totals.first_problems.push_back(row.problem); }, id);
     database.each_row(
         "SELECT CASE weight WHEN 'major' THEN kind ELSE weight END, count(*) "
         "FROM amble.changes WHERE visit = $1 GROUP BY 1",

@@ -78,6 +78,7 @@ void each_change_of(sql::Database& database, WatchedId page,
 
 struct ListedChange {
     ChangeId id;
+    VisitId visit;
     /// Without its diff.
     PageChange change;
     bool has_diff = false;
@@ -91,6 +92,8 @@ struct VisitTotals {
     VisitId visit;
     bool baseline = false;
     std::uint64_t problems = 0;
+    /// The first few of them.
+    std::vector<WatchProblem> first_problems;
     /// Major ones by the name of their kind, and the rest as "minor".
     std::map<std::string, std::uint64_t> changes;
 };

@@ -54,8 +54,9 @@ VisitResult Watcher::visit(Observer& observer,
     settings.max_time = time_left();
     // The engine's limit is on the workspace's pages. Ours is a `PageAllowance`.
     settings.max_pages.reset();
+    const bool is_on_schedule = watch_settings_.is_daemon && !std::exchange(is_ordered_, false);
     const VisitPlan plan =
-        watch_settings_.is_daemon ? timetable().plan(wall_time()) : VisitPlan::for_all(sources_);
+        is_on_schedule ? timetable().plan(wall_time()) : VisitPlan::for_all(sources_);
     if (partners_) {
         VisitResult result = visit_with_partners(settings, plan, observer);
         show(result);
@@ -138,15 +139,8 @@ Digest Watcher::digest_of(const VisitResult& result, std::size_t most) {
 }
 
 void Watcher::deliver(Observer& observer) {
-    const SiteSettings& general = settings_.sites.general;
-    const DeliveryOptions options{.user_agent = general.identity.user_agent,
-                                  .proxy = general.proxy,
-                                  .ca_file = general.ca_file,
-                                  .fixed_answers = settings_.fixed_answers,
-                                  .dns_servers = settings_.dns_servers,
-                                  .interrupted = [this] { return interrupt_.load(); }};
     Log log(workspace_.folder(), observer);
-    deliver_outbox(workspace_, watch_settings_, options, log);
+    deliver_outbox(workspace_, watch_settings_, delivery_options(settings_, interrupt_), log);
 }
 
 std::optional<Duration> Watcher::time_left() const {
@@ -162,10 +156,12 @@ Time Watcher::next_visit_at(Time now) {
 
 bool Watcher::wait_for_next_visit() {
     const Timetable visits = timetable();
+    channel_.take_order_to_visit();  // The visit that has just ended has met it.
     while (!interrupt_ && time_left() != 0s) {
         const Time now = wall_time();
         const Time next = visits.next_visit_at(now);
-        if (next <= now && channel_.status().state != control::State::paused) {
+        is_ordered_ = channel_.take_order_to_visit() || is_ordered_;
+        if ((next <= now || is_ordered_) && channel_.status().state != control::State::paused) {
             return true;
         }
         channel_.idle(workspace_, next);

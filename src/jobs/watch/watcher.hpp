@@ -38,8 +38,8 @@ public:
     std::string schedules_in_words();
     /// By the schedule, or at once if a visit is unfinished.
     Time next_visit_at(Time now);
-    /// Sleeps until then, and while it is paused. False if it is interrupted, or `--max-time` runs
-    /// out.
+    /// Sleeps until then or an order to visit, and while it is paused. False if it is interrupted,
+    /// or `--max-time` runs out.
     bool wait_for_next_visit();
 
 private:
@@ -61,6 +61,8 @@ private:
     Workspace& workspace_;
 
     Partners* partners_ = nullptr;
+    /// The next visit is out of turn, and for all sites.
+    bool is_ordered_ = false;
 };
 
 /// Writes changes.html and the Atom feed afresh.

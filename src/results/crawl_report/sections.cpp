@@ -9,10 +9,8 @@
 #include "base/text.hpp"
 #include "base/version.hpp"
 #include "embedded/crawl_body_html.hpp"
-#include "embedded/crawl_main_js.hpp"
-#include "embedded/crawl_page_css.hpp"
-#include "embedded/shared_elements_js.hpp"
-#include "embedded/shared_theme_js.hpp"
+#include "embedded/crawl_css.hpp"
+#include "embedded/crawl_js.hpp"
 #include "results/crawl_report/charts.hpp"
 
 namespace amble::crawl_report {
@@ -102,7 +100,8 @@ std::string chart_sections(const Statistics& statistics) {
         bar_chart("Page sizes", "Each page's latest, on the wire", statistics.sizes),
         bar_chart("Response times", "From the request to the last byte", statistics.waits),
         bar_chart("Depth", "How far pages are from a start URL", statistics.depths), types,
-        bar_chart("Usage preferences", "Pages that say how they may be used", statistics.preferences));
+        bar_chart("Usage preferences", "Pages that say how they may be used",
+                  statistics.preferences));
 }
 
 std::string sites_section(const Statistics& statistics, std::string_view rest) {
@@ -130,7 +129,7 @@ std::string sites_section(const Statistics& statistics, std::string_view rest) {
                          rows));
 }
 
-std::string dead_links_table(Workspace& workspace, std::span<const DeadLink> links) {
+std::string dead_link_rows(Workspace& workspace, std::span<const DeadLink> links) {
     std::string rows;
     for (const DeadLink& link : links) {
         const std::string via =
@@ -146,7 +145,12 @@ std::string dead_links_table(Workspace& workspace, std::span<const DeadLink> lin
                         escape_markup(shortened(link.url, longest_shown_url)), via, link.cause(),
                         linking_cell(workspace, link), format_time(link.checked_at, "%Y-%m-%d"));
     }
-    return table("<th>URL</th><th>Answer</th><th>Linked from</th><th>Checked</th>", rows);
+    return rows;
+}
+
+std::string dead_links_table(Workspace& workspace, std::span<const DeadLink> links) {
+    return table("<th>URL</th><th>Answer</th><th>Linked from</th><th>Checked</th>",
+                 dead_link_rows(workspace, links));
 }
 
 std::string dates_of(const Statistics& statistics) {
@@ -168,9 +172,8 @@ std::string framed(const Frame& frame) {
         fmt::arg("now", format_time(wall_time(), "%Y-%m-%d %H:%M UTC")));
     return render_page({.title = fmt::format("{}: {}", frame.kind, frame.title),
                         .body = body,
-                        .style = embedded::crawl_page_css,
-                        .script = fmt::format("{}{}{}", embedded::shared_elements_js,
-                                              embedded::shared_theme_js, embedded::crawl_main_js)});
+                        .style = embedded::crawl_css,
+                        .script = embedded::crawl_js});
 }
 
 }  // namespace amble::crawl_report

@@ -17,6 +17,7 @@ std::string headline_figures(const Statistics& statistics, std::size_t dead_link
 std::string chart_sections(const Statistics& statistics);
 /// The largest sites. `rest` says where the others are.
 std::string sites_section(const Statistics& statistics, std::string_view rest);
+std::string dead_link_rows(Workspace& workspace, std::span<const DeadLink> links);
 std::string dead_links_table(Workspace& workspace, std::span<const DeadLink> links);
 
 struct Frame {

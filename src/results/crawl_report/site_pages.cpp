@@ -31,6 +31,17 @@ std::string pager(std::size_t number, std::size_t pages) {
                                     number < pages ? link(number + 1, "Next") : "");
 }
 
+/// The first page's filter searches all of them, so it holds the later pages' rows unseen.
+std::string search_of_all(const Material& material, std::size_t number,
+                          std::span<const DeadLink> later) {
+    if (number > 1) {
+        return fmt::format(R"(<p id="search-elsewhere"><a href="{}">Search all dead links</a></p>)",
+                           dead_links_page_name(1));
+    }
+    return fmt::format(R"(<template id="later-rows">{}</template>)",
+                       crawl_report::dead_link_rows(material.workspace, later));
+}
+
 void write_dead_link_pages(const Material& material, Destination& destination) {
     std::span<const DeadLink> rest = material.dead_links;
     const std::size_t pages = (rest.size() + dead_links_a_page - 1) / dead_links_a_page;
@@ -38,7 +49,8 @@ void write_dead_link_pages(const Material& material, Destination& destination) {
     for (std::size_t number = 1; number <= pages; ++number) {
         const auto own = rest.first(std::min(rest.size(), dead_links_a_page));
         rest = rest.subspan(own.size());
-        const std::string table = crawl_report::dead_links_table(material.workspace, own);
+        const std::string table = search_of_all(material, number, rest) +
+                                  crawl_report::dead_links_table(material.workspace, own);
         replace_file(destination.draft(dead_links_page_name(number)),
                      crawl_report::framed(
                          {.kind = "Dead links",

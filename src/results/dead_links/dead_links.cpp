@@ -4,6 +4,7 @@
 #include <ranges>
 #include <unordered_map>
 
+#include "base/natural_order.hpp"
 #include "engine/loop/request.hpp"
 #include "engine/store/host_notes.hpp"
 #include "engine/store/packed_links.hpp"
@@ -79,7 +80,7 @@ public:
         }
         std::ranges::sort(links, [](const DeadLink& a, const DeadLink& b) {
             return a.linked_from.size() == b.linked_from.size()
-                       ? a.url < b.url
+                       ? compare_naturally(a.url, b.url) < 0
                        : a.linked_from.size() > b.linked_from.size();
         });
         return links;

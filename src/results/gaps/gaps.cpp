@@ -13,36 +13,37 @@ struct GapWording {
     std::string_view kind;
     std::string_view words;
     std::string_view remedy;
+    std::string_view settings{};
 };
 
 /// In the order shown.
 constexpr auto gap_wordings = std::to_array<GapWording>({
-    {GapCause::failed, "failed", "failed", "run it again with --retry-failed"},
+    {GapCause::failed, "failed", "failed", "run it again with --retry-failed", "retry-failed"},
     {GapCause::unreachable, "failed", "not requested, since the site was left or gave no answer",
      "run it again when the site answers"},
     {GapCause::unread_sitemap, "failed", "a sitemap that could not be read in full",
      "run it again; `amble sitemap URL` says what is wrong"},
     {GapCause::rendering_failed, "failed", "the browser crashed on it, or ran out of time",
-     "run it again with --retry-failed and a longer --timeout"},
+     "run it again with --retry-failed and a longer --timeout", "retry-failed timeout=2m"},
     {GapCause::empty_shell, "needs-rendering", "empty until its scripts have run",
-     "run it again with --render"},
+     "run it again with --render", "render"},
     {GapCause::too_large, "truncated", "cut at the cap on size",
-     "run it again with a higher --max-body"},
+     "run it again with a higher --max-body", "max-body=1GB"},
     {GapCause::broke_off, "truncated", "broke off, or came too slowly",
-     "run it again with --retry-failed and a longer --timeout"},
+     "run it again with --retry-failed and a longer --timeout", "retry-failed timeout=2m"},
     {GapCause::endless_scroll, "truncated", "went on growing as it was scrolled",
      "if it links to more, give those pages as starts, or a --sitemap of them"},
     {GapCause::too_many_links, "truncated", "too many links to read them all",
      "give the pages that it lists as --seeds, or a --sitemap of them"},
     {GapCause::nofollow, "nofollow", "reached only by links marked nofollow",
-     "run it again with --follow-nofollow"},
+     "run it again with --follow-nofollow", "follow-nofollow"},
     {GapCause::file_type, "file-type", "archives, installers, audio or video",
-     "run it again with --files all, or a list such as --files zip,mp3"},
+     "run it again with --files all, or a list such as --files zip,mp3", "files=all"},
     {GapCause::not_html, "file-type", "not HTML, which is all that this crawl takes",
-     "run it again with --files all, or a list such as --files pdf,docx"},
+     "run it again with --files all, or a list such as --files pdf,docx", "files=all"},
     {GapCause::trap, "trap", "in traps, or like others that only repeated the site",
-     "run it again with a higher --trap-limit, or `none`"},
-    {GapCause::query, "query", "with a query", "run it again with --queries"},
+     "run it again with a higher --trap-limit, or `none`", "trap-limit=500"},
+    {GapCause::query, "query", "with a query", "run it again with --queries", "queries"},
     {GapCause::disallowed, "disallowed", "disallowed by robots.txt",
      "ask the site's owner to allow them; `amble robots URL` shows the rule"},
     {GapCause::private_address, "private-address", "on addresses that are not public",
@@ -107,8 +108,8 @@ public:
         std::vector<Gap> all;
         for (const GapWording& wording : gap_wordings) {
             if (const Gap& gap = found_[wording.cause]; gap.count > 0) {
-                all.push_back(
-                    {wording.kind, gap.count, gap.example, wording.words, wording.remedy});
+                all.push_back({wording.kind, gap.count, gap.example, wording.words, wording.remedy,
+                               wording.settings});
             }
         }
         return all;

@@ -47,6 +47,8 @@ struct Gap {
     /// Completes "3 URLs: ".
     std::string_view words;
     std::string_view remedy;
+    /// A way to apply the remedy, as flags without their dashes: "retry-failed timeout=2m".
+    std::string_view settings;
 };
 
 /// Over all of the crawl's runs, in a workspace or a cluster. It reads every row of `pages`.

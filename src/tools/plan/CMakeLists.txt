@@ -1,3 +1,3 @@
 amble_module(
-    USES base base/markup engine/gate engine/settings engine/store jobs jobs/watch
+    USES base base/markup engine/gate engine/settings engine/store results/gaps jobs jobs/watch
     PACKAGES nlohmann_json)

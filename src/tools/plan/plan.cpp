@@ -8,6 +8,10 @@
 #include "engine/gate/exclusion_file.hpp"
 #include "engine/settings/common_options.hpp"
 #include "engine/settings/parsers.hpp"
+#include "engine/store/page_queries.hpp"
+#include "engine/store/restrictions.hpp"
+#include "engine/store/start_rows.hpp"
+#include "results/gaps/gaps.hpp"
 #include "tools/plan/site_sizes.hpp"
 
 namespace amble::plan {
@@ -67,6 +71,50 @@ void learn_from_trial(const Values& values, const Workload& workload, Outline& o
     outline.trial_pages = knowledge.trial->pages;
 }
 
+void learn_slowdowns(const Path& folder, Knowledge& knowledge) {
+    if (Workspace::exists_at(folder)) {
+        const auto workspace = Workspace::open_to_read(folder);
+        for (const Restriction& slow :
+             restrictions_in_force(workspace->database(), Restriction::Kind::slow)) {
+            knowledge.slowed[slow.host] = slow.gap;
+        }
+    }
+}
+
+/// Whether this run is the first to have the flag that mends the gap.
+bool is_mended(const Gap& gap, const JobType& job, const Values& values) {
+    const std::string_view flag = split_once(split_once(gap.settings, ' ').first, '=').first;
+    const Option* option = find_option(job.options, flag);
+    const Value* value = option ? values.find(*option) : nullptr;
+    return value && !value->is_remembered;
+}
+
+/// A crawl that has read all that it found still has work in a new start, or in a gap's remedy.
+void add_new_work(const JobType& job, const JobSetup& setup, Trial& trial) {
+    const auto workspace = Workspace::open_to_read(setup.folder);
+    const auto site_of = [&trial](const Url& url) -> TrialSite* {
+        const auto site = trial.sites.find(without_www(url.host()));
+        return site == trial.sites.end() ? nullptr : &site->second;
+    };
+    StringSet known;
+    for (const Start& start : load_starts(workspace->database())) {
+        known.insert(start.url.href());
+    }
+    for (const Start& start : setup.settings.starts) {
+        TrialSite* site = known.contains(start.url.href()) ? nullptr : site_of(start.url);
+        if (site && !find_page_at(workspace->database(), start.url.normalized().href())) {
+            ++site->found;
+            site->is_whole = false;
+        }
+    }
+    for (const Gap& gap : find_gaps(workspace->database())) {
+        TrialSite* site = site_of(Url::parse(gap.example).value_or(Url()));
+        if (site && is_mended(gap, job, setup.settings.config.general())) {
+            site->found += gap.count;
+        }
+    }
+}
+
 Routine routine_of(const Workload::Revisits& revisits, const Knowledge& knowledge) {
     const auto& [every, recheck] = revisits;
     const double seconds = to_seconds(every);
@@ -115,6 +163,10 @@ Plan make_plan(const JobType& job, const JobSetup& setup, const GivenPages& give
     values.read(sites_option, knowledge.sites);
     values.read(site_pages_option, knowledge.site_pages);
     learn_from_trial(values, workload, outline, knowledge);
+    learn_slowdowns(setup.folder, knowledge);
+    if (knowledge.resumes) {
+        add_new_work(job, setup, *knowledge.trial);
+    }
     if (workload.revisits) {
         outline.routine = routine_of(*workload.revisits, knowledge);
     }

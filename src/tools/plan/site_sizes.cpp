@@ -4,6 +4,8 @@
 #include <map>
 #include <tuple>
 
+#include "engine/gate/host_map.hpp"
+
 namespace amble::plan {
 namespace {
 
@@ -45,19 +47,28 @@ public:
         const auto [size, basis] = size_of_site(name, tried, limit);
         std::uint64_t pages = std::min(size, limit.value_or(size));
         pages -= tried && knowledge_.resumes ? std::min(pages, tried->fetched) : 0;
+        const Duration slowed = slowed_gap(name);
         const Duration crawl_delay = tried ? tried->crawl_delay : 0s;
 
         outline_.basis = std::min(outline_.basis, basis);
         const auto [group, is_new] =
-            groups_.try_emplace({&policy, crawl_delay, pages}, outline_.sites.size());
+            groups_.try_emplace({&policy, crawl_delay, slowed, pages}, outline_.sites.size());
         if (is_new) {
             outline_.sites.push_back(
                 {0, policy, crawl_delay, pages, own.window ? own.window->share_open() : 1});
+            outline_.sites.back().policy.gap = std::max(policy.gap, slowed);
         }
         outline_.sites[group->second].count += count;
     }
 
 private:
+    Duration slowed_gap(std::string_view name) const {
+        Duration longest{};
+        each_covering(knowledge_.slowed, name,
+                      [&](Duration gap) { longest = std::max(longest, gap); });
+        return longest;
+    }
+
     const TrialSite* tried_site(std::string_view name) const {
         if (!typical_) {
             return nullptr;
@@ -89,7 +100,7 @@ private:
     const Knowledge& knowledge_;
     Outline& outline_;
     std::optional<TrialSite> typical_;
-    std::map<std::tuple<const Policy*, Duration, std::uint64_t>, std::size_t> groups_;
+    std::map<std::tuple<const Policy*, Duration, Duration, std::uint64_t>, std::size_t> groups_;
 };
 
 }  // namespace

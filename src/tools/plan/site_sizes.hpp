@@ -19,6 +19,8 @@ struct Knowledge {
     /// The pages of `--urls`, by `without_www` of their host.
     StringMap<std::uint64_t> listed;
     ExclusionList exclusions;
+    /// From `amble slow`, by host. They hold for later runs too.
+    StringMap<Duration> slowed;
 };
 
 /// Fills in the sites and their `basis`. `limits` must be set. Throws `Failure` if all the start

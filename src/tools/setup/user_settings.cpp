@@ -1,13 +1,12 @@
 #include "tools/setup/user_settings.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <toml++/toml.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <vector>
 
+#include "base/private_file.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "engine/net/signing_key.hpp"
@@ -41,23 +40,6 @@ std::vector<std::string> whole_lines(std::string_view text) {
         text = rest;
     }
     return lines;
-}
-
-void write_private(const Path& file, std::string_view contents) {
-    std::error_code open_will_tell;
-    fs::create_directories(file.parent_path(), open_will_tell);
-    // Made with its mode, so that there is no moment at which others could open it.
-    if (!Descriptor(::open(file.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600))) {
-        throw Failure(system_error(fmt::format("write {}", file.string()), errno));
-    }
-    try {
-        File output = or_throw(File::open(file, O_WRONLY));
-        output.write(contents);
-        output.sync();
-    } catch (const Failure&) {
-        fs::remove(file, open_will_tell);
-        throw;
-    }
 }
 
 }  // namespace
@@ -95,7 +77,7 @@ void save_keys(const Path& file, const KeyValues& values) {
     const std::string before = is_new ? "" : decode_text_file(or_throw(read_file(target)));
     const Path draft = target.string() + ".new";
     fs::remove(draft);
-    write_private(draft, with_keys(before, values));
+    write_private_file(draft, with_keys(before, values));
     if (!is_new) {
         fs::permissions(draft, fs::status(target).permissions());
     }
@@ -107,7 +89,7 @@ void save_new_key(const Path& file) {
         throw Failure(bad_input(fmt::format("there is a key already, in {}", file.string()),
                                 "use it with --sign-key, or move it away to make another"));
     }
-    write_private(file, SigningKey::generate().to_pem());
+    write_private_file(file, SigningKey::generate().to_pem());
 }
 
 }  // namespace amble::setup

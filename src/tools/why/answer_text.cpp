@@ -20,7 +20,7 @@ std::string labelled(std::string_view label, std::string_view text) {
 std::string opening(const Answer& answer) {
     const std::string subject = printable(answer.subject);
     if (answer.request_count == 0) {
-        return fmt::format("{} was never requested.\n", subject);
+        return fmt::format("{} was never requested by this job.\n", subject);
     }
     if (answer.request_count == 1) {
         return fmt::format("{} was requested once.\n", subject);

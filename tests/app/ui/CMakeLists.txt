@@ -1,1 +1,1 @@
-amble_tests(RUNS_AMBLE USES engine/store support/browser PACKAGES cpp-httplib)
+amble_tests(RUNS_AMBLE USES engine/settings engine/store jobs support/browser PACKAGES cpp-httplib)

@@ -22,8 +22,14 @@ protected:
                         Json(selector).dump(), Json(words).dump()));
     }
 
+    /// It first opens the groups that hide the element, from the outermost.
     void click(const std::string& selector) {
         wait_for(selector);
+        const std::string closed =
+            fmt::format("details:not([open]):has(> :not(summary) :is({})) > summary", selector);
+        while (selector.starts_with("[name=") && count(closed) != "0") {
+            browser.click(closed);
+        }
         browser.click(selector);
     }
 
@@ -31,6 +37,38 @@ protected:
         click(selector);
         browser.evaluate("document.activeElement.select()");
         browser.type(text);
+    }
+
+    /// As if a file with these bytes had been chosen.
+    void upload(const std::string& flag, const std::string& bytes) {
+        click(fmt::format("[name={}]", flag));
+        browser.evaluate(fmt::format(
+            R"({{ const chosen = new DataTransfer();
+                  chosen.items.add(new File([new Uint8Array({})], "chosen.csv"));
+                  const picker = document.querySelector("[name={}-file]");
+                  picker.files = chosen.files;
+                  picker.dispatchEvent(new Event("change"));
+                  new Promise(read => picker.addEventListener("input", () => read(true))); }})",
+            Json(std::vector<unsigned char>(bytes.begin(), bytes.end())).dump(), flag));
+    }
+
+    void choose(const std::string& selector, const std::string& value) {
+        wait_for(selector);
+        browser.evaluate(
+            fmt::format("Object.assign(document.querySelector({}), {{value: {}}})"
+                        ".dispatchEvent(new Event('input', {{bubbles: true}}))",
+                        Json(selector).dump(), Json(value).dump()));
+    }
+
+    std::string property(const std::string& selector, const std::string& name) {
+        wait_for(selector);
+        return browser.evaluate(
+            fmt::format("document.querySelector({}).{}", Json(selector).dump(), name));
+    }
+
+    void show_plan() {
+        click(".planning > form [type=submit]");
+        wait_for("#plan [type=submit]");
     }
 
     bool has_focus(const std::string& selector) {

@@ -16,7 +16,6 @@ TEST_F(AppPage, AnAuditOfThePracticeSiteLeadsToItsReport) {
     // The form is busy until its first plan is there.
     wait_for("#plan [type=submit]");
     click("[name=no-render]");
-    click(".more-options summary");
     fill("[name=exclude-url]", "/forecast/");
     click(".planning > form [type=submit]");
     start_from_plan();
@@ -72,20 +71,21 @@ TEST_F(AppPage, AJobFromATerminalIsListedBrowsedSearchedAndVerified) {
     site.route("/story-1",
                {"<title>Jam</title><p>Bitter orange marmalade. <a href=/story-2>Next</a>"});
     site.route("/story-2", {.body = "<p>Nothing here", .status = 404});
-    ASSERT_EQ(
-        app.typed({"crawl", site.url(), "--delay=0", "--max-pages=60", "--timeout=50s"}, "job")
-            .status,
-        0);
+    ASSERT_EQ(app.typed({"crawl", site.url(), "--delay=0", "--max-pages=60",
+                         "--resolve=a.test=127.0.0.1"},
+                        "job")
+                  .status,
+              0);
     open();
     click("a.job");
-    wait_for_text(".job-head", "Reached its limit");
+    wait_for_text(".job-head", "pages left to read");
     EXPECT_THAT(browser.text("#sites tbody"), HasSubstr("To do"));
     click("#tab-pages");
     wait_for(".pager");
     EXPECT_EQ(count("tbody tr"), "50");
     click(".pager button:last-child");
     wait_for_text(".pager", "51 to 60");
-    click("#only-failed");
+    choose("#show", "failed");
     browser.wait_until("document.querySelectorAll('tbody tr').length === 1");
     EXPECT_THAT(browser.text("tbody"), AllOf(HasSubstr("/story-2"), HasSubstr("404 Not found")));
 
@@ -106,7 +106,7 @@ TEST_F(AppPage, AJobFromATerminalIsListedBrowsedSearchedAndVerified) {
     wait_for_text("#why", site.url("/story-1"));
 
     click("#again");
-    wait_for_text(".notice code", "--timeout=50s");
+    wait_for_text(".notice code", "--resolve=a.test");
     wait_for_text("#plan", "nothing left to read");
     expect_clean();
 }
@@ -143,7 +143,7 @@ TEST_F(AppPage, AnArchivedPageRunsNothingAndLoadsNothing) {
     EXPECT_THAT(browser.text(".copy"),
                 AllOf(HasSubstr("Plain words"), HasSubstr("A mill"), Not(HasSubstr("ran"))));
     EXPECT_EQ(count("#main :is(script, img, iframe, link, meta, [style], [onclick])"), "0");
-    click(".switcher button:nth-child(2)");
+    click(".switcher button:nth-child(3)");
     wait_for_text("#main pre", "<script>window.ran = 1</script>");
 
     EXPECT_EQ(browser.evaluate("'ran' in window"), "false");
@@ -151,35 +151,55 @@ TEST_F(AppPage, AnArchivedPageRunsNothingAndLoadsNothing) {
     expect_clean();
 }
 
-TEST_F(AppPage, EveryViewFitsAPhoneNamesItsControlsAndFollowsTheTheme) {
-    const Site site(endless_routes());
-    ASSERT_EQ(app.typed({"crawl", site.url(), "--delay=0", "--max-pages=3"}, "job").status, 0);
-    browser.set_viewport(360, 700);
-    for (const auto& [route, sign] : std::vector<std::pair<std::string, std::string>>{
-             {"#jobs", "a.job"},
-             {"#new", "#plan"},
-             {"#new?again=job", "#plan form"},
-             {"#excluded", ".empty"},
-             {"#job?name=job", ".chart"},
-             {"#job?name=job&tab=pages", "tbody"},
-             {"#job?name=job&tab=search", ".empty"},
-             {"#job?name=job&tab=conduct", "#verdict"},
-             {"#page?job=job&url=" + site.url("/"), ".copy"}}) {
-        open(route);
-        wait_for(sign);
-        EXPECT_EQ(browser.evaluate("document.documentElement.scrollWidth <= innerWidth"), "true")
-            << route;
-        EXPECT_EQ(browser.evaluate(
-                      "[...document.querySelectorAll('a, button, input, select, textarea')]"
-                      ".filter(e => !(e.ariaLabel || e.labels?.length || e.textContent)).length"),
-                  "0")
-            << route;
-        expect_clean();
-    }
-    const std::string background = "getComputedStyle(document.body).backgroundColor";
-    EXPECT_EQ(browser.evaluate(background), "rgb(246, 247, 249)");
-    browser.set_color_scheme(ColorScheme::dark);
-    EXPECT_EQ(browser.evaluate(background), "rgb(15, 18, 23)");
+TEST_F(AppPage, ACrawlsGapIsMendedByItsButton) {
+    Site site({{"/", {"<title>Home</title><p>Hello. <a rel=nofollow href=/hidden>More</a>"}},
+               {"/hidden", page()}});
+    app.typed({"crawl", site.url(), "--delay=0"}, "job");
+    open("#job?name=job");
+    wait_for_text("[data-gap=nofollow]", "with “Follow links marked nofollow”");
+    click("[data-gap=nofollow] a");
+    wait_for("#plan form");
+    EXPECT_THAT(browser.text("#plan"), Not(HasSubstr("nothing left to read")));
+    start_from_plan();
+    wait_for_text("#main", "The crawl is complete");
+    EXPECT_EQ(site.hits_to("/hidden").size(), 1);
+}
+
+TEST_F(AppPage, DocumentsAndMarkdownAreShownAndBackKeepsTheFilter) {
+    const Site site({{"/", page({"/p10", "/p2", "/notes.txt"})},
+                     {"/notes.txt", plain("Seven geese")},
+                     {"*", {"<title>Jam</title><h1>Jam</h1><p>It is <b>very</b> sweet."}}});
+    app.typed({"crawl", site.url(), "--delay=0"}, "job");
+    open("#job?name=job&tab=pages");
+    fill(".search", "jam");
+    browser.wait_until("document.querySelectorAll('tbody tr').length === 2");
+    EXPECT_EQ(property("tbody tr", "dataset.key"), site.url("/p2"));
+    click("tbody a");
+    click(".switcher button:nth-child(2)");
+    wait_for_text("#main pre", "It is **very** sweet.");
+    browser.evaluate("history.back()");
+    EXPECT_EQ(property(".search", "value"), "jam");
+
+    choose(".search", "");
+    choose("#show", "documents");
+    wait_for_text("tbody", "/notes.txt");
+    click("tbody a");
+    wait_for_text(".copy", "Seven geese");
+    click(".back");
+    EXPECT_EQ(property("#show", "value"), "documents");
+    expect_clean();
+}
+
+TEST_F(AppPage, TwoAuditsAreCompared) {
+    const Site live({{"/", {.body = "<title>Our shop</title><h1>Shop</h1>"}}});
+    const Site staging({{"/", {.body = "<title>Draft of the shop</title><h1>Shop</h1>"}}});
+    app.typed({"audit", live.url(), "--no-render", "--delay=0"}, "live");
+    app.typed({"audit", staging.url(), "--no-render", "--delay=0"}, "staging");
+    open("#job?name=staging");
+    EXPECT_EQ(property("#comparisons a", "textContent"), "live");
+    browser.open_url(property("#comparisons a", "href"));
+    EXPECT_THAT(browser.text("body"), AllOf(HasSubstr("Our shop"), HasSubstr("Draft of the shop")));
+    EXPECT_THAT(browser.accessibility_faults(), IsEmpty());
 }
 
 }  // namespace

@@ -24,9 +24,9 @@ TEST_F(AppPage, ACrawlIsPlannedStartedPausedResumedStoppedAndGoneOnWith) {
     EXPECT_THAT(site.hits(), IsEmpty());
 
     start_from_plan();
-    wait_for(".chart .columns .tone-good");
+    wait_for(".plot .tone-good");
     wait_for_text("#sites tbody", site.address());
-    EXPECT_EQ(count(".columns .tone-bad"), "0");  // Its robots.txt is missing, which is no failure.
+    EXPECT_EQ(count(".plot .tone-bad"), "0");  // Its robots.txt is missing, which is no failure.
     EXPECT_EQ(site.hits().front().header("From"), "me@example.org");
 
     click("#pause");
@@ -54,7 +54,6 @@ TEST_F(AppPage, AMistakeIsShownAtItsFieldAndAnEditWithdrawsThePlan) {
     const Site site;
     open("#new?kind=crawl");
     fill("[name=sites]", site.url());
-    click(".more-options summary");
     fill("[name=delay]", "soon");
     click("[name=sites]");
     browser.press("Enter");
@@ -83,13 +82,21 @@ TEST_F(AppPage, SitesAreSlowedSkippedAndExcludedFromTheTable) {
         wait_for_text(fmt::format("tr[data-key='{}']", site.address()), outcome);
     };
     order("Slow", slowed, "5 s");
+    click(fmt::format("[aria-label='Slow {}']", slowed.address()));
+    choose("dialog select", "120s");
+    confirm();
+    wait_for_text("#sites", "2 min");
+    click(fmt::format("[aria-label='Slow {}']", slowed.address()));
+    EXPECT_EQ(property("dialog select", "selectedOptions[0].text"), "2 minutes");
+    browser.press("Escape");
+    browser.wait_until("!document.querySelector('dialog')");
     order("Skip", skipped, "Skipped");
     order("Exclude", excluded, "Excluded");
 
     const Json status =
         Json::parse(app.typed({"status", "--json"}, slowed.address() + ".crawl.amble").out);
     EXPECT_EQ(status.at("skipped"), Json::array({skipped.address()}));
-    EXPECT_EQ(status.at("slowed").at(slowed.address()), 5);
+    EXPECT_EQ(status.at("slowed").at(slowed.address()), 120);
     EXPECT_THAT(app.amble.call({"exclude", "--list"}).out, HasSubstr(excluded.address()));
     expect_clean();
 }
@@ -165,7 +172,7 @@ TEST_F(AppPage, AWatchThatKeepsWatchingWaitsUntilItIsStopped) {
     click("[name=daemon]");
     click(".planning > form [type=submit]");
     start_from_plan();
-    wait_for_text(".job-head", "it goes on");
+    wait_for_text(".job-head", "Next visit");
     click("#stop");
     confirm();
     wait_for(".state.stopped");

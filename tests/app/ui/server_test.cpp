@@ -5,6 +5,7 @@
 
 #include "app/ui/running_app.hpp"
 #include "engine/store/sqlite.hpp"
+#include "jobs/job_type.hpp"
 
 namespace amble::test {
 namespace {
@@ -148,7 +149,9 @@ TEST_F(Server, ABadRequestIsExplainedAndChangesNothing) {
     };
     for (const auto& [form, words] : std::vector<std::pair<Json, std::string>>{
              {crawl_form(flag("exec", "true")), "does not offer"},
-             {crawl_form(flag("delay", "soon")), "--delay: "},
+             {crawl_form(flag("delay", "soon")), "Pause between requests: "},
+             {crawl_form(flag("basic-auth", "env:HOME")), "reads no environment variable"},
+             {form_with("sites", Json::array({"http://me:pw@a.test/"})), "“User and password”"},
              {crawl_form(flag("name", std::string("a\0b", 3))), "control character"},
              {form_with("kind", "prune"), "is not a job"},
              {form_with("name", "../outside"), "is not a folder's name"},
@@ -165,11 +168,23 @@ TEST_F(Server, ABadRequestIsExplainedAndChangesNothing) {
 }
 
 TEST_F(Server, EachJobsFieldsComeFromItsOptions) {
+    // They run a program, open a network, name the user's keys, or speak to a script.
+    constexpr auto terminal_only = std::to_array<std::string_view>(
+        {"exec", "browser", "config", "proxy", "resolve", "dns-server", "allow-net", "ca-file",
+         "metrics", "sign-key", "signature-form", "start", "dir", "forget", "json", "quiet",
+         "fail-on", "only-new", "send-test"});
     const Json fields = ask("form", Json::object()).at("fields");
-    EXPECT_THAT(column(fields.at("watch"), "flag"),
-                testing::ElementsAre("profile", "max-pages", "contact", "daemon", "main", "delay",
-                                     "max-time", "name", "info-url", "at", "scope", "window",
-                                     "exclude-url", "ignore"));
+    for (const JobType* job : job_types()) {
+        const std::vector<Json> offered = column(fields.at(std::string(job->name)), "flag");
+        for (const Option* option : options_in(job->options)) {
+            const bool is_for_terminals = std::ranges::count(terminal_only, option->name) > 0 ||
+                                          (job->name == "audit" && option->name == "render") ||
+                                          (job->name == "watch" && option->name == "max-depth");
+            EXPECT_EQ(std::ranges::count(offered, Json(option->name)), is_for_terminals ? 0 : 1)
+                << job->name << " --" << option->name;
+        }
+    }
+    EXPECT_EQ(row_where(fields.at("crawl"), "flag", "timeout")["example"], "20s");
     EXPECT_EQ(row_where(fields.at("audit"), "flag", "max-pages")["example"], "500");
     EXPECT_EQ(row_where(fields.at("crawl"), "flag", "profile")["choices"][1][0], "own");
     EXPECT_EQ(row_where(fields.at("crawl"), "flag", "window")["type"], "lines");
@@ -177,13 +192,13 @@ TEST_F(Server, EachJobsFieldsComeFromItsOptions) {
 
 TEST_F(Server, GoingOnKeepsWhatIsRememberedAndForgetsWhatWasEmptied) {
     ASSERT_EQ(app.typed({"crawl", site.url(), "--delay=0", "--max-pages=1", "--pages-only",
-                         "--include-url=/", "--timeout=9"},
+                         "--include-url=/", "--resolve=a.test=127.0.0.1"},
                         "job")
                   .status,
               0);
     const Json last = ask("form", {{"job", "job"}});
     EXPECT_EQ(last["flags"]["pages-only"], Json::array({"true"}));
-    EXPECT_EQ(last["left_out"], Json::array({"--timeout=9"}));
+    EXPECT_EQ(last["left_out"], Json::array({"--resolve=a.test=127.0.0.1"}));
     const Json plan = ask("plan", crawl_form({{"pages-only", Json::array()}}));
     EXPECT_EQ(plan["remembered"], Json::array({"--include-url=/"}));
     EXPECT_THAT(plan.value("command", ""), HasSubstr("--forget=pages-only"));
@@ -213,6 +228,20 @@ TEST_F(Server, AJobOutlivesTheAppAndTheNextAppCanSteerIt) {
 
     EXPECT_EQ(app.origin(), "http://127.0.0.1:8417");  // The job holds none of the app's sockets.
     EXPECT_EQ(ask("steer", {{"job", "job"}, {"verb", "stop"}}).at("state"), "stopped");
+}
+
+TEST_F(Server, ARunningJobIsNeverRemoved) {
+    ask("start", crawl_form());
+    EXPECT_THAT(ask("remove", {{"job", "job"}}).value("error", ""), HasSubstr("is running"));
+    EXPECT_EQ(app.state_of("job"), "running");
+}
+
+TEST_F(Server, NoSecretComesBackNotEvenOneFromTheUsersOwnFile) {
+    app.amble.write(app.amble.config_folder() / "config.toml", "header = 'X-A: from-the-file'");
+    ask("start", crawl_form({{"basic-auth", {"me:typed-in"}}, {"max-pages", {"1"}}}));
+    const Json form = ask("form", {{"job", "job"}});
+    EXPECT_EQ(form["kept"], Json::array({"header", "basic-auth"}));
+    EXPECT_THAT(form.dump(), AllOf(Not(HasSubstr("from-the-file")), Not(HasSubstr("typed-in"))));
 }
 
 TEST_F(Server, ADamagedWorkspaceDoesNotHideTheOthers) {

@@ -173,8 +173,9 @@ TEST_F(Queueing, RandomHistoriesLoseNothingAndRepeatNothing) {
             for (auto count = random() % 150; count > 0; --count) {
                 links.insert(std::to_string(random() % 2000));
             }
-            std::erase_if(
-                links, [&](const auto& url) { return !frontier->would_gain(key_of(url), QueuedAs::link, depth); });
+            std::erase_if(links, [&](const auto& url) {
+                return !frontier->would_gain(key_of(url), QueuedAs::link, depth);
+            });
             add({links.begin(), links.end()}, {.depth = depth});
             found.merge(links);
         } else if (roll < 4) {

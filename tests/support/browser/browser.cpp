@@ -12,6 +12,7 @@
 #include "engine/render/browser_process.hpp"
 #include "engine/render/devtools.hpp"
 #include "engine/render/find_browser.hpp"
+#include "support/files.hpp"
 
 namespace amble::test {
 
@@ -271,6 +272,14 @@ std::vector<std::string> Browser::errors() {
 std::vector<std::string> Browser::requests() {
     evaluate("0");
     return session_->requests;
+}
+
+std::vector<std::string> Browser::accessibility_faults() {
+    const Path axe = in_checkout("src/jobs/audit/lab/axe/node_modules/axe-core/axe.min.js");
+    evaluate(or_throw(read_file(axe)) + "; true");
+    return nlohmann::json::parse(evaluate(
+        "axe.run({preload: false}).then(found => found.violations.map("
+        "rule => `${rule.id}: ${rule.nodes[0].target}: ${rule.nodes[0].failureSummary}`))"));
 }
 
 void Browser::save_screenshot(const Path& file) {

@@ -52,6 +52,9 @@ public:
     /// The URLs asked for since the page was opened, its own first, without `data:` URLs.
     std::vector<std::string> requests();
 
+    /// What axe-core finds wrong with the page as it stands: each rule's id, and its first place.
+    std::vector<std::string> accessibility_faults();
+
     /// Writes a PNG of the viewport.
     void save_screenshot(const Path& file);
 

@@ -3,9 +3,9 @@ amble_module(
         jobs/audit/compare
     PACKAGES nlohmann_json)
 amble_embed(${module} audit/body.html)
-
-set(css
+amble_embed_joined(${module} report.css
     shared/controls.css
+    shared/charts.css
     shared/diff_table.css
     audit/frame.css
     audit/overview.css
@@ -13,8 +13,10 @@ set(css
     audit/pages.css
     audit/structure.css
     audit/print.css)
-set(js
+amble_embed_joined(${module} report.js
     shared/elements.js
+    shared/figures.js
+    shared/routes.js
     shared/diff_table.js
     shared/keys.js
     shared/theme.js
@@ -37,13 +39,3 @@ set(js
     audit/changes.js
     audit/checks.js
     audit/main.js)
-
-# report.css and report.js are those files in that order, with a blank line between them.
-file(CONFIGURE OUTPUT blank_line CONTENT "\n")
-foreach(kind css js)
-    list(TRANSFORM ${kind} PREPEND ${PROJECT_SOURCE_DIR}/web/)
-    list(JOIN ${kind} ";blank_line;" parts)
-    add_custom_command(OUTPUT report.${kind}
-        COMMAND ${CMAKE_COMMAND} -E cat ${parts} > report.${kind} DEPENDS ${${kind}} VERBATIM)
-    amble_embed(${module} ${CMAKE_CURRENT_BINARY_DIR}/report.${kind})
-endforeach()

@@ -10,18 +10,8 @@
 #include "base/markup/page.hpp"
 #include "base/text.hpp"
 #include "embedded/changes_body_html.hpp"
-#include "embedded/changes_diff_js.hpp"
-#include "embedded/changes_filter_js.hpp"
-#include "embedded/changes_main_js.hpp"
-#include "embedded/changes_overview_js.hpp"
-#include "embedded/changes_page_css.hpp"
-#include "embedded/changes_timeline_js.hpp"
-#include "embedded/shared_controls_css.hpp"
-#include "embedded/shared_diff_table_css.hpp"
-#include "embedded/shared_diff_table_js.hpp"
-#include "embedded/shared_elements_js.hpp"
-#include "embedded/shared_keys_js.hpp"
-#include "embedded/shared_theme_js.hpp"
+#include "embedded/changes_css.hpp"
+#include "embedded/changes_js.hpp"
 #include "formats/diff/unified.hpp"
 #include "formats/url/url.hpp"
 #include "jobs/watch/digest/diff_json.hpp"
@@ -245,18 +235,10 @@ std::string render_changes_page(const VisitHistory& history) {
     for (std::size_t i = 0; i < shown; ++i) {
         writer.add_minor_edits(timeline["visits"][i], history.visits[i]);
     }
-    const std::string script = fmt::format(
-        "{}{}{}{}{}{}{}{}{}", embedded::shared_elements_js, embedded::shared_diff_table_js,
-        embedded::shared_keys_js, embedded::shared_theme_js, embedded::changes_diff_js,
-        embedded::changes_filter_js, embedded::changes_timeline_js, embedded::changes_overview_js,
-        embedded::changes_main_js);
-    const std::string style =
-        fmt::format("{}{}{}", embedded::shared_controls_css, embedded::shared_diff_table_css,
-                    embedded::changes_page_css);
     return render_page({.title = title,
                         .body = embedded::changes_body_html,
-                        .style = style,
-                        .script = script,
+                        .style = embedded::changes_css,
+                        .script = embedded::changes_js,
                         .json = json_text(timeline)});
 }
 

@@ -130,6 +130,8 @@ struct Digest {
     /// How many `--alert-on` has kept out of a message.
     std::uint64_t without_alert = 0;
     std::vector<WatchProblem> problems;
+    /// It only tries a channel: there was no visit.
+    bool is_test = false;
 
     /// These include what was not loaded. Only the last counts folded changes.
     std::uint64_t change_count() const;

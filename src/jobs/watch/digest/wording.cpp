@@ -49,6 +49,9 @@ std::string time_taken(const Digest& digest) {
 }
 
 std::string visit_facts(const Digest& digest) {
+    if (digest.is_test) {
+        return "News of changes will come this way. No page was read for this test.";
+    }
     const VisitCounts& counts = digest.counts;
     const std::string outcome = digest.baseline
                                     ? ". Later visits are compared with this one"

@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include <algorithm>
+
 #include "engine/store/migrate.hpp"
 #include "support/amble.hpp"
 #include "support/files.hpp"
 #include "support/site.hpp"
-
-#include <algorithm>
 
 namespace amble::test {
 namespace {

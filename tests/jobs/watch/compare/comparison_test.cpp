@@ -37,8 +37,8 @@ std::string_view verdict_on(std::string_view page, std::string_view before,
 }
 
 std::string story() {
-    return "<h1>Opening hours</h1><p>" +
-           repeated("We bake at dawn, and sell until noon. ", 12) + "</p>";
+    return "<h1>Opening hours</h1><p>" + repeated("We bake at dawn, and sell until noon. ", 12) +
+           "</p>";
 }
 
 std::string plan_card(std::string_view name, std::string_view price) {

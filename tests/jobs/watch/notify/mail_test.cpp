@@ -4,9 +4,7 @@
 #include "base/text.hpp"
 #include "jobs/watch/digest/visits.hpp"
 #include "jobs/watch/notify/message.hpp"
-#include "support/certificate.hpp"
-#include "support/files.hpp"
-#include "support/process.hpp"
+#include "support/mail_server.hpp"
 
 namespace amble {
 namespace {
@@ -17,28 +15,11 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Not;
 
-class MailServer {
+class MailServer : public test::MailServer {
 public:
-    MailServer(const std::string& mode, int port)
-        : process_({"/usr/bin/python3", test::in_checkout("tests/jobs/watch/notify/smtp_server.py"),
-                    mode, std::to_string(port), certificate_.pem(), certificate_.key()}) {
-        test::wait_until([&] { return test::is_listening(port); });
-    }
+    using test::MailServer::MailServer;
 
-    DeliveryOptions trusted() const { return {.ca_file = certificate_.pem()}; }
-
-    std::vector<json> mails() const {
-        const std::string log = process_.err();
-        std::vector<json> mails;
-        for (const std::string_view line : split(log, "\n")) {
-            mails.push_back(json::parse(line));
-        }
-        return mails;
-    }
-
-private:
-    test::Certificate certificate_;
-    test::Process process_;
+    DeliveryOptions trusted() const { return {.ca_file = certificate()}; }
 };
 
 MailChannel with_login(std::string server) {

@@ -33,3 +33,7 @@ WHERE (SELECT value FROM facts WHERE name = 'job') = 'crawl' AND NOT is_asset AN
 -- An audit's documents cannot be told from its embedded files, and must keep their text.
 UPDATE pages SET is_linked = 1
 WHERE (SELECT value FROM facts WHERE name = 'job') = 'audit' AND is_asset;
+
+-- So that a status can count them at any moment.
+CREATE INDEX failed_pages ON pages (status)
+    WHERE NOT is_asset AND (status IS NULL OR status >= 400);

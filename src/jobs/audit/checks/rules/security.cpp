@@ -166,7 +166,8 @@ constexpr Rule tls_chain_incomplete{
     .severity = Severity::warning,
     .title = "Certificate chain is incomplete",
     .when = "The server does not send an intermediate certificate that its own depends on.",
-    .why = "Most browsers make up for it, but many apps, scripts and link previews refuse the site.",
+    .why =
+        "Most browsers make up for it, but many apps, scripts and link previews refuse the site.",
     .fix = "Have the server send the full chain, such as fullchain.pem in place of cert.pem.",
     .weight = great_harm,
     .subject = Subject::site,
@@ -269,9 +270,10 @@ constexpr Rule hsts_missing{
 }  // namespace
 
 Family security_rules() {
-    return {"Security",
-            {&page_over_http, &link_to_http, &mixed_content, &form_insecure,
-             &tls_certificate_invalid, &tls_chain_incomplete, &tls_certificate_expiring, &tls_weak, &hsts_missing}};
+    return {
+        "Security",
+        {&page_over_http, &link_to_http, &mixed_content, &form_insecure, &tls_certificate_invalid,
+         &tls_chain_incomplete, &tls_certificate_expiring, &tls_weak, &hsts_missing}};
 }
 
 }  // namespace amble::audit
