@@ -114,7 +114,7 @@ def make_clusters(amble: Path, folder: Path) -> Path:
     with postgres(folder.parent / "postgres"):
         run_in(folder, "psql", f"{SERVER}/postgres",
                "-cCREATE DATABASE crawl", "-cCREATE DATABASE watch")
-        run("crawl", "crawl", START, "--delay", "0", "--pages-only", "--max-pages", "3")
+        run("crawl", "crawl", START, "--delay", "0", "--max-pages", "3")
         for Site.month in (b"April", b"May"):
             run("watch", "watch", START, "--delay", "0")
         for job in ("crawl", "watch"):

@@ -286,6 +286,14 @@ std::vector<std::string> Site::pages() const {
     return all;
 }
 
+std::vector<std::string> Site::only_pages() const {
+    std::vector<std::string> all = pages();
+    std::erase_if(all, [](const std::string& path) {
+        return path.ends_with(".xml") || path == "/sitemap.txt";
+    });
+    return all;
+}
+
 void Site::forget_hits() {
     const std::scoped_lock lock(server_->mutex);
     server_->hits.clear();

@@ -71,6 +71,8 @@ public:
     std::vector<std::string> paths() const;
     /// `paths()` without /robots.txt.
     std::vector<std::string> pages() const;
+    /// Without sitemaps too.
+    std::vector<std::string> only_pages() const;
     void forget_hits();
 
 private:

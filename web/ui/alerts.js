@@ -9,7 +9,8 @@ const channelNames = { mail: "mail", webhook: "webhook", exec: "a command" };
  */
 function messagesCard({ name, status }, { kinds: used, unsent }) {
     const names = Object.keys(used).map(kind => channelNames[kind]);
-    const words = names.length > 0 ? `The last visit had these ways to tell you: ${names.join(", ")}.`
+    const words = names.length > 0
+        ? `The last visit had these ways to tell you: ${names.join(", ")}.`
         : "The last visit had no mail address or webhook to tell.";
     return chore("Messages",
         words + (unsent > 0 ? ` ${counted(unsent, "message")} could not be sent yet.` : ""),

@@ -43,7 +43,7 @@ function visitChanges(job, changes, isLatest) {
     const minor = changes.filter(({ weight }) => weight === "minor");
     const major = changes.filter(({ weight }) => weight === "major");
     const folded = element("summary", "stop",
-        element("span", "what muted", `${counted(minor.length, "minor change")}, such as to menus`));
+        element("span", "what muted", counted(minor.length, "minor change")));
     return keyed(String(changes[0].visit), section(`Visit ${formatCount(changes[0].visit)}`, false,
         element("div", "card entries changes",
             ...major.map((change, i) => changeEntry(job, change, isLatest && i === 0)),

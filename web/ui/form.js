@@ -103,8 +103,8 @@ function reveal(part) {
  * @param {Error} error
  */
 function blameField(holder, error) {
-    const name = [...holder.querySelectorAll(".field > .name")].find(({ textContent }) => [":", ",", " "]
-        .some(end => error.message.startsWith(`${textContent}${end}`)));
+    const name = [...holder.querySelectorAll(".field > .name")].find(({ textContent: label }) => (
+        [":", ",", " "].some(end => error.message.startsWith(label + end))));
     const control = name?.parentElement?.querySelector("[name], button");
     if (control instanceof HTMLElement) {
         reveal(control);

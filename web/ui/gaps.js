@@ -48,6 +48,6 @@ function comparisonsSection(comparisons) {
         { target: "_blank", rel: "noopener" }));
     return having(section("Compare with", false, links.length > 0
         ? element("div", "row", ...links)
-        : element("p", "muted", "Audit this site again, or its staging copy, to see what differs.")),
+        : element("p", "muted", "Audit it again, or its staging copy, to see what differs.")),
     { id: "comparisons" });
 }

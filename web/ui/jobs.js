@@ -62,7 +62,8 @@ function welcome() {
             + "anything is sent, and you can stop it at any moment."),
         element("div", "choices", ...choices),
         element("p", "muted", "New here? ",
-            link("", routeTo("new", { kind: "audit", practice: "yes" }), "Try it on a practice site"),
+            link("", routeTo("new", { kind: "audit", practice: "yes" }),
+                "Try it on a practice site"),
             " that runs on this computer.")));
 }
 
@@ -82,8 +83,7 @@ function jobGroup(heading, jobs) {
 function jobGroups({ jobs, unreadable }, filter) {
     const wanted = filter.trim().toLowerCase();
     const shown = jobs
-        .filter(job => [job.title, job.site, job.name, job.status.job].join("
-").toLowerCase()
+        .filter(job => [job.title, job.site, job.name, job.status.job].join("\n").toLowerCase()
             .includes(wanted))
         .sort((a, b) => b.status.started_at.localeCompare(a.status.started_at));
     return [

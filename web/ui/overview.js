@@ -21,7 +21,8 @@ function timeTile(status) {
 
 /** @param {Status} status */
 function jobFigures(status) {
-    const rest = status.state === "done" || isBetweenVisits(status) ? "none left to read" : "so far";
+    const rest = status.state === "done" || isBetweenVisits(status)
+        ? "none left to read" : "so far";
     const pages = tile("Pages read", formatCount(status.pages),
         status.queued > 0 ? `${formatCount(status.queued)} still to read` : rest);
     if (status.queued > 0) {

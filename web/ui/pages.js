@@ -61,9 +61,9 @@ function onProgress(refresh) {
  */
 function pagesTab(job) {
     const filter = filterBox("Filter the pages", "Filter by title or address");
-    const show = having(
-        menuOf([["", "All pages"], ["failed", "Pages that failed"], ["documents", "Documents"]], ""),
-        { "id": "show", "aria-label": "Show" });
+    const show = having(menuOf(
+        [["", "All pages"], ["failed", "Pages that failed"], ["documents", "Documents"]], "",
+    ), { "id": "show", "aria-label": "Show" });
     show.value = currentQuery().get("show") || "";
     const list = pagedList(
         offset => ask("pages", { job, offset, filter: filter.value, show: show.value }),

@@ -106,7 +106,8 @@ async function showStoredPage(view, parameters) {
     document.title = `${page.title || page.url} · amble`;
     view.append(
         element("div", "stack tight",
-            link("back", lastJobView.get(job) || routeTo("job", { name: job, tab: "pages" }), "← Back"),
+            link("back", lastJobView.get(job) || routeTo("job", { name: job, tab: "pages" }),
+                "← Back"),
             element("h1", "foreign", page.title || page.url),
             element("p", "row", statusBadge(page),
                 having(pageLink(page.url), { target: "_blank" })),

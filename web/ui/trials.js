@@ -39,7 +39,7 @@ function filterTrial(form) {
         const sample = await ask("try-filters",
             { again: form.again, flags, page: page.value || (form.again ? "" : form.sites[0]) });
         return [
-            element("p", "remark foreign", `On the stored copy of ${sample.url}. Nothing was sent.`),
+            element("p", "remark foreign", `On the copy of ${sample.url}. Nothing was sent.`),
             !sample.is_watched
                 && element("p", "notice tone-warn", "This address would not be watched at all."),
             sample.is_unmatched

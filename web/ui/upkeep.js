@@ -8,7 +8,7 @@ async function confirmRemoval(job) {
             + "its history, and its record of conduct. Its saved secrets go too. "
             + "It cannot be undone."),
         others > 0 && element("p", "muted",
-            `The folder stays, for the sake of ${counted(others, "file")} that amble did not make.`),
+            `The folder stays, with ${counted(others, "file")} that amble did not make.`),
     ], "Remove it", async () => {
         await ask("remove", { job: job.name });
         location.replace("#jobs");

@@ -82,7 +82,8 @@ void WatchPacker::pack_pages(Batch& batch) {
 void WatchPacker::pack_changes(Batch& batch) {
     using watch::changes_table;
     auto rows = database_.query(changes_table.fill(
-        "SELECT source, id, {columns} FROM changed CROSS JOIN changes ON id = row "
+        "SELECT source, id, {columns} FROM (SELECT name, row FROM changed) "
+        "CROSS JOIN changes ON id = row "
         "JOIN (SELECT id AS page, source FROM watched) USING (page) WHERE name = 'changes'"));
     while (rows.next()) {
         if (const auto source = source_of_(rows.get<watch::SourceId>(0))) {

@@ -276,7 +276,9 @@ void RememberedJob::save(Workspace& workspace, const Settings& settings,
     for (const Start& start : listed) {
         next.listed_hosts.emplace(start.url.host());
     }
-    workspace.set_fact(last_flags_fact, config_.describe());
+    std::vector<Layer> own = config_.layers();
+    std::erase_if(own, [](const Layer& layer) { return layer.origin == Layer::Origin::user_file; });
+    workspace.set_fact(last_flags_fact, Config(std::move(own)).describe());
     next.save(workspace);
 }
 

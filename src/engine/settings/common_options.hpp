@@ -156,7 +156,7 @@ inline constexpr TypedOption max_body{"max-body",
                                       "SIZE",
                                       or_none<parse_positive_bytes>,
                                       "Cut a body at this size on the wire",
-                                      per_site | per_run,
+                                      per_site | per_run | limit,
                                       {more, "Largest download", "e.g. 500MB"}};
 inline constexpr TypedOption warc_size{"warc-size",
                                        "SIZE",

@@ -4,10 +4,11 @@
 
 // SQL must be a literal, so what statements share is a macro. In a cluster, a request's id has its
 // worker's number above its own 40 bits, and $1 is the sites that are read, or NULL for all.
-#define CLUSTER_REQUESTS                                                                          \
-    "SELECT {columns} FROM (SELECT (number << 40) + r.id AS id, number AS run, site, purpose, "   \
-    "method, url, referrer, address, r.started_at, r.ended_at, status, error, retry_after, "      \
-    "bytes, named, lanes, expires_at FROM amble.requests r JOIN amble.workers w ON w.id = worker" \
+#define CLUSTER_REQUESTS                                                                        \
+    "SELECT {columns} FROM (SELECT (number << 40) + r.id AS id, number AS run, site, purpose, " \
+    "method, url, referrer, address, r.started_at, r.ended_at, status, error, retry_after, "    \
+    "bytes, named, lanes, expires_at, excused "                                                 \
+    "FROM amble.requests r JOIN amble.workers w ON w.id = worker"                               \
     ") requests WHERE ($1::bigint[] IS NULL OR site = ANY ($1)) "
 #define CLUSTER_READINGS                                                                     \
     "SELECT {columns} FROM (SELECT r.*, number AS run, (number << 40) + last_sent AS after " \

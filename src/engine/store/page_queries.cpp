@@ -142,7 +142,7 @@ ListedRows<PageRow> list_pages(sql::Connection& database, const ListRequest& lis
          "  AND ($5::bigint[] IS NULL OR site = ANY ($5)) LIMIT $6) some_pages "
          "WHERE (strpos(lower(url), lower($1)) > 0 OR strpos(lower(title), lower($1)) > 0) "
          "AND (NOT $2 OR status IS NULL OR status >= 400) "
-         "ORDER BY fetched_at, url LIMIT $3 OFFSET $4"},
+         "ORDER BY CASE WHEN $8 THEN url END, fetched_at, url LIMIT $3 OFFSET $4"},
         is_cluster ? listing.filter : glob_in_any_case(listing.filter),
         choice == PageChoice::failed_pages, listing.most, listing.offset, sites,
         ListRequest::most_searched, choice == PageChoice::documents, sorts);

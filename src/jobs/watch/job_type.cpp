@@ -85,7 +85,7 @@ GivenPages read_given_pages(const Config& config) {
 Exit run(JobHost& host) {
     const PreparedWatch job = prepare(host);
     if (job.setup.settings.get(option::send_test)) {
-        send_test_messages(job, host.interrupt());
+        send_test_messages(job);
         return Exit::done;
     }
     Workspace& workspace = host.open_workspace();

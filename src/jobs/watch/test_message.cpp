@@ -23,7 +23,8 @@ std::vector<std::string> send_test(const Channel& channel, const Digest& digest,
 
 }  // namespace
 
-void send_test_messages(const PreparedWatch& job, const std::atomic<bool>& interrupt) {
+void send_test_messages(const PreparedWatch& job) {
+    const std::atomic<bool> interrupt = false;  // With nothing to save, Ctrl-C just ends it.
     const Time now = wall_time();
     const Digest digest{.started_at = now,
                         .ended_at = now,

@@ -1,12 +1,10 @@
 #pragma once
 
-#include <atomic>
-
 #include "jobs/watch/job_type.hpp"
 
 namespace amble::watch {
 
 /// For `--send-test`. Prints a line for each channel, and throws `Failure` if any did not take it.
-void send_test_messages(const PreparedWatch& job, const std::atomic<bool>& interrupt);
+void send_test_messages(const PreparedWatch& job);
 
 }  // namespace amble::watch

@@ -36,7 +36,8 @@ bool is_office_type(std::string_view type) {
 
 /// An embed of any other type is a page's data, and not for reading.
 bool is_shown_as_document(std::string_view type) {
-    return type == "application/pdf" || is_office_type(type);
+    return type == "application/pdf" || type == "application/octet-stream" || type == "text/csv" ||
+           is_office_type(type);
 }
 
 }  // namespace

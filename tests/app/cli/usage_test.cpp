@@ -126,7 +126,7 @@ TEST_F(Usage, TheSummaryGoesToStderrAndTheDetailsToTheLog) {
     const Finished done = amble.expect(0, {"crawl", site.url(), "--delay", "0", "--pages-only"});
     EXPECT_EQ(done.out, "");
     EXPECT_THAT(done.err, AllOf(ContainsRegex("Archived +2 pages, [0-9]+ B on average"),
-                                HasSubstr("1 URL: status 404"), HasSubstr("1 URL: not pages"),
+                                HasSubstr("1 URL: status 404"), HasSubstr("1 URL: not HTML"),
                                 HasSubstr("in 6 requests"), HasSubstr("amble export pages --dir "),
                                 Not(HasSubstr("\x1b"))));
     EXPECT_THAT(*read_file(amble.workspace() / "amble.log"),

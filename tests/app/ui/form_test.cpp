@@ -18,6 +18,7 @@ TEST_F(AppPage, AnUploadedListIsReadLikeAFileAndABadLineIsNumbered) {
         utf16 += {c, '\0'};
     }
     open("#new?kind=watch");
+    fill("[name=sites]", site.url("/a"));  // Only a typed address may be on loopback.
     upload("urls", utf16);
     show_plan();
     EXPECT_THAT(browser.text("#plan"), HasSubstr("A list of pages, line 3: "));
@@ -71,7 +72,7 @@ TEST_F(AppPage, ALoginIsKeptFromTheWorkspaceTheBrowserAndOtherSites) {
     start_from_plan();
     wait_until([&] { return site.hits_to("/").size() == 2 && other.hits_to("/").size() == 1; });
     EXPECT_EQ(site.hits_to("/").at(1).header("X-Token"), "open-sesame");
-    EXPECT_EQ(other.hits_to("/").at(0).header("X-Token"), "");
+    EXPECT_FALSE(other.hits_to("/").at(0).header("X-Token"));
 }
 
 TEST_F(AppPage, ANewAddressMakesANewJobUnlessItIsAdded) {

@@ -85,6 +85,8 @@ TEST_F(LastingWatch, ADailyWatchVisitsOnRequestKeepsItsScheduleAndOutlastsAResta
     click("#visit");
     wait_until([&] { return hook.hits().size() == 1; });
 
+    wait_for_text("#main", "1 changed");
+    wait_for("#channels");
     click("#unit");
     wait_for_text("#unit", "Do not come back");
     click("#channels");
@@ -97,6 +99,11 @@ TEST_F(LastingWatch, ADailyWatchVisitsOnRequestKeepsItsScheduleAndOutlastsAResta
     app.typed({"stop"}, name);
     app.amble.shell(R"sh(command=$(sed -n 's/^ExecStart=//p' config/systemd/user/*.wants/*)
                          eval "setsid $command" </dev/null &>/dev/null &)sh");
+    wait_until([&] { return app.state_of(name) == "waiting"; });
+    EXPECT_THAT(Json::parse(app.typed({"status", "--json"}, name).out)["waiting_until"],
+                HasSubstr("T02:30"));
+    set_price(18);
+    click("#visit");
     wait_until([&] { return hook.hits().back().body.contains("18 pounds"); });
 
     click("#stop");

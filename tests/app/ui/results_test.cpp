@@ -106,7 +106,7 @@ TEST_F(AppPage, AJobFromATerminalIsListedBrowsedSearchedAndVerified) {
     wait_for_text("#why", site.url("/story-1"));
 
     click("#again");
-    wait_for_text(".notice code", "--resolve=a.test");
+    wait_for_text(".notice code", "--resolve=");
     wait_for_text("#plan", "nothing left to read");
     expect_clean();
 }

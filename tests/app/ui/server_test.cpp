@@ -198,7 +198,7 @@ TEST_F(Server, GoingOnKeepsWhatIsRememberedAndForgetsWhatWasEmptied) {
               0);
     const Json last = ask("form", {{"job", "job"}});
     EXPECT_EQ(last["flags"]["pages-only"], Json::array({"true"}));
-    EXPECT_EQ(last["left_out"], Json::array({"--resolve=a.test=127.0.0.1"}));
+    EXPECT_EQ(last["left_out"], Json::array({"--resolve='a.test=127.0.0.1'"}));
     const Json plan = ask("plan", crawl_form({{"pages-only", Json::array()}}));
     EXPECT_EQ(plan["remembered"], Json::array({"--include-url=/"}));
     EXPECT_THAT(plan.value("command", ""), HasSubstr("--forget=pages-only"));
@@ -236,11 +236,11 @@ TEST_F(Server, ARunningJobIsNeverRemoved) {
     EXPECT_EQ(app.state_of("job"), "running");
 }
 
-TEST_F(Server, NoSecretComesBackNotEvenOneFromTheUsersOwnFile) {
+TEST_F(Server, NoSecretComesBack) {
     app.amble.write(app.amble.config_folder() / "config.toml", "header = 'X-A: from-the-file'");
     ask("start", crawl_form({{"basic-auth", {"me:typed-in"}}, {"max-pages", {"1"}}}));
     const Json form = ask("form", {{"job", "job"}});
-    EXPECT_EQ(form["kept"], Json::array({"header", "basic-auth"}));
+    EXPECT_EQ(form["kept"], Json::array({"basic-auth"}));
     EXPECT_THAT(form.dump(), AllOf(Not(HasSubstr("from-the-file")), Not(HasSubstr("typed-in"))));
 }
 

@@ -16,8 +16,9 @@ protected:
     }
 
     void expect_each_page_once() const {
-        EXPECT_THAT(site.pages(), UnorderedElementsAre("/", "/list", "/old", "/new", "/gone",
-                                                       "/lost", "/docs/open", "/deep", "/deeper"));
+        EXPECT_THAT(site.only_pages(),
+                    UnorderedElementsAre("/", "/list", "/old", "/new", "/gone", "/lost",
+                                         "/docs/open", "/deep", "/deeper", "/paper.pdf"));
     }
 
     void forget_cluster() const {
@@ -38,9 +39,9 @@ TEST_F(Migrate, WorkersGoOnWhereTheCrawlWasAndCountItsPages) {
         HasSubstr("--delay"));
 
     go_on(elsewhere, {"--max-pages", "3"});
-    EXPECT_EQ(site.pages().size(), 3);
+    EXPECT_EQ(site.only_pages().size(), 3);
     go_on(elsewhere, {"--max-pages", "5"});
-    EXPECT_EQ(site.pages().size(), 5);
+    EXPECT_EQ(site.only_pages().size(), 5);
     go_on(amble);
     expect_each_page_once();
     EXPECT_EQ(shared_rows("pages").size(), 9);

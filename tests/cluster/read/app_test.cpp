@@ -52,7 +52,10 @@ TEST_F(ClusterApp, ShowsTheJobAndWhereAPageLies) {
     EXPECT_EQ(browser.evaluate("document.querySelectorAll('#tab-search, #again').length"), "0");
     wait_for("a[download]", "Dead links");
     click("#tab-pages");
-    click("#only-failed");
+    wait_for("#show", "");
+    browser.evaluate(
+        "Object.assign(document.querySelector('#show'), {value: 'failed'})"
+        ".dispatchEvent(new Event('input', {bubbles: true}))");
     browser.wait_until("document.querySelectorAll('tbody tr').length === 1");
     click("tbody a");
     wait_for("h1", "/gone");

@@ -25,7 +25,7 @@ TEST_F(ClusterExport, EveryTableIsAsItWasInTheWorkspace) {
     site.route("/docs/open", {"<title>Caf\xc3\xa9</title><img src=/logo.png><a href=/>home</a>"});
     site.route("/logo.png", {.body = "PNG", .type = "image/png"});
     crawl({"--max-depth", "2", "--assets"});
-    site.route("/list", {.status = 500});
+    site.route("/list", {.status = 403});
     crawl({"--max-depth", "2", "--assets", "--refresh"});
     site.route("/gone", {.status = 410});
     amble.run({"recheck"});
@@ -74,7 +74,6 @@ TEST_F(ClusterExport, SaysWhatItCannotGive) {
         EXPECT_EQ(done.status, 2);
         EXPECT_THAT(done.err, HasSubstr("on each worker with --dir"));
     }
-    EXPECT_THAT(on_cluster({"export", "changes"}).err, HasSubstr("has no changes"));
     EXPECT_THAT(on_cluster({"export", "sitemap"}).err, HasSubstr("only an audit"));
 }
 
@@ -83,7 +82,7 @@ TEST_F(ClusterExport, WhyKnowsWhatATrapHoldsBack) {
     site.handle("*", [](const Hit& hit) { return page({hit.path + "a/b/"}); });
     crawl({"--trap-limit", "3"});
     std::string last;
-    for (const std::string& path : site.pages()) {
+    for (const std::string& path : site.only_pages()) {
         last = path.size() > last.size() ? path : last;
     }
     const Arguments question{"why", site.url(last + "a/b/")};

@@ -41,9 +41,9 @@ void Member::add_page(Batch& batch, const std::string& site, const std::string& 
               null);
     batch.add("in_pages", key, key_of(url), 1, url, false, 200, null, null, title, false, Time(), 0,
               null, false, false, false, 0, false, null, null, 0, 0, null, false, null, null, null,
-              null, null, null, null, key, false);
+              null, null, null, null, null, null, null, null, null, key, false);
     batch.add("in_requests", id, batch.number, key, "page", "GET", url, null, null, Time(), Time(),
-              200, null, null, 0, null, null, null, false, 1);
+              200, null, null, 0, null, null, null, false, 1, null);
 }
 
 std::vector<int> Member::ask_permits(const std::vector<int>& wanted) {

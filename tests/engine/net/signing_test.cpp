@@ -149,9 +149,9 @@ TEST(Signing, EveryRequestIsSignedAfreshInEitherForm) {
     for (const auto& [form, agent] : agents) {
         const Amble amble;
         const Site site({{"/", page({"/a?b=c"})}, {"*", page()}});
-        amble.expect(0,
-                     {"crawl", site.url(), "--delay", "0", "--info-url", "https://bot.test/about",
-                      "--sign-key", amble.write("key.pem", rfc_key), "--signature-form", form});
+        amble.expect(0, {"crawl", site.url(), "--pages-only", "--delay", "0", "--info-url",
+                         "https://bot.test/about", "--sign-key", amble.write("key.pem", rfc_key),
+                         "--signature-form", form});
         std::set<std::string> inputs;
         for (Hit hit : site.hits()) {
             EXPECT_EQ(hit.header("Signature-Agent"), agent);

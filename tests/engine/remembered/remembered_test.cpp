@@ -44,7 +44,7 @@ protected:
     void make_it_a_released_workspace() const {
         const std::string job = Workspace::open_to_read(amble.workspace())->job();
         const auto workspace = Workspace::open_for_job(amble.workspace(), job);
-        workspace->database().run("DELETE FROM facts WHERE name = 'remembered'");
+        workspace->database().run("DELETE FROM facts WHERE name IN ('remembered', 'last_flags')");
         workspace->commit();
         fs::remove_all(amble.workspace() / "remembered");
     }
@@ -77,7 +77,7 @@ TEST_F(Remembering, ARunTakesOverThePatternsAndTheNameAndSaysSo) {
     EXPECT_THAT(run("crawl", {}).err,
                 AllOf(HasSubstr("runs: --assets --exclude-url=/private/ --name=NoteBot ("),
                       HasSubstr("Not remembered from the last run: --max-pages=1\n")));
-    EXPECT_THAT(site.pages(), ElementsAre("/", "/a"));
+    EXPECT_THAT(site.only_pages(), ElementsAre("/", "/a"));
     EXPECT_THAT(site.hits().back().header("User-Agent").value(), testing::StartsWith("NoteBot/"));
 }
 
@@ -87,7 +87,7 @@ TEST_F(Remembering, ALaterFlagOrFileChangesJustItsSetting) {
     EXPECT_THAT(remembered(), ElementsAre("--assets=false", "--exclude-url=/private/",
                                           "--max-depth=1", "--scope=domain"));
     run("crawl", {"--config", amble.write("a.toml", "exclude-url = []")});
-    EXPECT_THAT(site.pages(), Contains("/private/b"));
+    EXPECT_THAT(site.only_pages(), Contains("/private/b"));
 }
 
 TEST_F(Remembering, ForgetDropsTheFlagsNamedOrAllButTheStarts) {
@@ -97,7 +97,7 @@ TEST_F(Remembering, ForgetDropsTheFlagsNamedOrAllButTheStarts) {
     EXPECT_THAT(remembered(), ElementsAre("--exclude-url=/private/", "--purpose=search"));
     EXPECT_THAT(run("crawl", {"--forget"}).err, HasSubstr("were kept under"));
     EXPECT_THAT(remembered(), IsEmpty());
-    EXPECT_THAT(site.pages(), ElementsAre("/", "/a", "/private/b"));
+    EXPECT_THAT(site.only_pages(), ElementsAre("/", "/a", "/private/b"));
 }
 
 TEST_F(Remembering, OnlyAPaceSlowerThanTheProfilesIsKept) {
@@ -121,7 +121,7 @@ TEST_F(Remembering, ASitesTableIsKeptWithoutItsFile) {
     begin_crawl({"--delay=0", "--config", amble.write("a.toml", "exclude-url = '/a'\n" + table)});
     fs::remove(amble.folder() / "a.toml");
     run("crawl", {});
-    EXPECT_THAT(site.pages(), ElementsAre("/", "/a"));
+    EXPECT_THAT(site.only_pages(), ElementsAre("/", "/a"));
 }
 
 TEST_F(Remembering, TheUsersOwnFileIsWeakerAndIsNotCopied) {
@@ -139,7 +139,7 @@ TEST_F(Remembering, ARelativeBlockListIsReadAfreshFromAnyFolder) {
     begin_crawl({"--delay=0", "--blocklist=blocked.txt"});
     amble.write("blocked.txt", private_part() + site.url("/a"));
     EXPECT_EQ(amble.shell("cd work.amble && \"$AMBLE\" crawl --dir . --delay 0").status, 0);
-    EXPECT_THAT(site.pages(), ElementsAre("/"));
+    EXPECT_THAT(site.only_pages(), ElementsAre("/"));
 }
 
 TEST_F(Remembering, ABlockListThatHasMovedStillBindsUntilItIsBack) {
@@ -147,10 +147,10 @@ TEST_F(Remembering, ABlockListThatHasMovedStillBindsUntilItIsBack) {
     begin_crawl({"--delay=0", "--blocklist", list});
     fs::remove(list);
     EXPECT_THAT(run("crawl", {}).err, HasSubstr("blocked.txt is gone"));
-    EXPECT_THAT(site.pages(), ElementsAre("/", "/a"));
+    EXPECT_THAT(site.only_pages(), ElementsAre("/", "/a"));
     amble.write(list, "# nothing");
     run("crawl", {});
-    EXPECT_THAT(site.pages(), Contains("/private/b"));
+    EXPECT_THAT(site.only_pages(), Contains("/private/b"));
 }
 
 TEST_F(Remembering, ABlockListFromStdinOutlastsEvenTheDatabase) {
@@ -162,7 +162,7 @@ TEST_F(Remembering, ABlockListFromStdinOutlastsEvenTheDatabase) {
     amble.shell("rm work.amble/amble.sqlite*");
     amble.expect(0, {"fsck", "--repair"});
     run("crawl", {});
-    EXPECT_THAT(site.pages(), ElementsAre("/", "/a"));
+    EXPECT_THAT(site.only_pages(), ElementsAre("/", "/a"));
 }
 
 TEST_F(Remembering, AReleasedWorkspaceGoesByItsLastRun) {
@@ -173,7 +173,7 @@ TEST_F(Remembering, AReleasedWorkspaceGoesByItsLastRun) {
                 ElementsAre("--assets", HasSubstr("/blocked.txt"), "--purpose=archive"));
     fs::remove(amble.folder() / "blocked.txt");
     EXPECT_THAT(run("crawl", {}, 2).err, HasSubstr("--forget=blocklist"));
-    EXPECT_THAT(site.pages(), ElementsAre("/"));
+    EXPECT_THAT(site.only_pages(), ElementsAre("/"));
 }
 
 TEST_F(Remembering, AWatchKeepsToItsListAndDropsASiteThatLeavesIt) {
@@ -183,7 +183,7 @@ TEST_F(Remembering, AWatchKeepsToItsListAndDropsASiteThatLeavesIt) {
     amble.write(list, site.url("/a\n"));
     other.forget_hits();
     run("watch", {});
-    EXPECT_THAT(site.pages(), ElementsAre("/a", "/a"));
+    EXPECT_THAT(site.only_pages(), ElementsAre("/a", "/a"));
     EXPECT_THAT(other.hits(), IsEmpty());
 }
 
@@ -274,7 +274,7 @@ TEST_F(Remembering, APasswordInAListIsNotStoredEvenIfItReadsAsAPattern) {
     std::string line = with_login("/a");
     line.insert(line.find("tea-at-four"), ".+");
     run("watch", {"--urls", amble.write("pages.txt", line)});
-    EXPECT_THAT(site.pages(), ElementsAre("/a"));
+    EXPECT_THAT(site.only_pages(), ElementsAre("/a"));
     EXPECT_EQ(files_with_password(), "");
 }
 
@@ -305,7 +305,7 @@ TEST_F(Remembering, APasswordInAListAPatternOrTheBotsPageIsNotStored) {
         run("watch", {"--urls", amble.write("pages.txt", with_login("/a\n") + with_login("/\n")),
                       "--blocklist", amble.write("blocked.txt", with_login("/private/")),
                       "--exclude-url", with_login("/$"), "--info-url", with_login("/bot")});
-    EXPECT_THAT(site.pages(), UnorderedElementsAre("/a"));
+    EXPECT_THAT(site.only_pages(), UnorderedElementsAre("/a"));
     EXPECT_THAT(site.hits(), Each(testing::Field(&Hit::head, Not(HasSubstr("tea-at-four")))));
     EXPECT_THAT(visit.err, Not(HasSubstr("tea-at-four")));
     EXPECT_EQ(files_with_password(), "");

@@ -84,7 +84,7 @@ TEST_F(Configuring, AFlagBeatsTheFileThenTheUsersFileThenTheProfile) {
 }
 
 TEST_F(Configuring, ASitesTableCoversItsHostAndItsWwwTwin) {
-    const Settings settings = read({}, "timeout = 9\n[site.'HTTPS://A.test:8443/x']\ndelay = 4");
+    const Settings settings = read({}, "timeout = 9\n[site.'HTTPS://A.test:8443/']\ndelay = 4");
     EXPECT_EQ(settings.sites.of("a.test").named_policy.timeout, 9s);
     EXPECT_EQ(settings.sites.of("a.test").named_policy.gap, 4s);
     EXPECT_EQ(settings.sites.of("www.a.test").named_policy.gap, 4s);

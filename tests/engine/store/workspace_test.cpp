@@ -218,7 +218,7 @@ TEST(PackedLinks, ComeBackAsTheyWentIn) {
     EXPECT_THAT([&] { unpack_links(packed.substr(0, packed.size() - 1)); }, fails_with("damaged"));
     EXPECT_THAT([&] { unpack_links(pack_links({}, links)); }, fails_with("damaged"));
     // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): that is the damage.
-    const std::vector<html::Link> of_no_kind{{0, html::LinkKind{4}}};
+    const std::vector<html::Link> of_no_kind{{0, html::LinkKind{5}}};
     EXPECT_THAT([&] { unpack_links(pack_links(targets, of_no_kind)); }, fails_with("damaged"));
 }
 

@@ -42,7 +42,7 @@ Response page_of_noise(std::size_t size) {
 }
 
 TEST_F(Resuming, AFinishedCrawlAsksForNothing) {
-    fan_out(2, {.status = 500});
+    fan_out(2, {.status = 404});
     crawl();
     site.forget_hits();
     EXPECT_EQ(summary()["pages"], 3);

@@ -23,7 +23,8 @@ TEST(Notice, BeforeARunItGivesThePlanAndSendsAndMakesNothing) {
             testing::HasSubstr("at most 515 requests an hour"), testing::HasSubstr("sitemaps"),
             testing::HasSubstr("User-agent: NoteBot Disallow: /")));
     EXPECT_THAT(draft(amble, {site.url()}), testing::HasSubstr("I plan to run"));
-    EXPECT_THAT(draft(amble, {"crawl", site.url(), "--to", "provider", "--max-pages", "99"}),
+    EXPECT_THAT(draft(amble, {"crawl", site.url(), "--to", "provider", "--max-pages", "99",
+                              "--pages-only"}),
                 testing::AllOf(testing::HasSubstr("from my connection"),
                                testing::HasSubstr("100 requests")));
     EXPECT_TRUE(site.hits().empty());
@@ -36,8 +37,8 @@ TEST(Notice, AfterARunItGivesTheDeadLinksInThatSitesOwnPages) {
     const Amble amble;
     const Site site({{"/", page({"/gone", "/locked"})}, {"/locked", {.status = 403}}});
     const Site other({{"/", page({"/lost"})}});
-    amble.expect(0,
-                 {"crawl", site.url(), other.url(), "--delay", "0", "--contact", "me@site.test"});
+    amble.expect(0, {"crawl", site.url(), other.url(), "--pages-only", "--delay", "0", "--contact",
+                     "me@site.test"});
     EXPECT_THAT(
         draft(amble, {site.address()}),
         testing::AllOf(

@@ -158,12 +158,12 @@ TEST_F(OlderDatabase, OneFromTheMiddleOfARunCutsNoArchive) {
     site.script("/edited", {{.status = 429}, page()});
     bool is_copied = false;
     const Path copy = amble.folder() / "copy";
-    site.handle("/style.css", [&](const Hit&) {
+    site.handle("/", [&](const Hit&) {
         if (!std::exchange(is_copied, true)) {
             sql::Database(database(), sql::Database::Access::read)
                 .run("VACUUM INTO ?", copy.string());
         }
-        return plain("");
+        return page({"/edited", "/same"});
     });
     job("crawl", {"--assets", "--max-pages", "4"});
     const std::string before = archives();

@@ -32,8 +32,10 @@ TEST_F(RebuildCrawl, ItGivesWhatItGaveBefore) {
     EXPECT_THAT(amble.expect(0, {"status"}).out, HasSubstr("rebuilt"));
     amble.expect(3, {"verify"});
 
+    // Each run asks again for what failed in passing.
     job("crawl", {"--assets"});
-    EXPECT_THAT(site.pages(), IsEmpty());
+    EXPECT_THAT(site.only_pages(),
+                UnorderedElementsAre("/same", "/same", "/unlisted", "/unlisted"));
     job("crawl", {"--assets", "--refresh"});
     EXPECT_TRUE(site.hits_to("/edited").at(0).header("If-None-Match"));
 }
@@ -53,11 +55,11 @@ TEST_F(RebuildCrawl, ItGoesOnWhereItWasWithoutBeingToldItsStarts) {
 
     const Arguments resume{"crawl", "--profile", "own", "--exclude-url", "twin"};
     undamaged.expect(0, resume);
-    const std::vector<std::string> expected = site.pages();
+    const std::vector<std::string> expected = site.only_pages();
     site.forget_hits();
     amble.expect(0, resume);
-    EXPECT_THAT(site.pages(), testing::UnorderedElementsAreArray(expected));
-    EXPECT_THAT(unreached.pages(), ElementsAre("/", "/"));
+    EXPECT_THAT(site.only_pages(), testing::UnorderedElementsAreArray(expected));
+    EXPECT_THAT(unreached.only_pages(), ElementsAre("/", "/"));
 }
 
 TEST_F(RebuildCrawl, AStartThatRedirectsToAnotherHostStillLeadsThere) {
@@ -67,7 +69,7 @@ TEST_F(RebuildCrawl, AStartThatRedirectsToAnotherHostStillLeadsThere) {
     repair();
     amble.expect(0, {"crawl", "--profile", "own", "--allow-net", "127.0.0.0/8"});
     EXPECT_THAT(site.pages(), Contains("/deep"));
-    EXPECT_THAT(door.pages(), ElementsAre("/"));
+    EXPECT_THAT(door.only_pages(), ElementsAre("/"));
 }
 
 TEST_F(RebuildCrawl, DamagedRecordsAreSkippedAndNamed) {
@@ -83,7 +85,7 @@ TEST_F(RebuildCrawl, DamagedRecordsAreSkippedAndNamed) {
     EXPECT_EQ(read_file(Path(done["kept_aside"]) / "amble.sqlite"), "nonsense");
     job("crawl");
     // The second twin's body lay in the first one's record.
-    EXPECT_THAT(site.pages(), UnorderedElementsAre("/same", "/twin-1", "/twin-2"));
+    EXPECT_THAT(site.only_pages(), UnorderedElementsAre("/same", "/twin-1", "/twin-2"));
     EXPECT_THAT(column(amble.rows("pages"), "url"), testing::UnorderedElementsAreArray(urls));
     EXPECT_EQ(row_where(amble.rows("pages"), "url", site.url("/edited"))["depth"], 1);
 }
@@ -171,9 +173,10 @@ protected:
 };
 
 TEST_F(RebuildWatch, ItsHistoryComesBackAndNothingIsReportedTwice) {
-    site.route("/same", {"<p>Said<p class=clock>12:00"});
+    const std::string body = page({"/deep", "/"}).body;
+    site.route("/same", {body + "<p>Said<p class=clock>12:00"});
     EXPECT_THAT(visit(), ElementsAre("changed /same"));
-    site.route("/same", {"<p>Said<p class=clock>13:00"});
+    site.route("/same", {body + "<p>Said<p class=clock>13:00"});
     EXPECT_THAT(visit(), IsEmpty());
     const Json before = history();
     lose_database();

@@ -16,7 +16,7 @@ protected:
     }
 
     Finished work(Arguments flags = {}, int status = 0) {
-        flags.insert(flags.end(), {"--cluster", postgres.url()});
+        flags.insert(flags.end(), {"--pages-only", "--cluster", postgres.url()});
         return job("crawl", std::move(flags), status);
     }
 
@@ -47,8 +47,8 @@ TEST_F(RepairingAWorker, AfterItsDatabaseWasLostItNeedsANewFolder) {
     repair();
     EXPECT_THAT(column(amble.rows("pages"), "url"), ElementsAre(site.url("/"), site.url("/a")));
     EXPECT_THAT(work({}, 2).err, HasSubstr("another --dir"));
-    Amble().expect(0, {"crawl", site.url("/"), "--profile", "own", "--per-host", "1", "--cluster",
-                       postgres.url()});
+    Amble().expect(0, {"crawl", site.url("/"), "--profile", "own", "--per-host", "1",
+                       "--pages-only", "--cluster", postgres.url()});
     EXPECT_THAT(site.pages(), ElementsAre("/b"));
 }
 

@@ -17,7 +17,9 @@ protected:
 };
 
 TEST_F(Planning, SendsNothingAndMakesNothing) {
-    EXPECT_EQ(plan("crawl", {"--max-pages", "200"})["requests"], 201);
+    EXPECT_EQ(plan("crawl", {"--max-pages", "200", "--pages-only"})["requests"], 201);
+    // With a sitemap, and two embeds a page.
+    EXPECT_EQ(plan("crawl", {"--max-pages", "200"})["requests"], 602);
     EXPECT_EQ(plan("audit", {"--no-render"})["pages"], 500);
     EXPECT_EQ(plan("watch", {"--site-pages", "700", "--recheck", "none"})["later_visit"]["pages"],
               7);
@@ -59,8 +61,9 @@ TEST_F(Planning, ATrialGivesSizesCountsAndCrawlDelay) {
 
 TEST_F(Planning, ASiteTableAndAWindowCount) {
     amble.write("slow.toml", fmt::format("[site.\"{}\"]\ndelay = \"10s\"\n", site.address()));
-    EXPECT_EQ(plan("crawl", {"--config", "slow.toml"})["least_seconds"], 10'000);
-    const Json nights = plan("crawl", {"--site-pages", "100000", "--window", "00:00-06:00 UTC"});
+    EXPECT_EQ(plan("crawl", {"--config", "slow.toml", "--pages-only"})["least_seconds"], 10'000);
+    const Json nights =
+        plan("crawl", {"--pages-only", "--site-pages", "100000", "--window", "00:00-06:00 UTC"});
     EXPECT_NEAR(nights["least_seconds"], 400'000, 10);
 }
 

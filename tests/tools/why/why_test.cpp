@@ -65,7 +65,7 @@ TEST_F(Why, SaysWhenAPageWasAskedForWhatLedThereAndWhichRuleAllowedIt) {
 }
 
 TEST_F(Why, SaysWhyAPageWasNeverFetched) {
-    crawl({"--exclude-url", "/skip/"});
+    crawl({"--exclude-url", "/skip/", "--pages-only"});
     EXPECT_EQ(never(site.url("/docs/secret")), "robots");
     EXPECT_EQ(never(site.url("/paper.pdf")), "not-a-page");
     EXPECT_EQ(never(site.url("/shy")), "nofollow");
@@ -128,7 +128,7 @@ TEST_F(Why, SumsUpAHostAndFindsTheRequestsOfAMoment) {
 
 TEST_F(Why, AnAddressOrAParentDomainFindsItsHostsRequests) {
     amble.expect(0, {"crawl", "http://www.shop.test:" + std::to_string(site.port()), "--delay", "0",
-                     "--max-pages", "1", "--resolve", "*.test=" + site.address()});
+                     "--max-pages", "1", "--pages-only", "--resolve", "*.test=" + site.address()});
     EXPECT_EQ(ask(site.address())["request_count"], 2);
     EXPECT_EQ(ask("Shop.test.")["request_count"], 2);
     EXPECT_EQ(ask("hop.test")["request_count"], 0);

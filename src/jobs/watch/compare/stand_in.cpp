@@ -80,6 +80,15 @@ bool is_taken_from(std::string_view shorter, std::string_view longer) {
     return own.size() > 2 && 2 * static_cast<std::size_t>(taken) > own.size();
 }
 
+/// "Kettle | Shop" may become "Kettle | Unavailable | Shop". A title of one part may be just the
+/// site's name, so it must stay as it is.
+bool keeps_its_name(std::string_view before, std::string_view after) {
+    const std::vector<std::string_view> parts = split(before, "|-:");
+    return parts.size() > 1
+               ? std::ranges::all_of(parts, [&](auto part) { return after.contains(trim(part)); })
+               : !before.empty() && before == after;
+}
+
 bool is_the_same_page(const PageText& before, const OwnPart& lost, const PageText& after,
                       const OwnPart& fresh) {
     constexpr std::size_t most_lost_percent = 80;
@@ -88,8 +97,8 @@ bool is_the_same_page(const PageText& before, const OwnPart& lost, const PageTex
         return true;
     }
     // Without a headline, only its title says which page it is.
-    return !lost.headline && !fresh.headline && !title_in(before).empty() &&
-           title_in(before) == title_in(after) && !html::speaks_of_trouble(fresh.text);
+    return !lost.headline && !fresh.headline && keeps_its_name(title_in(before), title_in(after)) &&
+           !html::speaks_of_trouble(fresh.text);
 }
 
 }  // namespace

@@ -83,7 +83,7 @@ TEST_P(OldCluster, ACrawlOpensWholeAndAWorkerGoesOn) {
     expect_exports_as_then("crawl");
 
     run({"crawl", site.url("/"), "--delay", "0"});
-    EXPECT_THAT(site.pages(), UnorderedElementsAre("/mosses.html", "/lichens.html"));
+    EXPECT_THAT(site.only_pages(), UnorderedElementsAre("/mosses.html", "/lichens.html"));
     EXPECT_EQ(parse_json_lines(run({"export", "pages"})).size(), 5);
     run({"verify"});
 }

@@ -133,19 +133,22 @@ TEST_P(CrawlStore, TakesTextThatIsNoUtf8) {
     EXPECT_EQ(rows("links").size(), 1);
 }
 
-TEST_P(CrawlStore, AsksAgainForWhatFailedOnlyWhenTold) {
-    site.route("/", page({"/flaky"}));
+TEST_P(CrawlStore, AsksAgainForWhatFailedInPassingAndWhenToldForWhatWasRefused) {
+    site.route("/", page({"/flaky", "/shut"}));
     site.route("/flaky", {.status = 500});
+    site.route("/shut", {.status = 403});
     crawl();
     site.route("/flaky", page({"/behind"}));
+    site.route("/shut", page());
     site.forget_hits();
     crawl();
-    EXPECT_THAT(site.pages(), IsEmpty());
-
-    crawl({"--retry-failed"});
     EXPECT_THAT(site.pages(), ElementsAre("/flaky", "/behind"));
     EXPECT_EQ(page_at(site.url("/flaky"))["status"], 200);
-    EXPECT_EQ(rows("sites").at(0)["pages"], 3);
+
+    site.forget_hits();
+    crawl({"--retry-failed"});
+    EXPECT_THAT(site.pages(), ElementsAre("/shut"));
+    EXPECT_EQ(rows("sites").at(0)["pages"], 4);
 }
 
 TEST_P(CrawlStore, TriesASiteAgainThatCouldNotBeRead) {
@@ -238,7 +241,7 @@ TEST_P(CrawlStore, RendersWithScriptsFromAnotherHost) {
     EXPECT_EQ(page_at(site.url("/made"))["status"], 200);
     EXPECT_THAT(column(rows("assets"), "url"), ElementsAre(cdn.url("/app.js")));
     EXPECT_THAT(cdn.paths(), ElementsAre("/robots.txt", "/app.js"));
-    run({"verify"});
+    EXPECT_EQ(verify(), 0);
 }
 
 TEST_P(CrawlStore, ATrapThatWasEndedStaysEnded) {

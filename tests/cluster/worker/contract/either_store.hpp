@@ -19,6 +19,8 @@ protected:
     Finished run(Arguments arguments, int status = 0);
     std::unique_ptr<Process> start(Arguments arguments);
     Rows rows(const std::string& table, Arguments flags = {}) const;
+    /// The exit status of `amble verify`.
+    int verify() const { return amble.call(with_store({"verify"})).status; }
     Json page_at(const std::string& url) const { return row_where(rows("pages"), "url", url); }
 
     Amble amble;

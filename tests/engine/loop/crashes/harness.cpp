@@ -167,7 +167,8 @@ void expect_to_survive_failed_writes(Scenario& scenario, int rounds) {
 
 Json timeless(Rows rows) {
     for (Json& row : rows) {
-        for (const char* field : {"fetched_at", "text_fetched_at", "detected_at", "previous_at"}) {
+        for (const char* field :
+             {"fetched_at", "text_fetched_at", "detected_at", "previous_at", "response_ms"}) {
             row.erase(field);
         }
     }

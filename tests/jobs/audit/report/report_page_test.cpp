@@ -333,7 +333,7 @@ TEST_F(ReportPage, ASitesTextStaysText) {
         if (route != "#checks" && route != "#structure") {
             EXPECT_THAT(texts("#main"), HasSubstr(hostile)) << route;
         }
-        EXPECT_EQ(count("img, b, svg, [href^=javascript]"), 0) << route;
+        EXPECT_EQ(count("img, b, svg:not(.bar), [href^=javascript]"), 0) << route;
         EXPECT_TRUE(fits_the_window()) << route;
     }
     go_to("#pages");
