@@ -29,7 +29,7 @@ function jobFigures(status) {
         pages.append(element("dd", "", progressBar(status)));
     }
     return element("dl", "tiles", pages,
-        tile("Failed", formatCount(failedPages(status)), "errors, or no answer"),
+        tile("Pages failed", formatCount(failedPages(status)), "errors, or no answer"),
         timeTile(status),
         tile("On disk", formatBytes(status.disk_used_bytes),
             `${formatBytes(status.disk_free_bytes)} free`));

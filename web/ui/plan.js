@@ -92,6 +92,7 @@ function planPanel(onJoin) {
 
     /** @param {Form} form */
     async function show(form) {
+        const focused = document.activeElement;
         clear();
         const editsBefore = edits;
         const plan = await ask("plan", form);
@@ -100,7 +101,10 @@ function planPanel(onJoin) {
             view.className = "card stack sheet";
             view.replaceChildren(heading, element("div", "stack",
                 plan.may_join && joinChoice(plan, form, onJoin), ...planContents(plan, form)));
-            heading.focus();
+            // The reader may have moved on to a field meanwhile.
+            if (document.activeElement === focused || !document.activeElement?.closest(".field")) {
+                heading.focus();
+            }
         }
     }
 

@@ -35,12 +35,14 @@ std::string file_url(const Path& path) {
 Json list_gaps(const Call& call) {
     Json gaps = Json::array();
     for (const Gap& gap : find_gaps(call.open()->database())) {
-        gaps.push_back({{"kind", gap.kind},
-                        {"count", gap.count},
-                        {"example", printable(gap.example)},
-                        {"words", gap.words},
-                        {"remedy", with_labels(std::string(gap.remedy), job_of_kind("crawl"))},
-                        {"settings", gap.settings}});
+        gaps.push_back(
+            {{"kind", gap.kind},
+             {"count", gap.count},
+             {"example", printable(gap.example)},
+             {"words", gap.words},
+             {"remedy", with_labels(std::string(gap.remedy.substr(0, gap.remedy.find("; `amble"))),
+                                    job_of_kind("crawl"))},
+             {"settings", gap.settings}});
     }
     return gaps;
 }

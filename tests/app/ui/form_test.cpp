@@ -65,6 +65,7 @@ TEST_F(AppPage, ALoginIsKeptFromTheWorkspaceTheBrowserAndOtherSites) {
 
     click("#again");
     wait_for("[data-saved=header]");
+    wait_for("#plan form");
     fill("[name=sites]", site.url() + " " + other.url());
     show_plan();
     click("#join");

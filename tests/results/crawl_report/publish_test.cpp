@@ -1,4 +1,5 @@
 #include "results/results.hpp"
+#include "support/browser/browser.hpp"
 
 namespace amble::test {
 namespace {
@@ -23,6 +24,26 @@ TEST_F(Publishing, WritesASiteWhoseDownloadsMatchTheirChecksums) {
     warcio("records unpacked/archive/*");
     EXPECT_THAT(parse_json_lines(output_of("zcat public/text.jsonl.gz")), SizeIs(2));
     EXPECT_THAT(output_of("cat public/dead-links.html"), HasSubstr(site.url("/lost")));
+}
+
+TEST_F(Publishing, TheFilterOfDeadLinksSearchesTheLaterPagesToo) {
+    std::vector<std::string> links;
+    for (int number = 1; number <= 1002; ++number) {
+        links.push_back(fmt::format("/lost-{}", number));
+    }
+    site.route("/", page(links));
+    crawl({"--trap-limit", "none"});
+    amble.expect(0, {"publish", "public"});
+    EXPECT_THAT(output_of("cat public/dead-links-2.html"), HasSubstr("/lost-1002<"));
+
+    Browser browser;
+    browser.open(amble.folder() / "public/dead-links.html");
+    browser.click(".filter");
+    browser.type("lost-100");
+    EXPECT_EQ(browser.evaluate("[...document.querySelectorAll('tbody tr:not([hidden])')]"
+                               ".map(row => row.cells[0].textContent.split('-')[1]).join()"),
+              "100,1000,1001,1002");
+    EXPECT_THAT(browser.accessibility_faults(), testing::IsEmpty());
 }
 
 TEST_F(Publishing, LeavesOutWhatMayNotBePassedOn) {

@@ -144,6 +144,18 @@ TEST(Severity, IsLowerWhereSearchEnginesCopeUnlessTheUserSetsIt) {
               Severity::warning);
 }
 
+TEST(MadeChecks, ATemplatesFaultIsOneCaseThoughEachPageHasAClassOfItsOwn) {
+    std::vector<Part> parts;
+    for (int number = 0; number < 10; ++number) {
+        const std::string at = "/p" + std::to_string(number);
+        const std::string selector = "div.page-" + std::to_string(number) + " > pre > span.lang";
+        parts.emplace_back(Reply{.at = at});
+        parts.push_back(
+            measured({.violations = {{{.rule = "color-contrast", .first = {selector}}}}}, at));
+    }
+    EXPECT_EQ(Audit(parts).findings("a11y-color-contrast").size(), 1);
+}
+
 TEST(MadeChecks, AreNamedAndTunedLikeAnyOther) {
     const Part broken = measured({.violations = {{{"aria-roles", "critical", "Roles must be valid"},
                                                   {"list", "moderate"},

@@ -38,10 +38,17 @@ protected:
     void publish() {
         const Path tool = in_checkout("tests/support/replayweb/package");
         viewer.route("/ui.js", script_of(or_throw(read_file(tool / "ui.js", megabytes(20)))));
-        viewer.route("/replay/sw.js",
-                     script_of(or_throw(read_file(tool / "sw.js", megabytes(20)))));
+        for (const char* path : {"/replay/sw.js", "/replay/sw.js?serveIndex=1"}) {
+            viewer.route(path, script_of(or_throw(read_file(tool / "sw.js", megabytes(20)))));
+        }
         viewer.route("/site.wacz",
                      file_of("application/zip", amble.expect(0, {"export", "wacz"}).out));
+        // The tool would ask for its frame before its service worker is there to answer.
+        viewer.route("/replay/first", page());
+        browser.open_url(viewer.url("/replay/first"));
+        browser.evaluate(
+            "navigator.serviceWorker.register('sw.js?serveIndex=1')"
+            ".then(() => navigator.serviceWorker.ready).then(() => true)");
     }
 
     /// `ready` is text that the page shows once its scripts are done.
@@ -63,7 +70,8 @@ protected:
         EXPECT_EQ(browser.evaluate("shown().document.body.innerText"), live) << path;
         browser.wait_until("[...shown().document.images].every((one) => one.complete)");
         EXPECT_EQ(browser.evaluate(std::string(list_missing)), "") << path;
-        EXPECT_THAT(asked(), IsEmpty());
+        // The browser may still be after the live page's icon.
+        EXPECT_THAT(asked(), testing::Each("/favicon.ico"));
     }
 
     Site cdn;

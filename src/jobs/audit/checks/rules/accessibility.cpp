@@ -40,6 +40,14 @@ std::string id_of(const Violation& violation) {
     return "a11y-" + printable(shortened(violation.rule, 60));
 }
 
+/// The element and its parent. Further up, a template often has a class for each page.
+std::string_view nearest_steps(std::string_view selector) {
+    const std::size_t last = selector.rfind(" > ");
+    const std::size_t before =
+        last == std::string_view::npos ? last : selector.substr(0, last).rfind(" > ");
+    return before == std::string_view::npos ? selector : selector.substr(before + 3);
+}
+
 std::span<const Violation> violations_in(const Measurement& measurement) {
     return measurement.violations ? *measurement.violations : std::span<const Violation>();
 }
@@ -81,7 +89,7 @@ constexpr Rule a11y_rule{
                 for (const Violation& each : violations_in(measurement)) {
                     if (!is_reported_by_us(site, id, each.rule)) {
                         notes.at(id).add_about(
-                            {.cause = each.first.selector,
+                            {.cause = nearest_steps(each.first.selector),
                              .traits = {severity_of(each)},
                              .made_id = id_of(each)},
                             "At {}: {}{}", name_element(each.first),
