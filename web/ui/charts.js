@@ -1,16 +1,8 @@
 // A job's requests and response times, over its latest run.
 
-/** @type {{outcome: Outcome, label: string, tone: string}[]} */
-const outcomes = [
-    { outcome: "fine", label: "Fine", tone: "tone-good" },
-    { outcome: "redirected", label: "Redirected", tone: "tone-info" },
-    { outcome: "refused", label: "Asked to wait", tone: "tone-warn" },
-    { outcome: "failed", label: "Failed", tone: "tone-bad" },
-];
-
 /** @param {Bar} step */
 function totalOf(step) {
-    return outcomes.reduce((sum, { outcome }) => sum + step[outcome], 0);
+    return step.counts.reduce((sum, count) => sum + count, 0);
 }
 
 /**
@@ -87,15 +79,15 @@ function requestChart(activity) {
     const top = roundedUp(Math.max(2, ...bars.map(totalOf)));
     const columns = bars.map((step, i) => column(i,
         `${timeOfBar(activity, i)}: ${counted(totalOf(step), "request")}`,
-        outcomes.map(({ outcome, tone }) => [tone, step[outcome] / top])));
+        activity.kinds.map(({ tone }, kind) => [tone, step.counts[kind] / top])));
     const period = formatDuration(seconds).replace("60 s", "1 min");
     return chart(activity, {
         title: "Requests",
         unit: seconds === 1 ? "each second" : `each ${period}`,
         scale: [top, top / 2, 0].map(formatCount),
         summary: `At most ${counted(Math.max(...bars.map(totalOf)), "request")} in ${period}`,
-    }, columns, outcomes.map(({ outcome, label, tone }) => chartKey(tone, label,
-        formatCount(bars.reduce((sum, step) => sum + step[outcome], 0)))));
+    }, columns, activity.kinds.map(({ label, tone }, kind) => chartKey(tone, label,
+        formatCount(bars.reduce((sum, step) => sum + step.counts[kind], 0)))));
 }
 
 /** @param {Activity} activity */

@@ -101,9 +101,9 @@
  * @property {{name: string, error: string}[]} unreadable
  */
 
-/** @typedef {"fine" | "redirected" | "refused" | "failed"} Outcome */
-/** @typedef {Record<Outcome, number> & {seconds: number | null}} Bar */
-/** @typedef {{from: string, step_seconds: number, bars: Bar[]}} Activity */
+/** @typedef {{counts: number[], seconds: number | null}} Bar A count for each of `kinds`. */
+/** @typedef {{label: string, tone: string}} AnswerKind */
+/** @typedef {{from: string, step_seconds: number, kinds: AnswerKind[], bars: Bar[]}} Activity */
 /** @typedef {{title: string, fix: string, severity: string, cases: number, urls: number}} Issue */
 
 /**

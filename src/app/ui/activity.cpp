@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 #include "app/ui/calls.hpp"
 #include "engine/store/request_log.hpp"
+#include "results/crawl_report/charts.hpp"
 
 namespace amble::ui {
 namespace {
@@ -24,49 +26,38 @@ Duration step_for(Duration span) {
 struct ChartedRequest {
     Time started_at;
     Time ended_at;
-    /// 0 for no answer.
-    int status = 0;
-    bool is_for_robots = false;
+    std::size_t answer = 0;
 };
 
 struct Bar {
-    std::uint64_t fine = 0;
-    std::uint64_t redirected = 0;
-    std::uint64_t refused = 0;
-    std::uint64_t failed = 0;
+    crawl_report::AnswerCounts counts{};
     Duration waited{};
 
-    /// The status is 0 for no answer.
-    void add(int status, Duration took, bool is_for_robots) {
-        waited += took;
-        if (status == 429 || status == 503) {
-            ++refused;
-        } else if (is_for_robots && status == 404) {
-            ++fine;  // A site need not have one.
-        } else if (status == 0 || status >= 400) {
-            ++failed;
-        } else {
-            ++(status >= 300 && status != 304 ? redirected : fine);
-        }
-    }
-
     Json to_json() const {
-        const auto count = static_cast<double>(fine + redirected + refused + failed);
-        return {{"fine", fine},
-                {"redirected", redirected},
-                {"refused", refused},
-                {"failed", failed},
+        const auto count = static_cast<double>(std::reduce(counts.begin(), counts.end()));
+        return {{"counts", counts},
                 {"seconds", count > 0 ? Json(to_seconds(waited) / count) : Json()}};
     }
 };
+
+/// As a crawl's report names and colours them.
+Json kinds_of_answer() {
+    Json kinds = Json::array();
+    for (std::size_t kind = 0; kind < crawl_report::answer_kinds; ++kind) {
+        kinds.push_back({{"label", crawl_report::answer_labels.at(kind)},
+                         {"tone", tone_class(crawl_report::answer_tones.at(kind))}});
+    }
+    return kinds;
+}
 
 }  // namespace
 
 Json activity_of(sql::Connection& database, Time since, std::optional<Time> now) {
     std::vector<ChartedRequest> requests;
     each_latest_request(database, since, most_charted, [&](const RequestRow& row) {
-        requests.push_back(
-            {row.started_at, row.ended_at, row.status.value_or(0), row.purpose == "robots"});
+        const bool has_no_rules = row.purpose == "robots" && row.status == 404;
+        requests.push_back({row.started_at, row.ended_at,
+                            crawl_report::answer_of(has_no_rules ? 200 : row.status, false)});
     });
     if (requests.empty()) {
         return nullptr;
@@ -80,9 +71,12 @@ Json activity_of(sql::Connection& database, Time since, std::optional<Time> now)
         static_cast<std::size_t>(std::max(((end - start) / step) + 1, fewest_bars)));
     for (const ChartedRequest& request : requests) {
         Bar& bar = bars.at(static_cast<std::size_t>((request.started_at - start) / step));
-        bar.add(request.status, request.ended_at - request.started_at, request.is_for_robots);
+        ++bar.counts.at(request.answer);
+        bar.waited += request.ended_at - request.started_at;
     }
-    Json activity{{"from", format_time(start)}, {"step_seconds", to_seconds(step)}};
+    Json activity{{"from", format_time(start)},
+                  {"step_seconds", to_seconds(step)},
+                  {"kinds", kinds_of_answer()}};
     for (const Bar& bar : bars) {
         activity["bars"].push_back(bar.to_json());
     }

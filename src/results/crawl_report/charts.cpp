@@ -14,12 +14,6 @@ namespace {
 /// So that a short run's few columns are not as wide as the page.
 constexpr std::size_t fewest_columns = 12;
 
-std::string_view tone_class(Tone tone) {
-    constexpr auto names = std::to_array<std::string_view>(
-        {"tone-info", "tone-good", "tone-note", "tone-warn", "tone-bad", "tone-plain"});
-    return names.at(static_cast<std::size_t>(tone));
-}
-
 double percent(std::uint64_t part, std::uint64_t whole) {
     return 100.0 * static_cast<double>(part) /
            static_cast<double>(std::max<std::uint64_t>(whole, 1));
@@ -83,6 +77,12 @@ std::string legend(const Timeline& timeline) {
 }
 
 }  // namespace
+
+std::string_view tone_class(Tone tone) {
+    constexpr auto names = std::to_array<std::string_view>(
+        {"tone-info", "tone-good", "tone-note", "tone-warn", "tone-bad", "tone-plain"});
+    return names.at(static_cast<std::size_t>(tone));
+}
 
 std::string bar(Tone tone, std::uint64_t part, std::uint64_t whole) {
     // A share too small to see would read as none.

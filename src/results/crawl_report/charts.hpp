@@ -5,6 +5,9 @@
 // Charts as markup. They need no script, and their figures are text that can be read aloud.
 namespace amble::crawl_report {
 
+/// As base.css names it.
+std::string_view tone_class(Tone tone);
+
 /// Empty if the shares count nothing.
 std::string bar_chart(std::string_view title, std::string_view caption,
                       const std::vector<Share>& shares);

@@ -17,11 +17,11 @@ constexpr std::size_t most_dead_links = 500;
 std::string gaps_section(const std::vector<Gap>& gaps) {
     std::string rows;
     for (const Gap& gap : gaps) {
-        rows += fmt::format(
-            R"(<tr><td class="number">{}</td><td><span class="badge tone-warn">{}</span> {}</td>)"
-            "<td class=\"foreign url\">{}</td><td>{}</td></tr>\n",
-            format_count(gap.count), gap.kind, escape_markup(gap.words),
-            escape_markup(shortened(gap.example, longest_example)), escape_markup(gap.remedy));
+        rows += fmt::format(R"(<tr><td class="number">{}</td><td data-gap="{}">{}</td>)"
+                            "<td class=\"foreign url\">{}</td><td>{}</td></tr>\n",
+                            format_count(gap.count), gap.kind, escape_markup(gap.words),
+                            escape_markup(shortened(gap.example, longest_example)),
+                            escape_markup(gap.remedy));
     }
     return section("Gaps", "What the archive lacks of the sites that were crawled.",
                    table(R"(<th class="number">URLs</th><th>Why</th><th>Such as</th>)"

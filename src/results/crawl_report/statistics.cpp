@@ -29,22 +29,6 @@ constexpr auto wait_edges = std::to_array<Duration>({30ms, 100ms, 300ms, 1s, 3s,
 
 using Tally = std::map<std::string, std::uint64_t, std::less<>>;
 
-std::size_t answer_of(std::optional<int> status, bool is_bot_check) {
-    Answer answer = Answer::refused;
-    if (is_bot_check) {
-        answer = Answer::refused;
-    } else if (!status || *status >= 500) {
-        answer = Answer::failed;
-    } else if (*status < 300 || *status == 304) {
-        answer = Answer::served;
-    } else if (*status < 400) {
-        answer = Answer::redirected;
-    } else if (*status == 404 || *status == 410) {
-        answer = Answer::missing;
-    }
-    return static_cast<std::size_t>(answer);
-}
-
 /// Largest first, with the rest as one.
 std::vector<Share> largest_of(const Tally& tally) {
     std::vector<Share> shares;
@@ -204,6 +188,22 @@ void count_requests(sql::Database& database, const UrlFilter& url_filter,
 }
 
 }  // namespace
+
+std::size_t answer_of(std::optional<int> status, bool is_bot_check) {
+    Answer answer = Answer::refused;
+    if (is_bot_check) {
+        answer = Answer::refused;
+    } else if (!status || *status >= 500) {
+        answer = Answer::failed;
+    } else if (*status < 300 || *status == 304) {
+        answer = Answer::served;
+    } else if (*status < 400) {
+        answer = Answer::redirected;
+    } else if (*status == 404 || *status == 410) {
+        answer = Answer::missing;
+    }
+    return static_cast<std::size_t>(answer);
+}
 
 std::string Statistics::subject() const {
     return sites.size() == 1 ? sites.front().name : counted(sites.size(), "site");

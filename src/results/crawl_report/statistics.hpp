@@ -23,6 +23,9 @@ enum class Answer { served, redirected, missing, refused, failed };
 constexpr std::size_t answer_kinds = 5;
 using AnswerCounts = std::array<std::uint64_t, answer_kinds>;
 
+/// An `Answer`, as an index. `status` is nothing if none came.
+std::size_t answer_of(std::optional<int> status, bool is_bot_check);
+
 constexpr std::array<std::string_view, answer_kinds> answer_labels{
     "Served", "Redirected", "Not found", "Refused", "Failed"};
 constexpr std::array<Tone, answer_kinds> answer_tones{Tone::good, Tone::info, Tone::warn,
