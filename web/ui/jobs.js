@@ -100,7 +100,8 @@ function showJobs(view, parameters, left) {
     const place = element("p", "remark foreign");
     const filter = filterBox("Filter the jobs", "Filter by name, site or kind");
     const head = element("div", "row spread", element("div", "", element("h1", "", "Jobs"), place),
-        element("div", "row tools", filter, link("button primary", "#new", icon("plus"), "New job")));
+        element("div", "row tools", filter,
+            link("button primary", "#new", icon("plus"), "New job")));
     const groups = element("div", "stack");
     const greeting = welcome();
     /** @type {JobList} */

@@ -14,11 +14,12 @@ constexpr double endless = std::numeric_limits<double>::infinity();
 constexpr double longest_seconds = 1e12;
 constexpr double opening_bytes = 2000;
 
-// Seconds of processor time. A site that is asked less than once a minute has closed its
-// connection by then, so each request pays for a TLS handshake.
-constexpr double request_cost = 0.0004;
-constexpr double handshake_cost = 0.0013;
+// Seconds of processor time for a real page over HTTPS, as bench/https.py measures them.
+constexpr double request_cost = 0.001;
+constexpr double handshake_cost = 0.0027;
 constexpr double rendering_cost = 0.3;
+/// The part that the engine's one thread does, however many cores there are.
+constexpr double engine_share = 0.14;
 
 template <class Number>
 double real(Number number) {
@@ -153,10 +154,10 @@ private:
         return rate && load.bytes > 0 ? real(rate->count) * seconds / load.bytes : endless;
     }
     double machine_share(const Load& load, double seconds) const {
-        const bool reconnects = outline_.sites.front().policy.gap >= 60s;
-        const double cost = (load.requests * (request_cost + (reconnects ? handshake_cost : 0))) +
+        const double cost = (load.requests * cpu_seconds_a_request(outline_)) +
                             (outline_.workload.renders ? load.pages * rendering_cost : 0);
-        return cost > 0 ? seconds / cost : endless;
+        const double cores = std::min(real(outline_.cores), 1 / engine_share);
+        return cost > 0 ? cores * seconds / cost : endless;
     }
 
     const Outline& outline_;
@@ -194,6 +195,12 @@ End end_of(const Outline& outline) {
 }
 
 }  // namespace
+
+double cpu_seconds_a_request(const Outline& outline) {
+    // A site that is asked less than once a minute has closed its connection by then.
+    const bool reconnects = outline.sites.front().policy.gap >= 60s;
+    return request_cost + (reconnects ? handshake_cost : 0);
+}
 
 Estimate estimate(const Outline& outline) {
     const Course course(outline);

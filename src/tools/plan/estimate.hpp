@@ -29,6 +29,8 @@ struct Estimate {
     Bytes disk;
 };
 
+double cpu_seconds_a_request(const Outline& outline);
+
 /// Sites go side by side, each at its own pace, until they are done or a limit is met.
 Estimate estimate(const Outline& outline);
 

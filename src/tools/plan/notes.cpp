@@ -128,6 +128,14 @@ void advise(Plan& plan) {
              fmt::format("For measured figures, run the {} with --max-pages 50 and plan again.",
                          outline.job)});
     }
+    if (plan.run.brake == Brake::machine && !outline.workload.renders) {
+        const double cores_for_a_billion = cpu_seconds_a_request(outline) * 1e9 / to_seconds(24h);
+        plan.advice.push_back(
+            {"cores",
+             fmt::format("With {}, this machine cannot keep up with so many sites. A billion "
+                         "such requests a day would need {:.0f} cores, in a cluster.",
+                         counted(outline.cores, "core"), cores_for_a_billion)});
+    }
     const bool is_large = outline.site_count() >= many_sites || outline.workload.finds_more_sites ||
                           plan.whole.time > long_crawl;
     if (outline.is_public && is_large) {

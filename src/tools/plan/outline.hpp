@@ -79,6 +79,7 @@ struct Outline {
 
     Path folder;
     std::optional<Bytes> free_disk;
+    unsigned cores = 1;
     /// The workspace that `costs` were measured in, and its number of pages.
     Path trial;
     std::uint64_t trial_pages = 0;

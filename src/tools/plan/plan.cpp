@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <thread>
+
 #include "base/text.hpp"
 #include "engine/gate/exclusion_file.hpp"
 #include "engine/settings/common_options.hpp"
@@ -155,7 +157,8 @@ Plan make_plan(const JobType& job, const JobSetup& setup, const GivenPages& give
         .config = settings.config,
         .is_public = workload.collects_pages && settings.secrets.empty(),
         .folder = setup.folder,
-        .free_disk = free_disk_at(setup.folder)};
+        .free_disk = free_disk_at(setup.folder),
+        .cores = std::max(std::thread::hardware_concurrency(), 1U)};
     Knowledge knowledge{.exclusions = or_throw(load_exclusions())};
     for (const Start& page : given.pages) {
         ++knowledge.listed[std::string(without_www(page.url.host()))];

@@ -119,5 +119,15 @@ TEST(Plan, NothingToDoAndFarTooMuchAreBothPlain) {
     EXPECT_THAT(to_text(hopeless), testing::HasSubstr("years"));
 }
 
+TEST(Estimate, AMillionSitesAreBoundByTheCoresAndItSaysHowManyABillionNeed) {
+    Outline outline = sites_of(1000);
+    outline.sites.front().count = 1'000'000;
+    outline.sites.front().policy.gap = 180s;
+    const Plan on_one = make_plan(outline);
+    outline.cores = 4;
+    EXPECT_NEAR(to_seconds(on_one.run.time) / to_seconds(make_plan(outline).run.time), 4, 0.01);
+    EXPECT_THAT(to_text(on_one), testing::HasSubstr("43 cores"));
+}
+
 }  // namespace
 }  // namespace amble::plan
