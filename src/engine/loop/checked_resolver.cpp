@@ -147,7 +147,8 @@ void CheckedResolver::take_verdict(bool works) {
     if (is_down_) {
         give_up_on_all();
     }
-    probe_by(is_down_ ? rests_until_ : pending_.empty() ? Time::max() : loop_.now() + slow_lookup);
+    const Time while_up = pending_.empty() ? Time::max() : loop_.now() + slow_lookup;
+    probe_by(is_down_ ? rests_until_ : while_up);
 }
 
 }  // namespace amble

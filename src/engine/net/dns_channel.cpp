@@ -40,8 +40,10 @@ struct DnsChannel::Query {
     std::function<void(bool)> root_callback;
 };
 
-DnsChannel::DnsChannel(EventLoop& loop, const Options& options)
-    : loop_(loop), options_(options), timer_(loop, [this] { process(ARES_SOCKET_BAD, {}); }) {
+DnsChannel::DnsChannel(EventLoop& loop, Options options)
+    : loop_(loop),
+      options_(std::move(options)),
+      timer_(loop, [this] { process(ARES_SOCKET_BAD, {}); }) {
     restart();
 }
 

@@ -27,7 +27,7 @@ public:
     /// `lifetime` is the shortest of the records'.
     using Callback = std::function<void(Lookup lookup, Duration lifetime)>;
 
-    DnsChannel(EventLoop& loop, const Options& options);
+    DnsChannel(EventLoop& loop, Options options);
     ~DnsChannel();
 
     void look_up(std::string host, Callback callback);

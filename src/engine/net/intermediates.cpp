@@ -85,6 +85,7 @@ std::vector<Certificate> Intermediates::to_complete(const STACK_OF(X509) * sent)
         return added;
     }
     std::vector<const X509*> children;
+    children.reserve(static_cast<std::size_t>(std::max(sk_X509_num(sent), 0)));
     for (int i = 0; i < sk_X509_num(sent); ++i) {
         children.push_back(sk_X509_value(sent, i));
     }

@@ -148,8 +148,8 @@ bool Workspace::is_held_by_reader(Bytes most) {
     const Bytes held = database_.checkpoint();
     database_.run("BEGIN IMMEDIATE");
     // A reader that is at work needs longer for a larger database.
-    std::error_code unknown;
-    return held > std::max(most, Bytes{std::filesystem::file_size(database_.path(), unknown)});
+    std::error_code ignored;
+    return held > std::max(most, Bytes{std::filesystem::file_size(database_.path(), ignored)});
 }
 
 void Workspace::begin_new_archive(Time now) {

@@ -115,6 +115,20 @@ std::string text_of_string(std::string_view token) {
     return text;
 }
 
+/// Its `src`, if the markup holds that whole.
+void report_written_file(std::string_view markup, const ReferenceSink& sink) {
+    constexpr std::string_view attribute = " src=";
+    const std::size_t at = markup.find(attribute);
+    const std::string_view value =
+        at == std::string_view::npos ? "" : markup.substr(at + attribute.size());
+    const std::size_t end = value.starts_with('"') || value.starts_with('\'')
+                                ? value.find(value.front(), 1)
+                                : std::string_view::npos;
+    if (end != std::string_view::npos && end > 1) {
+        sink(value.substr(1, end - 1));
+    }
+}
+
 /// A bare name, such as "react", means something only to a bundler or an import map.
 void report_module(std::string_view token, const ReferenceSink& sink) {
     const std::string name = text_of_string(token);
@@ -129,7 +143,7 @@ void report_module(std::string_view token, const ReferenceSink& sink) {
 }  // namespace
 
 void find_imports(std::string_view script, const ReferenceSink& sink) {
-    if (!script.contains("import") && !script.contains("export")) {
+    if (!script.contains("import") && !script.contains("export") && !script.contains(".write")) {
         return;
     }
     ScriptLexer lexer(script);
@@ -141,6 +155,8 @@ void find_imports(std::string_view script, const ReferenceSink& sink) {
             report_module(token, sink);
         } else if (ends_argument && before[1] == "(" && before[2] == "import" && before[3] != ".") {
             report_module(before[0], sink);
+        } else if (before[0] == "(" && before[1].starts_with("write") && before[3] == "document") {
+            report_written_file(text_of_string(token), sink);
         } else if (token == "import" && before[0] == "," && before[2] == "(" &&
                    before[3] == "URL") {
             const std::string file = text_of_string(before[1]);

@@ -9,7 +9,8 @@
 namespace amble::html {
 
 /// The modules that JavaScript imports by a literal URL, with `import`, `import()` or `export
-/// from`, and the files that it names with `new URL("...", import.meta.url)`. It runs nothing.
+/// from`, and the files that it names with `new URL("...", import.meta.url)` or as the `src` of
+/// what it gives to `document.write`. It runs nothing.
 void find_imports(std::string_view script, const ReferenceSink& sink);
 
 /// The modules that a `<script type="importmap">` names.

@@ -114,7 +114,8 @@ void Backlog::note_link(UrlId id, const Url& url) {
         url.query()) {
         return;
     }
-    if (++entry.links >= least_template_links && std::uint64_t{entry.links} * 2 > pages_read_) {
+    ++entry.links;
+    if (entry.links >= least_template_links && std::uint64_t{entry.links} * 2 > pages_read_) {
         entry.was_promoted = true;
         unlisted_[entry.site].promote(id, entry.family);
     }
@@ -174,7 +175,8 @@ std::optional<AuditItem> Backlog::take(SiteId site) {
             queue == Queue::files ||
             (queue == Queue::pages && is_in_last_part && listed_waiting_ > cap - pages_taken_);
         std::optional<AuditItem> item = unlisted_go_now ? take_unlisted(site) : std::nullopt;
-        if (item || (item = take_from(queue, site))) {
+        item = item ? item : take_from(queue, site);
+        if (item) {
             return item;
         }
     }

@@ -29,9 +29,10 @@ void claim_no_check(Results& results) {
     for (const NotMeasured& each : results.not_measured) {
         is_settled[each.check.value] = true;
     }
-    for (CheckId id; id.value < is_settled.size(); ++id.value) {
-        if (!is_settled[id.value]) {
-            results.not_measured.push_back({id, "no page was read"});
+    for (std::size_t index = 0; index < is_settled.size(); ++index) {
+        if (!is_settled[index]) {
+            results.not_measured.push_back(
+                {CheckId{static_cast<std::uint16_t>(index)}, "no page was read"});
         }
     }
 }

@@ -93,14 +93,13 @@ void add_unfollowed_redirects(Texts& texts, const Model& model, const Results& r
     }
     if (!ends.empty()) {
         const std::string_view reason = model.text(model[ends.front()].reason);
-        texts.push_back(
-            fmt::format("{} could not be followed to the end. {} was not requested{}{}. `amble "
-                        "export redirects` lists them.",
-                        counted(ends.size(), "listed URL"), model.href(ends.front()),
-                        model[ends.front()].fate == UrlState::disallowed ? ", since robots.txt has "
-                        : reason.empty()                                 ? ""
-                                                                         : ": ",
-                        reason));
+        const char* colon = reason.empty() ? "" : ": ";
+        texts.push_back(fmt::format(
+            "{} could not be followed to the end. {} was not requested{}{}. `amble "
+            "export redirects` lists them.",
+            counted(ends.size(), "listed URL"), model.href(ends.front()),
+            model[ends.front()].fate == UrlState::disallowed ? ", since robots.txt has " : colon,
+            reason));
     }
 }
 

@@ -84,7 +84,7 @@ private:
 
     // Which of a site's URLs goes next: crawl_order.cpp.
     std::optional<Lane> next_lane(SiteId site);
-    void put_off(CrawlItem item) override;
+    void put_off(CrawlItem& item) override;
     void make_last_tries(SiteId site);
     bool may_have_page(SiteId site);
     const QueuedUrl* next_page(SiteId site);

@@ -30,7 +30,7 @@ void Crawl::refill(SiteId site) {
     offer_room();
 }
 
-void Crawl::put_off(CrawlItem item) {
+void Crawl::put_off(CrawlItem& item) {
     const SiteId site = item.site;
     if (const auto oldest = last_tries_.add(std::move(item), engine_.pace(site).policy())) {
         fetch(*oldest, Url::parse(oldest->queued.url).value());

@@ -140,7 +140,7 @@ void CrawlTask::answered(Reply& reply) {
     }
     if (goes_later) {
         reply.will_retry = false;
-        owner_.put_off(std::move(item_));
+        owner_.put_off(item_);
     }
 }
 

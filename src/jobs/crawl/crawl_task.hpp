@@ -33,8 +33,8 @@ public:
     virtual ~TaskOwner() = default;
     /// For each try.
     virtual void answered(CrawlItem& item, const PageRecorder::Answer& answer) = 0;
-    /// After `answered`, for an item whose next try is the owner's to make.
-    virtual void put_off(CrawlItem /*item*/) {}
+    /// After `answered`, for an item whose next try is the owner's to make. It may take the item.
+    virtual void put_off(CrawlItem& /*item*/) {}
     virtual void refused(CrawlItem& item, const Refusal& refusal) = 0;
 };
 

@@ -104,15 +104,15 @@ private:
         Backlog& backlog =
             backlogs_[fmt::format("{} {}", recipient.host(),
                                   channel ? channel_key(*channel) : std::string(recipient.kind()))];
-        if (!channel && settings_.dropped_channels.contains(recipient.kind())) {
+        const bool is_settled = channel ? !backlog.is_closed && send(message, *channel, backlog)
+                                        : settings_.dropped_channels.contains(recipient.kind());
+        if (is_settled) {
             database_.run("DELETE FROM outbox WHERE id = ?", id);
         } else if (!channel) {
             ++backlog.messages;
             backlog.cause =
                 fmt::format("this run lacks its --{0}; give it again, or drop it with --forget={0}",
                             recipient.kind() == "mail" ? "smtp" : recipient.kind());
-        } else if (!backlog.is_closed && send(message, *channel, backlog)) {
-            database_.run("DELETE FROM outbox WHERE id = ?", id);
         } else {
             ++backlog.messages;
             outbox_table.write(

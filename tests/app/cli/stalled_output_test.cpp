@@ -17,7 +17,7 @@ TEST(StalledOutput, AnExportLetsGoOfTheJournalAndStillComesOutWhole) {
     job->commit();
     const std::string whole = amble.expect(0, {"export", "pages"}).out;
 
-    const auto script = R"("$0" export pages --dir work.amble |
+    const char* script = R"("$0" export pages --dir work.amble |
         { dd bs=1 count=1 status=none; until [ -e go ]; do sleep 0.05; done; cat; })";
     Process stalled({"bash", "-c", script, Amble::binary()}, amble.folder());
     wait_until([&] { return !stalled.out().empty(); });

@@ -64,7 +64,8 @@ Http2Server::Http2Server(const Chain& chain, std::vector<Act> script)
     const int yes = 1;
     setsockopt(listener_.get(), SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
     const sockaddr_in place{AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}};
-    if (bind(listener_.get(), reinterpret_cast<const sockaddr*>(&place), sizeof place) != 0 ||
+    if (listener_.get() < 0 ||
+        bind(listener_.get(), reinterpret_cast<const sockaddr*>(&place), sizeof place) != 0 ||
         listen(listener_.get(), 8) != 0) {
         throw Failure(system_error("serve HTTP/2", errno));
     }

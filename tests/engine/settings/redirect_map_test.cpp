@@ -25,8 +25,7 @@ TEST(RedirectMap, ReadsASheetAsPeopleSaveIt) {
     for (const std::string_view sheet : {
              "/a,https://new.example/b",
              "\xEF\xBB\xBFOld URL;New URL\r\n\r\n;\r\n/a;https://new.example/b\r\n",
-             "Moves from old to new,,\n#,Target,Source\n1, https://new.example/b , "
-             "shop.example/a\n",
+             "From old to new,,\n#,Target,Source\n1, https://new.example/b , shop.example/a\n",
              "Note\tFrom\tTo\n\"two\nlines\"\t/a\thttps://new.example/b#top\n",
              "Old,Image,Redirect to\n/a,/a.png,https://new.example/b\n/a,,https://new.example/b\n",
              "# Moved in May\nRedirect 301  /a  https://new.example/b\n",

@@ -42,6 +42,14 @@ TEST(Imports, AreFoundInEachForm) {
                 ElementsAre("/js/a.js", "/b.js", "/c.js", "/js/d.js", "/js/e.json", "/js/f.js"));
 }
 
+TEST(Imports, IncludeWhatAScriptWritesIntoThePage) {
+    EXPECT_THAT(
+        imports_of(R"(window.fetch || document.write('<script src="/old.js?v=1"></scr' + 'ipt>');
+                              document.writeln("<img src=\"\/a.png\">");
+                              document.write('<script src="/' + name + '.js">'); log.write('<a src="/b">'))"),
+        ElementsAre("/old.js?v=1", "/a.png"));
+}
+
 TEST(Imports, AreNotTextThatOnlyLooksLikeOne) {
     EXPECT_THAT(imports_of(R"js(// import "./a.js"
         /** @type {import('./b.js')} */ say("import './c.js'", `${{a: `import "./d.js"`}.a} from "./e"`);

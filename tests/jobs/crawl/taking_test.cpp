@@ -49,7 +49,7 @@ TEST_F(Taking, AUrlIsWhatItGivesWhateverItsName) {
 }
 
 TEST_F(Taking, ADocumentMayBeTheStartAndFarLargerThanAPage) {
-    const std::string large(11'000'000, 'x');
+    const std::string large(megabytes(11).count, 'x');
     site.route("/", file_of("application/pdf", large));
     EXPECT_THAT(gaps(), IsEmpty());
     EXPECT_EQ(body_of("/").size(), large.size());

@@ -91,9 +91,8 @@ Json hits_json(const ReportInput& input, std::span<const Hit> hits) {
         }
         steps.push_back(hit.url.value - std::exchange(last_url, hit.url.value));
         const bool is_repeat = std::exchange(last_detail, detail) == detail;
-        details.push_back(hit.is_further ? Json(1)
-                          : is_repeat    ? Json(0)
-                                         : Json(input.results.texts[detail]));
+        details.push_back(hit.is_further || is_repeat ? Json(static_cast<int>(hit.is_further))
+                                                      : Json(input.results.texts[detail]));
     }
     Json row = {{"steps", std::move(steps)}, {"details", std::move(details)}};
     if (!fresh.empty()) {

@@ -32,7 +32,7 @@ std::string steady_form(std::string_view line) {
     for (const RE2* pattern : {&counter, &clock, &copyright}) {
         RE2::GlobalReplace(&steady, *pattern, "#");
     }
-    RE2::GlobalReplace(&steady, month_first, "\\2 \\1 \\3");
+    RE2::GlobalReplace(&steady, month_first, R"(\2 \1 \3)");
     RE2::GlobalReplace(&steady, locale_in_link, "\\1/");
     RE2::GlobalReplace(&steady, quotes, "'");
     RE2::GlobalReplace(&steady, space_by_punctuation, "\\1");
