@@ -1,5 +1,6 @@
 """Tests the check that holds src/ to its layers, and that tests/ mirrors src/."""
 
+import re
 import subprocess
 import sys
 import tempfile
@@ -83,6 +84,20 @@ class Mirror(unittest.TestCase):
                 "tests/engine/loop/a.cpp", "tests/engine/loop/crashes/a.cpp",
                 "tests/engine/gone/a.cpp", "tests/gone/a.cpp"], ""))
             self.assertEqual(stray_test_folders(Path(folder)), ["engine/gone", "gone"])
+
+
+class Names(unittest.TestCase):
+    def test_no_two_headers_define_one_class(self) -> None:
+        """The linker would silently give both the destructor of one."""
+        headers: dict[tuple[str, str], Path] = {}
+        for header in sorted(ROOT.glob("src/**/*.hpp")):
+            namespace = ""
+            for found in re.finditer(r"^(namespace|class|struct) ([\w:]+)[^;\n]*\{",
+                                     header.read_text(), re.MULTILINE):
+                if found[1] == "namespace":
+                    namespace = found[2]
+                else:
+                    self.assertEqual(headers.setdefault((namespace, found[2]), header), header)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@
 #include "engine/loop/cookie_keeper.hpp"
 #include "engine/loop/coordinator.hpp"
 #include "engine/loop/disk_watch.hpp"
-#include "engine/loop/intermediates.hpp"
+#include "engine/loop/intermediate_fetcher.hpp"
 #include "engine/loop/job_environment.hpp"
 #include "engine/loop/log.hpp"
 #include "engine/loop/outage_watch.hpp"
@@ -192,7 +192,7 @@ private:
     std::unique_ptr<Transport> transport_;
     CheckedResolver resolver_;
     OutageWatch outages_;
-    Intermediates intermediates_;
+    IntermediateFetcher intermediates_;
     ThreadPool thread_pool_;
 };
 

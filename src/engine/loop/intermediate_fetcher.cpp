@@ -1,4 +1,4 @@
-#include "engine/loop/intermediates.hpp"
+#include "engine/loop/intermediate_fetcher.hpp"
 
 #include <fmt/core.h>
 
@@ -11,9 +11,9 @@ constexpr Bytes largest_certificate = kibibytes(64);
 
 }  // namespace
 
-class Intermediates::Fetch final : public Task {
+class IntermediateFetcher::Fetch final : public Task {
 public:
-    Fetch(Intermediates& owner, std::string named, SiteId for_site)
+    Fetch(IntermediateFetcher& owner, std::string named, SiteId for_site)
         : Task({.url = Url::parse(named).value().without_credentials(),
                 .purpose = "certificate",
                 .accept = std::string(accept_anything),
@@ -54,11 +54,11 @@ private:
         owner_.conclude(named_, Time::min());
     }
 
-    Intermediates& owner_;
+    IntermediateFetcher& owner_;
     std::string named_;
 };
 
-bool Intermediates::may_mend(const Flight& flight) const {
+bool IntermediateFetcher::may_mend(const Flight& flight) const {
     const auto& error = flight.reply.http.error;
     const auto url = error ? Url::parse(error->issuer_url) : std::nullopt;
     // A fetch over TLS could need the very certificate that it is for (RFC 5280 section 8).
@@ -76,7 +76,7 @@ bool Intermediates::may_mend(const Flight& flight) const {
            flight.reply.started_at <= *known->second.added_at;
 }
 
-void Intermediates::await(const Flight& flight, std::function<void()> callback) {
+void IntermediateFetcher::await(const Flight& flight, std::function<void()> callback) {
     const auto [entry, is_new] = certificates_.try_emplace(flight.reply.http.error->issuer_url);
     if (entry->second.added_at) {
         callback();
@@ -91,7 +91,7 @@ void Intermediates::await(const Flight& flight, std::function<void()> callback) 
 }
 
 /// Without a time, it is fetched anew when it is next needed.
-void Intermediates::conclude(const std::string& url, std::optional<Time> added_at) {
+void IntermediateFetcher::conclude(const std::string& url, std::optional<Time> added_at) {
     const auto waiting = std::move(certificates_.at(url).waiting);
     if (added_at) {
         certificates_.at(url) = {.added_at = added_at};

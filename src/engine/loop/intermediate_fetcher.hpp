@@ -13,9 +13,9 @@ namespace amble {
 
 /// Fetches the intermediate certificates that servers leave out of their chains, as browsers do.
 /// Each is an ordinary request, so the gate and the address guard hold for it.
-class Intermediates {
+class IntermediateFetcher {
 public:
-    Intermediates(JobEnvironment& engine, Transport& transport)
+    IntermediateFetcher(JobEnvironment& engine, Transport& transport)
         : engine_(engine), transport_(transport) {}
 
     /// Whether this try failed for want of one that another try may have.
