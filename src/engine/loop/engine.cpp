@@ -86,7 +86,7 @@ Engine::Engine(const Settings& settings, Coordinator& coordinator, Observer& obs
 
 Engine::~Engine() = default;
 
-RunTotals Engine::run(Job& job, const std::atomic<bool>& interrupt) {
+RunTotals Engine::run(Job& job, const std::atomic<bool>& interrupt) try {
     job_ = &job;
     outages_.set_job(job);
     report_progress();
@@ -122,6 +122,10 @@ RunTotals Engine::run(Job& job, const std::atomic<bool>& interrupt) {
         throw Failure(disk_.complaint());
     }
     return totals_;
+} catch (...) {
+    // The job is destroyed before the engine, and the pool may be reading one of its pages.
+    thread_pool_.close();
+    throw;
 }
 
 void Engine::end_run() {

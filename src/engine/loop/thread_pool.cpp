@@ -23,11 +23,16 @@ ThreadPool::ThreadPool(EventLoop& loop) : wakeup_(loop, [this] { collect(); }) {
 }
 
 ThreadPool::~ThreadPool() {
+    close();
+}
+
+void ThreadPool::close() {
     {
         const std::scoped_lock lock(mutex_);
         is_closing_ = true;
     }
     has_work_.notify_all();
+    threads_.clear();
 }
 
 void ThreadPool::add(Work work) {

@@ -33,6 +33,9 @@ public:
     /// batches, one for each turn of the event loop.
     void start_added();
 
+    /// Ends the threads, once the work that they have begun is done. No other work is ever run.
+    void close();
+
     /// The queue is bounded by sending no request while this is false.
     bool has_room() const;
     bool is_idle() const { return unfinished_ == 0; }

@@ -161,7 +161,7 @@ TEST_P(CrawlStore, TriesASiteAgainThatCouldNotBeRead) {
 }
 
 TEST_P(CrawlStore, ARefreshAsksWhetherPagesChangedAndKeepsWhatFails) {
-    bool is_down = false;
+    std::atomic<bool> is_down = false;
     site.handle("/", [&](const Hit& hit) -> Response {
         if (is_down) {
             return {.status = 500};

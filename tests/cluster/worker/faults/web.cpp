@@ -63,6 +63,7 @@ Web::Web(std::vector<Host> hosts, std::size_t branches, std::string_view network
 }
 
 void Web::grow(const std::string& from, const std::string& to) {
+    const std::scoped_lock lock(mutex_);
     links_[from].push_back(to);
     links_.try_emplace(to);
 }
@@ -71,6 +72,7 @@ Response Web::answer(const Hit& hit) const {
     while (is_held_) {
         std::this_thread::sleep_for(10ms);
     }
+    const std::scoped_lock lock(mutex_);
     const auto found = links_.find(url_of(hit));
     if (found == links_.end()) {
         return {.status = 404};

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <deque>
+#include <mutex>
 #include <set>
 
 #include "support/process.hpp"
@@ -51,6 +52,7 @@ private:
 
     std::vector<Host> hosts_;
     std::map<std::string, std::vector<std::string>> links_;
+    mutable std::mutex mutex_;
     std::atomic<bool> is_held_ = false;
     std::deque<Site> servers_;
 };
