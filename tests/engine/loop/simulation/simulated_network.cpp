@@ -155,10 +155,9 @@ bool SimulatedNetwork::advance(Exchange& exchange, Bytes share) {
 
 void SimulatedNetwork::arrive(Exchange& exchange) {
     const HttpRequest& request = exchange.request;
-    const Time time_of_day = wall_time() - (loop_.now() - exchange.start);
-    exchange.arrival = &internet_.arrivals.emplace_back(request.url, request.address.value(),
-                                                        internet_.serve(request.url),
-                                                        exchange.start, Time(), time_of_day);
+    exchange.arrival = &internet_.arrivals.emplace_back(
+        request.url, request.address.value(), internet_.serve(request.url), exchange.start, Time(),
+        exchange.time_of_day);
     exchange.answers_at = loop_.now() + exchange.arrival->served.thinks;
     exchange.response.was_connected = true;
 }

@@ -84,6 +84,8 @@ private:
         HttpRequest request;
         FetchListener* listener;
         Time start;
+        /// Of its start. The clock may be set while it is on its way.
+        Time time_of_day = wall_time();
         /// Null until it has connected.
         Arrival* arrival = nullptr;
         Time answers_at;
