@@ -1,4 +1,4 @@
-"""Compares each figure in docs/limits.md with the constant that the comment after it names."""
+"""Compares each marked figure in the manual with the constant that the comment after it names."""
 
 import math
 import re
@@ -25,12 +25,12 @@ def fault_of(figure: str, file: str, name: str) -> str | None:
     if not found:
         return f"src/{file} has no {name}"
     if product(found[1]) != product(figure):
-        return f"docs/limits.md says {figure}, and src/{file} has {name} = {found[1]}"
+        return f"the manual says {figure}, and src/{file} has {name} = {found[1]}"
     return None
 
 
 def main() -> None:
-    page = (ROOT / "docs" / "limits.md").read_text()
+    page = "".join(path.read_text() for path in (ROOT / "docs").glob("*.md"))
     marks = re.findall(r"(\d[\d,]*(?: \w+)?)<!-- (\S+) (\w+) -->", page)
     assert marks and len(marks) == len(re.findall(r"<!-- \w+/", page)), "a mark has no figure"
     sys.exit("\n".join(filter(None, (fault_of(*mark) for mark in marks))) or None)
