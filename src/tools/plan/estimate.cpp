@@ -5,13 +5,12 @@
 #include <limits>
 
 #include "engine/settings/common_options.hpp"
+#include "tools/plan/figures.hpp"
 
 namespace amble::plan {
 namespace {
 
 constexpr double endless = std::numeric_limits<double>::infinity();
-/// Keeps a hopeless job's time within what a `Duration` holds.
-constexpr double longest_seconds = 1e12;
 constexpr double opening_bytes = 2000;
 
 // Seconds of processor time for a real page over HTTPS, as bench/https.py measures them.
@@ -24,10 +23,6 @@ constexpr double engine_share = 0.14;
 template <class Number>
 double real(Number number) {
     return static_cast<double>(number);
-}
-
-Duration from_seconds(double seconds) {
-    return Duration(std::llround(std::min(seconds, longest_seconds) * 1e6));
 }
 
 Duration obeyed_crawl_delay(const SiteGroup& site) {

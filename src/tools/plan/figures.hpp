@@ -13,6 +13,13 @@ inline std::uint64_t whole_number(double amount) {
     return static_cast<std::uint64_t>(std::round(std::clamp(amount, 0.0, 1e19)));
 }
 
+/// Keeps a hopeless job's time within what a `Duration` holds.
+constexpr double longest_seconds = 1e12;
+
+inline Duration from_seconds(double seconds) {
+    return Duration(std::llround(std::min(seconds, longest_seconds) * 1e6));
+}
+
 inline std::string size_text(double bytes) {
     return format_bytes({whole_number(bytes)});
 }

@@ -97,14 +97,13 @@ void warn_of_one_address(Plan& plan) {
     const Duration rest = std::min(policy.address_gap, policy.gap);
     const double a_second = static_cast<double>(lanes) * (rest > 0s ? 1 : policy.at_once) /
                             to_seconds(rest + outline.costs.response);
-    const std::chrono::duration<double> time(plan.whole.load.requests / a_second);
+    const Duration time = from_seconds(plan.whole.load.requests / a_second);
     if (earned > 0 && time > plan.whole.time) {
         plan.warnings.push_back(
             {"shared_address",
              fmt::format("Sites at one IP address, as behind a CDN, get about {:.0f} requests a "
                          "second together. If all {} share one, it takes {}, not {}.",
-                         a_second, format_count(outline.site_count()),
-                         time_text(std::chrono::ceil<Duration>(time)),
+                         a_second, format_count(outline.site_count()), time_text(time),
                          time_text(plan.whole.time))});
     }
 }
