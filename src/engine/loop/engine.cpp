@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <random>
-
 #include "base/text.hpp"
 #include "base/version.hpp"
 #include "engine/loop/explain.hpp"
@@ -33,19 +31,19 @@ constexpr std::size_t longest_dns_backlog = 5000;
 }  // namespace
 
 Engine::Engine(const Settings& settings, Workspace& workspace, Observer& observer,
-               control::ControlChannel* channel, const TransportFactory& transport)
+               control::ControlChannel* channel, const Surroundings& surroundings)
     : Engine(settings, std::make_unique<LocalCoordinator>(workspace), observer, channel,
-             transport) {}
+             surroundings) {}
 
 Engine::Engine(const Settings& settings, std::unique_ptr<Coordinator> coordinator,
                Observer& observer, control::ControlChannel* channel,
-               const TransportFactory& transport)
-    : Engine(settings, *coordinator, observer, channel, transport) {
+               const Surroundings& surroundings)
+    : Engine(settings, *coordinator, observer, channel, surroundings) {
     own_coordinator_ = std::move(coordinator);
 }
 
 Engine::Engine(const Settings& settings, Coordinator& coordinator, Observer& observer,
-               control::ControlChannel* channel, const TransportFactory& transport)
+               control::ControlChannel* channel, const Surroundings& surroundings)
     : settings_(settings),
       coordinator_(coordinator),
       workspace_(coordinator.workspace()),
@@ -53,14 +51,14 @@ Engine::Engine(const Settings& settings, Coordinator& coordinator, Observer& obs
       started_at_(loop_.now()),
       log_(workspace_.folder(), observer),
       requests_(workspace_, settings.description, started_at_),
-      gate_(std::random_device()(), requests_.quiet_since()),
+      gate_(surroundings.seed, requests_.quiet_since()),
       sites_(settings, gate_, workspace_.database(), &requests_, started_at_),
       run_control_(settings, workspace_, gate_, sites_, log_, channel, started_at_),
       robots_(*this),
       cookies_(settings, log_),
       bandwidth_(settings.get(option::max_bandwidth)),
       disk_(workspace_, settings.get(option::max_disk)),
-      transport_(transport(loop_, settings)),
+      transport_(surroundings.transport(loop_, settings)),
       resolver_(loop_, *transport_),
       outages_(*this, *transport_, resolver_),
       intermediates_(*this, *transport_),

@@ -31,12 +31,10 @@ public:
     /// The arguments must outlive it. A failed write throws `Failure`, here or in `run`.
     /// The job is steered from `channel`, if there is one.
     Engine(const Settings& settings, Coordinator& coordinator, Observer& observer,
-           control::ControlChannel* channel = nullptr,
-           const TransportFactory& transport = real_transport);
+           control::ControlChannel* channel = nullptr, const Surroundings& surroundings = {});
     /// With a `LocalCoordinator` of its own.
     Engine(const Settings& settings, Workspace& workspace, Observer& observer,
-           control::ControlChannel* channel = nullptr,
-           const TransportFactory& transport = real_transport);
+           control::ControlChannel* channel = nullptr, const Surroundings& surroundings = {});
     ~Engine() override;
 
     /// Until the job has nothing left, the time is up, or `interrupt` is set. Call it once.
@@ -89,7 +87,7 @@ private:
     friend class RobotsReader;
 
     Engine(const Settings& settings, std::unique_ptr<Coordinator> coordinator, Observer& observer,
-           control::ControlChannel* channel, const TransportFactory& transport);
+           control::ControlChannel* channel, const Surroundings& surroundings);
 
     // The run: engine.cpp.
     bool may_go_on(Time deadline) const;

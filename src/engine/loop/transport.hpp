@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <random>
 
 #include "engine/net/fetcher.hpp"
 #include "engine/net/resolver.hpp"
@@ -31,8 +32,14 @@ public:
     virtual void wait(Time deadline) = 0;
 };
 
-using TransportFactory = std::function<std::unique_ptr<Transport>(EventLoop&, const Settings&)>;
-
 std::unique_ptr<Transport> real_transport(EventLoop& loop, const Settings& settings);
+
+/// What no setting decides, and a simulation must.
+struct Surroundings {
+    std::function<std::unique_ptr<Transport>(EventLoop&, const Settings&)> transport =
+        real_transport;
+    /// For random gaps.
+    std::uint64_t seed = std::random_device()();
+};
 
 }  // namespace amble

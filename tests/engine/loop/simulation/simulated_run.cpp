@@ -73,10 +73,11 @@ RunTotals SimulatedRun::run(const Flags& flags) {
     all.insert({{"allow-net", "127.0.0.0/8"}, {"dns-server", "127.0.0.1"}});
     const Settings settings =
         read_settings(config_of(all), {{"site", profiles::site, profiles::site}}, starts_);
-    Engine engine(settings, *workspace_, *this, nullptr, [this](EventLoop& loop, const Settings&) {
+    const auto network = [this](EventLoop& loop, const Settings&) {
         return std::make_unique<SimulatedNetwork>(
             loop, internet, [this]() -> ThreadPool& { return engine_->thread_pool(); });
-    });
+    };
+    Engine engine(settings, *workspace_, *this, nullptr, {.transport = network, .seed = 1});
     engine_ = &engine;
     queues_.clear();
     for (const Request& request : requests_) {
