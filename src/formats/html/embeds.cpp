@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/word_list.hpp"
 #include "formats/html/media_type.hpp"
 #include "formats/url/query.hpp"
 #include "formats/url/suffix.hpp"

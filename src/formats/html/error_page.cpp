@@ -6,13 +6,10 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "base/word_list.hpp"
 
 namespace amble::html {
 namespace {
-
-bool is_one_of(std::string_view word, std::string_view list) {
-    return std::ranges::count(split(list, " "), word) > 0;
-}
 
 /// Whether `phrase`, in lower case, says that a page is missing and says nothing else.
 bool says_not_found(std::string_view phrase) {

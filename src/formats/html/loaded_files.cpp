@@ -1,6 +1,7 @@
 #include "formats/html/loaded_files.hpp"
 
 #include "base/text.hpp"
+#include "base/word_list.hpp"
 #include "formats/html/css.hpp"
 #include "formats/html/script_imports.hpp"
 #include "formats/url/query.hpp"

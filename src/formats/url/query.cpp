@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/text.hpp"
+#include "base/word_list.hpp"
 #include "formats/url/percent.hpp"
 #include "formats/url/suffix.hpp"
 
@@ -165,21 +166,6 @@ std::vector<Parameter> parameters_of(const Url& url) {
         parameters.push_back({name, value});
     }
     return parameters;
-}
-
-bool is_listed(std::string_view word, std::string_view list) {
-    if (word.empty()) {
-        return false;
-    }
-    const char first = to_lower(word.front());
-    for (std::size_t at = list.find(first, 1); at < list.size() && word.size() < list.size() - at;
-         at = list.find(first, at + 1)) {
-        if (list[at - 1] == ' ' && list[at + word.size()] == ' ' &&
-            equals_ignoring_case(list.substr(at, word.size()), word)) {
-            return true;
-        }
-    }
-    return false;
 }
 
 Url without_tracking(Url url) {

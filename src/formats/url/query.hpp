@@ -16,9 +16,6 @@ struct Parameter {
 
 std::vector<Parameter> parameters_of(const Url& url);
 
-/// Whether `word` is in a list of lower-case words with a space before and after each.
-bool is_listed(std::string_view word, std::string_view list);
-
 /// Whether its value says what to do or show, as in "action=history".
 bool names_a_verb(const Parameter& parameter);
 

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "base/text.hpp"
+#include "base/word_list.hpp"
 #include "formats/url/query.hpp"
 #include "formats/url/suffix.hpp"
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "base/word_list.hpp"
 #include "engine/store/start_rows.hpp"
 #include "formats/url/domain.hpp"
 #include "formats/url/query.hpp"

@@ -1,6 +1,7 @@
 #include "jobs/watch/link_finder.hpp"
 
 #include "base/text.hpp"
+#include "base/word_list.hpp"
 #include "formats/url/query.hpp"
 #include "formats/url/shape.hpp"
 #include "formats/url/suffix.hpp"

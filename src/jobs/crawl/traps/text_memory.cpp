@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "base/hash.hpp"
+#include "base/word_list.hpp"
 #include "formats/html/token_stream.hpp"
 #include "formats/url/query.hpp"
 

@@ -6,6 +6,7 @@
 
 #include "base/hash.hpp"
 #include "base/text.hpp"
+#include "base/word_list.hpp"
 #include "formats/url/query.hpp"
 
 namespace amble::traps {

@@ -13,15 +13,6 @@ Url at(const std::string& target) {
     return Url::parse("http://a.test" + target).value();
 }
 
-TEST(Listed, IsOnlyAWholeWordInEitherCase) {
-    for (const char* word : {"address", "ADD", "d", "Sum"}) {
-        EXPECT_TRUE(is_listed(word, " address add d sum ")) << word;
-    }
-    for (const char* word : {"", " ", "a", "ad", "dress", "um", "sums", "sum and much more"}) {
-        EXPECT_FALSE(is_listed(word, " address add d sum ")) << word;
-    }
-}
-
 TEST(Tracking, IsDroppedAndTheRestStaysAsItIs) {
     for (const auto& [given, kept] : Pairs{
              {"/a?utm_source=x&UTM_Medium=y", "/a"},

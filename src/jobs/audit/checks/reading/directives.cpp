@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "base/word_list.hpp"
 #include "jobs/audit/checks/reading/words.hpp"
 
 namespace amble::audit {

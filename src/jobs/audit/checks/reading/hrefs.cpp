@@ -7,6 +7,7 @@
 #include <ranges>
 
 #include "base/text.hpp"
+#include "base/word_list.hpp"
 #include "formats/url/scheme.hpp"
 #include "jobs/audit/checks/reading/words.hpp"
 

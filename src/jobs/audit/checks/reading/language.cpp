@@ -6,12 +6,13 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "base/word_list.hpp"
 #include "jobs/audit/checks/reading/words.hpp"
 
 namespace amble::audit {
 namespace {
 
-bool is_listed(std::string_view code, const char* const* list) {
+bool is_among_codes(std::string_view code, const char* const* list) {
     for (; *list != nullptr; ++list) {
         if (equals_ignoring_case(code, *list)) {
             return true;
@@ -50,11 +51,11 @@ std::string hreflang_flaw(std::string_view code) {
     }
     const std::vector<std::string_view> parts = split(code, "-");
     // The old codes for Hebrew and Indonesian are still understood.
-    if (!is_listed(parts[0], uloc_getISOLanguages()) && !is_one_of(parts[0], "iw in")) {
+    if (!is_among_codes(parts[0], uloc_getISOLanguages()) && !is_one_of(parts[0], "iw in")) {
         return fmt::format("has the unknown language {}", in_quotes(parts[0]));
     }
     const std::size_t region = parts.size() > 1 && parts[1].size() == 4 ? 2 : 1;
-    if (region < parts.size() && !is_listed(parts[region], uloc_getISOCountries()) &&
+    if (region < parts.size() && !is_among_codes(parts[region], uloc_getISOCountries()) &&
         !is_numeric_region(parts[region]) && !equals_ignoring_case(parts[region], "xk")) {
         return fmt::format("has the unknown region {}", in_quotes(parts[region]));
     }

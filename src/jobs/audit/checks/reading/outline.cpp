@@ -7,6 +7,7 @@
 
 #include "base/quantity.hpp"
 #include "base/text.hpp"
+#include "base/word_list.hpp"
 #include "formats/dom/layout.hpp"
 #include "jobs/audit/checks/examine.hpp"
 #include "jobs/audit/checks/reading/words.hpp"

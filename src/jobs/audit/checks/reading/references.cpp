@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "base/utf8.hpp"
+#include "base/word_list.hpp"
 #include "engine/net/location.hpp"
 #include "formats/html/css.hpp"
 #include "formats/html/embeds.hpp"

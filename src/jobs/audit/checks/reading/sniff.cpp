@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
+#include "base/word_list.hpp"
 #include "formats/html/media_type.hpp"
 #include "jobs/audit/checks/reading/words.hpp"
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "base/word_list.hpp"
 #include "formats/dom/excerpt.hpp"
 #include "formats/dom/streamed.hpp"
 #include "formats/dom/text.hpp"

@@ -253,18 +253,6 @@ std::optional<double> reading_ease(std::string_view text) {
     return 206.835 - (1.015 * all.words / all.sentences) - (84.6 * all.syllables / all.words);
 }
 
-bool is_one_of(std::string_view word, std::string_view list) {
-    // Searching for the word is quicker than splitting the list, since most words are not in it.
-    for (auto at = list.find(word); !word.empty() && at != std::string_view::npos;
-         at = list.find(word, at + 1)) {
-        const std::size_t end = at + word.size();
-        if ((at == 0 || list[at - 1] == ' ') && (end == list.size() || list[end] == ' ')) {
-            return !word.contains(' ');
-        }
-    }
-    return false;
-}
-
 bool has_word(std::string_view attribute, std::string_view word) {
     while (!word.empty() && attribute.size() >= word.size()) {
         const std::string_view first(attribute.begin(), std::ranges::find_if(attribute, is_space));

@@ -31,8 +31,6 @@ unsigned percent_alike(const Sketch& a, const Sketch& b);
 /// Nothing if they come to under 100 words.
 std::optional<double> reading_ease(std::string_view text);
 
-/// Whether `word` is among the space-separated `list`.
-bool is_one_of(std::string_view word, std::string_view list);
 /// Whether an attribute such as `rel` or `role` has `word`, in any case.
 bool has_word(std::string_view attribute, std::string_view word);
 

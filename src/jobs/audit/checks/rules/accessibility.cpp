@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/word_list.hpp"
 #include "jobs/audit/checks/reading/words.hpp"
 #include "jobs/audit/checks/site/site.hpp"
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/word_list.hpp"
 #include "jobs/audit/checks/reading/response.hpp"
 #include "jobs/audit/checks/reading/words.hpp"
 #include "jobs/audit/checks/rules/rule.hpp"

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/quantity.hpp"
+#include "base/word_list.hpp"
 #include "jobs/audit/checks/reading/response.hpp"
 #include "jobs/audit/checks/reading/words.hpp"
 #include "jobs/audit/checks/site/site.hpp"

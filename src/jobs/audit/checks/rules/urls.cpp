@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "base/word_list.hpp"
 #include "formats/url/percent.hpp"
 #include "jobs/audit/checks/reading/language.hpp"
 #include "jobs/audit/checks/reading/response.hpp"

@@ -8,6 +8,7 @@
 #include <unordered_set>
 
 #include "base/text.hpp"
+#include "base/word_list.hpp"
 #include "jobs/audit/checks/reading/words.hpp"
 #include "jobs/audit/checks/schema/structured_data.hpp"
 

@@ -10,6 +10,7 @@
 
 #include "base/quantity.hpp"
 #include "base/text.hpp"
+#include "base/word_list.hpp"
 #include "formats/url/url.hpp"
 #include "jobs/audit/checks/reading/words.hpp"
 #include "jobs/audit/checks/schema/structured_data.hpp"

@@ -2,6 +2,7 @@
 
 #include "base/quantity.hpp"
 #include "base/text.hpp"
+#include "base/word_list.hpp"
 #include "formats/url/query.hpp"
 #include "jobs/audit/checks/reading/words.hpp"
 
