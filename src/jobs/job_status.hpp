@@ -1,17 +1,23 @@
 #pragma once
 
+#include <memory>
+
 #include "engine/control/status.hpp"
-#include "engine/store/site_rows.hpp"
+#include "engine/store/workspace.hpp"
 
 // What `amble status` and the web app both say of a job.
 namespace amble {
 
-/// The job's own status, brought up to date with its workspace and the user's exclusions.
-Result<control::Status> read_job_status(const Path& folder);
+struct JobStatus {
+    /// The job's own, brought up to date with its workspace and the user's exclusions.
+    control::Status status;
+    /// At least as recent as `status`.
+    std::unique_ptr<Workspace> workspace;
+    /// Whether it ended because the user had excluded all its sites, which is no failure.
+    bool was_excluded = false;
+};
 
-/// Whether the job left the site because the user had excluded it, which is no failure.
-bool was_excluded(const SiteRow& site);
-/// The same of all its sites.
-bool were_all_excluded(sql::Database& database);
+/// Throws `Failure`.
+JobStatus read_job_status(const Path& folder);
 
 }  // namespace amble

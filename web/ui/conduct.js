@@ -29,7 +29,7 @@ function verdictParts(verdict) {
         element("dl", "tiles",
             tile("Requests checked", formatCount(verdict.requests), "in all of this job's runs"),
             tile("Sites", formatCount(verdict.sites), "were asked"),
-            tile("Shortest pause", gap ? formatDuration(gap) : "none", "between two requests"),
+            tile("Shortest gap", gap ? formatDuration(gap) : "none", "between two requests"),
             tile("Most at once", formatCount(verdict.most_at_once), "to one site")),
         breaches.length > 0 && tableCard(["When", "Request", "What was wrong"], breaches),
     ];

@@ -146,6 +146,21 @@ async function usePracticeSite(form) {
     }
 }
 
+/**
+ * With the limit that it has reached, a job could not go on. An audit has one by default.
+ * @param {Form} form
+ * @param {number} pages How many it has read, or 0 if it is not to go on.
+ */
+function liftLimit(form, pages) {
+    const limit = form.flags["max-pages"]?.[0];
+    if (pages === 0 || !(limit ? pages >= Number(limit) : form.kind === "audit")) {
+        return "";
+    }
+    form.flags["max-pages"] = ["none"];
+    return element("p", "notice tone-info", `The last run ended after ${counted(pages, "page")}. `
+        + "So that it can go on, “Most pages” is now “none”. A higher number will do too.");
+}
+
 /** @param {string[]} flags */
 function leftOutNotice(flags) {
     return flags.length > 0 && element("p", "notice tone-warn",
@@ -157,6 +172,7 @@ function leftOutNotice(flags) {
 /** @type {View} */
 async function showForm(view, parameters) {
     const form = await firstForm(parameters);
+    const lifted = liftLimit(form, Number(parameters.get("past")));
     const heading = form.again ? `Run this ${form.kind} again` : "New job";
     const panel = planPanel(adds => {
         form.adds = adds;
@@ -185,7 +201,7 @@ async function showForm(view, parameters) {
     sheet.addEventListener("invalid", event => reveal(/** @type {Element} */ (event.target)), true);
     showFields();
     document.title = `${heading} · amble`;
-    view.append(element("h1", "", heading),
+    view.append(element("h1", "", heading), lifted,
         form.again ? leftOutNotice(form.left_out) || "" : kindChooser(form, showFields),
         element("div", "planning", sheet, panel.view));
     const flag = CSS.escape(parameters.get("edit") || "none");

@@ -27,18 +27,22 @@ function confirmStop(job) {
         () => ask("steer", { job: job.name, verb: "stop" }));
 }
 
-/** @param {Status} status */
-function isUnfinished({ state, queued }) {
-    return state === "stopped" || queued > 0;
-}
-
-/** @param {Job} job */
-function againLink({ name, status }) {
+/**
+ * A job that ended by itself with pages left, as at a limit, may go on or begin afresh.
+ * @param {Job} job
+ */
+function againLinks({ name, status: { job, state, queued, pages } }) {
     const labels = { audit: "Audit again", crawl: "Crawl again", watch: "Visit again" };
-    const isAfresh = status.job === "crawl" && !isUnfinished(status);
-    const target = routeTo("new", { again: name, set: isAfresh ? "refresh" : "" });
-    const label = isUnfinished(status) ? "Go on" : labels[status.job];
-    return having(link("button", target, icon("again"), label), { id: "again" });
+    const set = job === "crawl" ? "refresh" : "";
+    const anew = link("button", routeTo("new", { again: name, set }), icon("again"), labels[job]);
+    if (state === "done" && queued === 0) {
+        return [having(anew, { id: "again" })];
+    }
+    // A watch's limit is for one run, and its next visit goes on by itself.
+    const mayBeAtLimit = state === "done" && job !== "watch" && pages > 0;
+    const onward = routeTo("new", { again: name, past: mayBeAtLimit ? String(pages) : "" });
+    return [having(link("button", onward, icon("resume"), "Go on"), { id: "again" }),
+        mayBeAtLimit && having(anew, { id: "afresh" })];
 }
 
 /**
@@ -53,7 +57,7 @@ function jobControls(job, refresh) {
         { id: "report", target: "_blank", rel: "noopener" });
     // A cluster's pause outlasts its workers.
     if (ended && !status.paused) {
-        return [!showsCluster && againLink(job), report];
+        return [...(showsCluster ? [] : againLinks(job)), report];
     }
     const verb = status.paused || status.state === "paused" ? "resume" : "pause";
     const toggle = action(verb === "resume" ? "primary" : "", [icon(verb), capitalised(verb)],
@@ -70,7 +74,7 @@ function jobControls(job, refresh) {
  * @param {string} current
  */
 function tabBar(job, current) {
-    const links = jobTabs.filter(({ id }) => id !== "changes" || job.status.job === "watch")
+    const links = jobTabs.filter(({ id }) => id !== "changes" || job.status.job !== "audit")
         .filter(({ id }) => !["search", "upkeep"].includes(id) || !showsCluster)
         .map(({ id, label }) => having(link("", routeTo("job", { name: job.name, tab: id }), label),
             { "id": `tab-${id}`, "aria-current": id === current ? "page" : "false" }));

@@ -13,18 +13,28 @@ function timeTile(status) {
         Date.parse(time) - Date.parse(status.updated_at)) / 1000;
     if (isBetweenVisits(status)) {
         const wait = Math.max(1, Math.round(secondsTo(status.waiting_until || "")));
-        return tile("Next visit", `in ${formatDuration(wait)}`, "by its schedule");
+        return tile("Next visit", `in ${formatDuration(wait)}`,
+            formatTime(status.waiting_until || ""));
     }
     return hasEnded(status) ? tile("Time taken", formatDuration(-secondsTo(status.started_at)),
         counted(status.requests, "request")) : speedTile(status);
 }
 
-/** @param {Status} status */
-function jobFigures(status) {
-    const rest = status.state === "done" || isBetweenVisits(status)
-        ? "none left to read" : "so far";
-    const pages = tile("Pages read", formatCount(status.pages),
-        status.queued > 0 ? `${formatCount(status.queued)} still to read` : rest);
+/** @param {Job} job */
+function pagesLeft({ status, failure, visit }) {
+    if (status.queued > 0) {
+        return `${formatCount(status.queued)} still to read`;
+    }
+    if (status.state !== "done" && !isBetweenVisits(status)) {
+        return status.job === "watch" ? "in the latest visit" : "so far";
+    }
+    return failure || visit?.problems ? "not all could be read" : "none left to read";
+}
+
+/** @param {Job} job */
+function jobFigures(job) {
+    const { status } = job;
+    const pages = tile("Pages requested", formatCount(status.pages), pagesLeft(job));
     if (status.queued > 0) {
         pages.append(element("dd", "", progressBar(status)));
     }
@@ -111,7 +121,7 @@ function overviewTab(name) {
     async function refresh(job) {
         await sites.refresh(job.status);
         const { activity, output, status, visit } = job;
-        patch(top, jobFigures(status),
+        patch(top, jobFigures(job),
             Boolean(job.findings) && hasEnded(status) && keyed("findings", findingsSection(job)),
             status.workers !== undefined && keyed("workers", workersSection(status)),
             visit !== null && keyed("visit", visitSection(job, visit)));

@@ -77,7 +77,7 @@ function stateBadge(job) {
 function progressBar({ pages, queued, state }) {
     const share = pages / Math.max(pages + queued, 1);
     return having(element("span", "meter", bar(tones[state], share)), {
-        "role": "progressbar", "aria-label": "Pages read",
+        "role": "progressbar", "aria-label": "Pages requested",
         "aria-valuenow": String(Math.round(100 * share)),
     });
 }

@@ -2,8 +2,11 @@
 
 /** @param {Plan} plan */
 function describePace({ per_site: { gap_seconds: gap, at_once: atOnce } }) {
-    return gap > 0 ? `One request at a time to a site, ${formatDuration(gap)} apart`
-        : `Up to ${counted(atOnce, "request")} at once to a site`;
+    if (gap === 0 && atOnce > 1) {
+        return `Up to ${counted(atOnce, "request")} at once to a site`;
+    }
+    const rest = gap > 0 ? `${formatDuration(gap)} apart` : "with no gap";
+    return `One request at a time to a site, ${rest}`;
 }
 
 /** @param {Plan} plan */
@@ -55,7 +58,7 @@ function planContents(plan, form) {
         async () => location.assign(routeTo("job", await ask("start", form))));
     return [
         planFigures(plan),
-        element("p", "remark", describeBasis(plan)),
+        plan.pages > 0 && element("p", "remark", describeBasis(plan)),
         element("ul", "promises", ...promises.map(text => element("li", "", icon("check"), text))),
         plan.pages === 0 && element("p", "notice tone-warn",
             "There is nothing left to read within these limits. Raise one to go on."),

@@ -26,17 +26,26 @@ function siteState(row, status) {
     if (row.wait_seconds > 0) {
         return badge("tone-info", `Waiting ${formatDuration(Math.ceil(row.wait_seconds))}`);
     }
-    if (row.queued === 0) {
-        return badge("tone-plain", "Done");
+    if (isCounted(status) && row.queued === 0) {
+        // What a visit could not read stands above the table.
+        return badge("tone-plain", status.job === "watch" ? "Visited" : "Done");
     }
     return status.state === "running" ? badge("tone-good", "Reading")
-        : badge("tone-plain", "To do");
+        : badge("tone-plain", isCounted(status) ? "To do" : capitalised(status.state));
+}
+
+/**
+ * Whether each site's pages to read are known. Only a crawl counts them as it goes.
+ * @param {Status} status
+ */
+function isCounted(status) {
+    return status.job === "crawl" || status.state === "done" || isBetweenVisits(status);
 }
 
 /**
  * @param {string} job
  * @param {string} host
- * @param {number | undefined} seconds The pause that an earlier order set.
+ * @param {number | undefined} seconds The gap that an earlier order set.
  */
 function confirmSlow(job, host, seconds) {
     const current = `${seconds || 5}s`;
@@ -44,7 +53,7 @@ function confirmSlow(job, host, seconds) {
         ["600s", "10 minutes"], ["0", "The job's usual pace"]], current);
     gap.value = current;
     const hint = "It holds for later runs of this job too.";
-    confirmFirst(`Slow down on ${host}?`, [labelled("Pause between requests", gap, hint)],
+    confirmFirst(`Slow down on ${host}?`, [labelled("Gap between requests", gap, hint)],
         "Set the pace", async () => {
             await ask("steer", { job, verb: "slow", host, gap: gap.value });
             toast(`${host} has its new pace.`);
@@ -78,7 +87,7 @@ function siteRow(job, row, status) {
             row.reason && element("span", "remark", sentence(row.reason))), { scope: "row" }),
         element("td", "", siteState(row, status)),
         element("td", "number", formatCount(row.pages)),
-        element("td", "number", formatCount(row.queued)),
+        element("td", "number", isCounted(status) ? formatCount(row.queued) : "–"),
         element("td", "number", formatBytes(row.bytes)),
         element("td", "number", row.gap_seconds > 0 ? formatDuration(row.gap_seconds) : "none"),
         element("td", "number orders",
@@ -89,7 +98,7 @@ function siteRow(job, row, status) {
 
 /** @param {string} job */
 function sitesTable(job) {
-    const headings = ["Site", "State", "#Pages", "#To read", "#Received", "#Pause", "#Actions"];
+    const headings = ["Site", "State", "#Pages", "#To read", "#Received", "#Gap", "#Actions"];
     const filter = filterBox("Filter the sites", "Filter by name");
     /** @type {Status} */
     let status;

@@ -217,8 +217,8 @@
 
 /**
  * @typedef {object} Change
- * @property {number} id
- * @property {number} visit
+ * @property {string} id
+ * @property {number} visit Its number. For a crawl, when the refresh began, in microseconds.
  * @property {string} kind
  * @property {"major" | "minor"} weight
  * @property {string} url

@@ -86,7 +86,7 @@ Exit run_status(const Invocation& invocation) {
         print(wants_json ? to_json(status) + "\n" : to_text(status));
         return Exit::done;
     }
-    const control::Status status = or_throw(read_job_status(steered_folder(invocation)));
+    const control::Status status = read_job_status(steered_folder(invocation)).status;
     print(wants_json ? to_json(status) + "\n" : to_text(status));
     if (status.has_ended() && !wants_json) {
         print("\nNo job is running there now.\n");

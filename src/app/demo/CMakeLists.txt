@@ -1,2 +1,2 @@
-amble_module(USES base base/process base/serve engine/render PACKAGES nlohmann_json)
+amble_module(USES base base/process base/serve engine/render engine/store PACKAGES nlohmann_json)
 amble_embed(${module} demo/files.txt demo/layout.html demo/pages.txt)

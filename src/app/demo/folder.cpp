@@ -5,15 +5,13 @@
 #include <sys/file.h>
 
 #include "base/quantity.hpp"
+#include "engine/store/workspace_files.hpp"
 
 namespace amble::demo {
 namespace {
 
-constexpr std::string_view marker_name = "made-by-demo.txt";
-constexpr std::string_view port_name = "practice-port.txt";
-
 void refuse_unless_ours(const Path& workspace) {
-    if (!exists(workspace / marker_name) && !is_empty(workspace)) {
+    if (!exists(workspace / workspace_file::demo_marker) && !is_empty(workspace)) {
         throw Failure(bad_input(fmt::format("{} was not made by the demo", workspace.string()),
                                 "choose another folder with --dir"));
     }
@@ -46,17 +44,19 @@ void prepare_folder(const Path& folder, int port) {
         const Path workspace = folder / workspace_name(job);
         remove_all(workspace);
         create_directory(workspace);
-        replace_file(workspace / marker_name, "The next `amble demo` replaces this folder.\n");
+        replace_file(workspace / workspace_file::demo_marker,
+                     "The next `amble demo` replaces this folder.\n");
         note_practice_port(workspace, port);
     }
 }
 
 void note_practice_port(const Path& workspace, int port) {
-    replace_file(workspace / port_name, std::to_string(port));
+    replace_file(workspace / workspace_file::practice_port, std::to_string(port));
 }
 
 std::optional<int> practice_port(const Path& workspace) {
-    const auto port = parse_unsigned(read_file(workspace / port_name, Bytes{5}).value_or(""));
+    const auto port =
+        parse_unsigned(read_file(workspace / workspace_file::practice_port, Bytes{5}).value_or(""));
     return port ? std::optional(static_cast<int>(*port)) : std::nullopt;
 }
 

@@ -1,7 +1,7 @@
 amble_module(
     USES base base/markup base/process base/serve formats/document formats/dom formats/html
         formats/url engine/control engine/gate engine/remembered engine/settings engine/store
-        results/crawl_report results/export results/gaps results/search jobs jobs/watch
+        results/crawl_report results/export results/gaps results/search jobs jobs/crawl jobs/watch
         jobs/watch/digest tools/why cluster/control cluster/pg cluster/schema app/demo
     PACKAGES icu-uc libcrypto nlohmann_json re2 tomlplusplus)
 amble_embed(${module} ui/index.html ui/locked.html)

@@ -55,9 +55,7 @@ Json kinds_of_answer() {
 Json activity_of(sql::Connection& database, Time since, std::optional<Time> now) {
     std::vector<ChartedRequest> requests;
     each_latest_request(database, since, most_charted, [&](const RequestRow& row) {
-        const bool has_no_rules = row.purpose == "robots" && row.status == 404;
-        requests.push_back({row.started_at, row.ended_at,
-                            crawl_report::answer_of(has_no_rules ? 200 : row.status, false)});
+        requests.push_back({row.started_at, row.ended_at, crawl_report::answer_of(row)});
     });
     if (requests.empty()) {
         return nullptr;

@@ -46,8 +46,6 @@ struct Call {
     }
 };
 
-/// In a workspace: what a job that the app started would have printed on a terminal.
-constexpr std::string_view output_name = "output.log";
 /// A list is given in parts of this many rows.
 constexpr std::size_t rows_at_once = 50;
 

@@ -15,6 +15,12 @@ void replace_all(std::string& text, const std::string& pattern, const std::strin
     RE2::GlobalReplace(&text, RE2(pattern), rewrite);
 }
 
+void put_first(std::string& text, std::string_view start, std::string_view label) {
+    if (text.starts_with(start)) {
+        text.replace(0, start.size(), label);
+    }
+}
+
 void put_label(std::string& text, std::string_view flag, std::string_view label,
                const std::string& folder) {
     if (!text.contains(flag)) {
@@ -76,9 +82,10 @@ std::string with_labels(std::string text, const JobType& job, const Path& settin
         put_label(text, offered.option->name, offered.field.label, folder);
     }
     put_label(text, "dir", "Folder", folder);
-    replace_all(text, "^start URL: ", "The site's address: ");
-    replace_all(text, "^mail: ", "Mail server: ");
-    replace_all(text, R"( with --forget=[\w-]+)", "");
+    put_first(text, "start URL: ", "The site's address: ");
+    put_first(text, "mail: ", "Mail server: ");
+    static const RE2 forgetting(R"( with --forget=[\w-]+)");
+    RE2::GlobalReplace(&text, forgetting, "");
     return text;
 }
 

@@ -20,7 +20,7 @@ constexpr auto follows_links = [](const JobType& job) { return job.keeps_frontie
 constexpr auto is_any_job = [](const JobType& /*job*/) { return true; };
 
 constexpr auto all_downloads = std::to_array<Download>({
-    {"/audit.xlsx", "Everything, for Excel", has_findings, "--format=xlsx"},
+    {"/audit.xlsx", "Everything, for Excel", has_findings, "--format=xlsx", true},
     {"/findings.csv", "Findings", has_findings, "findings --format=csv"},
     {"/broken-links.csv", "Broken links", has_findings, "broken-links --format=csv"},
     {"/changes.csv", "Changes", has_changes, "changes --all --format=csv"},
@@ -29,8 +29,8 @@ constexpr auto all_downloads = std::to_array<Download>({
     {"/redirects.csv", "Redirects", has_findings, "redirects --format=csv"},
     {"/pages.csv", "Pages", is_any_job, "pages --format=csv"},
     {"/requests.csv", "Requests", is_any_job, "requests --format=csv"},
-    {"/text.jsonl", "All text, as Markdown", follows_links, "text --main --markdown"},
-    {"/archive.wacz", "The archive, for ReplayWeb.page", follows_links, "wacz"},
+    {"/text.jsonl", "All text, as Markdown", follows_links, "text --main --markdown", true},
+    {"/archive.wacz", "The archive, for ReplayWeb.page", follows_links, "wacz", true},
 });
 
 /// A workspace may have come from someone else, so its report is not trusted either: it gets an

@@ -20,6 +20,8 @@ struct Download {
     bool (*is_for)(const JobType&);
     /// What follows `amble export`.
     std::string_view words;
+    /// A cluster's database cannot give it.
+    bool needs_workspace = false;
 };
 
 std::span<const Download> downloads();

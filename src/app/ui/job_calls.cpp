@@ -10,6 +10,7 @@
 #include "engine/store/audit_rows.hpp"
 #include "engine/store/request_log.hpp"
 #include "engine/store/start_rows.hpp"
+#include "engine/store/workspace_files.hpp"
 #include "jobs/job_status.hpp"
 #include "jobs/watch/digest/wording.hpp"
 #include "jobs/watch/visit_rows.hpp"
@@ -52,7 +53,7 @@ Json gravest_findings_in(sql::Database& database) {
 
 /// What the latest run printed last, if the app started it.
 std::string last_words_in(Workspace& workspace) {
-    const Path path = workspace.folder() / output_name;
+    const Path path = workspace.folder() / workspace_file::output;
     const Result<File> file = File::open(path, O_RDONLY | O_NOFOLLOW);
     const auto run_began = latest_run(workspace.database()).started_at;
     if (!file || std::chrono::file_clock::to_sys(last_write_time(path)) + 20ms < run_began) {
@@ -62,7 +63,9 @@ std::string last_words_in(Workspace& workspace) {
     return file->read_at(size - std::min(size, end_of_output), end_of_output);
 }
 
-Json summary_of(Workspace& workspace, control::Status status) {
+Json summary_of(const JobStatus& read) {
+    Workspace& workspace = *read.workspace;
+    control::Status status = read.status;
     sql::Database& database = workspace.database();
     // Another command, such as `recheck`, may be the one that is running there.
     if (const std::string owner = workspace.job(); !owner.empty()) {
@@ -72,8 +75,11 @@ Json summary_of(Workspace& workspace, control::Status status) {
     if (!job) {
         throw Failure(cannot_do("its job never began", "start it again, or delete the folder"));
     }
-    const bool has_failed = status.has_ended() && !were_all_excluded(database);
-    const std::string failure = has_failed ? process::error_in(last_words_in(workspace)) : "";
+    std::string failure = printable(status.failure.value_or(""));
+    if (failure.empty() && status.has_ended() && !read.was_excluded) {
+        // A run that could not write, or never began, had no way to save its error.
+        failure = process::error_in(last_words_in(workspace));
+    }
     status.reason = with_labels(status.reason, *job);
     Json summary = starts_in(database, workspace.folder().stem());
     summary.update(
@@ -122,8 +128,7 @@ Json visit_in(sql::Connection& database) {
 Json downloads_for(const Call& call, std::string_view job) {
     Json links = Json::array();
     for (const Download& download : downloads()) {
-        // A cluster's archives lie in its workers' folders.
-        const bool is_at_hand = !call.context.cluster || download.path.ends_with(".csv");
+        const bool is_at_hand = !call.context.cluster || !download.needs_workspace;
         if (const JobType* type = find_job_type(job);
             type && is_at_hand && download.is_for(*type)) {
             links.push_back(
@@ -140,9 +145,7 @@ Json list_jobs(const Call& call) {
     Json unreadable = Json::array();
     for (const std::string& name : directory.names()) {
         try {
-            const Path folder = directory.workspace(name);
-            const control::Status status = or_throw(read_job_status(folder));
-            jobs.push_back(summary_of(*Workspace::open_to_read(folder), status));
+            jobs.push_back(summary_of(read_job_status(directory.workspace(name))));
         } catch (const Failure& failure) {
             unreadable.push_back({{"name", name}, {"error", failure.what()}});
         }
@@ -151,10 +154,9 @@ Json list_jobs(const Call& call) {
 }
 
 Json describe_job(const Call& call) {
-    // The status first, so that the rest is at least as recent as an ending.
-    const control::Status status = or_throw(read_job_status(call.folder()));
-    const auto workspace = call.open();
-    Json job = summary_of(*workspace, status);
+    const JobStatus read = read_job_status(call.folder());
+    const auto& [status, workspace, was_excluded] = read;
+    Json job = summary_of(read);
     const std::string kind = job.at("status").at("job");
     job["report"] = has_report(workspace->folder(), find_job_type(kind)->report)
                         ? call.context.guard.link_to(report_path, call.text("job"))

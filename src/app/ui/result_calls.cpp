@@ -8,6 +8,7 @@
 #include "app/ui/user_unit.hpp"
 #include "base/text.hpp"
 #include "engine/store/audit_rows.hpp"
+#include "engine/store/workspace_files.hpp"
 #include "formats/url/percent.hpp"
 #include "jobs/watch/recipients.hpp"
 #include "results/gaps/gaps.hpp"
@@ -35,14 +36,12 @@ std::string file_url(const Path& path) {
 Json list_gaps(const Call& call) {
     Json gaps = Json::array();
     for (const Gap& gap : find_gaps(call.open()->database())) {
-        gaps.push_back(
-            {{"kind", gap.kind},
-             {"count", gap.count},
-             {"example", printable(gap.example)},
-             {"words", gap.words},
-             {"remedy", with_labels(std::string(gap.remedy.substr(0, gap.remedy.find("; `amble"))),
-                                    job_of_kind("crawl"))},
-             {"settings", gap.settings}});
+        gaps.push_back({{"kind", gap.kind},
+                        {"count", gap.count},
+                        {"example", printable(gap.example)},
+                        {"words", gap.words},
+                        {"remedy", with_labels(std::string(gap.remedy), job_of_kind("crawl"))},
+                        {"settings", gap.settings}});
     }
     return gaps;
 }
@@ -55,7 +54,7 @@ Json describe_channels(const Call& call) {
             ++kinds[std::string(recipient.kind())];
         }
     }
-    const Path feed = workspace->folder() / changes_feed_name;
+    const Path feed = workspace->folder() / workspace_file::changes_feed;
     return {{"kinds", kinds},
             {"unsent", workspace->database().value<std::uint64_t>("SELECT count(*) FROM outbox")},
             {"feed", exists(feed) ? file_url(feed) : ""},

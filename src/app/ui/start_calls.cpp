@@ -7,6 +7,7 @@
 #include "app/ui/user_unit.hpp"
 #include "base/text.hpp"
 #include "engine/control/client.hpp"
+#include "engine/store/workspace_files.hpp"
 
 namespace amble::ui {
 namespace {
@@ -61,7 +62,7 @@ bool has_begun(const Path& folder, const process::Child& job) {
 /// Returns once the job can be steered, or has ended. Throws if it never began.
 void launch_job(const Submission& submission, const WorkspaceDirectory& directory) {
     const Path& folder = submission.workspace;
-    const Path output_path = folder / output_name;
+    const Path output_path = folder / workspace_file::output;
     const Path files = settings_folder_for(folder);
     const bool is_new = create_directory(folder);
     const File output =
@@ -111,17 +112,18 @@ Json start_job(const Call& call) {
     if (needs_restart(workspace)) {
         or_throw(control::steer(workspace, {control::Order::Verb::stop}));
     }
-    const bool had_unit = Workspace::exists_at(workspace) && has_user_unit(workspace);
-    remove_user_unit(workspace);
     if (!Workspace::exists_at(workspace)) {
-        remove_all(settings_folder_for(workspace));  // Of a job that was deleted by hand.
+        // Of a job that was deleted by hand.
+        remove_user_unit(workspace);
+        remove_all(settings_folder_for(workspace));
     }
     form.write_files(settings_folder_for(workspace));
     call.context.practice_sites.serve_for(workspace);
     launch_job(submission, call.context.directory);
     call.context.practice_sites.note_job(workspace, form.sites.empty() ? "" : form.sites.front());
-    if (had_unit && form.flags.contains("daemon") && !form.flags.at("daemon").empty()) {
-        write_user_unit(workspace);
+    if (has_user_unit(workspace)) {
+        const bool is_daemon = form.flags.contains("daemon") && !form.flags.at("daemon").empty();
+        (is_daemon ? write_user_unit : remove_user_unit)(workspace);
     }
     return {{"name", form.name}};
 }

@@ -3,13 +3,14 @@
 #include <fmt/core.h>
 
 #include "app/ui/calls.hpp"
+#include "base/quantity.hpp"
 #include "base/text.hpp"
 #include "cluster/control/exclusions.hpp"
 #include "engine/gate/exclusion_file.hpp"
 #include "engine/settings/parsers.hpp"
 #include "engine/store/page_queries.hpp"
 #include "engine/store/site_rows.hpp"
-#include "jobs/job_status.hpp"
+#include "jobs/crawl/changes.hpp"
 #include "jobs/watch/digest/diff_json.hpp"
 #include "jobs/watch/visit_rows.hpp"
 
@@ -55,7 +56,7 @@ Json page_as_json(const PageRow& page) {
 
 Json change_as_json(const watch::ListedChange& listed) {
     const PageChange& change = listed.change;
-    return {{"id", listed.id.value},
+    return {{"id", std::to_string(listed.id.value)},
             {"visit", listed.visit.value},
             {"kind", name_of(change.kind)},
             {"weight", name_of(change.weight)},
@@ -65,6 +66,20 @@ Json change_as_json(const watch::ListedChange& listed) {
             {"detected_at", format_time(change.detected_at)},
             {"previous_at", change.previous_at ? format_time(*change.previous_at) : ""},
             {"has_diff", listed.has_diff}};
+}
+
+/// Its id is text, since JavaScript's numbers cannot hold 64 bits.
+Json crawled_change_as_json(const crawl::Change& change) {
+    return {{"id", std::to_string(change.key)},
+            {"visit", change.round.value},
+            {"kind", change.kind},
+            {"weight", change.weight},
+            {"url", change.url},
+            {"title", shown_title(change.title)},
+            {"moved_to", change.moved_to},
+            {"detected_at", format_time(change.detected_at)},
+            {"previous_at", change.previous_at ? format_time(*change.previous_at) : ""},
+            {"has_diff", !change.diff.empty()}};
 }
 
 }  // namespace
@@ -81,7 +96,8 @@ Json list_sites(const Call& call) {
             return {
                 {"site", site.name},
                 {"reason",
-                 printable(was_excluded(site) && !excluded.covering(site.name) ? "" : site.reason)},
+                 printable(site.was_excluded() && !excluded.covering(site.name) ? ""
+                                                                                : site.reason)},
                 {"pages", site.pages},
                 {"queued", site.queued},
                 {"bytes", site.bytes.count},
@@ -115,14 +131,20 @@ Json list_pages(const Call& call) {
 
 Json list_changes(const Call& call) {
     return call.read("changes", [&](sql::Connection& database) {
-        return part_of(watch::list_changes(database, listing_in(call)), change_as_json);
+        const ListRequest listing = listing_in(call);
+        return call.text("kind") == "crawl"
+                   ? part_of(crawl::list_changes(database, listing), crawled_change_as_json)
+                   : part_of(watch::list_changes(database, listing), change_as_json);
     });
 }
 
 Json show_diff(const Call& call) {
     return call.read("diff", [&](sql::Connection& database) {
-        const watch::ChangeId id{call.input.value("id", std::int64_t{0})};
-        return Json::parse(diff_as_json(watch::load_diff(database, id)));
+        const std::uint64_t id = parse_unsigned(call.text("id")).value_or(0);
+        return Json::parse(diff_as_json(
+            call.text("kind") == "crawl"
+                ? crawl::load_diff(database, id)
+                : watch::load_diff(database, watch::ChangeId{static_cast<std::int64_t>(id)})));
     });
 }
 

@@ -3,30 +3,19 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 
 #include "app/ui/calls.hpp"
 #include "app/ui/saved_settings.hpp"
 #include "app/ui/user_unit.hpp"
 #include "base/text.hpp"
+#include "engine/store/workspace_files.hpp"
 
 namespace amble::ui {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view title_name = "title.txt";
 constexpr Bytes longest_title{200};
-
-/// `--dir` can make any folder a workspace, so it may hold the user's own files too.
-bool is_ambles(const std::string& name) {
-    constexpr auto names = std::to_array<std::string_view>(
-        {"warc", "remembered", "search", "screenshots", "report.html", "changes.html",
-         "changes.atom", "steering.sock", output_name, title_name, "made-by-demo.txt",
-         "practice-port.txt"});
-    return std::ranges::count(names, name) > 0 || name.starts_with(Workspace::database_name) ||
-           name.starts_with("amble.log") || name.starts_with("before-repair-");
-}
 
 struct FolderContents {
     std::vector<Path> own;
@@ -36,7 +25,7 @@ struct FolderContents {
 FolderContents contents_of(const Path& workspace) {
     FolderContents contents;
     for (const auto& entry : fs::directory_iterator(workspace)) {
-        if (const std::string name = entry.path().filename(); is_ambles(name)) {
+        if (const std::string name = entry.path().filename(); workspace_file::is_ambles(name)) {
             contents.own.push_back(entry.path());
         } else {
             contents.others.push_back(name);
@@ -63,7 +52,7 @@ Bytes size_on_disk(const Path& path) {
 }  // namespace
 
 std::string title_in(const Path& workspace) {
-    return printable(read_file(workspace / title_name, longest_title).value_or(""));
+    return printable(read_file(workspace / workspace_file::title, longest_title).value_or(""));
 }
 
 Json rename_job(const Call& call) {
@@ -71,7 +60,7 @@ Json rename_job(const Call& call) {
     if (size_of(title) > longest_title) {
         throw Failure(bad_input("this name is too long", "choose one that fits on a line"));
     }
-    replace_file(call.folder() / title_name, title);
+    replace_file(call.folder() / workspace_file::title, title);
     return {{"title", title}};
 }
 

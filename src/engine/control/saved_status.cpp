@@ -23,6 +23,15 @@ Status load_status(Workspace& workspace) {
     return status;
 }
 
+void save_failure(Workspace& workspace, const std::string& why) {
+    if (!why.empty()) {
+        Status status = load_status(workspace);
+        status.failure = why;
+        save_status(workspace, status);
+        workspace.commit();
+    }
+}
+
 void measure_disk(Workspace& workspace, Status& status) {
     sql::Database& database = workspace.database();
     status.disk_used =

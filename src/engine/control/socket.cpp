@@ -11,10 +11,13 @@
 
 #include <array>
 
+#include "engine/store/workspace_files.hpp"
+
 namespace amble::control {
 namespace {
 
-constexpr const char* socket_name = "steering.sock";
+// NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): it views a whole literal.
+constexpr const char* socket_name = workspace_file::socket.data();
 constexpr Bytes longest_line = megabytes(16);
 
 Descriptor open_folder(const Path& folder) {

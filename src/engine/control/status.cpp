@@ -30,6 +30,7 @@ void each_plain_field(auto& status, auto visit) {
     visit("job", status.job);
     visit("state", status.state);
     visit("reason", status.reason);
+    visit("failure", status.failure);
     visit("workspace", status.workspace);
     visit("pid", status.pid);
     visit("started_at", status.started_at);

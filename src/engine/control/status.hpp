@@ -52,6 +52,8 @@ struct Status {
     State state = State::running;
     /// For people: why it is in that state, or empty.
     std::string reason;
+    /// Why a run that came to its end did not do its job, as when no site could be read.
+    std::optional<std::string> failure;
     /// Nothing once it has ended.
     std::optional<int> pid;
     Time started_at;

@@ -101,13 +101,20 @@ std::string table_of_hosts(const Status& status) {
     return text;
 }
 
+std::string describe_state(const Status& status) {
+    if (status.failure) {
+        return "has failed: " + printable(*status.failure);
+    }
+    return fmt::format("is {}{}", name_of(status.state),
+                       status.reason.empty() ? "" : ": " + printable(status.reason));
+}
+
 }  // namespace
 
 std::string to_text(const Status& status, std::string_view place) {
-    std::string text = fmt::format("The {} in {} is {}{}.\n\n", status.job,
+    std::string text = fmt::format("The {} in {} {}.\n\n", status.job,
                                    printable(place.empty() ? status.workspace.native() : place),
-                                   name_of(status.state),
-                                   status.reason.empty() ? "" : ": " + printable(status.reason));
+                                   describe_state(status));
     if (status.started_at != Time()) {
         text += describe_times(status);
     }

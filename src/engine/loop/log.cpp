@@ -4,6 +4,7 @@
 #include <spdlog/sinks/rotating_file_sink.h>
 
 #include "base/text.hpp"
+#include "engine/store/workspace_files.hpp"
 
 namespace amble {
 namespace {
@@ -17,7 +18,7 @@ Log::Log(const Path& workspace, Observer& observer) : observer_(observer) {
     try {
         file_ = std::make_shared<spdlog::logger>(
             "amble", std::make_shared<spdlog::sinks::rotating_file_sink_st>(
-                         workspace / "amble.log", rotate_at.count, old_files_kept));
+                         workspace / workspace_file::log, rotate_at.count, old_files_kept));
     } catch (const spdlog::spdlog_ex& error) {
         throw Failure(cannot_do(error.what(), "check that the workspace may be written to"));
     }

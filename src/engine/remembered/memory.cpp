@@ -19,6 +19,7 @@
 #include "engine/store/host_notes.hpp"
 #include "engine/store/request_log.hpp"
 #include "engine/store/start_rows.hpp"
+#include "engine/store/workspace_files.hpp"
 #include "formats/url/percent.hpp"
 
 namespace amble {
@@ -125,7 +126,7 @@ SettingsMemory from_last_run(Workspace& workspace, const OptionGroups& options) 
         take_recorded(workspace.folder(), table);
     }
     SettingsMemory memory;
-    for (const Path& copy : copies_in(workspace.folder() / SettingsMemory::lists_folder)) {
+    for (const Path& copy : copies_in(workspace.folder() / workspace_file::remembered_lists)) {
         if (const Option* option = find_option(options, copy.stem().string())) {
             layer.general[option].push_back(remembered_value(*option, copy));
             memory.originals[copy] = "-";
@@ -160,7 +161,7 @@ SettingsMemory SettingsMemory::load(Workspace& workspace, const OptionGroups& op
             memory.secrets.emplace(host, option);
         } else if (option && option->is_remembered()) {
             auto& values = by_rank[parse_unsigned(rank).value_or(0)].table_of(host)[option];
-            const Path copy = workspace.folder() / lists_folder / copy_name;
+            const Path copy = workspace.folder() / workspace_file::remembered_lists / copy_name;
             if (!is_file(text) && is_file(copy)) {
                 memory.originals[copy] = std::exchange(text, copy);
             }
@@ -176,7 +177,7 @@ SettingsMemory SettingsMemory::load(Workspace& workspace, const OptionGroups& op
 }
 
 void SettingsMemory::save(Workspace& workspace) const {
-    const Path lists = workspace.folder() / lists_folder;
+    const Path lists = workspace.folder() / workspace_file::remembered_lists;
     std::string text = "\n";
     std::set<std::string> copies;
     const Config config(layers);

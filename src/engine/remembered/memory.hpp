@@ -14,7 +14,6 @@ namespace amble {
 /// What a workspace stores about its job's settings, in one fact and in copies of the job's lists.
 struct SettingsMemory {
     static constexpr std::string_view fact_name = "remembered";
-    static constexpr std::string_view lists_folder = "remembered";
 
     /// Strongest first. They are not merged, since `--delay` turns off only a weaker
     /// `--mean-delay`, and a flag beats a site's table.

@@ -77,13 +77,13 @@ inline constexpr TypedOption delay{"delay",
                                    parse_duration,
                                    "Least gap from one response's end to the site's next request",
                                    per_site | pace | archived,
-                                   {more, "Pause between requests", "e.g. 5s"}};
+                                   {more, "Gap between requests", "e.g. 5s"}};
 inline constexpr TypedOption mean_delay{"mean-delay",
                                         "D",
                                         or_none<parse_duration>,
                                         "Make the gap random, with this mean",
                                         per_site | pace | archived,
-                                        {more, "Average pause"}};
+                                        {more, "Average gap"}};
 inline constexpr TypedOption per_host{
     "per-host",           "N",
     parse_positive_count, "Requests at once to a site, while the gap is 0",

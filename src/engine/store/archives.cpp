@@ -6,6 +6,7 @@
 
 #include "base/quantity.hpp"
 #include "base/text.hpp"
+#include "engine/store/workspace_files.hpp"
 #include "engine/warc/records.hpp"
 
 namespace amble {
@@ -79,8 +80,9 @@ std::optional<ArchiveId> id_in_name(const Path& archive) {
 std::vector<Path> find_archives(const Path& workspace) {
     std::vector<Path> names;
     std::error_code none;
-    for (const auto& entry : fs::recursive_directory_iterator(
-             workspace / "warc", fs::directory_options::skip_permission_denied, none)) {
+    for (const auto& entry :
+         fs::recursive_directory_iterator(workspace / workspace_file::archives,
+                                          fs::directory_options::skip_permission_denied, none)) {
         if (id_in_name(entry.path()) && entry.is_regular_file(none)) {
             names.push_back(entry.path().lexically_relative(workspace));
         }
@@ -175,8 +177,8 @@ void Archives::name_new_file(Time now) {
     std::string name;
     // A name that some other file has must not be claimed, or `repair` would cut that file.
     for (Time stamp = now; name.empty() || fs::exists(workspace_ / name); stamp += 1s) {
-        name = fmt::format("warc/amble-{}-{:05}.warc.gz", format_time(stamp, "%Y%m%d%H%M%S"),
-                           current_.value);
+        name = fmt::format("{}/amble-{}-{:05}.warc.gz", workspace_file::archives,
+                           format_time(stamp, "%Y%m%d%H%M%S"), current_.value);
     }
     archives_table.add(database_, {current_, name});
 }

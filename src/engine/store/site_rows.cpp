@@ -1,5 +1,6 @@
 #include "engine/store/site_rows.hpp"
 
+#include "engine/gate/exclusion_list.hpp"
 #include "engine/store/site_keys.hpp"
 
 namespace amble {
@@ -21,6 +22,10 @@ void describe_pace(sql::Columns& column, PaceMemory& pace) {
     column("not_before", pace.not_before);
     column("crawl_delay", pace.crawl_delay);
     column("back_off", pace.back_off);
+}
+
+bool SiteRow::was_excluded() const {
+    return Exclusion::is_explained_by(reason);
 }
 
 std::vector<SiteRow> load_sites(sql::Connection& database) {

@@ -18,6 +18,9 @@ struct SiteRow {
     Bytes bytes;
     Duration gap{};
     PaceMemory pace;
+
+    /// Whether it was left because the user had excluded it.
+    bool was_excluded() const;
 };
 
 /// A cluster keeps the pace in `permits`.

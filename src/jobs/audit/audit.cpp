@@ -309,6 +309,11 @@ Tally Audit::finish(Ending ending) {
 
     tally_.unread = backlog_.unread();
     tally_.failure = ending == Ending::finished ? failure() : "";
+    SiteRow& site = engine_.sites().edit(home_site());
+    site.queued = tally_.unread.pages;
+    if (site.reason.empty()) {
+        site.reason = tally_.failure;
+    }
     AuditContext& audit = model_.audit_context();
     audit.now = engine_.loop().now();
     audit.stopped = note_left_sites() || ending != Ending::finished || !tally_.failure.empty() ||

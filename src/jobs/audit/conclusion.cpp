@@ -6,6 +6,7 @@
 #include <ranges>
 
 #include "base/text.hpp"
+#include "engine/store/workspace_files.hpp"
 #include "jobs/audit/history.hpp"
 #include "jobs/audit/notices.hpp"
 #include "jobs/audit/result_records.hpp"
@@ -184,7 +185,7 @@ AuditSummary conclude(JobEnvironment& engine, Audit& audit, const AuditSettings&
                          .run = run,
                          .tally = audit.finish(run.ending),
                          .workspace = workspace.folder(),
-                         .report = workspace.folder() / "report.html"};
+                         .report = workspace.folder() / workspace_file::report};
     load_saved_pages(workspace, model);
     Results results = run_checks(model, settings.checks);
     if (!summary.tally.has_replaced_last) {

@@ -5,7 +5,9 @@
 #include <algorithm>
 
 #include "base/terminal.hpp"
+#include "engine/control/saved_status.hpp"
 #include "engine/loop/engine.hpp"
+#include "engine/store/workspace_files.hpp"
 #include "jobs/audit/conclusion.hpp"
 #include "jobs/audit/description.hpp"
 #include "jobs/audit/replay.hpp"
@@ -39,7 +41,9 @@ AuditSummary audit_site(JobHost& host, const JobSetup& setup, const AuditSetting
     Audit job(engine, settings, staging);
     const RunTotals totals = engine.run(job, host.interrupt());
     display.clear();
-    return conclude(engine, job, settings, totals);
+    AuditSummary summary = conclude(engine, job, settings, totals);
+    control::save_failure(workspace, summary.tally.failure);
+    return summary;
 }
 
 Exit run(JobHost& host) {
@@ -88,7 +92,7 @@ Run it again in the same folder to see what is new and what was fixed.
         .workload = workload_of,
         .replay = make_replay,
         .tables = tables(),
-        .report = {.file = "report.html"},
+        .report = {.file = workspace_file::report},
     };
     return type;
 }

@@ -7,12 +7,11 @@
 #include "base/text.hpp"
 #include "engine/store/audit_rows.hpp"
 #include "engine/store/start_rows.hpp"
+#include "engine/store/workspace_files.hpp"
 #include "formats/html/charset.hpp"
 
 namespace amble::audit {
 namespace {
-
-constexpr std::string_view screenshot_folder = "screenshots";
 
 /// Readable, safe on any disk, and unique: "screenshots/blog-first-post-3f2a9c1d.png".
 std::string screenshot_name(const Url& url) {
@@ -20,8 +19,8 @@ std::string screenshot_name(const Url& url) {
     std::ranges::replace_if(words, [](char c) { return !is_alnum(c); }, ' ');
     words = collapse_spaces(words);
     std::ranges::replace(words, ' ', '-');
-    return fmt::format("{}/{}-{:08x}.png", screenshot_folder, words.empty() ? "home" : words,
-                       hash64(url.href()) >> 32);
+    return fmt::format("{}/{}-{:08x}.png", workspace_file::screenshots,
+                       words.empty() ? "home" : words, hash64(url.href()) >> 32);
 }
 
 /// Only those that an audit wrote.
@@ -30,9 +29,9 @@ void remove_screenshots(Workspace& workspace) {
         workspace.database().query("SELECT screenshot FROM renderings WHERE screenshot NOT NULL");
     while (rows.next()) {
         std::error_code gone;
-        std::filesystem::remove(
-            workspace.folder() / screenshot_folder / Path(rows.get<std::string>(0)).filename(),
-            gone);
+        std::filesystem::remove(workspace.folder() / workspace_file::screenshots /
+                                    Path(rows.get<std::string>(0)).filename(),
+                                gone);
     }
 }
 
@@ -73,7 +72,7 @@ void record_rendering(Workspace& workspace, PageId page, const Reading& reading)
         reading.screenshot.empty() ? "" : screenshot_name(reading.examined.url);
     if (!name.empty()) {
         std::error_code reported_on_writing;
-        std::filesystem::create_directory(workspace.folder() / screenshot_folder,
+        std::filesystem::create_directory(workspace.folder() / workspace_file::screenshots,
                                           reported_on_writing);
         replace_file(workspace.folder() / name, reading.screenshot);
     }

@@ -14,6 +14,7 @@ SitemapFile as_judged(const amble::SitemapFile& file) {
         .capped = summary.too_large,
         .entries = summary.entries,
         .is_feed = summary.kind == sitemap::Kind::rss || summary.kind == sitemap::Kind::atom,
+        .is_unknown = !is_missing && (!file.status || *file.status >= 500),
     };
 }
 

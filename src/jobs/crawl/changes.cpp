@@ -81,6 +81,22 @@ void each_change(sql::Connection& database, bool of_all_rounds,
                        visit, of_all_rounds);
 }
 
+std::vector<Change> list_changes(sql::Connection& database, const ListRequest& listing) {
+    std::vector<Change> changes;
+    changes_table.each(
+        database,
+        "SELECT {columns} FROM (SELECT key, round, url, kind, weight, substr(diff, 1, 1) AS diff, "
+        "detected_at, previous_at, title, moved_to FROM amble.crawl_changes) listed "
+        "ORDER BY round DESC, weight, kind != 'changed', url LIMIT $1 OFFSET $2",
+        [&changes](const Change& change) { changes.push_back(change); }, listing.most,
+        listing.offset);
+    return changes;
+}
+
+std::string load_diff(sql::Connection& database, std::uint64_t key) {
+    return database.value<std::string>("SELECT diff FROM amble.crawl_changes WHERE key = $1", key);
+}
+
 ChangeCounts count_changes(sql::Connection& database) {
     ChangeCounts counts;
     database.each_row(

@@ -4,9 +4,11 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "base/sql_table.hpp"
 #include "base/time.hpp"
+#include "engine/store/listing.hpp"
 #include "engine/store/page_rows.hpp"
 #include "jobs/crawl/difference.hpp"
 
@@ -42,6 +44,10 @@ std::optional<Change> change_in(const PageRow& page, const PageRow* previous,
 /// Of the latest refresh, or of all. In the order found.
 void each_change(sql::Connection& database, bool of_all_rounds,
                  const std::function<void(const Change&)>& visit);
+
+/// The latest refresh first, and in each its major changes. Of a diff, only the start is read.
+std::vector<Change> list_changes(sql::Connection& database, const ListRequest& listing);
+std::string load_diff(sql::Connection& database, std::uint64_t key);
 
 /// Of the latest refresh.
 struct ChangeCounts {

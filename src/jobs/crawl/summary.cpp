@@ -7,6 +7,7 @@
 
 #include "base/json_text.hpp"
 #include "base/text.hpp"
+#include "engine/store/workspace_files.hpp"
 
 namespace amble::crawl {
 namespace {
@@ -94,7 +95,7 @@ Lines gap_lines(const Summary& summary) {
     for (const Gap& gap : summary.gaps) {
         lines.push_back(fmt::format("{}: {}, such as {}", counted(gap.count, "URL"), gap.words,
                                     shortened(gap.example, 150)));
-        lines.push_back(fmt::format("  to mend that, {}", gap.remedy));
+        lines.push_back(fmt::format("  to mend that, {}", gap.advice()));
     }
     return lines;
 }
@@ -184,7 +185,7 @@ Json gaps_json(const std::vector<Gap>& gaps) {
         all.push_back({{"kind", gap.kind},
                        {"count", gap.count},
                        {"example", gap.example},
-                       {"remedy", gap.remedy},
+                       {"remedy", gap.advice()},
                        {"detail", gap.words}});
     }
     return all;
@@ -261,7 +262,7 @@ std::string to_text(const Summary& summary) {
         text, "In all",
         {fmt::format("{} requested, {} queued, {} of WARC in {}", counted(summary.pages, "page"),
                      format_count(summary.queued), format_bytes(summary.archive_size),
-                     (summary.workspace / "warc").string())});
+                     (summary.workspace / workspace_file::archives).string())});
     add_section(text, "Next", next_steps(summary));
     return text;
 }

@@ -8,7 +8,9 @@
 
 #include "base/terminal.hpp"
 #include "base/text.hpp"
+#include "engine/control/saved_status.hpp"
 #include "engine/page/browser.hpp"
+#include "engine/store/workspace_files.hpp"
 #include "jobs/display.hpp"
 #include "jobs/watch/description.hpp"
 #include "jobs/watch/digest/render.hpp"
@@ -29,8 +31,8 @@ void show(Watcher& watcher, const VisitResult& result, const JobSetup& setup) {
         tell(digest_for_terminal(
             watcher.digest_of(result, VisitHistory::most_changes),
             has_colour(STDERR_FILENO) ? TerminalColor::on : TerminalColor::off));
-        tell(
-            fmt::format("\nHistory: {}\n", printable((setup.folder / changes_page_name).string())));
+        tell(fmt::format("\nHistory: {}\n",
+                         printable((setup.folder / workspace_file::changes_page).string())));
     }
     if (result.visit.state != VisitState::done) {
         tell(result.visit.state == VisitState::at_page_limit
@@ -53,12 +55,15 @@ Exit visit_once(Watcher& watcher, const JobSetup& setup, FailOn fail_on) {
         return Exit::interrupted;
     }
     const Digest digest = watcher.digest_of(result, 0);
+    const std::string failure =
+        result.has_failed ? "no site could be watched: " + digest.problems.front().detail : "";
+    control::save_failure(watcher.workspace(), failure);
     if ((fail_on.change && digest.change_count() > 0) ||
         (fail_on.unreachable && has_unreachable(digest.problems))) {
         return Exit::answer_is_no;
     }
     if (result.has_failed) {
-        throw Failure(cannot_do("no site could be watched: " + digest.problems.front().detail));
+        throw Failure(cannot_do(failure));
     }
     return Exit::done;
 }
@@ -142,7 +147,7 @@ D is a duration, like 250ms, 1.5s, 5m, 3h or 7d. SIZE is like 5MB or 512KiB.
         .workload = workload_of,
         .replay = make_replay,
         .tables = tables(),
-        .report = {.file = changes_page_name, .rewrite = write_reports},
+        .report = {.file = workspace_file::changes_page, .rewrite = write_reports},
         .stores_links = false,
     };
     return type;

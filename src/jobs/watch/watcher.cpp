@@ -6,6 +6,7 @@
 
 #include "engine/store/back_offs.hpp"
 #include "engine/store/start_rows.hpp"
+#include "engine/store/workspace_files.hpp"
 #include "jobs/watch/digest/wording.hpp"
 #include "jobs/watch/interest.hpp"
 #include "jobs/watch/notify/quiet_pipes.hpp"
@@ -173,8 +174,8 @@ bool Watcher::wait_for_next_visit() {
 
 void write_reports(Workspace& workspace) {
     const VisitHistory history = load_history(workspace.database(), seed_of(workspace));
-    replace_file(workspace.folder() / changes_page_name, render_changes_page(history));
-    replace_file(workspace.folder() / changes_feed_name, render_changes_feed(history));
+    replace_file(workspace.folder() / workspace_file::changes_page, render_changes_page(history));
+    replace_file(workspace.folder() / workspace_file::changes_feed, render_changes_feed(history));
 }
 
 }  // namespace amble::watch

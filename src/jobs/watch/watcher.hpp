@@ -25,6 +25,7 @@ public:
             const std::vector<Source>& sources, const std::atomic<bool>& interrupt,
             control::ControlChannel& channel);
 
+    Workspace& workspace() { return workspace_; }
     /// They must outlive its last visit.
     void share_with(Partners& partners) { partners_ = &partners; }
 

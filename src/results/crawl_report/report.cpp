@@ -21,7 +21,7 @@ std::string gaps_section(const std::vector<Gap>& gaps) {
                             "<td class=\"foreign url\">{}</td><td>{}</td></tr>\n",
                             format_count(gap.count), gap.kind, escape_markup(gap.words),
                             escape_markup(shortened(gap.example, longest_example)),
-                            escape_markup(gap.remedy));
+                            escape_markup(gap.advice()));
     }
     return section("Gaps", "What the archive lacks of the sites that were crawled.",
                    table(R"(<th class="number">URLs</th><th>Why</th><th>Such as</th>)"

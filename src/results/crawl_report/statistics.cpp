@@ -165,10 +165,7 @@ void count_requests(sql::Database& database, const UrlFilter& url_filter,
         }
         statistics.received += request.bytes;
         statistics.sites.at(request.site.value).received += request.bytes;
-        // A missing robots.txt is a site's way of saying yes.
-        const bool has_no_rules = request.purpose == "robots" && request.status == 404;
-        answers.emplace_back(request.started_at,
-                             answer_of(has_no_rules ? 200 : request.status, false));
+        answers.emplace_back(request.started_at, answer_of(request));
         if (request.status) {
             count_in_range(statistics.waits, wait_edges, request.ended_at - request.started_at);
         }
@@ -203,6 +200,12 @@ std::size_t answer_of(std::optional<int> status, bool is_bot_check) {
         answer = Answer::missing;
     }
     return static_cast<std::size_t>(answer);
+}
+
+std::size_t answer_of(const RequestRow& request) {
+    // A missing robots.txt is a site's way of saying yes.
+    const bool has_no_rules = request.purpose == "robots" && request.status == 404;
+    return answer_of(has_no_rules ? 200 : request.status, false);
 }
 
 std::string Statistics::subject() const {

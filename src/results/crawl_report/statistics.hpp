@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/store/request_log.hpp"
 #include "engine/store/workspace.hpp"
 #include "results/export/url_filter.hpp"
 
@@ -25,6 +26,7 @@ using AnswerCounts = std::array<std::uint64_t, answer_kinds>;
 
 /// An `Answer`, as an index. `status` is nothing if none came.
 std::size_t answer_of(std::optional<int> status, bool is_bot_check);
+std::size_t answer_of(const RequestRow& request);
 
 constexpr std::array<std::string_view, answer_kinds> answer_labels{
     "Served", "Redirected", "Not found", "Refused", "Failed"};

@@ -1,5 +1,7 @@
 #include "results/gaps/gaps.hpp"
 
+#include <fmt/core.h>
+
 #include <array>
 #include <map>
 
@@ -14,6 +16,7 @@ struct GapWording {
     std::string_view words;
     std::string_view remedy;
     std::string_view settings{};
+    std::string_view inquiry{};
 };
 
 /// In the order shown.
@@ -21,8 +24,8 @@ constexpr auto gap_wordings = std::to_array<GapWording>({
     {GapCause::failed, "failed", "failed", "run it again with --retry-failed", "retry-failed"},
     {GapCause::unreachable, "failed", "not requested, since the site was left or gave no answer",
      "run it again when the site answers"},
-    {GapCause::unread_sitemap, "failed", "a sitemap that could not be read in full",
-     "run it again; `amble sitemap URL` says what is wrong"},
+    {GapCause::unread_sitemap, "failed", "a sitemap that could not be read in full", "run it again",
+     "", "`amble sitemap URL` says what is wrong"},
     {GapCause::rendering_failed, "failed", "the browser crashed on it, or ran out of time",
      "run it again with --retry-failed and a longer --timeout", "retry-failed timeout=2m"},
     {GapCause::empty_shell, "needs-rendering", "empty until its scripts have run",
@@ -42,10 +45,10 @@ constexpr auto gap_wordings = std::to_array<GapWording>({
     {GapCause::not_html, "file-type", "not HTML, which is all that this crawl takes",
      "run it again with --files all, or a list such as --files pdf,docx", "files=all"},
     {GapCause::trap, "trap", "in traps, or like others that only repeated the site",
-     "run it again with a higher --trap-limit, or `none`", "trap-limit=500"},
+     "run it again with a higher --trap-limit", "trap-limit=500"},
     {GapCause::query, "query", "with a query", "run it again with --queries", "queries"},
     {GapCause::disallowed, "disallowed", "disallowed by robots.txt",
-     "ask the site's owner to allow them; `amble robots URL` shows the rule"},
+     "ask the site's owner to allow them", "", "`amble robots URL` shows the rule"},
     {GapCause::private_address, "private-address", "on addresses that are not public",
      "run it again with --allow-net and their range"},
     {GapCause::too_long, "too-long", "longer than 8,000 characters",
@@ -109,7 +112,7 @@ public:
         for (const GapWording& wording : gap_wordings) {
             if (const Gap& gap = found_[wording.cause]; gap.count > 0) {
                 all.push_back({wording.kind, gap.count, gap.example, wording.words, wording.remedy,
-                               wording.settings});
+                               wording.settings, wording.inquiry});
             }
         }
         return all;
@@ -130,6 +133,10 @@ private:
 };
 
 }  // namespace
+
+std::string Gap::advice() const {
+    return inquiry.empty() ? std::string(remedy) : fmt::format("{}; {}", remedy, inquiry);
+}
 
 std::vector<Gap> find_gaps(sql::Connection& database) {
     GapCounter counter(database);

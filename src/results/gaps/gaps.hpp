@@ -49,6 +49,11 @@ struct Gap {
     std::string_view remedy;
     /// A way to apply the remedy, as flags without their dashes: "retry-failed timeout=2m".
     std::string_view settings;
+    /// For a terminal: a command that tells more.
+    std::string_view inquiry;
+
+    /// The remedy, and the inquiry if there is one.
+    std::string advice() const;
 };
 
 /// Over all of the crawl's runs, in a workspace or a cluster. It reads every row of `pages`.

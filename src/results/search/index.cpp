@@ -101,7 +101,8 @@ Result<Index::Entry> Index::read_entry(const StoredPage& page) {
         .language = language_of(content.main_text, content.declared_language)};
 }
 
-Index::Index(const Path& file) : database_(file, sql::Database::Access::create) {
+Index::Index(const Path& file, Workspace& workspace)
+    : database_(file, sql::Database::Access::create), workspace_(workspace) {
     const int format = database_.value<int>("PRAGMA user_version");
     if (format == 0) {
         database_.run_script("PRAGMA journal_mode = WAL");
@@ -113,14 +114,14 @@ Index::Index(const Path& file) : database_(file, sql::Database::Access::create) 
     add_marking(database_);
 }
 
-std::vector<PageId> Index::reconcile(Workspace& workspace) {
+std::vector<PageId> Index::reconcile() {
     std::vector<PageId> lacking;
     std::vector<PageId> stale;
     {
         // Both are in order of page.
         auto known = database_.query("SELECT page, stamp FROM documents ORDER BY page");
         bool has_more = known.next();
-        each_best_copy(workspace.database(), [&](const PageRow& page) {
+        each_best_copy(workspace_.database(), [&](const PageRow& page) {
             bool is_current = false;
             for (; has_more && known.get<PageId>(0) <= page.id; has_more = known.next()) {
                 is_current = known.get<PageId>(0) == page.id && may_have_text(page) &&
@@ -154,17 +155,16 @@ void Index::add(const PageRow& page, const Entry& entry) {
     }
 }
 
-void Index::update(Workspace& workspace, const Request& request, Outcome& outcome) {
-    const std::uint64_t stamp = stamp_of(workspace);
+void Index::update(const Request& request, Outcome& outcome) {
+    const std::uint64_t stamp = stamp_of(workspace_);
     if (database_.value<std::uint64_t>("SELECT workspace_stamp FROM state") == stamp) {
         return;
     }
     const Clock clock;
     const Time deadline =
         request.most_indexing ? clock.now() + *request.most_indexing : Time::max();
-    is_of_an_audit_ = workspace.job() == "audit";
     database_.run_script("BEGIN; UPDATE state SET workspace_stamp = 0");
-    const std::vector<PageId> lacking = reconcile(workspace);
+    const std::vector<PageId> lacking = reconcile();
 
     Time commit_at = clock.now() + commit_interval;
     std::uint64_t unread = 0;
@@ -184,8 +184,8 @@ void Index::update(Workspace& workspace, const Request& request, Outcome& outcom
     };
     OrderedWork work;
     for (std::size_t begun = 0; begun < lacking.size() && outcome.is_current;) {
-        sql::Database& pages = workspace.database();
-        StoredPage page(workspace, best_copy(pages, find_page(pages, lacking[begun++]).value()));
+        sql::Database& pages = workspace_.database();
+        StoredPage page(workspace_, best_copy(pages, find_page(pages, lacking[begun++]).value()));
         const Bytes size = page.size();
         work.add(
             [&deliver, page = std::move(page)]() -> OrderedWork::Delivery {
@@ -205,7 +205,7 @@ void Index::update(Workspace& workspace, const Request& request, Outcome& outcom
     database_.run_script("COMMIT");
 }
 
-void Index::find(Workspace& workspace, const Query& query, const Request& request, Outcome& outcome,
+void Index::find(const Query& query, const Request& request, Outcome& outcome,
                  const std::function<void(const Hit&)>& visit) {
     database_.run_script("BEGIN");
     outcome.indexed = database_.value<std::uint64_t>("SELECT count(*) FROM words_docsize");
@@ -228,12 +228,11 @@ void Index::find(Workspace& workspace, const Query& query, const Request& reques
         query.expression, query.site, query.language,
         std::min(request.limit.value_or(outcome.matches), outcome.matches),
         std::min(request.offset, outcome.matches));
-    is_of_an_audit_ = workspace.job() == "audit";
     while (rows.next()) {
         // Another search may have indexed a later state of the workspace than this one sees.
-        const auto latest = find_page(workspace.database(), rows.get<PageId>(0));
+        const auto latest = find_page(workspace_.database(), rows.get<PageId>(0));
         const auto page =
-            latest ? std::optional(best_copy(workspace.database(), *latest)) : std::nullopt;
+            latest ? std::optional(best_copy(workspace_.database(), *latest)) : std::nullopt;
         if (page && page->place && rows.get<std::uint64_t>(1) == stamp_of(*page, is_of_an_audit_)) {
             const auto text = rows.get<std::string_view>(4);
             const auto around = rows.get<std::string_view>(5);

@@ -12,24 +12,25 @@ namespace amble::search {
 class Index {
 public:
     /// Makes it if need be. Only the holder of the folder's lock may do that, or `update`.
-    explicit Index(const Path& file);
+    Index(const Path& file, Workspace& workspace);
 
     /// Adds, replaces and drops pages until it matches the workspace.
-    void update(Workspace& workspace, const Request& request, Outcome& outcome);
-    void find(Workspace& workspace, const Query& query, const Request& request, Outcome& outcome,
+    void update(const Request& request, Outcome& outcome);
+    void find(const Query& query, const Request& request, Outcome& outcome,
               const std::function<void(const Hit&)>& visit);
 
 private:
     struct Entry;
 
     /// The pages that it lacks. It drops those that are gone or have changed.
-    std::vector<PageId> reconcile(Workspace& workspace);
+    std::vector<PageId> reconcile();
     /// On any thread.
     static Result<Entry> read_entry(const StoredPage& page);
     void add(const PageRow& page, const Entry& entry);
 
     sql::Database database_;
-    bool is_of_an_audit_ = false;
+    Workspace& workspace_;
+    bool is_of_an_audit_ = workspace_.job() == "audit";
 };
 
 }  // namespace amble::search

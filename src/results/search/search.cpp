@@ -8,12 +8,12 @@
 #include <thread>
 
 #include "base/temp_folder.hpp"
+#include "engine/store/workspace_files.hpp"
 #include "results/search/index.hpp"
 
 namespace amble::search {
 namespace {
 
-constexpr std::string_view index_folder = "search";
 constexpr std::string_view index_name = "index.fts";
 
 bool make_writable_folder(const Path& folder) {
@@ -59,12 +59,12 @@ Outcome update_and_find(const Path& workspace_folder, const Path& folder, const 
     if (!lock && !exists(folder / fmt::format("{}-wal", index_name))) {
         return outcome;
     }
-    Index index(folder / index_name);
+    Index index(folder / index_name, *workspace);
     if (lock) {
-        index.update(*workspace, request, outcome);
+        index.update(request, outcome);
         lock = {};
     }
-    index.find(*workspace, query, request, outcome, visit);
+    index.find(query, request, outcome, visit);
     return outcome;
 }
 
@@ -74,7 +74,7 @@ Outcome find(const Path& workspace, const Request& request,
              const std::function<void(const Hit&)>& visit) {
     const Query query = or_throw(parse_query(request.query));
     Workspace::open_to_read(workspace);  // Fails before anything is made in another folder.
-    const Path folder = workspace / index_folder;
+    const Path folder = workspace / workspace_file::search_index;
     if (!make_writable_folder(folder)) {
         const TempFolder elsewhere;
         Outcome outcome = update_and_find(workspace, elsewhere.path(), query, request, visit);
@@ -100,14 +100,14 @@ Outcome find(const Path& workspace, const Request& request,
 }
 
 void delete_index(const Path& workspace) {
-    if (const Path folder = workspace / index_folder; is_directory(folder)) {
+    if (const Path folder = workspace / workspace_file::search_index; is_directory(folder)) {
         const Descriptor lock = lock_folder(folder, std::nullopt);
         delete_files_in(folder);
     }
 }
 
 Result<> check_index(const Path& workspace) {
-    const Path folder = workspace / index_folder;
+    const Path folder = workspace / workspace_file::search_index;
     const Path file = folder / index_name;
     if (!exists(file)) {
         return {};
@@ -124,7 +124,8 @@ Result<> check_index(const Path& workspace) {
         }
     } catch (const sql::Damaged&) {  // NOLINT(bugprone-empty-catch): it is told below.
     }
-    return cannot_do(fmt::format("the search index, {}/{}, is damaged", index_folder, index_name));
+    return cannot_do(fmt::format("the search index, {}/{}, is damaged",
+                                 workspace_file::search_index, index_name));
 }
 
 void begin_hits(RowWriter& writer) {

@@ -7,6 +7,7 @@
 #include "base/time.hpp"
 #include "engine/store/frontier.hpp"
 #include "engine/store/site_rows.hpp"
+#include "engine/store/workspace_files.hpp"
 #include "jobs/job_type.hpp"
 #include "tools/fsck/listed_archives.hpp"
 #include "tools/fsck/steps.hpp"
@@ -76,7 +77,8 @@ void keep_tails(Workspace& workspace, const Catalog& catalog, BackupFolder& back
 
 Path BackupFolder::place_for(const Path& name) {
     for (Time stamp = wall_time(); !folder_; stamp += 1s) {
-        const Path folder = workspace_ / format_time(stamp, "before-repair-%Y%m%d%H%M%S");
+        const Path folder = workspace_ / fmt::format("{}{}", workspace_file::backup_prefix,
+                                                     format_time(stamp, "%Y%m%d%H%M%S"));
         if (std::error_code error; create_directory(folder, error)) {
             folder_ = folder;
         } else if (error) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/store/restrictions.hpp"
+#include "engine/store/workspace_files.hpp"
 #include "jobs/job_type.hpp"
 #include "results/search/search.hpp"
 #include "tools/purge/records.hpp"
@@ -16,7 +17,7 @@ namespace {
 /// What amble makes from the archives, and can make again.
 bool is_derived(const Path& file) {
     const std::string name = file.filename();
-    return name == "report.html" || name.ends_with(".wacz") || name.ends_with(".cdxj");
+    return name == workspace_file::report || name.ends_with(".wacz") || name.ends_with(".cdxj");
 }
 
 void delete_derived_files(const Path& folder, Purged& purged) {
@@ -35,7 +36,7 @@ void delete_derived_files(const Path& folder, Purged& purged) {
 
 void warn_of_old_databases(const Path& folder, Purged& purged) {
     for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-        if (entry.path().filename().string().starts_with("before-repair-")) {
+        if (entry.path().filename().string().starts_with(workspace_file::backup_prefix)) {
             purged.warnings.push_back(
                 fmt::format("{} may hold more of it, and is left alone; delete that folder too",
                             entry.path().string()));

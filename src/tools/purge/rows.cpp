@@ -7,6 +7,7 @@
 #include "engine/store/page_rows.hpp"
 #include "engine/store/queued_urls.hpp"
 #include "engine/store/site_rows.hpp"
+#include "engine/store/workspace_files.hpp"
 
 namespace amble::purge {
 namespace {
@@ -57,7 +58,8 @@ void delete_screenshots(Workspace& workspace) {
         "SELECT screenshot FROM renderings JOIN pages ON pages.id = page "
         "WHERE screenshot NOT NULL AND url IN (SELECT url FROM purged)");
     while (rows.next()) {
-        delete_file(workspace.folder() / "screenshots" / Path(rows.get<std::string>(0)).filename());
+        delete_file(workspace.folder() / workspace_file::screenshots /
+                    Path(rows.get<std::string>(0)).filename());
     }
 }
 

@@ -92,6 +92,14 @@ TEST_F(LastingWatch, ADailyWatchVisitsOnRequestKeepsItsScheduleAndOutlastsAResta
     click("#channels");
     fill("[name=heartbeat]", "7d");
     show_plan();
+    // A start that fails, here at a log that cannot be opened, leaves the unit as it is.
+    const Path log = app.workspace(name) / "output.log";
+    std::filesystem::remove(log);
+    create_directory(log);
+    click("#plan [type=submit]");
+    wait_for_text("#main", "output.log");
+    std::filesystem::remove(log);
+    show_plan();
     start_from_plan();
     wait_for_text("#unit", "Do not come back");
 
@@ -112,7 +120,7 @@ TEST_F(LastingWatch, ADailyWatchVisitsOnRequestKeepsItsScheduleAndOutlastsAResta
     click("#again");
     EXPECT_EQ(property("[name=daemon]", "checked"), "true");
     EXPECT_EQ(property("[name=at]", "value"), "02:30 UTC");
-    expect_clean();
+    EXPECT_THAT(browser.errors(), testing::ElementsAre(HasSubstr("/api/start")));
 }
 
 TEST_F(AppPage, AJobIsRenamedFoundAndRemovedWithNothingElse) {
@@ -121,6 +129,9 @@ TEST_F(AppPage, AJobIsRenamedFoundAndRemovedWithNothingElse) {
         app.typed({"crawl", site.url(), "--delay=0"}, name);
     }
     app.amble.write(app.workspace("one") / "thesis.txt", "mine");
+    // An older part of the log, and what a crash left of a report.
+    app.amble.write(app.workspace("two") / "amble.1.log", "");
+    app.amble.write(app.workspace("two") / "report.html.new", "");
     open("#job?name=one&tab=upkeep");
     fill("[name=title]", "<b>Parish news</b>");
     browser.press("Enter");

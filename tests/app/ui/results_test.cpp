@@ -107,19 +107,27 @@ TEST_F(AppPage, AJobFromATerminalIsListedBrowsedSearchedAndVerified) {
 
     click("#again");
     wait_for_text(".notice code", "--resolve=");
-    wait_for_text("#plan", "nothing left to read");
+    fill("[name=max-pages]", "60");
+    show_plan();
+    EXPECT_THAT(browser.text("#plan"), HasSubstr("nothing left to read"));
     expect_clean();
 }
 
-TEST_F(AppPage, CrawlingAgainFetchesThePagesAgain) {
-    const Site site({{"/", page()}});
+TEST_F(AppPage, CrawlingAgainFetchesThePagesAgainAndShowsWhatChanged) {
+    Site site({{"/", {"<p>It costs 12 pounds. <a href=/new>More</a>"}}, {"/newer", page()}});
     ASSERT_EQ(app.typed({"crawl", site.url(), "--delay=0"}, "job").status, 0);
+    site.route("/", {"<p>It costs 15 pounds. <a href=/newer>More</a>"});
     open("#job?name=job");
     click("#again");
     wait_for("#plan form");
     EXPECT_THAT(browser.text("#plan"), Not(HasSubstr("nothing left to read")));
     start_from_plan();
-    wait_until([&] { return site.hits_to("/").size() == 2; });
+    wait_until([&] { return site.hits_to("/newer").size() == 1; });
+    click("#tab-changes");
+    wait_for_text(".changes", "Added");
+    wait_for_text(".diff ins", "15");
+    EXPECT_EQ(browser.text(".diff del"), "12");
+    expect_clean();
 }
 
 TEST_F(AppPage, AnArchivedPageRunsNothingAndLoadsNothing) {

@@ -57,7 +57,7 @@ TEST_F(AppPage, AMistakeIsShownAtItsFieldAndAnEditWithdrawsThePlan) {
     fill("[name=delay]", "soon");
     click("[name=sites]");
     browser.press("Enter");
-    wait_for_text("[role=alert]", "Pause between requests: \"soon\"");
+    wait_for_text("[role=alert]", "Gap between requests: \"soon\"");
     EXPECT_TRUE(has_focus("[name=delay][aria-invalid]"));
 
     fill("[name=delay]", "7s");

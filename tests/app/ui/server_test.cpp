@@ -149,7 +149,7 @@ TEST_F(Server, ABadRequestIsExplainedAndChangesNothing) {
     };
     for (const auto& [form, words] : std::vector<std::pair<Json, std::string>>{
              {crawl_form(flag("exec", "true")), "does not offer"},
-             {crawl_form(flag("delay", "soon")), "Pause between requests: "},
+             {crawl_form(flag("delay", "soon")), "Gap between requests: "},
              {crawl_form(flag("basic-auth", "env:HOME")), "reads no environment variable"},
              {form_with("sites", Json::array({"http://me:pw@a.test/"})), "“User and password”"},
              {crawl_form(flag("name", std::string("a\0b", 3))), "control character"},

@@ -1,6 +1,8 @@
 // What the app says agrees with the terminal and the reports.
 
 #include "app/ui/app_page.hpp"
+#include "engine/store/site_rows.hpp"
+#include "engine/store/workspace.hpp"
 
 namespace amble::test {
 namespace {
@@ -27,10 +29,41 @@ TEST_F(AppPage, ACappedAuditSaysWhatIsLeftAndCountsAsItsReportDoes) {
         AllOf(HasSubstr("Partly read"), HasSubstr("496 still to read"), Not(HasSubstr("Finished")),
               HasSubstr(counted(summary["issues"]["warning"], "warning")),
               HasSubstr(counted(summary["issues"]["notice"], "notice"))));
+    wait_for_text("#sites", "496");
+    EXPECT_THAT(browser.text("#sites"), Not(HasSubstr("Done")));
     const std::string first = browser.text(".finding strong");
     browser.open_url(property("#report", "href"));
     wait_for(".priorities li");
     EXPECT_THAT(browser.text(".priorities li"), HasSubstr(first));
+}
+
+TEST_F(AppPage, GoingOnLiftsTheLimitThatWasReachedAndBeginningAfreshKeepsIt) {
+    const Site site({{"/", page({"/a", "/b", "/c"})}, {"*", page()}});
+    for (const std::string job : {"crawl", "audit"}) {
+        app.typed({job, site.url(), "--delay=0", "--max-pages=2", "--render=false"}, job);
+        open("#job?name=" + job);
+        click("#afresh");
+        EXPECT_EQ(property("[name=max-pages]", "value"), "2");
+        open("#job?name=" + job);
+        click("#again");
+        wait_for_text("#main", "ended after 2 pages");
+        start_from_plan();
+        wait_for_text("#main", "none left to read");
+        EXPECT_EQ(status_of(app, job)["pages"], 4) << job;
+    }
+}
+
+TEST_F(AppPage, ASiteThatGaveNoAnswerIsNotShownAsDone) {
+    for (const std::string job : {"crawl", "watch", "audit"}) {
+        app.typed({job, "http://127.0.0.1:9", "--delay=0", "--render=false"}, job);
+        EXPECT_THAT(status_of(app, job)["failure"], HasSubstr("Connection refused"));
+        EXPECT_THAT(app.typed({"status"}, job).out, HasSubstr("has failed: "));
+        open("#job?name=" + job);
+        wait_for("#sites tbody");
+        EXPECT_THAT(browser.text("#main"),
+                    AllOf(HasSubstr("Connection refused"), Not(HasSubstr("Done")),
+                          Not(HasSubstr("none left")), Not(HasSubstr("has no sitemap"))));
+    }
 }
 
 TEST_F(AppPage, AWatchThatReadNothingNamesItsProblem) {
@@ -88,7 +121,29 @@ TEST_F(AppPage, AnExcludedSiteIsNoFailureAndIsNotExcludedOnceThatIsLifted) {
     EXPECT_EQ(count(".notice.tone-bad:not(:empty)"), "0");
     app.amble.call({"exclude", "--remove", site.address()});
     wait_for_text(".job-head", "may be read again");
+    EXPECT_EQ(status_of(app, site.address() + ".crawl.amble")["failure"], nullptr);
     EXPECT_THAT(lowercase(browser.text("#main")), Not(HasSubstr("excluded")));
+}
+
+TEST(JobStatus, ALargeCrawlIsNotCalledExcludedForItsFirstSites) {
+    const RunningApp app;
+    {
+        const auto workspace = Workspace::open_for_job(app.workspace("job"), "crawl");
+        const auto save = [&](std::uint32_t id, const std::string& name, const std::string& why) {
+            SiteRow site;
+            site.name = name;
+            site.reason = why;
+            site.pages = id == 0 ? 0 : 1;
+            save_site(workspace->database(), SiteId{id}, site);
+        };
+        save(0, "a-host-of-embeds.test", "");
+        for (std::uint32_t id = 1; id <= 1000; ++id) {
+            save(id, fmt::format("n{}.test", id), fmt::format("n{}.test is excluded", id));
+        }
+        save(1001, "was-read.test", "");
+        workspace->commit();
+    }
+    EXPECT_EQ(status_of(app, "job")["reason"], "it was killed, or met an error");
 }
 
 TEST_F(AppPage, ConductTellsOfAnotherJobsRequest) {

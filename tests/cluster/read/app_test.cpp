@@ -70,6 +70,19 @@ TEST_F(ClusterApp, ShowsTheJobAndWhereAPageLies) {
     expect_clean();
 }
 
+TEST_F(ClusterApp, ShowsWhatARefreshFound) {
+    crawl();
+    move();
+    postgres.sql(
+        "INSERT INTO amble.crawl_changes (key, round, url, kind, weight, diff, detected_at) VALUES "
+        "(-9007199254740993, 1, 'http://a.test/', 'changed', 'major', "
+        "E'@@ -1 +1 @@\\n-It costs 12\\n+It costs 15\\n', now())");
+    open();
+    click("#tab-changes");
+    wait_for(".diff ins", "15");
+    expect_clean();
+}
+
 TEST_F(ClusterApp, SteersEveryWorker) {
     const auto worker = amble.start(crawl_with({"--delay", "1m", "--cluster", postgres.url()}));
     wait_until([this] { return !site.hits().empty(); });

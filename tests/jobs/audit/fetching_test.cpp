@@ -96,8 +96,22 @@ TEST_F(Fetching, ThePageCapStopsNeitherFilesNorSitemaps) {
     EXPECT_THAT(site.pages(), UnorderedElementsAre("/", "/a.svg", "/sitemap.xml", made_up_path));
     EXPECT_EQ(result["ending"], "max_pages");
     EXPECT_EQ(result["unread_pages"], 2);
+    EXPECT_EQ(amble.rows("sites").at(0)["state"], "queued");
+    EXPECT_EQ(amble.rows("sites").at(0)["queued"], 2);
     EXPECT_TRUE(result["not_measured"].contains("page-orphan"));
     EXPECT_THAT(report(), HasSubstr("--max-pages"));
+}
+
+TEST_F(Fetching, ASitemapIsMissingOnlyIfEveryPlaceForItAnswered) {
+    site.route("/", {"<p>Home"});
+    for (const char* path : {"/robots.txt", "/sitemap_index.xml"}) {
+        site.route(path, {.status = 500});
+        EXPECT_TRUE(summary({})["not_measured"].contains("sitemap-missing")) << path;
+        EXPECT_THAT(found("sitemap-missing"), IsEmpty()) << path;
+        site.route(path, {.status = 404});
+    }
+    audit({});
+    EXPECT_THAT(found("sitemap-missing"), ElementsAre("/"));
 }
 
 TEST_F(Fetching, TheFileCapNamesItsFlag) {

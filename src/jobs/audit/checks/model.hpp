@@ -94,6 +94,8 @@ struct SitemapFile {
     std::uint64_t entries = 0;
     /// RSS or Atom, whose dates need not be in the sitemap protocol's form.
     bool is_feed = false;
+    /// It gave no answer, or a server error, so what is there is not known.
+    bool is_unknown = false;
 };
 
 /// One page's entry in one sitemap.

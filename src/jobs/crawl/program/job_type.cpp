@@ -1,7 +1,9 @@
 #include "jobs/crawl/program/job_type.hpp"
 
 #include "base/terminal.hpp"
+#include "engine/control/saved_status.hpp"
 #include "engine/loop/engine.hpp"
+#include "engine/store/workspace_files.hpp"
 #include "jobs/crawl/crawl.hpp"
 #include "jobs/crawl/program/description.hpp"
 #include "jobs/crawl/program/replay.hpp"
@@ -20,6 +22,7 @@ Exit run(JobHost& host) {
     Crawl crawl(engine, job.settings);
     const Summary summary = crawl.finish_after([&] { return engine.run(crawl, host.interrupt()); });
     display.clear();
+    control::save_failure(workspace, summary.failure);
     return conclude(summary, job.setup);
 }
 
@@ -65,7 +68,7 @@ D is a duration, like 250ms, 1.5s, 5m, 3h or 7d. SIZE is like 5MB or 512KiB.
         .workload = workload_of,
         .replay = make_replay,
         .tables = tables(),
-        .report = {.file = "report.html", .render = crawl_report::render_report},
+        .report = {.file = workspace_file::report, .render = crawl_report::render_report},
         .keeps_frontier = true,
     };
     return type;

@@ -1,4 +1,4 @@
-amble_module(USES base base/markup formats/diff formats/url)
+amble_module(USES base base/markup formats/diff formats/url engine/store)
 amble_embed(${module} mail.html changes/body.html)
 amble_embed_joined(${module} changes.css shared/controls.css shared/diff_table.css changes/page.css)
 amble_embed_joined(${module} changes.js

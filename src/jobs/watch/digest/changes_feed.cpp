@@ -7,6 +7,7 @@
 #include "base/hash.hpp"
 #include "base/markup/escape.hpp"
 #include "base/version.hpp"
+#include "engine/store/workspace_files.hpp"
 #include "jobs/watch/digest/history.hpp"
 #include "jobs/watch/digest/render.hpp"
 #include "jobs/watch/digest/wording.hpp"
@@ -53,7 +54,7 @@ std::string write_entry(std::uint64_t seed, const Digest& digest) {
 )",
                        stable_id(seed, std::to_string(digest.visit.value)),
                        escape_markup(headline(digest)), format_time(digest.ended_at),
-                       changes_page_name, digest.visit.value,
+                       workspace_file::changes_page, digest.visit.value,
                        escape_markup(digest_as_html_fragment(digest, longest_entry)));
 }
 
@@ -83,7 +84,8 @@ std::string render_changes_feed(const VisitHistory& history) {
 )",
                        stable_id(history.seed, "feed"),
                        escape_markup(wording::history_title(history.visits)), format_time(updated),
-                       version(), changes_feed_name, changes_page_name, entries);
+                       version(), workspace_file::changes_feed, workspace_file::changes_page,
+                       entries);
 }
 
 }  // namespace amble

@@ -24,10 +24,6 @@ struct VisitHistory {
     std::uint64_t earlier_visits = 0;
 };
 
-/// The names under which the two files refer to each other.
-constexpr std::string_view changes_page_name = "changes.html";
-constexpr std::string_view changes_feed_name = "changes.atom";
-
 /// A timeline with side-by-side diffs and filters, in one file that works offline.
 std::string render_changes_page(const VisitHistory& history);
 /// An Atom feed with an entry for each visit that `has_news`.

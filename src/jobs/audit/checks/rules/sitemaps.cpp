@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "formats/sitemap/date.hpp"
+#include "jobs/audit/checks/site/search_engines.hpp"
 #include "jobs/audit/checks/site/series.hpp"
 #include "jobs/audit/checks/site/site.hpp"
 
@@ -32,6 +33,13 @@ bool has_sitemap(const Site& site) {
     });
 }
 
+/// Whether a place that might have named or held a sitemap could not be read.
+bool may_have_unseen_sitemap(const Site& site) {
+    return site.audit_context().sitemaps_unread ||
+           !std::ranges::all_of(site.model().robots(), was_read) ||
+           std::ranges::any_of(site.model().sitemaps(), &SitemapFile::is_unknown);
+}
+
 constexpr Rule sitemap_missing{
     .id = "sitemap-missing",
     .title = "The site has no sitemap",
@@ -42,8 +50,11 @@ constexpr Rule sitemap_missing{
     .subject = Subject::site,
     .unless = [](const Site& site) -> std::string_view {
         const AuditContext& audit = site.audit_context();
-        const bool was_sought = !site.model().sitemaps().empty() ||
-                                !(audit.stopped || audit.list_only || audit.sitemaps_unread);
+        if (!has_sitemap(site) && may_have_unseen_sitemap(site)) {
+            return "robots.txt, or one of a sitemap's usual addresses, could not be read";
+        }
+        const bool was_sought =
+            !site.model().sitemaps().empty() || !(audit.stopped || audit.list_only);
         return was_sought ? "" : "no sitemap was looked for";
     },
     .on_site =
@@ -214,7 +225,7 @@ constexpr Rule sitemap_omits_page{
         if (is_partial || site.audit_context().sitemaps_unread) {
             return "a sitemap could not be read to its end";
         }
-        return has_sitemap(site) ? "" : "the site has no sitemap";
+        return has_sitemap(site) ? "" : "no sitemap was found";
     },
     .only_indexable = true,
     .on_visit =
