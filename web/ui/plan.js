@@ -10,7 +10,10 @@ function describePace({ per_site: { gap_seconds: gap, at_once: atOnce } }) {
 }
 
 /** @param {Plan} plan */
-function describeBasis({ basis, pages }) {
+function describeBasis({ basis, pages, is_later_visit: isLater }) {
+    if (isLater) {
+        return "Its pages are stored, so a visit fetches only those that may have changed.";
+    }
     if (basis.site_pages === "assumed") {
         return "amble has not seen the site yet, so its size is a guess.";
     }
@@ -23,12 +26,14 @@ function describeBasis({ basis, pages }) {
 /** @param {Plan} plan */
 function planFigures(plan) {
     const free = plan.free_disk_bytes;
+    const later = plan.later_visit;
+    const run = plan.is_later_visit && later ? later : plan;
     return element("dl", "tiles two",
-        tile("Time", formatDuration(Math.ceil(plan.seconds)), plan.later_visit
-            ? `then ${formatDuration(Math.ceil(plan.later_visit.seconds))} a visit` : "roughly"),
-        tile("Pages", formatCount(plan.pages), `in ${counted(plan.requests, "request")}`),
-        tile("Download", formatBytes(plan.bytes), "in all"),
-        tile("Disk", formatBytes(plan.disk_bytes),
+        tile("Time", formatDuration(Math.ceil(run.seconds)), later && later !== run
+            ? `then ${formatDuration(Math.ceil(later.seconds))} a visit` : "roughly"),
+        tile("Pages", formatCount(run.pages), `in ${counted(run.requests, "request")}`),
+        tile("Download", formatBytes(run.bytes), "in all"),
+        tile("Disk", formatBytes(run.disk_bytes),
             free === null ? "" : `of ${formatBytes(free)} free`));
 }
 

@@ -157,7 +157,8 @@
  * @property {number} disk_bytes
  * @property {number | null} free_disk_bytes
  * @property {{gap_seconds: number, at_once: number}} per_site
- * @property {{seconds: number} | null} later_visit
+ * @property {Estimate | null} later_visit
+ * @property {boolean} is_later_visit
  * @property {{trial: string | null, site_pages: string}} basis
  * @property {string[]} remembered
  * @property {Note[]} warnings
@@ -167,6 +168,8 @@
  * @property {string} may_join
  * @property {string} command
  */
+
+/** @typedef {Pick<Plan, "seconds" | "pages" | "requests" | "bytes" | "disk_bytes">} Estimate */
 
 /**
  * @template Item

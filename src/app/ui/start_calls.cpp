@@ -7,7 +7,9 @@
 #include "app/ui/user_unit.hpp"
 #include "base/text.hpp"
 #include "engine/control/client.hpp"
+#include "engine/store/site_rows.hpp"
 #include "engine/store/workspace_files.hpp"
+#include "jobs/watch/visit_rows.hpp"
 
 namespace amble::ui {
 namespace {
@@ -54,6 +56,17 @@ bool needs_restart(const Path& folder) {
     return true;
 }
 
+/// Whether it is a watch whose pages are all stored, so that its next visit is a later one.
+bool has_baseline(const Path& folder) {
+    if (!Workspace::exists_at(folder)) {
+        return false;
+    }
+    const auto workspace = Workspace::open_to_read(folder);
+    const SiteTotals totals = site_totals(workspace->database());
+    return watch::latest_visit_totals(workspace->database()) && totals.pages > 0 &&
+           totals.queued == 0;
+}
+
 bool has_begun(const Path& folder, const process::Child& job) {
     const auto status = control::read_status(folder);
     return status && status->pid == job.pid() && !Workspace::open_to_read(folder)->job().empty();
@@ -97,10 +110,12 @@ void launch_job(const Submission& submission, const WorkspaceDirectory& director
 Json plan_job(const Call& call) {
     const Submission submission = Submission::of(call);
     Json plan = plan_of(submission, call.context.directory);
-    plan.update({{"restarts", needs_restart(submission.workspace)},
-                 {"exists", Workspace::exists_at(submission.workspace)},
-                 {"may_join", submission.may_join},
-                 {"command", as_typed(submission)}});
+    plan.update(
+        {{"restarts", needs_restart(submission.workspace)},
+         {"exists", Workspace::exists_at(submission.workspace)},
+         {"is_later_visit", submission.may_join.empty() && has_baseline(submission.workspace)},
+         {"may_join", submission.may_join},
+         {"command", as_typed(submission)}});
     return plan;
 }
 

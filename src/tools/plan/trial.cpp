@@ -26,7 +26,7 @@ void read_sites(Workspace& workspace, const JobType& job, Trial& trial) {
     for (const SiteRow& row : load_sites(workspace.database())) {
         TrialSite& site = trial.sites[std::string(without_www(row.name))];
         site.fetched += row.pages;
-        site.found += job.stores_links ? row.pages + (job.keeps_frontier ? row.queued : 0) : 0;
+        site.found += job.stores_links ? row.pages + row.queued : 0;
         site.is_whole &= job.keeps_frontier ? row.queued == 0 : !job.stores_links || audit_is_whole;
         site.crawl_delay = std::max(site.crawl_delay, row.pace.crawl_delay);
     }

@@ -53,6 +53,7 @@ TEST_F(AppPage, AWatchShowsItsDiffs) {
     site.route("/price", {"<title>Prices</title><p>It costs 15 pounds a day"});
     list_with_date(format_time(wall_time()));
     click("#again");
+    wait_for_text("#plan", "only those that may have changed");
     start_from_plan();
     click("a[href*='tab=changes']:not([id])");
     wait_for(".diff");

@@ -43,6 +43,12 @@ TEST_F(Planning, ABroadCrawlCountsDomainsAndHasItsOwnLimits) {
     EXPECT_EQ(found["advice"].back()["id"], "common_crawl");
 }
 
+TEST_F(Planning, ACappedAuditCountsThePagesThatItLeftOut) {
+    fan_out(40, page());
+    amble.expect(0, {"audit", site.url(), "--no-render", "--max-pages", "5"});
+    EXPECT_EQ(plan("audit", {"--max-pages", "none"})["pages"], 41);
+}
+
 TEST_F(Planning, ATrialGivesSizesCountsAndCrawlDelay) {
     fan_out(40, {"<p>" + std::string(50'000, 'x')});
     site.route("/robots.txt", plain("User-agent: *\nCrawl-delay: 0.05"));
