@@ -197,6 +197,8 @@ async function showForm(view, parameters) {
         /** @type {Element} */ (event.target).removeAttribute("aria-invalid");
         holder.querySelectorAll(".outcome").forEach(outcome => outcome.replaceChildren());
         panel.clear();
+        // A plan that is on its way is withdrawn too, so the next must not wait for it.
+        sheet.removeAttribute("aria-busy");
     });
     sheet.addEventListener("invalid", event => reveal(/** @type {Element} */ (event.target)), true);
     showFields();

@@ -165,11 +165,17 @@ function submitButton(label, classes = "primary") {
 function workingForm(classes, content, work) {
     const failure = having(element("p", "notice tone-bad foreign"), { role: "alert" });
     const form = element("form", classes, ...content, failure);
+    let attempts = 0;
     form.addEventListener("submit", async event => {
         event.preventDefault();
-        if (!form.hasAttribute("aria-busy")) {
-            form.setAttribute("aria-busy", "true");
-            failure.textContent = await work().then(() => "", messageOf);
+        if (form.hasAttribute("aria-busy")) {
+            return;
+        }
+        const attempt = ++attempts;
+        form.setAttribute("aria-busy", "true");
+        const words = await work().then(() => "", messageOf);
+        if (attempt === attempts) {
+            failure.textContent = words;
             form.removeAttribute("aria-busy");
         }
     });

@@ -35,6 +35,17 @@ TEST_F(AppPage, AnUploadedListIsReadLikeAFileAndABadLineIsNumbered) {
     expect_clean();
 }
 
+TEST_F(AppPage, APlanAskedForAfterAnEditDoesNotWaitForTheOneBefore) {
+    open("#new?kind=crawl");
+    fill("[name=sites]", "http://127.0.0.1:9");
+    browser.evaluate(R"({ const limit = document.querySelector("[name=max-pages]");
+                          limit.form.requestSubmit();
+                          limit.value = "7";
+                          limit.dispatchEvent(new Event("input", {bubbles: true}));
+                          limit.form.requestSubmit(); })");
+    wait_for_text("#plan", "all 7 pages");
+}
+
 TEST_F(AppPage, APastedMapOfRedirectsIsChecked) {
     const Site site({{"*", page()}});
     open("#new?kind=audit");
