@@ -14,11 +14,6 @@ std::string Exclusion::explain() const {
                        note.empty() ? "" : fmt::format(" ({})", printable(note)));
 }
 
-bool Exclusion::is_explained_by(std::string_view words) {
-    return words.starts_with(
-        Exclusion{.host = std::string(split_once(words, ' ').first)}.explain());
-}
-
 void ExclusionList::add(Exclusion exclusion) {
     Exclusion& entry = by_host_[exclusion.host];
     entry = std::move(exclusion);

@@ -23,8 +23,6 @@ struct Exclusion {
 
     /// "example.com is excluded (the owner asked)"
     std::string explain() const;
-    /// Whether `explain` wrote this. Workspaces keep why a site was left only as such words.
-    static bool is_explained_by(std::string_view words);
 };
 
 /// A look-up costs one hash for each label of the host.

@@ -1,5 +1,6 @@
 #include "engine/store/site_rows.hpp"
 
+#include "base/text.hpp"
 #include "engine/gate/exclusion_list.hpp"
 #include "engine/store/site_keys.hpp"
 
@@ -25,7 +26,9 @@ void describe_pace(sql::Columns& column, PaceMemory& pace) {
 }
 
 bool SiteRow::was_excluded() const {
-    return Exclusion::is_explained_by(reason);
+    // Workspaces keep why a site was left only as words.
+    const std::string host(split_once(reason, ' ').first);
+    return name.ends_with(host) && reason.starts_with(Exclusion{.host = host}.explain());
 }
 
 std::vector<SiteRow> load_sites(sql::Connection& database) {

@@ -1,5 +1,7 @@
 #include "jobs/audit/sitemaps.hpp"
 
+#include "engine/gate/outcome.hpp"
+
 namespace amble::audit {
 namespace {
 
@@ -14,7 +16,7 @@ SitemapFile as_judged(const amble::SitemapFile& file) {
         .capped = summary.too_large,
         .entries = summary.entries,
         .is_feed = summary.kind == sitemap::Kind::rss || summary.kind == sitemap::Kind::atom,
-        .is_unknown = !is_missing && (!file.status || *file.status >= 500),
+        .is_unknown = !is_missing && is_trouble(file.status),
     };
 }
 
