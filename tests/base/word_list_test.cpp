@@ -11,7 +11,8 @@ TEST(WordList, HoldsOnlyWholeWords) {
             EXPECT_TRUE(is_one_of(word, list)) << word;
             EXPECT_TRUE(is_listed(word, list)) << word;
         }
-        for (const char* word : {"", " ", "a", "ad", "dress", "um", "sums", "add d", "sum more"}) {
+        for (const char* word :
+             {"", " ", "a", "ad", "dress", "um", "sums", "add d", "sum and much more"}) {
             EXPECT_FALSE(is_one_of(word, list)) << word;
             EXPECT_FALSE(is_listed(word, list)) << word;
         }
@@ -20,6 +21,7 @@ TEST(WordList, HoldsOnlyWholeWords) {
 
 TEST(WordList, OnlyOneLookUpIgnoresCase) {
     EXPECT_TRUE(is_listed("ADD", "address add"));
+    EXPECT_TRUE(is_listed("Sum", " address add d sum "));
     EXPECT_FALSE(is_one_of("ADD", "address add"));
     EXPECT_TRUE(is_one_of("Book", "Article Book"));
 }

@@ -121,6 +121,7 @@ TEST_F(LastingWatch, ADailyWatchVisitsOnRequestKeepsItsScheduleAndOutlastsAResta
     EXPECT_EQ(property("[name=daemon]", "checked"), "true");
     EXPECT_EQ(property("[name=at]", "value"), "02:30 UTC");
     EXPECT_THAT(browser.errors(), testing::ElementsAre(HasSubstr("/api/start")));
+    EXPECT_THAT(browser.requests(), testing::Each(testing::StartsWith(app.origin())));
 }
 
 TEST_F(AppPage, AJobIsRenamedFoundAndRemovedWithNothingElse) {

@@ -124,6 +124,7 @@ TEST_F(AppPage, CrawlingAgainFetchesThePagesAgainAndShowsWhatChanged) {
     EXPECT_THAT(browser.text("#plan"), Not(HasSubstr("nothing left to read")));
     start_from_plan();
     wait_until([&] { return site.hits_to("/newer").size() == 1; });
+    EXPECT_EQ(site.hits_to("/").size(), 2);
     click("#tab-changes");
     wait_for_text(".changes", "Added");
     wait_for_text(".diff ins", "15");
